@@ -1,0 +1,1 @@
+"""Files to formulas and sentences, and those to declarations, definitions and claims."""

@@ -1,0 +1,76 @@
+"""A document of any format, as a flat run of prose, formulas and structure."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from symderive.judge.verdicts import Remark
+from symderive.latex.tokens import Token
+from symderive.terms import Frozen
+
+
+class Prose(Frozen):
+    """Plain words, with markup and comments removed. Emphasis is dropped, its words kept."""
+
+    text: str
+    start: int
+
+
+class Formula(Frozen):
+    """Mathematics without its outer delimiters, with comments removed and macros expanded.
+
+    `environment` is the outer one, such as `align*`, or "" for dollars and brackets. If expansion
+    failed, `problem` says why and the tokens are the unexpanded ones.
+    """
+
+    tokens: tuple[Token, ...]
+    display: bool
+    environment: str
+    start: int
+    end: int
+    problem: str = ""
+
+
+class Heading(Frozen):
+    """Level 1 is a chapter or `#`, 2 a section or `##`, and so on; a slide's title is level 5."""
+
+    level: int
+    title: str
+    start: int
+
+
+class Boundary(Frozen):
+    """A paragraph or item break, or the edge of a text environment such as `theorem`."""
+
+    kind: Literal["paragraph", "item", "begin", "end"]
+    name: str
+    start: int
+
+
+class Directive(Frozen):
+    """What follows `symderive:` in a comment, as written and with macros expanded.
+
+    One that stands inside a display comes just before that Formula, with its own offset.
+    """
+
+    text: str
+    tokens: tuple[Token, ...]
+    start: int
+
+
+Passage = Prose | Formula | Heading | Boundary | Directive
+
+
+class Document(Frozen):
+    """One file. Offsets count characters of `text`; a notebook's is its cells joined.
+
+    `inherited` is context that yields no steps here: course-wide declarations, and what precedes
+    this file in the one that includes it. `cells` pairs each cell's number with its offset.
+    """
+
+    file: str
+    text: str
+    passages: tuple[Passage, ...]
+    inherited: tuple[Passage, ...] = ()
+    cells: tuple[tuple[int, int], ...] = ()
+    remarks: tuple[Remark, ...] = ()

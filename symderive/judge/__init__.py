@@ -1,0 +1,1 @@
+"""One claim and its context in, one judgement out."""

@@ -1,0 +1,68 @@
+"""What the judge says of one claim, and where in a file that claim stands."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Literal
+
+from symderive.evaluate.outcomes import Counterexample
+from symderive.terms import Context, Equation, Fact, Frozen, Term
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    CONDITIONAL = "conditional"
+    REFUTED = "refuted"
+    ILL_SHAPED = "ill-shaped"
+    GIVEN = "given"
+    UNCHECKED = "unchecked"
+
+
+class Repair(Frozen):
+    """A replacement for one side, with which the step is proved.
+
+    `unique` says that no other small edit, of different value, was also found to work.
+    """
+
+    side: Literal["left", "right"]
+    term: Term
+    unique: bool = True
+
+
+class Judgement(Frozen):
+    """`assumes` holds presupposed facts, the premises used, and plain sentences from the reader.
+
+    `remainder` is left minus right, simplified, for a false step with no repair.
+    """
+
+    verdict: Verdict
+    reason: str = ""
+    assumes: tuple[Fact | Equation | str, ...] = ()
+    needs: tuple[Fact, ...] = ()
+    counterexample: Counterexample | None = None
+    repair: Repair | None = None
+    remainder: Term | None = None
+
+
+class Finding(Frozen):
+    """One `=` of a document, judged. Offsets and spans count characters of the document's text.
+
+    `claim` and `context` are how the step was read, and `reading` says why it was read so.
+    """
+
+    sign: int
+    left_span: tuple[int, int]
+    right_span: tuple[int, int]
+    judgement: Judgement
+    claim: Equation | None = None
+    context: Context | None = None
+    reading: str = ""
+
+
+class Remark(Frozen):
+    """Doubtful writing that is not a false step. `code` is stable across releases."""
+
+    offset: int
+    code: str
+    message: str

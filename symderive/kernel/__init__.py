@@ -1,0 +1,1 @@
+"""The trusted core: normal form, differentiation and certificate replay."""

@@ -1,0 +1,1 @@
+"""Untrusted: proposes certificates for the kernel to check."""

@@ -1,0 +1,124 @@
+"""The author's functions, derivatives, optima and moments."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from symderive.terms.algebra import Symbol, require
+from symderive.terms.base import Term
+from symderive.terms.sizes import SCALAR, Shape
+
+
+class Call(Term):
+    """One of the author's functions, applied; `name` is a template such as `p(#1 \\mid #2)`.
+
+    With a `body`, it is that body with the arguments for the parameters. With none it is an
+    arbitrary smooth function of the arguments alone, whose values have the shape `returns`.
+    """
+
+    name: str
+    arguments: tuple[Term, ...]
+    parameters: tuple[Symbol, ...] = ()
+    body: Term | None = None
+    returns: Shape = SCALAR
+
+    def find_shape(self) -> Shape:
+        shapes = [argument.shape for argument in self.arguments]
+        if self.body is None:
+            return self.returns
+        require(len(shapes) == len(self.parameters), "a function has the wrong argument count")
+        for shape, parameter in zip(shapes, self.parameters, strict=True):
+            fits = shape == parameter.shape
+            require(fits, "a function of a {} argument is given {}", parameter.shape, shape)
+        return self.body.shape
+
+
+class At(Term):
+    """`body` where `variable` is `value`. Derivatives in the body are taken first."""
+
+    body: Term
+    variable: Symbol
+    value: Term
+
+    def find_shape(self) -> Shape:
+        wanted, given = self.variable.shape, self.value.shape
+        require(wanted == given, "a {} variable cannot take a {} value", wanted, given)
+        return self.body.shape
+
+
+class Derivative(Term):
+    """By a Symbol or an Entry of one, with every entry of that symbol free to vary.
+
+    Of a scalar it has the variable's shape; by a scalar, the body's; of a vector by a vector it
+    is the Jacobian, a row for each output. `transposed` is the other layout. A Hessian is the
+    derivative of a derivative.
+    """
+
+    body: Term
+    variable: Term
+    transposed: bool = False
+
+    def find_shape(self) -> Shape:
+        body, variable = self.body.shape, self.variable.shape
+        if body.is_scalar or variable.is_scalar:
+            shape = variable if body.is_scalar else body
+        else:
+            fits = body.is_vector and variable.is_vector
+            require(fits, "the derivative of {} by {} is not a matrix", body, variable)
+            shape = Shape(body.length, variable.length)
+        return shape.transposed if self.transposed else shape
+
+
+class Differential(Term):
+    """d(operand) as `variables` vary; the differential of a variable is an arbitrary direction."""
+
+    operand: Term
+    variables: tuple[Symbol, ...]
+
+    def find_shape(self) -> Shape:
+        return self.operand.shape
+
+
+class Optimum(Term):
+    """Over all values of `variable`, which is bound in `body`."""
+
+    kind: Literal["min", "max", "argmin", "argmax"]
+    variable: Symbol
+    body: Term
+
+    def find_shape(self) -> Shape:
+        require(self.body.shape.is_scalar, "an objective cannot be {}", self.body.shape)
+        return self.variable.shape if self.kind.startswith("arg") else SCALAR
+
+
+class Expectation(Term):
+    """Over all the random symbols of the context."""
+
+    operand: Term
+
+    def find_shape(self) -> Shape:
+        return self.operand.shape
+
+
+class Covariance(Term):
+    """E[(left - E left)(right - E right)ᵀ]. A variance has the same term twice."""
+
+    left: Term
+    right: Term
+
+    def find_shape(self) -> Shape:
+        left, right = self.left.shape, self.right.shape
+        require(left.columns == right.columns, "no covariance of {} with {}", left, right)
+        return Shape(left.rows, right.rows)
+
+
+class GaussianDensity(Term):
+    point: Term
+    mean: Term
+    covariance: Term
+
+    def find_shape(self) -> Shape:
+        point, mean, spread = self.point.shape, self.mean.shape, self.covariance.shape
+        fits = point == mean == Shape.of(point.rows) and spread == Shape(point.rows, point.rows)
+        require(fits, "no density at {} with mean {} and covariance {}", point, mean, spread)
+        return SCALAR
