@@ -1,0 +1,354 @@
+"""Terms as LaTeX that a person would write, and that reads back with the same value."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from symderive import terms as t
+from symderive.latex.printer_layout import Level, Piece, braced, fraction, joined, matrix
+from symderive.latex.printer_names import filled, is_named, name_piece, position_text, restyled
+from symderive.terms import ONE, SCALAR, Equation, Fact, Shape, ShapeError, Size, Term
+
+
+class Style(NamedTuple):
+    """`transpose` is the superscript: `T`, `\\top`, `\\mathsf{T}` or `\\intercal`."""
+
+    vectors: Literal["as written", "bold", "arrow", "plain"] = "as written"
+    transpose: str = "T"
+
+
+AS_WRITTEN = Style()
+
+_FUNCTIONS = {
+    **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "sigmoid": r"\sigma",
+    "relu": r"\operatorname{ReLU}",
+}
+_CALLS: dict[type[Term], str] = {
+    t.Trace: r"\operatorname{tr}",
+    t.Determinant: r"\det",
+    t.Softmax: r"\operatorname{softmax}",
+    t.LogSumExp: r"\operatorname{logsumexp}",
+    t.Vec: r"\operatorname{vec}",
+    t.Diag: r"\operatorname{diag}",
+    t.DiagonalOf: r"\operatorname{diag}",
+}
+_NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty"}
+_OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
+
+
+def latex(term: Term, style: Style = AS_WRITTEN) -> str:
+    return _Printer(style, term).of(term).text
+
+
+def summands(term: Term, style: Style = AS_WRITTEN) -> list[str]:
+    """`latex(term)` cut where a line may break: each part but the first starts with + or -."""
+    printer = _Printer(style, term)
+    parts = printer.signed(term.terms) if isinstance(term, t.Add) else [printer.of(term)]
+    return [part.text for part in parts]
+
+
+def sentence(statement: Fact | Equation | str, style: Style = AS_WRITTEN, math: str = "") -> str:
+    """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
+    if isinstance(statement, Fact):
+        return f"{math}{latex(statement.term, style)}{math} is {statement.property.value}"
+    if isinstance(statement, Equation):
+        return f"{math}{latex(statement.left, style)} = {latex(statement.right, style)}{math}"
+    return statement
+
+
+def _shape(term: Term) -> Shape:
+    """Ill-shaped terms are printed too, in the messages about them."""
+    try:
+        return term.shape
+    except ShapeError:
+        return Shape.of("?", "?")
+
+
+def _number(value: Fraction) -> Piece:
+    if value < 0:
+        piece = _number(-value)
+        return Piece(f"-{piece.text}", Level.NEGATIVE, piece.tall)
+    if value.denominator == 1:
+        return Piece(str(value))
+    return fraction(str(value.numerator), str(value.denominator))
+
+
+def _is_contraction(term: Term) -> bool:
+    """A scalar such as xᵀy, made from factors that are not scalars."""
+    return isinstance(term, t.Product) and _shape(term) == SCALAR and _shape(term.left) != SCALAR
+
+
+def _factors(term: Term) -> list[Term]:
+    """The factors in order. A contraction stays whole where its neighbours would not fit it."""
+    if not isinstance(term, t.Product):
+        return [term]
+    flat = t.factors_of(term)
+    chain = [shape for factor in flat if (shape := _shape(factor)) != SCALAR]
+    fits = all(left.columns == right.rows for left, right in pairwise(chain))
+    sides = (term.left, term.right)
+    if fits and not all(map(_is_contraction, sides)):
+        return flat
+    return [f for side in sides for f in ([side] if _is_contraction(side) else _factors(side))]
+
+
+def _starts_with_number(term: Term) -> bool:
+    match term:
+        case t.Power(base) | t.Transpose(base) | t.Inverse(base) | t.HadamardPower(base):
+            return _starts_with_number(base)
+        case t.Ones():
+            return term.shape == SCALAR
+        case t.SizeValue(size):
+            return size.letter is None
+    return isinstance(term, t.Number | t.Zero)
+
+
+class _Printer:
+    def __init__(self, style: Style, whole: Term) -> None:
+        self.style = style
+        self.whole = whole
+
+    def of(self, term: Term) -> Piece:
+        piece = self._leaf(term) or self._algebra(term) or self._indexed(term)
+        return piece or self._analysis(term)
+
+    def _text(self, term: Term) -> str:
+        return self.of(term).text
+
+    def _leaf(self, term: Term) -> Piece | None:
+        match term:
+            case t.Symbol(name, shape, positions):
+                if self.style.vectors != "as written" and shape.is_vector and shape != SCALAR:
+                    name = restyled(name, self.style.vectors)
+                places = [position_text(position) for position in positions]
+                return name_piece(filled(name, places) if places else name)
+            case t.Number(value):
+                return _number(value)
+            case t.Pi():
+                return Piece(r"\pi")
+            case t.SizeValue(size) if not is_named(size):
+                return Piece(r"\mathrm{size}")
+            case t.SizeValue(size) if size.letter:
+                return name_piece(size.letter)
+            case t.SizeValue(size):
+                simple = len(size.monomials) == 1 and size.monomials[0][1] > 0
+                return Piece(str(size), Level.PRODUCT if simple else Level.SUM)
+            case t.IndexValue(index):
+                return name_piece(index.name)
+            case t.Identity(size):
+                return Piece("1" if size == ONE else "I")
+            case t.Zero():
+                return Piece("0")
+            case t.Ones(shape):
+                return self._ones(shape)
+        return None
+
+    def _ones(self, shape: Shape, sized: bool = False) -> Piece:
+        def column(size: Size) -> Piece:
+            ones = Piece(r"\mathbf{1}")
+            return ones.lowered(str(size)) if sized and is_named(size) else ones
+
+        if shape.columns == ONE:
+            return Piece("1") if shape == SCALAR else column(shape.rows)
+        row = column(shape.columns).raised(self.style.transpose)
+        return row if shape.rows == ONE else joined([column(shape.rows), row], " ", Level.PRODUCT)
+
+    def _sized(self, term: Term) -> Piece:
+        """An operand whose size its neighbours do not settle."""
+        if isinstance(term, t.Identity) and is_named(term.size) and term.size != ONE:
+            return Piece("I").lowered(str(term.size))
+        return self._ones(term.shape, sized=True) if isinstance(term, t.Ones) else self.of(term)
+
+    def _algebra(self, term: Term) -> Piece | None:
+        match term:
+            case t.Add(parts):
+                return joined(self.signed(parts), " ") if parts[1:] else self.of(parts[0])
+            case t.Negate(operand):
+                piece = self.of(operand).at_least(Level.CIRCLED)
+                return piece._replace(text=f"-{piece.text}", level=Level.NEGATIVE)
+            case t.Product():
+                return self._product(_factors(term))
+            case t.Quotient(top, bottom) if _shape(top) == _shape(bottom) != SCALAR:
+                return self._circled(top, r"\oslash", bottom)
+            case t.Quotient(top, bottom):
+                return fraction(self._text(top), self._text(bottom))
+            case t.Power(base, exponent):
+                return self.of(base).raised(self._exponent(exponent))
+            case t.HadamardPower(base, exponent):
+                circle = "" if _shape(base) == SCALAR else r"\odot "
+                return self.of(base).raised(circle + self._exponent(exponent, bool(circle)))
+            case t.Transpose(t.Inverse(operand)):
+                return self.of(operand).raised(f"-{self.style.transpose}")
+            case t.Transpose(operand):
+                return self.of(operand).raised(self.style.transpose)
+            case t.Inverse(operand):
+                return self.of(operand).raised("-1")
+            case t.PseudoInverse(operand):
+                return self.of(operand).raised("+")
+            case t.Norm(operand, kind):
+                bars = self._sized(operand).fenced(r"\|", r"\|")
+                is_plain = kind == "2" and _shape(operand).is_vector
+                return bars if is_plain else bars.lowered(_NORMS[kind])
+            case t.Inner(left, right):
+                return joined(map(self.of, (left, right)), ", ").fenced(r"\langle", r" \rangle")
+            case t.Apply(function, operand):
+                return self._applied(function, self.of(operand))
+            case t.Hadamard(left, right):
+                return self._circled(left, r"\odot", right)
+            case t.Kronecker(left, right):
+                return self._circled(left, r"\otimes", right)
+            case t.Blocks(rows):
+                return matrix(map(self._text, row) for row in rows)
+        name = _CALLS.get(type(term))
+        return self._sized(term.values[0]).after(name) if name else None
+
+    def signed(self, parts: tuple[Term, ...]) -> list[Piece]:
+        pieces = [self.of(parts[0]).at_least(Level.NEGATIVE)]
+        for part in parts[1:]:
+            piece = self.of(part).at_least(Level.NEGATIVE)
+            is_negative = piece.level == Level.NEGATIVE
+            text = f"- {piece.text[1:]}" if is_negative else f"+ {piece.text}"
+            pieces.append(piece._replace(text=text))
+        return pieces
+
+    def _product(self, factors: list[Term]) -> Piece:
+        pieces: list[Piece] = []
+        is_negative = False
+        for place, factor in enumerate(factors):
+            piece = self.of(factor)
+            if place == 0 and piece.level == Level.NEGATIVE and t.rational(factor) is not None:
+                is_negative = True
+            elif isinstance(factor, t.Product) or piece.level < Level.PRODUCT:
+                piece = piece.fenced()
+            if place < len(factors) - 1:
+                piece = piece.closed()
+            # 2·3 is not 23, and 2·½ is not two and a half.
+            after_number = place > 0 and isinstance(factors[place - 1], t.Number)
+            is_mixed = after_number and piece.level == Level.FRACTION
+            if is_mixed or (place > 0 and _starts_with_number(factor)):
+                piece = piece._replace(text=rf"\cdot {piece.text}")
+            pieces.append(piece)
+        return joined(pieces, " ", Level.NEGATIVE if is_negative else Level.PRODUCT)
+
+    def _circled(self, left: Term, sign: str, right: Term) -> Piece:
+        """Authors disagree on how these bind beside a product, so both sides are single factors."""
+        operand = self._sized if sign == r"\otimes" else self.of
+        first = operand(left)
+        if not (sign == r"\odot" and isinstance(left, t.Hadamard)):
+            first = first.closed().at_least(Level.FRACTION)
+        second = operand(right).closed().at_least(Level.FRACTION)
+        return joined([first, second], f" {sign} ", Level.CIRCLED)
+
+    def _exponent(self, exponent: Term, fenced: bool = False) -> str:
+        if (value := t.rational(exponent)) is not None:
+            return f"({value})" if fenced and value.denominator != 1 else str(value)
+        piece = self.of(exponent)
+        return (piece.at_least(Level.FRACTION) if fenced else piece).text
+
+    def _applied(self, function: str, operand: Piece) -> Piece:
+        if function == "sqrt":
+            return Piece(rf"\sqrt{{{operand.text}}}", Level.CALL, operand.tall)
+        if function == "abs":
+            # Bare bars around a matrix are a determinant, and nested ones pair up wrongly.
+            return operand.fenced(r"\lvert", r" \rvert")
+        name = _FUNCTIONS.get(function, rf"\operatorname{{{function}}}")
+        if function == "sigmoid" and any(s.name == name for s in t.free_symbols(self.whole)):
+            name = r"\operatorname{sigmoid}"
+        return operand.after(name)
+
+    def _indexed(self, term: Term) -> Piece | None:
+        match term:
+            case t.Entry(operand, row, column):
+                return self.of(operand).lowered(_places(_shape(operand), row, column))
+            case t.Basis(_, position):
+                return Piece("e").lowered(position_text(position))
+            case t.Delta(left, right):
+                return Piece(r"\delta").lowered(_pair(position_text(left), position_text(right)))
+            case t.SumOver(index, body, first, last) | t.ProductOver(index, body, first, last):
+                sign = r"\sum" if isinstance(term, t.SumOver) else r"\prod"
+                return self._prefixed(sign + _limits(index, first, last), body)
+            case t.Stack(index, body, direction):
+                ends = [ONE, index.size if is_named(index.size) else Size.of(2)]
+                cells = [self._text(t.move_indices(body, {index: end})) for end in ends]
+                dots = r"\vdots" if direction == "down" else r"\cdots"
+                cells.insert(1 if is_named(index.size) else 2, dots)
+                return matrix([cell] for cell in cells) if direction == "down" else matrix([cells])
+        return None
+
+    def _prefixed(self, operator: str, body: Term) -> Piece:
+        piece = self.of(body).at_least(Level.PRODUCT)
+        return Piece(f"{operator} {piece.text}", Level.PRODUCT, tall=True, greedy=True)
+
+    def _analysis(self, term: Term) -> Piece:
+        match term:
+            case t.Call(name, arguments):
+                parts = [self.of(argument) for argument in arguments]
+                if "#" not in name:
+                    return joined(parts, ", ").after(name) if parts else name_piece(name)
+                text = filled(name, [part.text for part in parts])
+                return Piece(text, Level.CALL, any(part.tall for part in parts))
+            case t.At(body, variable, value):
+                place = f"{self._text(variable)} = {self._text(value)}"
+                text = rf"\left. {self._text(body)} \right|_{{{place}}}"
+                return Piece(text, Level.CALL, tall=True)
+            case t.Derivative(body, variable, transposed):
+                piece = self._derivative(body, variable)
+                is_flipped = transposed and _shape(term) != SCALAR
+                return piece.raised(self.style.transpose) if is_flipped else piece
+            case t.Differential(operand):
+                piece = self.of(operand)
+                piece = piece if isinstance(operand, t.Symbol) else piece.fenced()
+                return Piece(rf"\mathrm{{d}}{piece.text}", Level.CALL, piece.tall)
+            case t.Optimum(kind, variable, body):
+                return self._prefixed(f"{_OPTIMA[kind]}_{braced(self._text(variable))}", body)
+            case t.Expectation(operand):
+                return self.of(operand).after(r"\mathbb{E}", "[", "]")
+            case t.Covariance(left, right) if left == right and _shape(left) == SCALAR:
+                return self.of(left).after(r"\operatorname{Var}")
+            case t.Covariance(left, right):
+                sides = [left] if left == right else [left, right]
+                return joined(map(self.of, sides), ", ").after(r"\operatorname{Cov}")
+            case t.GaussianDensity(point, mean, covariance):
+                moments = joined(map(self.of, (mean, covariance)), ", ")
+                return joined([self.of(point), moments], r" \mid ").after(r"\mathcal{N}")
+        raise TypeError(f"{type(term).__name__} has no LaTeX")
+
+    def _derivative(self, body: Term, variable: Term) -> Piece:
+        by, order = self._text(variable), ""
+        is_twice = isinstance(body, t.Derivative) and body.values[1:] == (variable, False)
+        if is_twice and _shape(body.values[0]) == SCALAR:
+            body, order = body.values[0], "^2"
+        piece = self.of(body)
+        is_name = isinstance(body, t.Symbol | t.Call | t.Entry)
+        if _shape(body) == SCALAR and _shape(variable) != SCALAR:
+            operator = Piece(rf"\nabla_{braced(by)}{order}")
+        else:
+            below = rf"\partial {self.of(variable).raised('2').text if order else by}"
+            if is_name:
+                return fraction(rf"\partial{order} {piece.text}", below)
+            operator = fraction(rf"\partial{order}", below)
+        is_single = piece.level >= Level.FRACTION or isinstance(body, t.SumOver)
+        piece = piece if is_single else piece.fenced()
+        return joined([operator, piece], " ", Level.PRODUCT)._replace(greedy=True)
+
+
+def _pair(row: str, column: str) -> str:
+    return row + column if len(row) == len(column) == 1 else f"{row},{column}"
+
+
+def _places(shape: Shape, row: t.Position | None, column: t.Position | None) -> str:
+    first, second = (":" if place is None else position_text(place) for place in (row, column))
+    if shape.columns == ONE and row is not None:
+        return first
+    if shape.rows == ONE and column is not None:
+        return second
+    return f"{first},{second}" if None in (row, column) else _pair(first, second)
+
+
+def _limits(index: t.Index, first: t.Position | None, last: t.Position | None) -> str:
+    if last is None and not is_named(index.size):
+        return "_" + braced(index.name + ("" if first is None else rf" \ge {position_text(first)}"))
+    start, end = position_text(first or ONE), position_text(last or index.size)
+    return f"_{{{index.name}={start}}}^{braced(end)}"
