@@ -1,0 +1,40 @@
+"""The meanings that a formula may have."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+from symderive.terms import Definition, Term
+
+
+class Reading(NamedTuple):
+    """One fully shaped term for each tree that was read.
+
+    `choices` say in words how each ambiguity was settled, and `assumes` what a proof must list.
+    `ties` say which part of a matrix a name such as x_i is, as the text states; `conventions` are
+    ties that it does not state. `doubts` are reasons why this reading must not refute a step.
+    `reshaped` names have another shape here than in earlier formulas.
+    """
+
+    terms: tuple[Term, ...]
+    cost: float = 0.0
+    choices: tuple[str, ...] = ()
+    assumes: tuple[str, ...] = ()
+    ties: tuple[Definition, ...] = ()
+    conventions: tuple[Definition, ...] = ()
+    doubts: tuple[str, ...] = ()
+    reshaped: frozenset[str] = frozenset()
+    layout: Literal["", "numerator", "denominator"] = ""
+    learned: Any = None
+
+
+class Failure(NamedTuple):
+    """Why there is no reading. `side` counts the trees given; None means that they disagree.
+
+    "ill-shaped" rests on declarations alone, and "misfit" on shapes that were only guessed.
+    """
+
+    kind: Literal["ill-shaped", "misfit", "unreadable"]
+    reason: str
+    offset: int | None = None
+    side: int | None = None

@@ -1,0 +1,87 @@
+"""The neutral tree: what a formula looks like, before anything is known of what it means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from symderive.errors import SymderiveError
+
+Kind = Literal[
+    "number",  # text: the digits
+    "name",  # text: a letter or word with its font and accents, normalised
+    "operator",  # text: tr, log, sum, argmin, nabla, partial, E, …; applied by the reader
+    "mark",  # text: a sign with no operands, such as T for \top, ', *, +, -, :, inf
+    "words",  # text: what \text holds, where it is not a name
+    "dots",
+    "empty",
+    "sum",  # the terms; a subtracted one is a "negate"
+    "negate",
+    "product",  # factors side by side, which may also be a call or an operator's scope
+    "binary",  # text: cdot, times, odot, circ, otimes, oslash, ast or /
+    "fraction",
+    "root",  # the radicand, then the degree if there is one
+    "accent",  # text: the command, over something that is not a name
+    "sub",  # base and script; x_i^2 and x^2_i are both sup(sub(x, i), 2)
+    "sup",
+    "group",  # text: (, [, {, <, | or ||; one part
+    "list",  # text: one separator for each gap, out of , ; | and ‖
+    "relation",  # text: its kind; only inside brackets and scripts
+    "matrix",  # of "row" nodes
+    "row",
+    "at",  # a body, and what stands under its evaluation bar
+]
+
+
+class Unreadable(SymderiveError):
+    """A formula that cannot be given a meaning. `offset` is the place, where one is known."""
+
+    def __init__(self, message: str, offset: int | None = None) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+
+class Node:
+    """Two nodes are equal if they differ only in place, spacing and the size of brackets."""
+
+    __slots__ = ("_hash", "end", "kind", "parts", "start", "text")
+    __match_args__ = ("kind", "text", "parts")
+
+    def __init__(
+        self, kind: Kind, text: str = "", parts: tuple[Node, ...] = (), start: int = 0, end: int = 0
+    ) -> None:
+        self.kind, self.text, self.parts, self.start, self.end = kind, text, parts, start, end
+        self._hash = hash((kind, text, parts))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Node)
+            and self._hash == other._hash
+            and (self.kind, self.text, self.parts) == (other.kind, other.text, other.parts)
+        )
+
+    def __repr__(self) -> str:
+        if not self.parts:
+            return self.text or self.kind
+        return f"{self.kind}{self.text}[{' '.join(map(repr, self.parts))}]"
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in reading order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.parts))
+
+
+def spanning(kind: Kind, text: str, *parts: Node) -> Node:
+    start, end = min(part.start for part in parts), max(part.end for part in parts)
+    return Node(kind, text, parts, start, end)
+
+
+def items_of(node: Node) -> tuple[Node, ...]:
+    """The items of a list such as `x, y`; anything else is its own only item."""
+    return node.parts if node.kind == "list" else (node,)
