@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -57,6 +58,16 @@ def sentence(statement: Fact | Equation | str, style: Style = AS_WRITTEN, math: 
     if isinstance(statement, Equation):
         return f"{math}{latex(statement.left, style)} = {latex(statement.right, style)}{math}"
     return statement
+
+
+def prose(
+    parts: Iterable[str | Term | Fact | Equation], style: Style = AS_WRITTEN, math: str = "$"
+) -> str:
+    """Words and the terms that they mention, run together."""
+    return "".join(
+        math + latex(part, style) + math if isinstance(part, Term) else sentence(part, style, math)
+        for part in parts
+    )
 
 
 def _shape(term: Term) -> Shape:

@@ -1,0 +1,1 @@
+"""Worked derivations: general rewriting on terms, with every line judged."""
