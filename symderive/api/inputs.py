@@ -1,0 +1,119 @@
+"""What users hand to the Python API, SymPy or LaTeX, as terms and a context."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symderive import terms as t
+from symderive.bridge import Names, context_from_sympy, from_sympy
+from symderive.errors import SymderiveError
+from symderive.terms import Context, Equation, Fact, Symbol, Term
+
+
+class Inputs(NamedTuple):
+    terms: tuple[Term, ...]
+    context: Context
+    names: Names
+
+
+def read_inputs(
+    expressions: Sequence[Any],
+    assume: Any = (),
+    *,
+    equal: bool = False,
+    known: Sequence[Symbol] = (),
+    names: Names | None = None,
+) -> Inputs:
+    """One term for each expression; with `equal`, all of one shape.
+
+    `known` and `names` carry the symbols of earlier calls. Raises SymderiveError.
+    """
+    names = names or Names()
+    names.size_letters |= t.size_letters(*known)
+    items = [item if isinstance(item, str | Term) else _expression(item) for item in expressions]
+    assumptions = listed(assume)
+    stated = [_statement(item) for item in assumptions if not isinstance(item, str | t.Frozen)]
+    symbolic = [item for item in items if isinstance(item, sp.Basic)]
+    context = merged(
+        context_from_sympy(symbolic, stated, names),
+        *(_as_context(item) for item in assumptions if isinstance(item, t.Frozen)),
+    )
+    items = [from_sympy(item, names) if isinstance(item, sp.Basic) else item for item in items]
+    declarations = [item for item in assumptions if isinstance(item, str)]
+    if declarations or any(isinstance(item, str) for item in items):
+        items, context = _with_latex(items, declarations, context, known, equal)
+    shapes = [term.shape for term in items]
+    return Inputs(_of_one_shape(items) if equal and shapes else tuple(items), context, names)
+
+
+def listed(items: Any) -> list[Any]:
+    """One item or several, as a list."""
+    if items is None:
+        return []
+    return list(items) if isinstance(items, list | tuple | set) else [items]
+
+
+def merged(*contexts: Context) -> Context:
+    fields = zip(*(context.values for context in contexts), strict=True)
+    return Context(*(tuple(dict.fromkeys(x for part in field for x in part)) for field in fields))
+
+
+def _expression(item: Any) -> Any:
+    if isinstance(item, Real | sp.MatrixBase) and not isinstance(item, bool):
+        item = sp.sympify(item, strict=True)
+    if not isinstance(item, sp.Expr):
+        raise SymderiveError(f"expected a SymPy expression or a LaTeX string, not {_brief(item)}")
+    return item
+
+
+def _statement(item: Any) -> Any:
+    if not isinstance(item, bool | sp.logic.boolalg.Boolean):
+        raise SymderiveError(
+            f'an assumption looks like sp.Q.symmetric(A) or "A symmetric", not {_brief(item)}'
+        )
+    return sp.sympify(item)
+
+
+def _brief(item: Any) -> str:
+    return f"the {type(item).__name__} {str(item)[:60]}"
+
+
+def _as_context(item: t.Frozen) -> Context:
+    if isinstance(item, Context):
+        return item
+    if isinstance(item, Fact):
+        return Context(facts=(item,))
+    assert isinstance(item, Equation)
+    return Context(premises=(item,))
+
+
+def _with_latex(
+    items: list[Any],
+    declarations: list[str],
+    context: Context,
+    known: Iterable[Symbol],
+    equal: bool,
+) -> tuple[list[Term], Context]:
+    # Imported here, so that scripts without LaTeX do not load the document reader.
+    from symderive.documents.formulas import read_formulas
+
+    ready = [item for item in items if isinstance(item, Term)]
+    sides = [side for premise in context.premises for side in (premise.left, premise.right)]
+    symbols = t.free_symbols(*known, *ready, *(fact.term for fact in context.facts), *sides)
+    formulas = [item for item in items if isinstance(item, str)]
+    read, declared = read_formulas(formulas, declarations, symbols, equal=equal)
+    remaining = iter(read)
+    terms = [next(remaining) if isinstance(item, str) else item for item in items]
+    return terms, merged(context, declared)
+
+
+def _of_one_shape(terms: list[Term]) -> tuple[Term, ...]:
+    shape = next((term.shape for term in terms if t.rational(term) != 0), t.SCALAR)
+    for term in terms:
+        if term.shape != shape and t.rational(term) != 0:
+            raise t.ShapeError(f"one side is {shape} and the other is {term.shape}")
+    return tuple(term if term.shape == shape else t.Zero(shape) for term in terms)
