@@ -1,0 +1,168 @@
+"""Reading one file together with everything that it includes."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from symderive.documents.passages import Document, Formula, Passage
+from symderive.documents.sources import formats
+from symderive.documents.sources.collector import Collector
+from symderive.documents.sources.files import decode, kind_of, read_bytes, real, shown
+from symderive.documents.sources.settings import Settings
+from symderive.documents.sources.tex_vocabulary import PACKAGES
+from symderive.errors import SymderiveError
+from symderive.latex.macros_table import MacroTable
+
+DEPTH_LIMIT = 64
+REPEAT_LIMIT = 50
+# How much of the text before an included file is read as its context.
+INHERITED_PASSAGES = 200
+
+
+class Included(NamedTuple):
+    document: Document
+    children: tuple[Path, ...]
+
+
+class _Open:
+    """A file being read. `shared` counts its passages that are already in the running text."""
+
+    def __init__(self, path: Path, out: Collector, folder: Path) -> None:
+        self.path, self.out, self.folder = path, out, folder
+        self.children: list[Path] = []
+        self.before: list[Passage] = []
+        self.shared = 0
+
+
+class Inclusion:
+    """One root's reading. No file outside `bounds` is opened, and `touched` gets all that are."""
+
+    def __init__(
+        self, settings: Settings, bounds: list[Path], touched: set[Path], replaced: dict[Path, str]
+    ) -> None:
+        self.replaced = replaced
+        self.bounds = bounds
+        self.touched = touched
+        self.table = MacroTable()
+        self.found: dict[Path, Included] = {}
+        self.preamble: list[Passage] = []
+        self._running: list[Passage] = []
+        self._open: list[_Open] = []
+        self._times: Counter[Path] = Counter()
+        self._apply(settings)
+
+    def _apply(self, settings: Settings) -> None:
+        for name in settings.macros:
+            path = real(settings.file.parent / name)
+            try:
+                if not path.is_relative_to(settings.repository or path):
+                    raise SymderiveError("it is outside the repository")
+                self.read(path, quiet=True)
+            except SymderiveError as error:
+                raise SymderiveError(f"{shown(settings.file)}: macros: {name}: {error}") from None
+        for declaration in settings.declarations:
+            out = Collector(f"symderive: {' '.join(declaration.split())}", self.table)
+            out.comment(0, len(out.text))
+            if out.remarks:
+                raise SymderiveError(f"{shown(settings.file)}: {out.remarks[0].message}")
+            self.preamble += out.passages
+        self.found.clear()
+
+    def read(self, path: Path, *, quiet: bool = False, folder: Path | None = None) -> None:
+        self.touched.add(path)
+        text = self.replaced.get(path) or decode(read_bytes(path)).text
+        self.read_text(text, kind_of(path), path, quiet, folder)
+
+    def read_text(
+        self, text: str, kind: str, path: Path, quiet: bool = False, folder: Path | None = None
+    ) -> None:
+        out, cells = formats.start_reading(text, kind, self.table)
+        out.quiet = quiet
+        current = _Open(path, out, folder or path.parent)
+        current.before = self._running[-INHERITED_PASSAGES:]
+        self._open.append(current)
+        try:
+            formats.read_into(out, kind, cells, self)
+            self._share(current)
+        finally:
+            self._open.pop()
+        if not quiet and not (path in self.found and self.found[path].document.passages):
+            own = set(map(id, out.passages))
+            preamble = [passage for passage in self.preamble if id(passage) not in own]
+            inherited = (*preamble, *current.before[-INHERITED_PASSAGES:])
+            document = Document(
+                shown(path), out.text, tuple(out.passages), inherited, cells, tuple(out.remarks)
+            )
+            self.found[path] = Included(document, tuple(current.children))
+        elif quiet:
+            remarks = tuple(r for r in out.remarks if r.code != "empty-file")
+            document = Document(shown(path), out.text, (), (), cells, remarks)
+            self.found.setdefault(path, Included(document, tuple(current.children)))
+
+    def _share(self, current: _Open) -> None:
+        fresh = current.out.passages[current.shared :]
+        current.shared += len(fresh)
+        (self.preamble if current.out.quiet else self._running).extend(fresh)
+
+    def include(self, out: Collector, command: str, names: list[str], offset: int) -> None:
+        current, name = self._open[-1], "/".join(filter(None, names)).strip('"')
+        if name.startswith("|"):
+            out.remark(offset, "refused-input", f"{command} names a shell command: it is not run")
+            return
+        path = self._locate(command, name, current)
+        if path is None:
+            if command not in PACKAGES:
+                out.remark(offset, "missing-input", f"cannot find `{name}`, so it is not read")
+            return
+        if command in PACKAGES and self._times[path]:
+            return
+        if refusal := self._refusal(path, command):
+            out.remark(offset, refusal[0], f"`{name}` is not read: {refusal[1]}")
+            return
+        self._times[path] += 1
+        self._share(current)
+        quiet = out.quiet or command in PACKAGES or command == "header"
+        moves = command not in ("\\input", "\\include") and command not in PACKAGES
+        length = len(self._running)
+        try:
+            self.read(path, quiet=quiet, folder=None if moves else current.folder)
+        except SymderiveError as error:
+            out.remark(offset, "refused-input", f"`{name}` is not read: {error}")
+            return
+        current.children.append(path)
+        if not any(isinstance(passage, Formula) for passage in out.passages):
+            # A file of notation, read before this one's first formula, is its context too.
+            current.before += self._running[length:]
+
+    def _locate(self, command: str, name: str, current: _Open) -> Path | None:
+        """TeX looks from the root's folder. A chapter read without its root may be lower down."""
+        if not name or "\0" in name:
+            return None
+        endings = [PACKAGES[command]] if command in PACKAGES else [".tex", ""]
+        folders = [current.folder, self._open[0].folder, current.path.parent]
+        if command not in PACKAGES:
+            folders += [above for above in current.path.parents if self._is_inside(above)]
+        for folder in dict.fromkeys(folders):
+            for ending in endings:
+                if os.path.isfile(candidate := folder / (name + ending)):
+                    return real(candidate)
+        return None
+
+    def _is_inside(self, path: Path) -> bool:
+        return any(path.is_relative_to(bound) for bound in self.bounds)
+
+    def _refusal(self, path: Path, command: str) -> tuple[str, str] | None:
+        if kind_of(path) not in formats.TEX_KINDS + formats.MARKDOWN_KINDS * (command == "include"):
+            return "refused-input", "only .tex, .sty and .cls files are"
+        if not self._is_inside(path):
+            return "refused-input", "it is outside the repository and the folder being checked"
+        if any(path == opened.path for opened in self._open):
+            return "input-cycle", "it is already being read, so the files form a cycle"
+        if len(self._open) >= DEPTH_LIMIT:
+            return "refused-input", f"files nest past the limit of {DEPTH_LIMIT}"
+        if self._times[path] >= REPEAT_LIMIT:
+            return "refused-input", f"it is included past the limit of {REPEAT_LIMIT} times"
+        return None

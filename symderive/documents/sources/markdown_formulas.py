@@ -1,0 +1,99 @@
+"""Telling formulas from prices in Markdown, and undoing the escapes that Markdown forces."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from symderive.documents.sources.collector import PROSE_LINE, Collector
+from symderive.latex.macros_stream import TOKEN_LIMIT, Stream
+from symderive.latex.tokens import Token
+
+_INLINE = re.compile(
+    r"((?:\\(?:text[a-z]*|mbox)\{[^{}\n]*+\}|[^$`\\\n]|\\.|\n(?![ \t>]*+\n)){1,4000}+)\$(?!\d)"
+)
+_SIGNS = re.compile(r"[\\^_]")
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[,.;]?(?!\S)")
+_BLANK_LINE = re.compile(r"\n[ \t>]*+\n[\s>]*+")
+_HTML_COMMENT = re.compile(r"<!--([^<>]*?)-->")
+_ESCAPES = {
+    "\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&",
+    "\\\\\\\\": "\\\\", "\\\\\\": "\\\\",
+}  # fmt: skip
+_ESCAPED = re.compile(r"\\\\\\\\|\\\\\\(?=\s*\n)|\\\\[A-Za-z]*+[{}|,;]?|\\[_*]|&(?:lt|gt|amp);")
+_SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
+
+
+class Extent(NamedTuple):
+    """Where a formula's inside ends, and where the text goes on."""
+
+    inside: int
+    end: int
+    is_closed: bool = True
+
+
+def inline_extent(text: str, start: int, limit: int) -> Extent | None:
+    """After a single dollar: None if it is a currency sign or a shell variable."""
+    match = _INLINE.match(text, start, limit)
+    if match is None or not (inside := match[1]).strip():
+        return None
+    if inside[-1].isspace() or inside[0].isspace():
+        is_price = inside[0].isdigit()
+        is_words = "=" not in inside and _PLAIN_WORD.search(inside)
+        if (is_price or is_words) and not _SIGNS.search(inside):
+            return None
+    return Extent(match.end(1), match.end())
+
+
+def delimited_extent(text: str, start: int, limit: int, opener: str, closer: str) -> Extent:
+    """A formula left open ends with its paragraph, so that it does not cost the rest."""
+    either = re.compile(rf"(?<!\\)(?:{re.escape(closer)}|{re.escape(opener)})|\\\\(\$\$)")
+    found = either.search(text, start, limit)
+    stop = found.start(found.lastindex or 0) if found else limit
+    gaps = list(islice(_BLANK_LINE.finditer(text, start, stop), 100))
+    closes = found is not None and text.startswith(closer, stop)
+    if closes and not any(PROSE_LINE.match(text, gap.end()) for gap in gaps):
+        return Extent(stop, stop + len(closer))
+    stop = gaps[0].start() if gaps else stop
+    return Extent(stop, stop, False)
+
+
+def formula_tokens(out: Collector, start: int, end: int, quoted: bool) -> list[Token]:
+    """The tokens of a formula. Its directives go to the collector."""
+    source = out.text[start:end]
+    for comment in _HTML_COMMENT.finditer(source):
+        out.comment(start + comment.start(1), start + comment.end(1))
+    source = _HTML_COMMENT.sub(lambda comment: " " * len(comment[0]), source)
+    if quoted:
+        source = re.sub(r"(?<=\n)[ \t>]+", lambda marks: " " * len(marks[0]), source)
+    stream, tokens = Stream(source), []
+    escapes = _escapes(source)
+    while len(tokens) <= TOKEN_LIMIT:
+        if escape := escapes.get(stream.position):
+            token, stream.position = escape, escape.end
+        elif (following := next(stream, None)) is None:
+            break
+        else:
+            token = following
+        tokens.append(Token(token.text, token.start + start, token.end + start))
+    for first, last in stream.comments:
+        out.comment(start + first, start + last)
+    return tokens
+
+
+def _escapes(source: str) -> dict[int, Token]:
+    """Where a site's Markdown eats backslashes, authors double them, in braces or everywhere."""
+    found = {}
+    all_doubled = "\\\\" in source and not _SINGLE_COMMAND.search(source)
+    for match in _ESCAPED.finditer(source):
+        written = match[0]
+        if written in _ESCAPES:
+            found[match.start()] = Token(_ESCAPES[written], *match.span())
+            continue
+        name = written[2:].rstrip("{}|,;") or written[2:]
+        is_brace = name in ("{", "}") and "\\\\}" in source
+        is_bar = name == "|" and source.count("\\\\|") % 2 == 0
+        if is_brace or is_bar or (all_doubled and len(name) > 1):
+            found[match.start()] = Token(f"\\{name}", match.start(), match.start() + 2 + len(name))
+    return found

@@ -1,0 +1,190 @@
+"""The documents that a list of files and folders stands for, each read once and in its context."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from symderive.documents.passages import Document, Formula
+from symderive.documents.sources.files import (
+    decode,
+    documents_under,
+    kind_of,
+    read_bytes,
+    real,
+    shown,
+)
+from symderive.documents.sources.formats import guess_kind
+from symderive.documents.sources.inclusion import Included, Inclusion
+from symderive.documents.sources.settings import Settings, settings_for
+from symderive.errors import SymderiveError
+
+STDIN = "<stdin>"
+
+_CLASS = re.compile(r"(?m)^[^%\n\\]*+\\documentclass\b(?!\s*(?:\[[^\]]*\])?\s*\{subfiles\})")
+_NAMED_ROOT = re.compile(r"(?i)%\s*!\s*TeX root\s*=\s*([^\r\n]*\S)|\[([^\]\n]+)\]\s*\{subfiles\}")
+_FOLDERS_ABOVE = 4
+
+
+class Skipped(NamedTuple):
+    """A path that gave no Document. Only `unreadable-file` is a failure."""
+
+    file: str
+    code: str
+    message: str
+
+
+class Project:
+    """`touched` holds every file that the result rests on. `replaced` stands in for files' text."""
+
+    def __init__(self, replaced: dict[Path, str] | None = None) -> None:
+        self.documents: dict[Path, Document] = {}
+        self.skipped: list[Skipped] = []
+        self.touched: set[Path] = set()
+        self._replaced = replaced or {}
+        self._settings: dict[Path, Settings] = {}
+        self._readings: dict[tuple[Path, Path], Inclusion] = {}
+        self._roots: dict[Path, list[Path]] = {}
+        self._heads: dict[Path, str] = {}
+
+    def add(self, paths: Iterable[Path]) -> None:
+        targets: dict[Path, Path] = {}
+        for path in paths:
+            for file, bound in self._files(path):
+                targets.setdefault(file, bound)
+        readings: dict[Path, dict[Path, Included]] = {}
+        for file, bound in targets.items():
+            try:
+                readings[file] = self._reading_of(file, bound).found
+            except SymderiveError as error:
+                self._skip(file, str(error))
+        # A file that another includes is best read there, where it has its macros and context.
+        for found in sorted(readings.values(), key=len, reverse=True):
+            for file in found.keys() & readings.keys():
+                if len(found) > len(readings[file]) and not self._is_root(file):
+                    readings[file] = found
+        for file, found in readings.items():
+            self.documents[file] = found[file].document
+        for file, found in readings.items():
+            self._add_children(file, found)
+
+    def add_stream(self, data: bytes, kind: str | None) -> None:
+        here = real(".")
+        try:
+            text, settings = decode(data).text, settings_for(here, self._settings)
+            reading = self._inclusion(settings, here)
+            reading.read_text(text, kind or guess_kind(text), here / STDIN)
+        except SymderiveError as error:
+            self._skip(here / STDIN, str(error))
+        else:
+            self.documents[here / STDIN] = reading.found[here / STDIN].document
+            self._add_children(here / STDIN, reading.found)
+
+    def _skip(self, path: Path, message: str, code: str = "unreadable-file") -> None:
+        self.skipped.append(Skipped(shown(path), code, message))
+
+    def _files(self, given: Path) -> Iterator[tuple[Path, Path]]:
+        """Each file to check, with the folder being checked."""
+        path = real(given)
+        if not os.path.isdir(path):
+            if self._is_excluded(path):
+                self._skip(path, "not checked: [tool.symderive] excludes it", "excluded")
+            else:
+                yield path, path.parent
+            return
+        unlisted: list[OSError] = []
+        files = [file for file in documents_under(path, unlisted) if not self._is_excluded(file)]
+        for error in unlisted:
+            self._skip(Path(error.filename), f"cannot be listed: {error.strerror}")
+        if not files and not unlisted:
+            self._skip(path, "it holds no .tex, .md, .qmd, .Rmd or .ipynb file", "empty-folder")
+        for file in files:
+            if real(file).is_relative_to(path):
+                yield real(file), path
+            else:
+                self._skip(file, "not checked: it links out of the folder", "refused-input")
+
+    def _is_excluded(self, file: Path) -> bool:
+        try:
+            return settings_for(file.parent, self._settings).excludes(file)
+        except SymderiveError:
+            return False  # reported when the file is read
+
+    def _add_children(self, file: Path, found: dict[Path, Included]) -> None:
+        pending, seen = [file], {file}
+        for parent in pending:
+            children = [child for child in found[parent].children if child not in seen]
+            seen.update(children)
+            pending += children
+            for child in children:
+                document = found[child].document
+                has_formulas = any(isinstance(passage, Formula) for passage in document.passages)
+                if (has_formulas or document.remarks) and not self._is_excluded(child):
+                    self.documents.setdefault(child, document)
+
+    def _inclusion(self, settings: Settings, *bounds: Path) -> Inclusion:
+        self.touched.add(settings.file)
+        every = [*bounds, *filter(None, [settings.repository])]
+        return Inclusion(settings, every, self.touched, self._replaced)
+
+    def _read(self, file: Path, bound: Path) -> Inclusion:
+        if (file, bound) not in self._readings:
+            reading = self._inclusion(settings_for(file.parent, self._settings), bound, file.parent)
+            reading.read(file)
+            self._readings[file, bound] = reading
+        return self._readings[file, bound]
+
+    def _reading_of(self, file: Path, bound: Path) -> Inclusion:
+        if kind_of(file) != "tex" or self._is_root(file):
+            return self._read(file, bound)
+        settings, lender = settings_for(file.parent, self._settings), None
+        for root in self._possible_roots(file, settings):
+            try:
+                reading = self._read(root, bound)
+            except SymderiveError:
+                continue
+            if file in reading.found:
+                return reading
+            mention = (
+                rf"%[%\s]*\\(?:input|include|subfile)\{{(?:[^{{}}]*/)?{re.escape(file.stem)}\b"
+            )
+            if lender is None and re.search(mention, self._head(root)):
+                lender = reading
+        if lender is None:
+            return self._read(file, bound)
+        # Its root has it commented out for now, but it still uses the root's macros.
+        reading = self._inclusion(settings, *lender.bounds)
+        reading.table, reading.preamble = lender.table.copy(), list(lender.preamble)
+        reading.read(file)
+        return reading
+
+    def _possible_roots(self, file: Path, settings: Settings) -> Iterator[Path]:
+        folders = []
+        for folder in islice(file.parents, None if settings.repository else _FOLDERS_ABOVE):
+            folders.append(folder)
+            if folder == settings.repository:
+                break
+        if named := _NAMED_ROOT.search(self._head(file)[:2000].replace("\0", "")):
+            root = real(file.parent / f"{(named[1] or named[2]).removesuffix('.tex')}.tex")
+            if root.is_relative_to(folders[-1]):
+                yield root
+        for folder in folders:
+            if folder not in self._roots:
+                files = sorted(folder.glob("*.tex")) if os.access(folder, os.R_OK) else []
+                self._roots[folder] = [f for f in files if not f.is_symlink() and self._is_root(f)]
+            yield from self._roots[folder]
+
+    def _is_root(self, file: Path) -> bool:
+        return _CLASS.search(self._head(file)) is not None
+
+    def _head(self, file: Path) -> str:
+        if file not in self._heads:
+            try:
+                self._heads[file] = decode(read_bytes(file)).text[:50_000].replace("\r", "\n")
+            except SymderiveError:
+                self._heads[file] = ""  # reported if it is a file to check
+        return self._heads[file]

@@ -1,0 +1,104 @@
+"""Finding where a formula of a LaTeX file ends, even if a macro ends it or nothing does."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from symderive.documents.sources.collector import DISPLAYS, PROSE_LINE
+from symderive.latex.macros import Expander
+from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, MacroError, Stream, spelled
+from symderive.latex.macros_table import Macro
+from symderive.latex.tokens import Token
+
+TEXT_COMMANDS = frozenset(
+    f"\\{name}"
+    for name in "text mbox hbox textrm textit textbf textnormal fbox tag intertext".split()
+)
+_NEVER_INSIDE = frozenset(["\\[", "\\item", "\\section", "\\subsection", "\\chapter"])
+_CLOSERS = frozenset(["\\]", "\\)", "$", "\\end"])
+
+
+class Body(NamedTuple):
+    tokens: list[Token]
+    end: int
+    is_closed: bool
+
+
+def read_body(stream: Stream, closer: str, start: int, expander: Expander) -> Body:
+    """`closer` is `$`, `$$`, `\\)`, `\\]` or `\\end{name}`."""
+    tokens: list[Token] = []
+    groups: list[bool] = []  # whether each open group is text, where dollars nest
+    environments = text_groups = 0
+    previous = ""
+    for token in stream:
+        word = token.text
+        if word == "{":
+            groups.append(previous in TEXT_COMMANDS)
+            text_groups += groups[-1]
+        elif word == "}" and groups:
+            text_groups -= groups.pop()
+        elif word == "$" and not text_groups:
+            last = token if closer == "$" else _second_dollar(stream) if closer == "$$" else None
+            if last:
+                return Body(tokens, last.end, True)
+        elif word == closer and (word == "\\]" or not text_groups):
+            return Body(tokens, token.end, True)
+        elif word in ("\\begin", "\\end") and stream.peek() == "{":
+            name = _environment_name(stream)
+            edge = Token(word + spelled(name), token.start, name[-1].end if name else token.end)
+            if word == "\\end" and edge.text == closer:
+                return Body(tokens, edge.end, True)
+            if word == "\\end" and not environments and _expand_closer(edge, stream, expander):
+                continue
+            stream.push(name)
+            environments += 1 if word == "\\begin" else -1
+            starts_another = edge.text[7:-1] in DISPLAYS and closer.startswith("\\end")
+            if edge.text == "\\end{document}" or (word == "\\begin" and starts_another):
+                return _unclosed(tokens, token, stream, start)
+            environments = max(environments, 0)
+        elif word in _NEVER_INSIDE or (word == PARAGRAPH and _ends_at_blank_line(stream, closer)):
+            return _unclosed(tokens, token, stream, start)
+        elif not (groups or environments) and _expand_closer(token, stream, expander):
+            continue
+        previous = word if word != " " else previous
+        if len(tokens) <= TOKEN_LIMIT:
+            tokens.append(token)
+    return Body(tokens, tokens[-1].end if tokens else start, False)
+
+
+def _second_dollar(stream: Stream) -> Token | None:
+    return next(stream) if stream.peek() == "$" else None
+
+
+def _environment_name(stream: Stream) -> list[Token]:
+    try:
+        return stream.braced_argument()
+    except MacroError:
+        return []
+
+
+def _ends_at_blank_line(stream: Stream, closer: str) -> bool:
+    return closer in ("$", "\\)") or bool(PROSE_LINE.match(stream.text, stream.position))
+
+
+def _unclosed(tokens: list[Token], following: Token, stream: Stream, start: int) -> Body:
+    stream.push([following])
+    return Body(tokens, tokens[-1].end if tokens else start, False)
+
+
+def _closes(macro: Macro) -> bool:
+    """Whether a macro such as `\\ee` ends a formula that it did not begin."""
+    for word in macro.body:
+        if word in _CLOSERS:
+            return word != "$" or all(other in ("$", " ") for other in macro.body)
+        if word in ("\\begin", "\\[", "\\("):
+            break
+    return False
+
+
+def _expand_closer(name: Token, stream: Stream, expander: Expander) -> bool:
+    macro = expander.table.meanings.get(name.text)
+    if macro is None or macro.parameters or not _closes(macro):
+        return False
+    expander.call(macro, name, stream)
+    return True

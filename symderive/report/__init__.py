@@ -1,0 +1,1 @@
+"""Judged steps as terminal text, JSON and HTML."""

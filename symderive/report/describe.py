@@ -1,0 +1,52 @@
+"""A judgement in words and LaTeX."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from symderive.evaluate.outcomes import Counterexample, Table
+from symderive.judge.verdicts import Judgement
+from symderive.latex.printer import AS_WRITTEN, Style, latex, sentence
+from symderive.report.steps import Step
+from symderive.terms import Equation, Fact, Property
+
+# A condition is named in the words that the verdict `conditional` promises.
+_CONDITIONS = {
+    Property.INVERTIBLE: "is invertible (of full rank)",
+    Property.ORTHONORMAL_COLUMNS: "has orthogonal columns of unit norm",
+    Property.ORTHONORMAL_ROWS: "has orthogonal rows of unit norm",
+}
+
+
+def describe_judgement(claim: Equation, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
+    """The Step of a claim that stands in no file."""
+    return step_between(latex(claim.left, style), latex(claim.right, style), judgement, style)
+
+
+def step_between(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
+    repair, remainder, point = judgement.repair, judgement.remainder, judgement.counterexample
+    return Step(
+        judgement.verdict,
+        left,
+        right,
+        judgement.reason,
+        tuple(dict.fromkeys(sentence(premise, style) for premise in judgement.assumes)),
+        tuple(_condition(fact, style) for fact in judgement.needs),
+        None if point is None else _counterexample(point),
+        None if repair is None else latex(repair.term, style),
+        "right" if repair is None else repair.side,
+        None if remainder is None else latex(remainder, style),
+    )
+
+
+def _condition(fact: Fact, style: Style) -> str:
+    words = _CONDITIONS.get(fact.property)
+    return f"{latex(fact.term, style)} {words}" if words else sentence(fact, style)
+
+
+def _counterexample(point: Counterexample) -> dict[str, Any]:
+    def rows(table: Table) -> list[list[str]]:
+        return [list(row) for row in table]
+
+    values = {name: rows(table) for name, table in point.point}
+    return {"values": values, "left": rows(point.left), "right": rows(point.right)}

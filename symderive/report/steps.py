@@ -1,0 +1,186 @@
+"""What a check returns: steps, notes, and the report that holds them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from symderive.judge.verdicts import Verdict
+from symderive.terms import Frozen
+
+SCHEMA = 1
+ERRORS = (Verdict.REFUTED, Verdict.ILL_SHAPED)
+DOUBTS = (Verdict.CONDITIONAL, Verdict.UNCHECKED)
+UNREADABLE = "unreadable-file"
+
+
+class Excerpt(NamedTuple):
+    """Whole source lines from `first_line` on, and the marked part as offsets within them."""
+
+    text: str
+    first_line: int
+    start: int
+    end: int
+
+
+class Edit(NamedTuple):
+    """New text for a range of the document's text. Only an `is_certain` one is applied."""
+
+    start: int
+    end: int
+    text: str
+    is_certain: bool
+
+
+class Typeset(NamedTuple):
+    """A step's formulas with the author's macros expanded, so that any renderer can show them."""
+
+    left: str
+    right: str
+    fix: str | None = None
+
+
+class Step(Frozen):
+    """One `=`, judged. A step is true, as a Python value, only if it is proved.
+
+    `fix` is LaTeX for the side `fix_side`, with which the step is proved; `remainder` is left
+    minus right. `counterexample` has "values", "left" and "right", each as rows of entries.
+    """
+
+    verdict: Verdict
+    left: str
+    right: str
+    reason: str = ""
+    assumes: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    counterexample: dict[str, Any] | None = None
+    fix: str | None = None
+    fix_side: str = "right"
+    remainder: str | None = None
+    file: str | None = None
+    cell: int | None = None
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    excerpt: Excerpt | None = None
+    edit: Edit | None = None
+    expanded: Typeset | None = None
+
+    def fails(self, strict: bool = False) -> bool:
+        return self.verdict in ERRORS or (strict and self.verdict in DOUBTS)
+
+    @property
+    def place(self) -> str:
+        return place_of(self.file, self.cell, self.line, self.column)
+
+    @property
+    def typeset(self) -> Typeset:
+        return self.expanded or Typeset(self.left, self.right, self.fix)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "cell": self.cell,
+            "line": self.line,
+            "column": self.column,
+            "end_line": self.end_line,
+            "verdict": self.verdict.value,
+            "left": self.left,
+            "right": self.right,
+            "reason": self.reason,
+            "assumes": list(self.assumes),
+            "needs": list(self.needs),
+            "counterexample": self.counterexample,
+            "fix": self.fix,
+        }
+
+    def __bool__(self) -> bool:
+        return self.verdict == Verdict.PROVED
+
+    def __hash__(self) -> int:
+        return hash((self.verdict, self.left, self.right, self.place))
+
+    def __repr__(self) -> str:
+        return f"<Step {self.verdict}: {self.left} = {self.right}>"
+
+    def __str__(self) -> str:
+        from symderive.report.terminal import step_text
+
+        return step_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from symderive.report.jupyter import step_markdown
+
+        return step_markdown(self)
+
+
+class Note(Frozen):
+    """Doubtful writing that is not a false step, or a file that could not be read."""
+
+    file: str
+    cell: int | None
+    line: int
+    code: str
+    message: str
+    column: int | None = None
+    excerpt: Excerpt | None = None
+
+    @property
+    def place(self) -> str:
+        return place_of(self.file, self.cell, self.line if self.column else None, self.column)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("file", "cell", "line", "code", "message")}
+
+
+class Report(Frozen):
+    """The steps and notes of a check, in reading order. `files` are all that were read."""
+
+    steps: tuple[Step, ...] = ()
+    notes: tuple[Note, ...] = ()
+    files: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> dict[str, int]:
+        counts = Counter(step.verdict for step in self.steps)
+        return {verdict.value: counts[verdict] for verdict in Verdict}
+
+    @property
+    def unreadable(self) -> tuple[Note, ...]:
+        return tuple(note for note in self.notes if note.code == UNREADABLE)
+
+    def failures(self, strict: bool = False) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.fails(strict))
+
+    def exit_code(self, strict: bool = False) -> int:
+        return 2 if self.unreadable else 1 if self.failures(strict) else 0
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "steps": [step.to_json() for step in self.steps],
+            "notes": [note.to_json() for note in self.notes],
+            "summary": self.summary,
+        }
+
+    def __bool__(self) -> bool:
+        return self.exit_code() == 0
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{n} {verdict}" for verdict, n in self.summary.items() if n)
+        return f"<Report: {counts or 'no steps'}>"
+
+    def __str__(self) -> str:
+        from symderive.report.terminal import report_text
+
+        return report_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from symderive.report.jupyter import report_markdown
+
+        return report_markdown(self)
+
+
+def place_of(file: str | None, cell: int | None, line: int | None, column: int | None) -> str:
+    parts = (file, None if cell is None else f"cell {cell}", line, column)
+    return ":".join(str(part) for part in parts if part is not None)
