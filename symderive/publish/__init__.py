@@ -1,0 +1,1 @@
+"""Derivations as lecture notes, slides, exercises and Markdown."""

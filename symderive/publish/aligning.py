@@ -1,0 +1,128 @@
+"""Fit a display's steps, and the reason beside each, into a given width."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+from symderive.publish.breaking import break_formula
+from symderive.publish.displays import Display, mark_of, reason_of
+from symderive.publish.notation import Notation
+from symderive.publish.prose import Prose, text_width
+from symderive.publish.widths import measure
+from symderive.terms import Symbol
+
+# Widths are in ems, and heights in lines of text.
+REASON_SCALE = 0.85
+_EQUALS = 1.4
+_GUTTER = 1.5
+_NARROWEST_REASON = 11.0
+_LEAST_ROOM = 7.0
+_ROW_GAP = 0.27
+_DISPLAY_GAP = 1.5
+
+
+class Row(NamedTuple):
+    """`left & right`. `mark` is its directive, and `is_answer` says that the sheet blanks it."""
+
+    step: int
+    left: str
+    right: str
+    reason: Prose = ()
+    mark: str = ""
+    is_answer: bool = False
+
+
+class Aligned(NamedTuple):
+    """`room` is the width left for reasons; 0 if the formulas leave them no column."""
+
+    rows: list[Row]
+    room: float
+
+    def reason_lines(self, row: Row) -> int:
+        width = REASON_SCALE * text_width(row.reason)
+        return 1 if not self.room or width <= self.room else math.ceil(1.1 * width / self.room)
+
+    @property
+    def height(self) -> float:
+        heights = (
+            max(measure(row.left + row.right).height, REASON_SCALE * self.reason_lines(row))
+            + (bool(row.reason) and not self.room)
+            for row in self.rows
+        )
+        return sum(heights) + _ROW_GAP * len(self.rows) + _DISPLAY_GAP
+
+
+def align(
+    display: Display,
+    notation: Notation,
+    width: float,
+    answers: Collection[int] = (),
+    blank: bool = False,
+) -> Aligned:
+    """With `blank`, the steps in `answers` are left for the reader to write."""
+    steps: list[Row] = []
+    for number, line in enumerate(display.lines, start=display.first):
+        left, right = map(notation.term, line.shown.values)
+        if line.kind == "link" and steps:
+            left = ""
+        if blank and number in answers:
+            right = rf"\blank{{{min(max(measure(right).width + 4, 10), 18):.0f}em}}"
+            if line.kind == "consequence" and not isinstance(line.shown.left, Symbol):
+                left = r"\blank{8em}"
+        reason = reason_of(line, notation)
+        steps.append(Row(number, left, right, reason, mark_of(line), number in answers))
+    longest = REASON_SCALE * max(text_width(step.reason) for step in steps)
+    for_formulas = width - _GUTTER - min(longest, _NARROWEST_REASON)
+    layouts = [_beside(steps, for_formulas), _flush_left(steps, for_formulas)]
+    fitted = [(rows, width - _GUTTER - _width(rows)) for rows in layouts]
+    least = min(longest, _LEAST_ROOM)
+    if options := [Aligned(rows, room) for rows, room in fitted if room >= least]:
+        return min(options, key=lambda option: option.height + len(option.rows) / 2)
+    return Aligned(_flush_left(steps, width), 0.0)
+
+
+def _width(rows: list[Row]) -> float:
+    lefts, rights = [row.left for row in rows], [row.right for row in rows]
+    return sum(max(measure(cell).width for cell in column) for column in (lefts, rights))
+
+
+def _beside(steps: list[Row], width: float) -> list[Row]:
+    """The equals signs in a column, with the left sides before them."""
+    room = width - max(measure(step.left).width for step in steps)
+    rows = []
+    for step in steps:
+        first, *rest = break_formula(f"= {step.right}", max(room, 4 * _EQUALS))
+        rows += _rows(step, [(step.left, first), *(("", line) for line in rest)], signed=0)
+    return rows
+
+
+def _flush_left(steps: list[Row], width: float) -> list[Row]:
+    """A chain's start on a row of its own; an equation whole, if it fits."""
+    is_chain = len(steps) > 1 and not steps[1].left
+    rows = []
+    for step in steps:
+        whole = f"{step.left} = {step.right}"
+        if step.left and not is_chain and measure(whole).width <= width:
+            rows += _rows(step, [("", whole)], signed=0)
+            continue
+        above = break_formula(step.left, width) if step.left else []
+        lines = [*above, *break_formula(f"= {step.right}", width)]
+        rows += _rows(step, [("", line) for line in lines], signed=len(above))
+    return rows
+
+
+def _rows(step: Row, cells: list[tuple[str, str]], signed: int) -> list[Row]:
+    """The directive goes on the row with the equals sign, and the reason on the last."""
+    return [
+        Row(
+            step.step,
+            left,
+            right,
+            step.reason if at == len(cells) - 1 else (),
+            step.mark if at == signed else "",
+            step.is_answer and at >= signed,
+        )
+        for at, (left, right) in enumerate(cells)
+    ]

@@ -1,0 +1,105 @@
+"""What a lecture holds, before it is laid out as any one document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from symderive.derive.lines import Worked
+from symderive.publish.displays import terms_in
+from symderive.publish.notation import symbols_in
+from symderive.publish.prose import Prose
+from symderive.terms import Symbol
+
+
+class Heading(NamedTuple):
+    text: Prose
+
+
+class Paragraph(NamedTuple):
+    text: Prose
+
+
+class Declarations(NamedTuple):
+    meanings: tuple[tuple[Symbol, Prose], ...]
+
+
+class Formula(NamedTuple):
+    """LaTeX that claims nothing: a model, a definition by cases, an update rule."""
+
+    latex: str
+
+
+class Steps(NamedTuple):
+    """`blanks` are the step numbers that the exercise sheet leaves out."""
+
+    worked: Worked
+    name: str = ""
+    blanks: frozenset[int] = frozenset()
+    task: Prose = ()
+
+
+class Agreement(NamedTuple):
+    what: Prose
+    source: Prose
+    error: float
+
+
+class Agreements(NamedTuple):
+    found: tuple[Agreement, ...]
+
+
+class Table(NamedTuple):
+    header: tuple[Prose, ...]
+    rows: tuple[tuple[Prose, ...], ...]
+
+
+class Figure(NamedTuple):
+    """`size` is the width and the height, in points."""
+
+    pdf: bytes
+    png: bytes
+    size: tuple[float, float]
+    caption: Prose
+    name: str = ""
+
+
+class Algorithm(NamedTuple):
+    """`axes` counts those of each declared name. Without latexify, `source` is shown instead."""
+
+    function: Callable[..., Any]
+    source: str
+    axes: dict[str, int]
+
+
+class Solver(NamedTuple):
+    source: str
+    name: str = ""
+
+
+Shown = (
+    Heading | Paragraph | Declarations | Formula | Steps | Agreements | Table | Figure | Algorithm
+)
+Block = Shown | Solver
+
+
+class Chapter(NamedTuple):
+    """One lecture. `script` names its files, and those of its blocks."""
+
+    script: str
+    title: Prose
+    blocks: tuple[Block, ...]
+
+    @property
+    def shown(self) -> list[Shown]:
+        return [block for block in self.blocks if not isinstance(block, Solver)]
+
+    @property
+    def steps(self) -> list[Steps]:
+        return [block for block in self.blocks if isinstance(block, Steps)]
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        lists = [block.meanings for block in self.blocks if isinstance(block, Declarations)]
+        used = [term for steps in self.steps for term in terms_in(steps.worked)]
+        return symbols_in([*(symbol for meanings in lists for symbol, _ in meanings), *used])

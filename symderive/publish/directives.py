@@ -1,0 +1,70 @@
+"""The comments that tell `check` all that was known when a step was judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from string import ascii_letters
+
+from symderive import terms as t
+from symderive.latex.printer import sentence
+from symderive.publish.notation import Notation, symbols_in
+from symderive.publish.widths import TOKEN
+
+
+def directives_for(context: t.Context, shown: Iterable[t.Term], notation: Notation) -> list[str]:
+    terms = [*shown, *terms_of(context)]
+    symbols = _with_named_sizes(symbols_in(terms), terms, notation)
+    shapes = ", ".join(f"${notation.membership(symbol)}$" for symbol in symbols)
+    return ["reset", *[shapes] * bool(shapes), *_statements(context, terms, notation)]
+
+
+def terms_of(context: t.Context) -> list[t.Term]:
+    records = (*context.facts, *context.definitions, *context.premises, *context.randoms)
+    return [value for record in records for value in record.values if isinstance(value, t.Term)]
+
+
+def _statements(context: t.Context, terms: list[t.Term], notation: Notation) -> Iterator[str]:
+    show = notation.term
+    for order in context.size_orders:
+        sign = ">" if order.strict else r"\ge"
+        yield f"${order.larger} {sign} {order.smaller}$"
+    for definition in context.definitions:
+        yield f"${show(definition.symbol)} := {show(definition.value)}$"
+    calls = [part for term in terms for part in t.subterms(term) if isinstance(part, t.Call)]
+    for call in {call.name: call for call in calls}.values():
+        if call.body is not None:
+            yield f"${show(call.changed(arguments=call.parameters))} := {show(call.body)}$"
+    for fact in context.facts:
+        yield sentence(fact, notation.style, "$")
+    for random in context.randoms:
+        yield _distribution(random, notation)
+    named = {random.symbol.name: show(random.symbol) for random in context.randoms}
+    for first, second in context.independent:
+        yield f"${named.get(first, first)}$ and ${named.get(second, second)}$ are independent"
+    for premise in context.premises:
+        yield f"assume {sentence(premise, notation.style, '$')}"
+
+
+def _distribution(random: t.Random, notation: Notation) -> str:
+    name = notation.term(random.symbol)
+    mean, spread = (moment and notation.term(moment) for moment in (random.mean, random.covariance))
+    if random.gaussian and mean and spread:
+        return rf"${name} \sim \mathcal{{N}}({mean}, {spread})$"
+    moments = {rf"\mathbb{{E}}[{name}]": mean, rf"\operatorname{{Cov}}({name})": spread}
+    stated = [f"${moment} = {value}$" for moment, value in moments.items() if value]
+    return ", ".join([f"${name}$ random", *stated])
+
+
+def _with_named_sizes(
+    symbols: list[t.Symbol], terms: list[t.Term], notation: Notation
+) -> list[t.Symbol]:
+    """A size that the author never named gets a letter that the formulas do not use."""
+    sizes = t.size_letters(*terms)
+    used = {*sizes, *TOKEN.findall(" ".join(map(notation.term, terms))), *"deijEIT"}
+    free = [letter for letter in "mnpqr" + ascii_letters if letter not in used]
+    unnamed = sorted(size for size in sizes if size.startswith("?"))
+    names = dict(zip(unnamed, map(t.Size.of, dict.fromkeys(free)), strict=False))
+    return [
+        symbol.changed(declared=t.Shape(*(size.replace(names) for size in symbol.shape)))
+        for symbol in symbols
+    ]

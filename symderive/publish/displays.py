@@ -1,0 +1,89 @@
+"""Cut a derivation into displays, each of which `check` can confirm on its own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symderive.derive import lines
+from symderive.derive.lines import Line, Worked
+from symderive.judge.verdicts import Verdict
+from symderive.latex.printer import prose, sentence
+from symderive.publish.directives import directives_for, terms_of
+from symderive.publish.notation import Notation
+from symderive.publish.prose import Prose, read_prose
+from symderive.terms import Term
+
+_GIVEN = ("definition", "premise")
+
+
+class Display(NamedTuple):
+    """Consecutive lines of a derivation; `first` is the step number of the first, from 1."""
+
+    first: int
+    lines: tuple[Line, ...]
+
+    def split(self, count: int) -> tuple[Display, Display]:
+        rest = Display(self.first + count, self.lines[count:])
+        return self._replace(lines=self.lines[:count]), rest
+
+    def directives(self, notation: Notation) -> list[str]:
+        sides = [side for line in self.lines for side in line.shown.values]
+        judged = next((line for line in self.lines if line.kind not in _GIVEN), self.lines[0])
+        shown = [line.claim for line in self.lines if line.kind == "premise"]
+        premises = tuple(premise for premise in judged.context.premises if premise not in shown)
+        return directives_for(judged.context.changed(premises=premises), sides, notation)
+
+
+def displays_of(worked: Worked) -> list[Display]:
+    found: list[Display] = []
+    for number, line in enumerate(worked.lines, start=1):
+        if found and not line.lead and _continues(found[-1].lines, line):
+            found[-1] = found[-1]._replace(lines=(*found[-1].lines, line))
+        else:
+            found.append(Display(number, (line,)))
+    return found
+
+
+def _continues(earlier: Sequence[Line], line: Line) -> bool:
+    """Whether a reader who has the display so far knows all that the line rests on."""
+    last = earlier[-1]
+    if line.kind in _GIVEN or last.kind == "definition":
+        return line.kind == last.kind
+    if line.context.changed(premises=()) != last.context.changed(premises=()):
+        return False
+    if line.kind != "consequence":
+        return line.kind == "link"
+    known = {last.claim, *earlier[0].context.premises}
+    known |= {row.claim for row in earlier if row.kind == "premise"}
+    return last.kind in ("premise", "consequence") and known.issuperset(line.context.premises)
+
+
+def mark_of(line: Line) -> str:
+    """The directive for the line's own row."""
+    return "given" if line.kind in _GIVEN else "claim"
+
+
+def reason_of(line: Line, notation: Notation) -> Prose:
+    """A step that is not proved says so, wherever it is shown."""
+    verdict = line.judgement.verdict
+    caveat = () if verdict in (Verdict.PROVED, Verdict.GIVEN) else (f" (*{verdict.value}*)",)
+    return words((*line.reason, *caveat), notation)
+
+
+def closing_of(worked: Worked, notation: Notation) -> Prose:
+    """The conclusion, and whatever the steps presuppose that it does not mention."""
+    conclusion = prose(worked.conclusion, notation.style)
+    stated = (sentence(assumed, notation.style, "$") for assumed in worked.assumes)
+    unsaid = [assumed for assumed in stated if assumed not in conclusion]
+    if unsaid:
+        conclusion += f" This assumes that {' and that '.join(unsaid)}."
+    return read_prose(conclusion)
+
+
+def words(parts: lines.Prose, notation: Notation) -> Prose:
+    return read_prose(prose(parts, notation.style))
+
+
+def terms_in(worked: Worked) -> list[Term]:
+    return [side for line in worked.lines for side in line.shown.values] + terms_of(worked.context)

@@ -1,0 +1,68 @@
+"""Print a lecture's terms, and the formulas in its prose, in one style."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from symderive.latex.printer import Style, latex
+from symderive.latex.printer_names import restyled
+from symderive.terms import ONE, SCALAR, Symbol, Term, subterms
+
+_DRESSED = r"\\(?:mathbf|boldsymbol|bm|vec)"
+_LETTER = r"\\[A-Za-z]+|[A-Za-z]"
+_PIECE = (
+    r"(?P<words>\\(?:text\w*|operatorname\*?|math(?:rm|bb|cal|sf|it)|begin|end)\s*\{[^{}]*\})"
+    r"|(?P<transpose>\^(?:T|\\top\b|\{\s*(?P<inverse>-?)\s*(?:T|\\top)\s*\}))"
+    rf"|(?P<name>{_DRESSED}\s*\{{\s*(?:{_LETTER})\s*\}}|{_DRESSED}\s+[A-Za-z]|{_LETTER})"
+    r"(?P<lowered>(?=_))?"
+    r"|\\."
+)
+
+
+class Notation:
+    def __init__(self, style: Style, symbols: Iterable[Symbol]) -> None:
+        self.style = style
+        vectors = [s for s in symbols if s.shape.is_vector and s.shape != SCALAR]
+        self._vectors = {_stem(s.name) for s in vectors}
+
+    def term(self, term: Term) -> str:
+        return latex(term, self.style)
+
+    def membership(self, symbol: Symbol) -> str:
+        """Such as A \\in \\mathbb{R}^{m \\times n}."""
+        rows, columns = (f"({s})" if len(s.monomials) > 1 else str(s) for s in symbol.shape)
+        power = rf"{rows} \times {columns}" if symbol.shape.columns != ONE else symbol.shape.rows
+        space = r"\mathbb{R}" if symbol.shape == SCALAR else rf"\mathbb{{R}}^{{{power}}}"
+        return rf"{self.term(symbol)} \in {space}"
+
+    def dress(self, formula: str) -> str:
+        """A formula that the author typed, with the lecture's vectors and transposes restyled."""
+        return re.sub(_PIECE, self._piece, formula)
+
+    def _piece(self, match: re.Match[str]) -> str:
+        if match["transpose"] and self.style.transpose != "T":
+            return f"^{{{match['inverse'] or ''}{self.style.transpose}}}"
+        if not match["name"] or self.style.vectors == "as written":
+            return match[0]
+        # With a subscript, a vector's letter is an entry, unless a vector is so named.
+        if (restyled(match[0], "plain"), match["lowered"] is not None) not in self._vectors:
+            return match[0]
+        name = restyled(match[0], self.style.vectors)
+        is_argument = re.search(r"(?:[_^]|\\[A-Za-z]+)\s*$", match.string[: match.start()])
+        return f"{{{name}}}" if is_argument else name
+
+
+def symbols_in(terms: Iterable[Term]) -> list[Symbol]:
+    """One symbol for each name, free or bound, in reading order."""
+    found: dict[str, Symbol] = {}
+    for part in (part for term in terms for part in subterms(term)):
+        if isinstance(part, Symbol):
+            found.setdefault(part.name, part)
+    return list(found.values())
+
+
+def _stem(name: str) -> tuple[str, bool]:
+    """The letter of a name, and whether it has a subscript."""
+    letters = re.findall(_LETTER, re.split(r"[_^]", name)[0])
+    return (letters[-1] if letters else name), "_" in name

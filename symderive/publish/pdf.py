@@ -1,0 +1,79 @@
+"""Compile built LaTeX with whichever engine is installed."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from symderive.errors import SymderiveError
+
+TIME_LIMIT = 600
+ENGINES = {
+    "latexmk": ["-pdf", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"],
+    "tectonic": ["--keep-logs"],
+}
+
+
+class Compiled(NamedTuple):
+    """`overfull` holds TeX's complaints about anything that crosses a margin."""
+
+    pdf: bytes
+    overfull: list[str]
+
+
+def find_engine() -> list[str]:
+    for program, flags in ENGINES.items():
+        if path := shutil.which(program):
+            return [path, *flags]
+    raise SymderiveError(
+        "--pdf needs latexmk or tectonic, and neither is on the PATH. Install one:\n"
+        "  Debian, Ubuntu: apt install latexmk lmodern texlive-latex-recommended texlive-pictures\n"
+        "  macOS:          brew install tectonic\n"
+        "  with conda:     conda install -c conda-forge tectonic\n"
+        "or leave out --pdf, and compile the .tex files elsewhere."
+    )
+
+
+def compile_documents(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, Compiled]:
+    """Compile the named files in a scratch folder, so that TeX's litter stays out of the output."""
+    engine = find_engine()
+    with tempfile.TemporaryDirectory(prefix="symderive-") as scratch:
+        for name, content in files.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_bytes(content)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            results = pool.map(lambda name: _compile(engine, Path(scratch, name)), names)
+            return dict(zip(names, results, strict=True))
+
+
+def _compile(engine: list[str], source: Path) -> Compiled:
+    try:
+        run = subprocess.run(
+            [*engine, source.name],
+            cwd=source.parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=TIME_LIMIT,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise SymderiveError(f"{source.name}: TeX ran for over {TIME_LIMIT} s") from None
+    log_file = source.with_suffix(".log")
+    log = (log_file.read_bytes() if log_file.exists() else run.stderr).decode(errors="replace")
+    if run.returncode:
+        raise SymderiveError(f"{source.name} does not compile: {_first_error(log)}")
+    overfull = re.findall(r"^Overfull .*", log, re.MULTILINE)
+    return Compiled(source.with_suffix(".pdf").read_bytes(), overfull)
+
+
+def _first_error(log: str) -> str:
+    """TeX's message, and the lines that show what it was reading."""
+    found = re.search(r"^! (.*(?:\n.+){0,3})", log, re.MULTILINE)
+    return found[1] if found else log.strip()[-500:]

@@ -1,0 +1,106 @@
+"""One derivation as LaTeX or Markdown, with the directives that `check` needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symderive.derive.lines import Worked
+from symderive.latex.printer import AS_WRITTEN, Style
+from symderive.publish.aligning import Aligned, Row, align
+from symderive.publish.displays import closing_of, displays_of, terms_in, words
+from symderive.publish.notation import Notation, symbols_in
+from symderive.publish.prose import as_latex, as_markdown
+
+# In ems: the narrowest line of LaTeX's standard classes, and a notebook's or a README's column.
+FRAGMENT_WIDTH = 32.5
+MARKDOWN_WIDTH = 48.0
+
+
+def latex_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
+    """Needs only the packages amsmath and amssymb."""
+    notation = Notation(style, symbols_in(terms_in(worked)))
+    parts = []
+    for display in displays_of(worked):
+        parts.append(as_latex(words(display.lines[0].lead, notation), notation.dress))
+        aligned = align(display, notation, FRAGMENT_WIDTH)
+        parts.append(latex_display(aligned, display.directives(notation), notation))
+    parts.append(as_latex(closing_of(worked, notation), notation.dress))
+    return "\n".join(filter(None, parts))
+
+
+def markdown_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
+    notation = Notation(style, symbols_in(terms_in(worked)))
+    parts = []
+    for display in displays_of(worked):
+        parts.append(as_markdown(words(display.lines[0].lead, notation), notation.dress))
+        parts.append("\n".join(map(markdown_directive, display.directives(notation))))
+        rows = align(display, notation, MARKDOWN_WIDTH).rows
+        body = _rows((_markdown_row(row, notation), row.mark) for row in rows)
+        parts.append(f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$")
+    parts.append(as_markdown(closing_of(worked, notation), notation.dress))
+    return "\n\n".join(filter(None, parts))
+
+
+def latex_directive(directive: str) -> str:
+    return f"% symderive: {directive}"
+
+
+def markdown_directive(directive: str) -> str:
+    return f"<!-- symderive: {directive} -->"
+
+
+def latex_display(
+    aligned: Aligned,
+    directives: Iterable[str],
+    notation: Notation,
+    font: str = r"\footnotesize",
+    pause: bool = False,
+) -> str:
+    """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one."""
+    rows, shown = [], 0
+    for row in aligned.rows:
+        text = _latex_row(row, aligned, notation, font)
+        if pause and row.mark and row.step != shown:
+            text, shown = rf"\onslide<+->{text}", row.step
+        rows.append((text, row.mark))
+    lines = [*map(latex_directive, directives), r"\begin{align*}", _rows(rows), r"\end{align*}"]
+    return "\n".join(lines)
+
+
+def _rows(rows: Iterable[tuple[str, str]]) -> str:
+    *earlier, last = rows
+    ended = [*((rf"{text} \\", mark) for text, mark in earlier), last]
+    return "\n".join(
+        f"  {text} {latex_directive(mark) * bool(mark)}".rstrip() for text, mark in ended
+    )
+
+
+def _latex_row(row: Row, aligned: Aligned, notation: Notation, font: str) -> str:
+    colour = r"\color{answer}" * row.is_answer
+    text = f"{colour * bool(row.left)}{row.left} &{colour}{row.right}".lstrip()
+    if not row.reason:
+        return text
+    reason = f"{font} {as_latex(row.reason, notation.dress)}"
+    if not aligned.room:
+        # amsmath moves a tag below its row if the two do not fit side by side.
+        return rf"{text} \tag*{{\parbox[t]{{0.8\linewidth}}{{\raggedleft{reason}}}}}"
+    if aligned.reason_lines(row) > 1:
+        # The font changes inside the box, so that its width counts the ems of the text.
+        reason = rf"\parbox[t]{{{aligned.room:.1f}em}}{{\raggedright{reason}\strut\par}}"
+    return rf"{text} && \text{{{reason}}}"
+
+
+def _markdown_row(row: Row, notation: Notation) -> str:
+    """Inside $$, a dollar would end the display, and MathJax knows few of LaTeX's escapes."""
+    pieces = [
+        notation.dress(text) if kind == "maths" else _mathjax_text(text)
+        for kind, text in row.reason
+    ]
+    return f"{row.left} &{row.right}{' && ' * bool(pieces)}{' '.join(pieces)}".lstrip()
+
+
+def _mathjax_text(text: str) -> str:
+    signs = {"\\": r"\backslash", "<": r"\lt", ">": r"\gt", "^": r"\hat{}", "~": r"\sim"}
+    signs |= {sign: "\\" + sign for sign in "&%#_{}$"}
+    body = "".join(rf"}}{{{signs[c]}}}\text{{" if c in signs else c for c in text)
+    return rf"\text{{{body}}}".replace(r"\text{}", "")
