@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Equation, Fact, Frozen, Term
+from symderive.terms import Context, Equation, Fact, Frozen, Symbol, Term
 
 # Words, with `$…$` around any LaTeX, and the terms that they mention.
 Prose = tuple[str | Term | Fact | Equation, ...]
@@ -33,10 +33,17 @@ class Line(Frozen):
 
 
 class Worked(Frozen):
-    """A derivation as terms. `results` is empty if there is no closed form."""
+    """A derivation as terms. `results` is empty if there is no closed form.
+
+    `task`, `objective` and `unknowns` record what was asked, unless it was written by hand.
+    """
 
     lines: tuple[Line, ...]
     context: Context
     results: tuple[Term, ...]
     assumes: tuple[Fact | Equation | str, ...] = ()
     conclusion: Prose = ()
+    task: Literal["gradient", "jacobian", "hessian", "minimize", "solve", ""] = ""
+    objective: Term | None = None
+    unknowns: tuple[Symbol, ...] = ()
+    constraints: tuple[Equation, ...] = ()

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symderive import terms as t
@@ -21,6 +20,7 @@ class Style(NamedTuple):
 
 
 AS_WRITTEN = Style()
+Spelling = Callable[[Term], str | None]
 
 _FUNCTIONS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
@@ -40,8 +40,9 @@ _NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty"}
 _OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
 
 
-def latex(term: Term, style: Style = AS_WRITTEN) -> str:
-    return _Printer(style, term).of(term).text
+def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None) -> str:
+    """`written` may give the author's own text for a part, which then binds as that part does."""
+    return _Printer(style, term, written).of(term).text
 
 
 def summands(term: Term, style: Style = AS_WRITTEN) -> list[str]:
@@ -93,16 +94,22 @@ def _is_contraction(term: Term) -> bool:
 
 
 def _factors(term: Term) -> list[Term]:
-    """The factors in order. A contraction stays whole where its neighbours would not fit it."""
+    """The factors in order. A contraction stays whole beside another, or beside a matrix."""
     if not isinstance(term, t.Product):
         return [term]
-    flat = t.factors_of(term)
-    chain = [shape for factor in flat if (shape := _shape(factor)) != SCALAR]
-    fits = all(left.columns == right.rows for left, right in pairwise(chain))
-    sides = (term.left, term.right)
-    if fits and not all(map(_is_contraction, sides)):
-        return flat
-    return [f for side in sides for f in ([side] if _is_contraction(side) else _factors(side))]
+    parts = _parts(term)
+    if sum(_is_contraction(part) or _shape(part) != SCALAR for part in parts) > 1:
+        return parts
+    return [factor for part in parts for factor in _factors(part)]
+
+
+def _parts(product: t.Product) -> list[Term]:
+    parts: list[Term] = []
+    for side in (product.left, product.right):
+        parts += (
+            _parts(side) if isinstance(side, t.Product) and not _is_contraction(side) else [side]
+        )
+    return parts
 
 
 def _starts_with_number(term: Term) -> bool:
@@ -117,13 +124,16 @@ def _starts_with_number(term: Term) -> bool:
 
 
 class _Printer:
-    def __init__(self, style: Style, whole: Term) -> None:
+    def __init__(self, style: Style, whole: Term, written: Spelling | None = None) -> None:
         self.style = style
+        self.written = written
         self.whole = whole
 
     def of(self, term: Term) -> Piece:
         piece = self._leaf(term) or self._algebra(term) or self._indexed(term)
-        return piece or self._analysis(term)
+        piece = piece or self._analysis(term)
+        text = self.written(term) if self.written else None
+        return piece if text is None else piece._replace(text=text)
 
     def _text(self, term: Term) -> str:
         return self.of(term).text
