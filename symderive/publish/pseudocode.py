@@ -34,6 +34,12 @@ def pseudocode(
     return body.replace(r"\mathbf{else} \\ ", "\\mathbf{else}\n").splitlines()
 
 
+def _library_name(function: ast.expr) -> str:
+    """Such as inv, for np.linalg.inv; empty for a function of the author's own."""
+    module, _, name = ast.unparse(function).rpartition(".")
+    return name if module in _MODULES else ""
+
+
 class _Statements(codegen.IPythonAlgorithmicCodegen):  # type: ignore[misc]
     _LINE_BREAK = "\n"
 
@@ -71,6 +77,8 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
                 return self.axes.get(name)
             case ast.Attribute(operand, "T") | ast.UnaryOp(_, operand):
                 return self.count_axes(operand)
+            case ast.Call(function, [*_, last]) if _library_name(function) in ("inv", "solve"):
+                return self.count_axes(last)
             case ast.Subscript(operand, ast.Name() | ast.Constant()):
                 return count - 1 if (count := self.count_axes(operand)) else None
             case ast.BinOp(left, operator, right):
@@ -120,18 +128,42 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             raise exceptions.LatexifyNotSupportedError(
                 f"it would drop the keyword arguments of {ast.unparse(node)}"
             )
-        match ast.unparse(node.func).rpartition("."), node.args:
-            case ("", _, "range"), [count]:
-                last = self.visit(ast.BinOp(count, ast.Sub(), ast.Constant(1)))
-                return rf"\{{0, \dots, {last}\}}"
-            case (module, _, "inv"), [operand] if module in _MODULES:
+        match _library_name(node.func), node.args:
+            case "inv", [operand]:
                 return f"{self.base(operand)}^{{-1}}"
-            case (module, _, "dot"), [left, right] if module in _MODULES:
+            case "solve", [matrix, side]:
+                return rf"\left( {self.base(matrix)}^{{-1}} {self.factor(side, None)} \right)"
+            case "dot", [left, right]:
                 return self.bracketed(ast.BinOp(left, ast.MatMult(), right), bare=False)
+            case "trace", [operand]:
+                return rf"\operatorname{{tr}} {self.bracketed(operand, bare=False)}"
+            case "norm", [operand]:
+                return rf"\left\| {self.visit(operand)} \right\|" + "_F" * (self.count_axes(operand) == 2)
+        match ast.unparse(node.func).rpartition("."), node.args:
+            case ("", _, "range"), [stop]:
+                return self.integers(ast.Constant(0), stop)
+            case ("", _, "range"), [start, stop]:
+                return self.integers(start, stop)
             case (module, _, _), _ if module and module not in _MODULES:
                 # latexify would take the method of A.sum() or x.max() for a function.
                 return rf"{self.visit(node.func)}({', '.join(map(self.visit, node.args))})"
         return str(super().visit_Call(node))
+
+    def integers(self, start: ast.expr, stop: ast.expr) -> str:
+        last: ast.expr
+        match stop:
+            case ast.BinOp(last, ast.Add(), ast.Constant(1)):
+                pass
+            case ast.Constant(int(count)):
+                last = ast.Constant(count - 1)
+            case _:
+                last = ast.BinOp(stop, ast.Sub(), ast.Constant(1))
+        return rf"\{{{self.visit(start)}, \dots, {self.visit(last)}\}}"
+
+    def visit_IfExp(self, node: ast.IfExp) -> str:
+        """On one line: latexify's table of cases makes an algorithm hard to scan."""
+        first, test, second = map(self.visit, (node.body, node.test, node.orelse))
+        return rf"\left( {first} \ \mathbf{{if}} \ {test} \ \mathbf{{else}} \ {second} \right)"
 
     def visit_BinOp(self, node: ast.BinOp) -> str:
         if isinstance(node.op, ast.Pow) and self.is_array(node.left):
@@ -146,6 +178,8 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             if self.is_array(node.left) and self.is_array(node.right):
                 return rf"{left} \odot {right}"
             return rf"{left} \times {right}" if right[0].isdigit() else rf"{left} \, {right}"
+        if counts == (1, 2):
+            return f"{self.base(node.right)}^{{{self.transpose}}} {self.base(node.left)}"
         if counts == (1, 1):
             return f"{self.base(node.left)}^{{{self.transpose}}} {right}"
         # A dot is right for vectors and matrices alike, where their shapes are not declared.
@@ -156,6 +190,6 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             case ast.BinOp(_, operator, _):
                 alike = type(operator) is type(joins) and self.count_axes(node) != 1
                 return self.bracketed(node, alike or isinstance(operator, ast.Pow | ast.Div))
-            case ast.UnaryOp() | ast.Compare() | ast.BoolOp() | ast.IfExp():
+            case ast.UnaryOp() | ast.Compare() | ast.BoolOp():
                 return self.bracketed(node, bare=False)
         return str(self.visit(node))
