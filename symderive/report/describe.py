@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from symderive.evaluate.outcomes import Counterexample, Table
-from symderive.judge.verdicts import Judgement
+from symderive.judge.verdicts import Finding, Judgement
+from symderive.latex.lexer import untokenize
 from symderive.latex.printer import AS_WRITTEN, Style, latex, sentence
-from symderive.report.steps import Step
+from symderive.latex.tokens import Token
+from symderive.report.locate import Locator
+from symderive.report.notation import Notation, one_line, repair_edit, without_layout
+from symderive.report.steps import Step, Typeset
 from symderive.terms import Equation, Fact, Property
 
 # A condition is named in the words that the verdict `conditional` promises.
@@ -20,10 +25,39 @@ _CONDITIONS = {
 
 def describe_judgement(claim: Equation, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
     """The Step of a claim that stands in no file."""
-    return step_between(latex(claim.left, style), latex(claim.right, style), judgement, style)
+    return _step(latex(claim.left, style), latex(claim.right, style), judgement, style)
 
 
-def step_between(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
+def describe_finding(
+    finding: Finding,
+    file: str,
+    locator: Locator,
+    notation: Notation,
+    sides: tuple[Sequence[Token], Sequence[Token]],
+) -> Step:
+    """The Step of a document, in its author's notation. `sides` have their macros expanded."""
+    text, judgement, sign = locator.text, finding.judgement, finding.sign
+    left, right = (one_line(text[slice(*span)]) for span in (finding.left_span, finding.right_span))
+    step = _step(left, right, judgement, notation.style)
+    expanded = Typeset(*(untokenize(without_layout(side)).strip() for side in sides), step.fix)
+    fix, edit = repair_edit(finding, text, notation) if judgement.repair else (None, None)
+    cell, line, column = locator.place(sign)
+    end = max(finding.right_span[1], sign + 1)
+    last = locator.place(end - 1)
+    return step.changed(
+        file=file,
+        cell=cell,
+        line=line,
+        column=column,
+        end_line=last.line if last.cell == cell else line,
+        excerpt=locator.excerpt(sign, end),
+        expanded=expanded,
+        fix=fix,
+        edit=edit,
+    )
+
+
+def _step(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
     repair, remainder, point = judgement.repair, judgement.remainder, judgement.counterexample
     return Step(
         judgement.verdict,

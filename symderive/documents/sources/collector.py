@@ -15,10 +15,7 @@ from symderive.latex.tokens import Token
 
 DISPLAYS = frozenset(
     name + star
-    for name in (
-        "equation align alignat flalign xalignat eqnarray gather multline displaymath dmath "
-        "IEEEeqnarray empheq"
-    ).split()
+    for name in ["equation", "align", "alignat", "flalign", "xalignat", "eqnarray", "gather", "multline", "displaymath", "dmath", "IEEEeqnarray", "empheq"]
     for star in ("", "*")
 )
 # A line that no formula would hold: a heading, or three plain words.

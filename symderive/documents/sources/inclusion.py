@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from symderive.documents.passages import Document, Formula, Passage
 from symderive.documents.sources import formats
 from symderive.documents.sources.collector import Collector
-from symderive.documents.sources.files import decode, kind_of, read_bytes, real, shown
+from symderive.documents.sources.files import kind_of, real, shown
 from symderive.documents.sources.settings import Settings
 from symderive.documents.sources.tex_vocabulary import PACKAGES
 from symderive.errors import SymderiveError
@@ -38,14 +39,11 @@ class _Open:
 
 
 class Inclusion:
-    """One root's reading. No file outside `bounds` is opened, and `touched` gets all that are."""
+    """One root's reading. No file outside `bounds` is opened."""
 
-    def __init__(
-        self, settings: Settings, bounds: list[Path], touched: set[Path], replaced: dict[Path, str]
-    ) -> None:
-        self.replaced = replaced
+    def __init__(self, settings: Settings, bounds: list[Path], load: Callable[[Path], str]) -> None:
+        self.load = load
         self.bounds = bounds
-        self.touched = touched
         self.table = MacroTable()
         self.found: dict[Path, Included] = {}
         self.preamble: list[Passage] = []
@@ -72,9 +70,7 @@ class Inclusion:
         self.found.clear()
 
     def read(self, path: Path, *, quiet: bool = False, folder: Path | None = None) -> None:
-        self.touched.add(path)
-        text = self.replaced.get(path) or decode(read_bytes(path)).text
-        self.read_text(text, kind_of(path), path, quiet, folder)
+        self.read_text(self.load(path), kind_of(path), path, quiet, folder)
 
     def read_text(
         self, text: str, kind: str, path: Path, quiet: bool = False, folder: Path | None = None

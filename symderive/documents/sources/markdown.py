@@ -35,9 +35,7 @@ _CODE_TAGS = frozenset(["pre", "code", "script", "style", "textarea", "svg"])
 _REFERENCES = frozenset(["eq", "eqref", "ref", "numref", "cref", "Cref", "autoref"])
 # Fenced directives that hold text. Every other fence of backticks or tildes holds code.
 _TEXT_FENCES = frozenset(
-    "note tip hint important warning caution attention danger error admonition seealso margin "
-    "sidebar dropdown toggle card tab-item tab-set topic epigraph exercise solution theorem lemma "
-    "corollary proposition definition example proof remark block block2 asis".split()
+    ["note", "tip", "hint", "important", "warning", "caution", "attention", "danger", "error", "admonition", "seealso", "margin", "sidebar", "dropdown", "toggle", "card", "tab-item", "tab-set", "topic", "epigraph", "exercise", "solution", "theorem", "lemma", "corollary", "proposition", "definition", "example", "proof", "remark", "block", "block2", "asis"]
 )
 
 

@@ -39,13 +39,16 @@ class Skipped(NamedTuple):
 
 
 class Project:
-    """`touched` holds every file that the result rests on. `replaced` stands in for files' text."""
+    """`touched` holds every file that the result rests on, and `contents` the bytes read.
 
-    def __init__(self, replaced: dict[Path, str] | None = None) -> None:
+    Bytes that are given at the start stand in for those files.
+    """
+
+    def __init__(self, contents: dict[Path, bytes] | None = None) -> None:
         self.documents: dict[Path, Document] = {}
         self.skipped: list[Skipped] = []
         self.touched: set[Path] = set()
-        self._replaced = replaced or {}
+        self.contents = dict(contents or {})
         self._settings: dict[Path, Settings] = {}
         self._readings: dict[tuple[Path, Path], Inclusion] = {}
         self._roots: dict[Path, list[Path]] = {}
@@ -127,9 +130,15 @@ class Project:
                     self.documents.setdefault(child, document)
 
     def _inclusion(self, settings: Settings, *bounds: Path) -> Inclusion:
-        self.touched.add(settings.file)
+        self.touched.update([settings.file] if settings.folder else [])
         every = [*bounds, *filter(None, [settings.repository])]
-        return Inclusion(settings, every, self.touched, self._replaced)
+        return Inclusion(settings, every, self._load)
+
+    def _load(self, file: Path) -> str:
+        self.touched.add(file)
+        if file not in self.contents:
+            self.contents[file] = read_bytes(file)
+        return decode(self.contents[file]).text
 
     def _read(self, file: Path, bound: Path) -> Inclusion:
         if (file, bound) not in self._readings:

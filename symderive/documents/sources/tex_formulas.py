@@ -12,7 +12,7 @@ from symderive.latex.tokens import Token
 
 TEXT_COMMANDS = frozenset(
     f"\\{name}"
-    for name in "text mbox hbox textrm textit textbf textnormal fbox tag intertext".split()
+    for name in ["text", "mbox", "hbox", "textrm", "textit", "textbf", "textnormal", "fbox", "tag", "intertext"]
 )
 _NEVER_INSIDE = frozenset(["\\[", "\\item", "\\section", "\\subsection", "\\chapter"])
 _CLOSERS = frozenset(["\\]", "\\)", "$", "\\end"])

@@ -55,14 +55,13 @@ WORDS = {
 }
 
 NOT_TEXT = frozenset(
-    "verbatim Verbatim BVerbatim LVerbatim semiverbatim lstlisting minted alltt comment pycode "
-    "filecontents tikzpicture tikzcd pspicture picture asy Sinput Soutput thebibliography".split()
+    ["verbatim", "Verbatim", "BVerbatim", "LVerbatim", "semiverbatim", "lstlisting", "minted", "alltt", "comment", "pycode", "filecontents", "tikzpicture", "tikzcd", "pspicture", "picture", "asy", "Sinput", "Soutput", "thebibliography"]
 )
 LAYOUT_ARGUMENTS = {
-    **dict.fromkeys("tabular longtable minipage column multicols subfigure".split(), 1),
-    **dict.fromkeys("tabularx tabular* wrapfigure".split(), 2),
+    **dict.fromkeys(["tabular", "longtable", "minipage", "column", "multicols", "subfigure"], 1),
+    **dict.fromkeys(["tabularx", "tabular*", "wrapfigure"], 2),
 }
-DISPLAY_ARGUMENTS = frozenset("alignat xalignat IEEEeqnarray empheq".split())
+DISPLAY_ARGUMENTS = frozenset(["alignat", "xalignat", "IEEEeqnarray", "empheq"])
 
 
 def is_slide(environment: str) -> bool:

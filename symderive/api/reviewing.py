@@ -1,0 +1,59 @@
+"""One document's findings as the steps and notes of a report."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from symderive.documents.passages import Document, Formula
+from symderive.documents.review import review
+from symderive.judge.verdicts import Finding, Remark
+from symderive.latex.tokens import Token
+from symderive.report.describe import describe_finding
+from symderive.report.locate import Locator
+from symderive.report.notation import notation_of
+from symderive.report.steps import UNREADABLE, Note, Report, Step
+
+
+def review_document(document: Document) -> Report:
+    return reviewed(document)[0]
+
+
+def reviewed(document: Document) -> tuple[Report, list[Finding]]:
+    """The findings are in the order of the report's steps."""
+    try:
+        found, remarks = review(document)
+        findings = sorted(found, key=lambda finding: finding.sign)
+        placer = _Placer(document)
+        steps = tuple(map(placer.step, findings))
+    except Exception as error:  # one bad file never costs the rest of the run
+        message = f"internal error, please report it: {type(error).__name__}: {error}"
+        return Report(notes=(Note(document.file, None, 1, UNREADABLE, message),)), []
+    every = sorted(dict.fromkeys([*document.remarks, *remarks]), key=lambda remark: remark.offset)
+    return Report(steps, tuple(map(placer.note, every)), (document.file,)), findings
+
+
+class _Placer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.locator = Locator(document.text, document.cells)
+        self.formulas = [passage for passage in document.passages if isinstance(passage, Formula)]
+        self.notation = notation_of(document.text, (formula.tokens for formula in self.formulas))
+
+    def step(self, finding: Finding) -> Step:
+        sides = self._tokens(*finding.left_span), self._tokens(*finding.right_span)
+        return describe_finding(finding, self.document.file, self.locator, self.notation, sides)
+
+    def _tokens(self, start: int, end: int) -> list[Token]:
+        place = bisect_right(self.formulas, start, key=lambda formula: formula.start)
+        tokens = self.formulas[place - 1].tokens if place else ()
+        # Tokens from macros are only nearly in order, so the search starts a little early.
+        first = max(0, bisect_right(tokens, start, key=lambda token: token.start) - 2000)
+        return [t for t in tokens[first : first + 4000] if start <= t.start and t.end <= end]
+
+    def note(self, remark: Remark) -> Note:
+        file = self.document.file
+        if not self.document.text.strip():
+            return Note(file, None, 1, remark.code, remark.message)
+        cell, line, column = self.locator.place(remark.offset)
+        excerpt = self.locator.excerpt(remark.offset, remark.offset + 1)
+        return Note(file, cell, line, remark.code, remark.message, column, excerpt)

@@ -1,0 +1,66 @@
+"""Writing a report where, and as, the user asked."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from symderive.errors import SymderiveError
+from symderive.report.steps import Report
+from symderive.report.terminal import PLAIN, Look, report_text, summary_text
+
+
+def terminal_look() -> Look:
+    if not sys.stdout.isatty():
+        return PLAIN
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Look(colour, shutil.get_terminal_size().columns)
+
+
+def show(report: Report, arguments: argparse.Namespace) -> None:
+    if arguments.output is None:
+        print(_rendered(report, arguments, terminal_look()), flush=True)
+        return
+    text = _rendered(report, arguments, PLAIN) + "\n"
+    replace_file(arguments.output, text.encode("utf-8", "backslashreplace"))
+    print(summary_text(report, terminal_look()), flush=True)
+
+
+def _rendered(report: Report, arguments: argparse.Namespace, look: Look) -> str:
+    if arguments.format == "json":
+        return json.dumps(report.to_json())
+    if arguments.format == "html":
+        from symderive.report.html import page
+
+        return page(report)
+    if arguments.format == "github":
+        from symderive.report.github import annotations
+
+        return annotations(report, arguments.strict)
+    return report_text(report, look, strict=arguments.strict, verbose=arguments.verbose)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """All or nothing: a reader sees the old file or the new one, with the same permissions."""
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/null
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".symderive-{os.getpid()}.tmp")
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SymderiveError(f"{path}: cannot be written: {error.strerror}") from None

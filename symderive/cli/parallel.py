@@ -1,0 +1,83 @@
+"""Reviewing many documents on all cores, with a progress bar."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from symderive.api.reviewing import review_document
+from symderive.documents.passages import Document, Formula
+from symderive.errors import SymderiveError
+from symderive.report.steps import Report
+
+# Tokens of mathematics below which starting processes costs more than it saves.
+LARGE_RUN = 8_000
+
+
+def review_all(documents: Sequence[Document], jobs: int = 0) -> list[Report]:
+    """One report a document, in order. With `jobs` 0, a large run takes every core."""
+    weights = [_weight(document) for document in documents]
+    is_large = len(documents) > 1 and sum(weights) >= LARGE_RUN
+    workers = min(jobs or (_cores() if is_large else 1), len(documents))
+    if workers > 1:
+        return _in_pool(documents, weights, workers)
+    reports = []
+    with _progress(len(documents), is_wanted=is_large) as advance:
+        for document in documents:
+            reports.append(review_document(document))
+            advance()
+    return reports
+
+
+def _weight(document: Document) -> int:
+    return sum(len(passage.tokens) for passage in document.passages if isinstance(passage, Formula))
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 61)  # Windows allows no more
+
+
+def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) -> list[Report]:
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+
+    others = set(multiprocessing.active_children())
+    # Ctrl-C reaches the whole process group, and only this process should answer it.
+    pool = ProcessPoolExecutor(
+        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        heaviest_first = sorted(range(len(documents)), key=weights.__getitem__, reverse=True)
+        futures = {
+            place: pool.submit(review_document, documents[place]) for place in heaviest_first
+        }
+        with _progress(len(documents), is_wanted=True) as advance:
+            for _ in as_completed(futures.values()):
+                advance()
+        return [futures[place].result() for place in range(len(documents))]
+    except BrokenExecutor:
+        raise SymderiveError("a worker process was killed; try --jobs 1") from None
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown()
+
+
+@contextmanager
+def _progress(total: int, is_wanted: bool) -> Iterator[Callable[[], None]]:
+    if not (is_wanted and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns = "checking", BarColumn(), MofNCompleteColumn(), "files"
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda: bar.advance(task)

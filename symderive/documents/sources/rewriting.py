@@ -1,0 +1,66 @@
+"""Changing parts of a document in its file's bytes, and no other byte."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+
+from symderive.documents.passages import Document
+from symderive.documents.sources.files import decode
+from symderive.errors import SymderiveError
+
+Change = tuple[int, int, str]
+
+_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
+_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\r\\n|\\.|.")
+
+
+def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> bytes:
+    """`changes` are disjoint ranges of the document's text, each with its new text of one line."""
+    text, encoding = decode(data)
+    codec = next(
+        name
+        for name in ([f"{encoding}_le", f"{encoding}_be"] if encoding in _WIDE else [encoding])
+        if data.endswith(text.encode(name))
+    )
+    mark = data[: len(data) - len(text.encode(codec))]
+    move = _in_notebook if document.cells else _in_text
+    for start, end, new in sorted((move(text, document, c) for c in changes), reverse=True):
+        text = text[:start] + new + text[end:]
+    try:
+        return mark + text.encode(codec)
+    except UnicodeEncodeError:
+        raise SymderiveError(f"{document.file}: the fix cannot be written in {codec}") from None
+
+
+_WIDE = ("utf_16", "utf_32")
+
+
+def _in_text(raw: str, document: Document, change: Change) -> Change:
+    """The document's line ends are one character each, and the file's may be two."""
+
+    def moved(offset: int) -> int:
+        for pair in re.finditer("\r\n", raw):
+            if pair.start() >= offset:
+                break
+            offset += 1
+        return offset
+
+    return moved(change[0]), moved(change[1]), change[2]
+
+
+def _in_notebook(raw: str, document: Document, change: Change) -> Change:
+    start, end, new = change
+    number, base = [cell for cell in document.cells if cell[1] <= start][-1]
+    # With each string value replaced by its own offset, the JSON says where a cell's lines are.
+    offsets = json.loads(_STRING.sub(lambda s: s[0] if s[2] else str(s.start()), raw))
+    source = offsets["cells"][number - 1]["source"]
+    spans: list[tuple[int, int]] = []
+    for offset in source if isinstance(source, list) else [source]:
+        literal = _STRING.match(raw, offset)
+        assert literal is not None
+        spans += [unit.span() for unit in _CHARACTER.finditer(raw, offset + 1, literal.end(1) - 1)]
+    first = spans[start - base][0] if start - base < len(spans) else spans[-1][1]
+    last = spans[end - base - 1][1] if end > start else first
+    return first, last, json.dumps(new, ensure_ascii=raw.isascii())[1:-1]

@@ -1,0 +1,68 @@
+"""A report as one HTML file that works offline."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from os.path import commonprefix
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from symderive.report import wording
+from symderive.report.mathml import math_font, mathml
+from symderive.report.steps import Report, Step
+from symderive.report.terminal import in_order
+
+_FONT = "<font>"  # escaped everywhere but in the style sheet
+
+
+class Section(NamedTuple):
+    """One file. `name` leaves out the folders that all files share."""
+
+    name: str
+    anchor: str
+    report: Report
+
+    @property
+    def first_wrong(self) -> Step | None:
+        return next(iter(self.report.failures()), None)
+
+
+def page(report: Report) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["math"] = _typeset
+    text = environment.get_template("report.html").render(
+        report=report,
+        sections=_sections(report),
+        wording=wording,
+        in_order=in_order,
+        font=Markup(_FONT),
+    )
+    return text.replace(_FONT, math_font(text), 1)
+
+
+def _typeset(latex: str, source: str | None = None) -> Markup:
+    markup = mathml(latex)
+    return Markup(markup) if markup else Markup("<code>{}</code>").format(source or latex)
+
+
+def _sections(report: Report) -> list[Section]:
+    steps, notes = defaultdict(list), defaultdict(list)
+    for step in report.steps:
+        steps[step.file].append(step)
+    for note in report.notes:
+        notes[note.file].append(note)
+    files = sorted({*report.files, *notes})
+    shared = commonprefix(files).rfind("/") + 1
+    return [
+        Section(file[shared:], f"file-{n}", Report(tuple(steps[file]), tuple(notes[file]), (file,)))
+        for n, file in enumerate(files, 1)
+    ]

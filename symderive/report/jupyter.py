@@ -1,0 +1,66 @@
+"""Steps and reports as Markdown with mathematics, which Jupyter typesets."""
+
+from __future__ import annotations
+
+import re
+
+from symderive.report import wording
+from symderive.report.steps import Report, Step
+from symderive.report.terminal import alarms, in_order
+
+# A short report shows every step; a long one, only those that need the author.
+_SHORT = 30
+_PLAIN_MATH = r"(?:[^$<>`]|[<>] )*"
+
+
+def _words(text: str) -> str:
+    return re.sub(
+        r"[\\`*_\[\]<>$&#|~!]", lambda sign: f"&#{ord(sign[0])};", wording.printable(text)
+    )
+
+
+def _math(latex: str, fence: str = "$") -> str:
+    """Text that could end the formula, or begin a tag, is shown as text."""
+    latex = " ".join(latex.split())
+    is_safe = re.fullmatch(_PLAIN_MATH, latex) and not re.search(r"\\(?:href|url|html)", latex)
+    return f"{fence}{latex}{fence}" if is_safe and latex else _words(latex)
+
+
+def step_markdown(step: Step) -> str:
+    left, right, fix = step.typeset
+    where = f" ({_words(step.place)})" if step.place else ""
+    items = [f"needs: {_words(need)}" for need in step.needs]
+    if point := step.counterexample:
+        values = [
+            _math(f"{name} = {wording.latex_matrix(rows)}")
+            for name, rows in point["values"].items()
+        ]
+        sides = [_math(wording.latex_matrix(point[side])) for side in ("left", "right")]
+        opening = f"with {', '.join(values)}, " if values else ""
+        items.append(f"{opening}the left is {sides[0]} and the right is {sides[1]}")
+    if fix is not None:
+        items.append(f"fix: on the {step.fix_side}, write {_math(fix)}")
+    elif step.remainder is not None:
+        items.append(f"left minus right is {_math(step.remainder)}")
+    items += [f"assumes: {_words(premise)}" for premise in step.assumes]
+    blocks = [
+        f"**{step.verdict}**{where}: {_words(wording.headline(step))}",
+        _math(f"{left} = {right}", "$$"),
+        "\n".join(f"- {item}" for item in items),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def report_markdown(report: Report) -> str:
+    steps = list(report.steps) if len(report.steps) <= _SHORT else alarms(report)
+    blocks = [
+        step_markdown(item)
+        if isinstance(item, Step)
+        else f"**note** ({_words(item.place)}): {_words(item.message)}"
+        for item in in_order(report, steps)
+    ]
+    counts = ", ".join(f"{count} {name}" for name, count in report.summary.items() if count)
+    closing = (
+        f"**{wording.tally(report)}**{': ' * bool(counts)}{counts}. {wording.coverage(report)}"
+    )
+    return "\n\n".join([*blocks, closing.rstrip()])

@@ -1,0 +1,179 @@
+import codecs
+import os
+from pathlib import Path
+
+import pytest
+
+from symderive.documents.passages import Directive, Formula
+from symderive.documents.sources.files import SIZE_LIMIT, decode
+from symderive.documents.sources.project import Project
+from symderive.latex.lexer import untokenize
+
+ROOT = "\\documentclass{book}\n%s\n\\begin{document}\n%s\n\\end{document}\n"
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(files, *paths):
+        for name, text in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        project = Project()
+        project.add(map(Path, paths or ["."]))
+        return project
+
+    return read
+
+
+def spelled(passages, kind=Formula):
+    return [untokenize(p.tokens).replace(" ", "") for p in passages if isinstance(p, kind)]
+
+
+def formulas(project):
+    found = {document.file: spelled(document.passages) for document in project.documents.values()}
+    return {file: texts for file, texts in found.items() if texts}
+
+
+def codes(project):
+    return [remark.code for document in project.documents.values() for remark in document.remarks]
+
+
+BOOK = {
+    "main.tex": ROOT % (r"\usepackage{amsmath,own}\def\dir{parts}", r"$\a$ \include{\dir/one}"),
+    "own.sty": r"\newcommand{\a}{1}",
+    "parts/one.tex": r"$\a+\a$ \input parts/two",
+    "parts/two.tex": r"$-\a$",
+}
+CHAPTERS = {"parts/one.tex": ["1+1"], "parts/two.tex": ["-1"]}
+
+
+@pytest.mark.parametrize("paths", [["."], ["main.tex"], ["parts/two.tex", "main.tex", "."]])
+def test_each_formula_comes_once_under_its_own_file(read, paths):
+    assert formulas(read(BOOK, *paths)) == {"main.tex": ["1"], **CHAPTERS}
+
+
+def test_a_chapter_alone_has_its_roots_macros_and_context(read):
+    project = read(BOOK, "parts/one.tex")
+    assert formulas(project) == CHAPTERS
+    assert [spelled(d.inherited) for d in project.documents.values()] == [["1"], ["1", "1+1"]]
+
+
+def test_a_chapter_that_is_commented_out_keeps_its_macros(read):
+    files = {"main.tex": ROOT % (r"\def\a{1}", r"% \include{one}"), "one.tex": r"$\a$"}
+    assert formulas(read(files | {"other.tex": r"$\a$"})) == {
+        "one.tex": ["1"],
+        "other.tex": [r"\a"],
+    }
+
+
+def test_a_named_root_is_found_in_another_folder(read):
+    files = {
+        "a/main.tex": ROOT % (r"\def\a{1}", r"\input{../b/one}"),
+        "b/one.tex": "% !TeX root = ../a/main.tex\n$\\a$",
+        ".git/HEAD": "",
+    }
+    assert formulas(read(files, "b/one.tex")) == {"b/one.tex": ["1"]}
+
+
+def test_a_subfile_is_read_within_its_root(read):
+    part = "\\documentclass[../main.tex]{subfiles}\\begin{document}$\\a$\\end{document}"
+    files = {"main.tex": ROOT % (r"\def\a{1}", r"\subfile{p/one} $2$"), "p/one.tex": part}
+    assert formulas(read(files)) == {"main.tex": ["2"], "p/one.tex": ["1"]}
+
+
+def test_markdown_takes_macros_from_the_files_it_includes(read):
+    files = {
+        "a.qmd": "{{< include _macros.qmd >}}\n\n$\\a$",
+        "_macros.qmd": "$$\\def\\a{1}$$",
+        "b.Rmd": "---\noutput:\n  includes:\n    in_header: head.tex\n---\n$\\a$",
+        "head.tex": "\\def\\a{2}",
+    }
+    assert formulas(read(files, "a.qmd", "b.Rmd")) == {"a.qmd": ["1"], "b.Rmd": ["2"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("absent", "missing-input"),
+        ("one", "input-cycle"),
+        ("../outside", "refused-input"),
+        ("link", "refused-input"),
+        ("data.txt", "refused-input"),
+        ('|"touch ran"', "refused-input"),
+        ("pipe", "missing-input"),
+    ],
+)
+def test_an_input_that_is_not_read_is_a_note(read, tmp_path, name, code):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/link.tex").symlink_to(tmp_path / "outside.tex")
+    os.mkfifo(tmp_path / "work/pipe.tex")
+    files = {"work/one.tex": f"\\input{{{name}}} $a$", "outside.tex": "$b$", "work/data.txt": "$c$"}
+    project = read(files, "work/one.tex")
+    assert (formulas(project), codes(project)) == ({"work/one.tex": ["a"]}, [code])
+
+
+def test_files_that_include_each_other_exponentially_are_cut_short(read):
+    files = {f"{n}.tex": f"\\input{{{n + 1}}}" * 2 for n in range(40)} | {"40.tex": "$a$"}
+    assert formulas(read(files, "0.tex")) == {"40.tex": ["a"]}
+
+
+def test_settings(read):
+    files = {
+        "pyproject.toml": """[tool.symderive]
+            exclude = ["drafts", "notes/old-*.md"]
+            macros = ["macros.tex"]
+            declarations = ['\\S symmetric']""",
+        "macros.tex": r"\def\S{M}",
+        **dict.fromkeys(["notes/a.md", "notes/old-a.md", "notes/drafts/b.md"], r"$\S$"),
+    }
+    project = read(files, "notes")
+    assert formulas(project) == {"notes/a.md": ["M"]}
+    assert [spelled(d.inherited, Directive) for d in project.documents.values()] == [["Msymmetric"]]
+    assert [skipped.code for skipped in read({}, "notes/old-a.md").skipped] == ["excluded"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("excludes = []", "`excludes` in [tool.symderive] is unknown"),
+        ("exclude = 'a'", "must be a list of strings"),
+        ("macros = ['absent.tex']", "absent.tex: no such file"),
+        ('declarations = ["\\Sigma symmetric"]', "single quotes"),
+        ('declarations = ["\\beta > 0"]', "single quotes"),
+    ],
+)
+def test_bad_settings_name_the_file_and_the_cause(read, line, cause):
+    (skipped,) = read({"pyproject.toml": f"[tool.symderive]\n{line}", "a.md": "$a$"}).skipped
+    assert skipped.message.startswith("pyproject.toml: ") and cause in skipped.message
+
+
+TEXT = "Größe:\n$$a × b$$ % é\n\n$c$\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-32"])
+def test_a_file_reads_the_same_however_it_is_saved(read, encoding, ending):
+    project = read({"mes notes/é 1.tex": TEXT.replace("\n", ending).encode(encoding)})
+    (document,) = project.documents.values()
+    assert (document.file, document.text) == ("mes notes/é 1.tex", TEXT)
+
+
+@pytest.mark.parametrize("text", ["∇=∇", "$‖Ax−b‖² = xᵀAᵀAx$", "设 $A$ 为矩阵"])
+def test_dense_unicode_is_not_taken_for_another_encoding(text):
+    assert decode(text.encode()).text == text
+    assert decode(codecs.BOM_UTF16_BE + text.encode("utf-16-be")).text == text
+
+
+def test_one_bad_file_does_not_cost_the_others(read):
+    files = {"a.md": "$a$", "binary.tex": bytes(range(256)), "huge.md": b" " * (SIZE_LIMIT + 1)}
+    project = read(files | {"empty.md": "", "b.pdf": "x"}, ".", "absent.md", "b.pdf")
+    assert (formulas(project), codes(project)) == ({"a.md": ["a"]}, ["empty-file"])
+    causes = ["not text", "limit of 20 MB", "no such file", "cannot read .pdf"]
+    assert all(c in skipped.message for c, skipped in zip(causes, project.skipped, strict=True))
+
+
+def test_hidden_and_generated_folders_are_left_out(read):
+    names = ["a.md", ".ipynb_checkpoints/a.md", "node_modules/a.md", "env/a.md", "env/pyvenv.cfg"]
+    assert formulas(read(dict.fromkeys(names, "$a$"))) == {"a.md": ["a"]}
