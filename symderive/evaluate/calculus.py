@@ -1,0 +1,93 @@
+"""Derivatives by dual numbers, and the values of the author's functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from symderive.evaluate import values
+from symderive.evaluate.functions import apply
+from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
+from symderive.terms import At, Call, Derivative, Differential, Shape, Size, Symbol, varied_symbol
+
+if TYPE_CHECKING:
+    from symderive.evaluate.scope import Scope
+
+
+def _derivative(scope: Scope, term: Derivative) -> Value:
+    symbol = varied_symbol(term.variable)
+    member, start = scope.member(symbol), scope.value(symbol)
+    rows, columns = dimensions(start)
+    # Numbering the symbol's entries shows which of them the variable picks, and in what order.
+    numbered = values.matrix(rows, columns, list(range(rows * columns)))
+    picked = scope.binding({member: numbered}).value(term.variable)
+    slopes = []
+    for number in picked.entries():
+        level = values.new_level()
+        moved = Dual(level, start, values.unit(rows, columns, *divmod(int(number), columns)))
+        slopes.append(values.split(scope.binding({member: moved}).value(term.body), level)[1])
+    if term.body.shape.is_scalar:
+        result = values.reshaped(values.stacked_down(slopes), *dimensions(picked))
+    elif term.variable.shape.is_scalar:
+        result = slopes[0]
+    else:
+        result = values.stacked_across([values.flattened(slope) for slope in slopes])
+    return values.transposed(result) if term.transposed else result
+
+
+def direction_of(variable: Symbol) -> Symbol:
+    return variable.changed(name=rf"\mathrm{{d}}{variable.name}")
+
+
+def _differential(scope: Scope, term: Differential) -> Value:
+    level = values.new_level()
+    moved = {
+        inner.member(variable): Dual(
+            level, inner.value(variable), inner.value(direction_of(variable))
+        )
+        for variable in term.variables
+        for inner in scope.everywhere(_own_indices(variable))
+    }
+    return values.split(scope.binding(moved).value(term.operand), level)[1]
+
+
+def _own_indices(variable: Symbol) -> list[Any]:
+    """A family varies as a whole."""
+    return [getattr(p, "variable", p) for p in variable.positions if not isinstance(p, Size)]
+
+
+def _at(scope: Scope, term: At) -> Value:
+    return scope.binding({scope.member(term.variable): scope.value(term.value)}).value(term.body)
+
+
+def _call(scope: Scope, term: Call) -> Value:
+    arguments = [scope.value(argument) for argument in term.arguments]
+    if term.body is None:
+        return _generic_function(scope, term, arguments)
+    members = map(scope.member, term.parameters)
+    return scope.binding(dict(zip(members, arguments, strict=True))).value(term.body)
+
+
+def _generic_function(scope: Scope, term: Call, arguments: list[Value]) -> Value:
+    """Drawn weights on positive features: squares of affine forms, and smooth bumps over them.
+
+    The weights are looked up like a symbol, so a premise about the function can be solved for them.
+    """
+    inputs = values.stacked_down([values.scalar(1), *map(values.flattened, arguments)])
+    length, _ = dimensions(inputs)
+    forms = times(scope.draws.fixed(term.name, length + 1, length), inputs)
+    squares = hadamard(forms, forms)
+    bumps = apply("reciprocal", plus(values.filled(length + 1, 1), squares))
+    features = values.stacked_down([values.scalar(1), squares, bumps])
+    rows, columns = scope.dimensions(term.returns)
+    shape = Shape.of(rows * columns, dimensions(features)[0])
+    weights = scope.look_up((term.name, (length, rows, columns)), shape)
+    return values.reshaped(times(weights, features), rows, columns)
+
+
+RULES: dict[type, Callable[[Scope, Any], Value]] = {
+    Derivative: _derivative,
+    Differential: _differential,
+    At: _at,
+    Call: _call,
+}

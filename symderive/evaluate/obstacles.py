@@ -1,0 +1,48 @@
+"""Why a value could not be had, and the budget that bounds the work."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from symderive.terms import Term, Unsupported
+
+Need = Literal["invertible", "positive", "definite", "consistent", "denied", "other"]
+
+MAX_ENTRIES = 4096
+MAX_BITS = 100_000
+
+
+class Undefined(Exception):
+    """There is no value at this point, or none that is certain. Another point may do.
+
+    `culprits` are the terms whose symbols are worth drawing again, and `need` is what they lacked.
+    """
+
+    def __init__(self, reason: str, need: Need = "other", *culprits: Term) -> None:
+        self.reason = reason
+        self.need = need
+        self.culprits = culprits
+
+
+class OverBudget(Unsupported):
+    """The work allowed for one claim is spent."""
+
+
+class Budget:
+    """Counts operations, weighted by the size of their results."""
+
+    def __init__(self, allowed: int) -> None:
+        self.left = allowed
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OverBudget("evaluating it takes too much work; smaller steps would help")
+
+
+def require_small(rows: int, columns: int) -> None:
+    if rows * columns > MAX_ENTRIES:
+        raise OverBudget(
+            f"a {rows}×{columns} matrix is over the limit of {MAX_ENTRIES} entries for exact "
+            "evaluation; letters for the sizes would help"
+        )

@@ -1,0 +1,196 @@
+"""The value of each algebraic and indexed term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from flint import arb, fmpq
+
+from symderive import terms
+from symderive.evaluate import linear_algebra, values
+from symderive.evaluate.functions import apply, entry_power, rational_of
+from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.values import Value, dimensions, scalar, standard, times, transposed
+
+if TYPE_CHECKING:
+    from symderive.evaluate.scope import Scope
+
+
+class OutOfRange(Undefined):
+    """An entry that the matrix does not have."""
+
+    def __init__(self) -> None:
+        super().__init__("an index runs past the end of its matrix")
+
+
+def _quotient(scope: Scope, term: terms.Quotient) -> Value:
+    top, bottom = scope.value(term.numerator), apply("reciprocal", scope.value(term.denominator))
+    return (values.hadamard if dimensions(top) == dimensions(bottom) else times)(top, bottom)
+
+
+def is_euclidean(term: terms.Term) -> bool:
+    """Whether the term is the root of a sum of squared entries."""
+    return isinstance(term, terms.Norm) and (
+        term.kind == "F" or (term.kind == "2" and term.operand.shape.is_vector)
+    )
+
+
+def _power(scope: Scope, term: terms.Power | terms.HadamardPower) -> Value:
+    exponent = scope.value(term.exponent)
+    if isinstance(term.base, terms.Norm) and is_euclidean(term.base):
+        # A squared norm is rational, and smooth at 0.
+        operand = scope.value(term.base.operand)
+        return entry_power(values.inner(operand, operand), values.scaled(exponent, fmpq(1, 2)))
+    base = scope.value(term.base)
+    if isinstance(term, terms.Power) and not term.base.shape.is_scalar:
+        return linear_algebra.matrix_power(base, exponent)
+    # A real exponent that happens to be whole does not make a negative base legitimate.
+    real_power = terms.free_names(term.exponent) and terms.free_names(term.base)
+    if real_power and not all(entry > 0 for entry in standard(base).entries()):
+        raise Undefined("the base of a real power is not positive", "positive", term.base)
+    if rational_of(exponent) == 0 and 0 in standard(base).entries():
+        raise Undefined("0 is raised to the power 0")
+    return entry_power(base, exponent)
+
+
+def _norm(scope: Scope, term: terms.Norm) -> Value:
+    operand = scope.value(term.operand)
+    if is_euclidean(term):
+        return apply("sqrt", values.inner(operand, operand))
+    if term.kind == "2":
+        return linear_algebra.spectral_norm(operand)
+    sizes = apply("abs", values.flattened(operand) if term.operand.shape.is_vector else operand)
+    if term.kind == "1":
+        sizes = transposed(sizes)
+    return _largest(times(sizes, values.filled(dimensions(sizes)[1], 1)))
+
+
+def _largest(column: Value) -> Value:
+    entries = standard(column).entries()
+    top = max(range(len(entries)), key=entries.__getitem__)
+    if (
+        values.is_exact(column)
+        or sum(entry < entries[top] for entry in entries) == len(entries) - 1
+    ):
+        return values.submatrix(column, [top], [0])
+    raise Undefined("two entries tie for the largest")
+
+
+def _softmax(scope: Scope, term: terms.Softmax) -> Value:
+    powers = apply("exp", scope.value(term.operand))
+    return times(apply("reciprocal", values.total(powers)), powers)
+
+
+def _diagonal(plain: values.Matrix) -> values.Matrix:
+    return values.matrix(plain.nrows(), 1, plain.entries()[:: plain.nrows() + 1])
+
+
+def _blocks(scope: Scope, term: terms.Blocks) -> Value:
+    rows = [values.stacked_across([scope.value(block) for block in row]) for row in term.rows]
+    return values.stacked_down(rows)
+
+
+def _offsets(scope: Scope, position: terms.Position | None, length: int) -> range:
+    if position is None:
+        return range(length)
+    place = scope.position(position)
+    if not 1 <= place <= length:
+        raise OutOfRange
+    return range(place - 1, place)
+
+
+def _entry(scope: Scope, term: terms.Entry) -> Value:
+    operand = scope.value(term.operand)
+    rows, columns = dimensions(operand)
+    return values.submatrix(
+        operand, _offsets(scope, term.row, rows), _offsets(scope, term.column, columns)
+    )
+
+
+def _basis(scope: Scope, term: terms.Basis) -> Value:
+    length = term.size.at(scope.sizes)
+    return values.unit(length, 1, _offsets(scope, term.position, length)[0], 0)
+
+
+def _each(scope: Scope, term: terms.SumOver | terms.ProductOver) -> list[Value]:
+    first = 1 if term.first is None else scope.position(term.first)
+    last = scope.position(term.index.size if term.last is None else term.last)
+    if last < first - 1:
+        raise OutOfRange
+    scope.draws.budget.spend(last - first + 1)
+    return [scope.at({term.index: i}).value(term.body) for i in range(first, last + 1)]
+
+
+def _sum(scope: Scope, term: terms.SumOver) -> Value:
+    parts = _each(scope, term)
+    return reduce(values.plus, parts) if parts else values.zeros(*scope.dimensions(term.shape))
+
+
+def _stack(scope: Scope, term: terms.Stack) -> Value:
+    parts = [inner.value(term.body) for inner in scope.everywhere([term.index])]
+    return (values.stacked_down if term.direction == "down" else values.stacked_across)(parts)
+
+
+def _gaussian_density(scope: Scope, term: terms.GaussianDensity) -> Value:
+    spread = scope.value(term.covariance)
+    if not linear_algebra.is_definite(standard(spread)):
+        raise Undefined("a covariance is not positive definite", "definite", term.covariance)
+    gap = values.minus(scope.value(term.point), scope.value(term.mean))
+    distance = values.inner(gap, times(linear_algebra.inverse(spread), gap))
+    volume = linear_algebra.determinant(values.scaled(spread, 2 * arb.pi()))
+    return apply("exp", values.scaled(values.plus(distance, apply("log", volume)), fmpq(-1, 2)))
+
+
+def _unary(operation: Callable[[Value], Value]) -> Callable[[Scope, Any], Value]:
+    return lambda scope, term: operation(scope.value(term.operand))
+
+
+def _binary(operation: Callable[[Value, Value], Value]) -> Callable[[Scope, Any], Value]:
+    return lambda scope, term: operation(scope.value(term.left), scope.value(term.right))
+
+
+RULES: dict[type, Callable[[Scope, Any], Value]] = {
+    terms.Symbol: lambda scope, term: scope.look_up(scope.member(term), term.declared),
+    terms.Number: lambda scope, term: scalar(fmpq(*term.value.as_integer_ratio())),
+    terms.Pi: lambda scope, term: scalar(arb.pi()),
+    terms.SizeValue: lambda scope, term: scalar(term.size.at(scope.sizes)),
+    terms.IndexValue: lambda scope, term: scalar(scope.position(term.index)),
+    terms.Identity: lambda scope, term: values.identity(term.size.at(scope.sizes)),
+    terms.Zero: lambda scope, term: values.zeros(*scope.dimensions(term.declared)),
+    terms.Ones: lambda scope, term: values.filled(*scope.dimensions(term.declared)),
+    terms.Add: lambda scope, term: reduce(values.plus, map(scope.value, term.terms)),
+    terms.Negate: _unary(values.negated),
+    terms.Product: _binary(times),
+    terms.Quotient: _quotient,
+    terms.Power: _power,
+    terms.Transpose: _unary(transposed),
+    terms.Inverse: _unary(linear_algebra.inverse),
+    terms.PseudoInverse: _unary(linear_algebra.pseudo_inverse),
+    terms.Trace: _unary(values.trace),
+    terms.Determinant: _unary(linear_algebra.determinant),
+    terms.Norm: _norm,
+    terms.Inner: _binary(values.inner),
+    terms.Apply: lambda scope, term: apply(term.function, scope.value(term.operand)),
+    terms.Softmax: _softmax,
+    terms.LogSumExp: _unary(lambda value: apply("log", values.total(apply("exp", value)))),
+    terms.Hadamard: _binary(values.hadamard),
+    terms.HadamardPower: _power,
+    terms.Kronecker: _binary(values.kronecker),
+    terms.Vec: _unary(lambda value: values.flattened(transposed(value))),
+    terms.Diag: _unary(
+        lambda value: values.linear(lambda plain: values.diagonal_matrix(plain.entries()), value)
+    ),
+    terms.DiagonalOf: _unary(lambda value: values.linear(_diagonal, value)),
+    terms.Blocks: _blocks,
+    terms.Entry: _entry,
+    terms.Basis: _basis,
+    terms.Delta: lambda scope, term: scalar(
+        int(scope.position(term.left) == scope.position(term.right))
+    ),
+    terms.SumOver: _sum,
+    terms.ProductOver: lambda scope, term: reduce(times, _each(scope, term), scalar(1)),
+    terms.Stack: _stack,
+    terms.GaussianDensity: _gaussian_density,
+}

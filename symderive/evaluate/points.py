@@ -1,0 +1,139 @@
+"""Points that satisfy every hypothesis, and where given terms are defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import TypeVar
+
+from flint import ctx
+
+from symderive.evaluate.draws import Draws
+from symderive.evaluate.matrices import FRACTIONS, INTEGERS, Pool, Style
+from symderive.evaluate.obstacles import Budget, Need, Undefined
+from symderive.evaluate.problem import Problem
+from symderive.evaluate.properties import INEQUALITIES
+from symderive.evaluate.scope import Scope
+from symderive.evaluate.sizing import Sizes, Sizing
+from symderive.evaluate.solving import Effort, Solution, Solver, everywhere
+from symderive.evaluate.values import PRECISION
+from symderive.terms import Context, Property, Term, Unsupported, unfold
+
+Result = TypeVar("Result")
+
+TRIES = 10
+_SAMPLE_WORK = 200_000
+_NEEDS: dict[Property, Need] = {
+    Property.POSITIVE_DEFINITE: "definite",
+    Property.POSITIVE_SEMIDEFINITE: "definite",
+    Property.POSITIVE: "positive",
+    Property.NONNEGATIVE: "positive",
+}
+# What to try for the symbols of a term that lacked something; the first is the likeliest.
+_REMEDIES: dict[Need, tuple[Style, ...]] = {
+    "positive": (Style.POSITIVE, Style.TINY, Style.DEFINITE, Style.LARGE, Style.GENERIC),
+    "definite": (Style.DEFINITE, Style.TINY, Style.DEFINITE, Style.LARGE, Style.GENERIC),
+    "other": (Style.GENERIC, Style.NATURAL, Style.POSITIVE, Style.TINY),
+    "invertible": (Style.GENERIC,),
+    "consistent": (Style.GENERIC,),
+    "denied": (Style.DEFICIENT, Style.NEGATIVE, Style.GENERIC, Style.ZERO),
+}
+
+
+class Search:
+    """Looks for points of one problem, within one budget."""
+
+    def __init__(self, problem: Problem, seed: int, work: int) -> None:
+        self.problem = problem
+        self.choose = Random(seed)
+        self.budget = Budget(work)
+        self.solver = Solver(problem) if problem.constraints else None
+
+    def draws(self, sizes: Sizes, pool: Pool, styles: Mapping[str, Style] | None = None) -> Draws:
+        return Draws(self.problem, sizes, self.choose, self.budget, pool, styles)
+
+    def complete(self, draws: Draws, effort: Effort) -> Solution:
+        """Solve the constraints from these draws. Raises Undefined if a hypothesis then fails."""
+        solution = self.solver.solve(draws, effort) if self.solver else Solution(Scope(draws))
+        for fact in self.problem.inequalities:
+            if not all(map(INEQUALITIES[fact.property], everywhere(solution.scope, fact.term))):
+                reason = f"a term that is said to be {fact.property} is not"
+                raise Undefined(reason, _NEEDS.get(fact.property, "invertible"), fact.term)
+        return solution
+
+    def find(
+        self, draws: Draws, goal: Callable[[Solution], Result], effort: Effort, tries: int = TRIES
+    ) -> Result:
+        """The goal at a point where it is defined, drawing again whatever stands in the way."""
+        pinned = frozenset(draws.styles)
+        stubborn = 0
+        for attempt in range(tries - 1):
+            try:
+                return goal(self.complete(draws, effort))
+            except Undefined as undefined:
+                stubborn += undefined.need in ("invertible", "consistent")
+                names = self.problem.unknowns(undefined.culprits)
+                if not names or stubborn > (5 if self.solver else 2):
+                    raise
+                styles = self._remedies(undefined.need, names, attempt)
+                draws.redraw({n: draws.styles[n] if n in pinned else styles[n] for n in names})
+                effort = effort._replace(varied=True, persistent=effort.newton)
+        return goal(self.complete(draws, effort))
+
+    def _remedies(self, need: Need, names: list[str], attempt: int) -> dict[str, Style]:
+        remedies = _REMEDIES[need]
+        if attempt in (0, 2, 4):
+            return dict.fromkeys(names, remedies[attempt // 2 % len(remedies)])
+        return {name: self.choose.choice(remedies) for name in names}
+
+
+def natural_pool(problem: Problem) -> Pool:
+    return FRACTIONS if problem.survey.transcendental else INTEGERS
+
+
+class Point:
+    """Values for the size letters and the symbols. A symbol not met before gets a value too."""
+
+    def __init__(self, scope: Scope, context: Context) -> None:
+        self._scope = scope
+        self._definitions = context.definitions
+        self.sizes = dict(scope.sizes)
+
+    def floats(self, term: Term) -> list[list[float]]:
+        """The term's rows. Raises Unsupported if it has no value here."""
+        self._scope.draws.budget.left = _SAMPLE_WORK
+        try:
+            with ctx.workprec(PRECISION):
+                value = self._scope.value(unfold(term, self._definitions))
+        except Undefined as undefined:
+            raise Unsupported(undefined.reason) from None
+        return [[float(entry) for entry in row] for row in value.tolist()]
+
+
+def sample(
+    terms: Sequence[Term], context: Context, seed: int, sizes: Mapping[str, int] | None = None
+) -> Point | None:
+    """A point that satisfies the context and where the terms are defined, if one is found.
+
+    `sizes` fixes some or all of the size letters. Entries are of the order of 1.
+    """
+
+    def defined(solution: Solution) -> Point:
+        for goal in problem.goals:
+            list(everywhere(solution.scope, goal))
+        return Point(solution.scope, context)
+
+    try:
+        problem = Problem(terms, context)
+        search = Search(problem, seed, _SAMPLE_WORK)
+        choices = list(Sizing(problem, sizes).generic(search.choose))
+        first = seed % max(len(choices), 1)
+        with ctx.workprec(PRECISION):
+            for chosen in choices[first:] + choices[:first]:
+                try:
+                    return search.find(search.draws(chosen, FRACTIONS), defined, Effort())
+                except Undefined:
+                    continue
+    except Unsupported:
+        pass
+    return None

@@ -1,0 +1,112 @@
+"""Both sides of a claim at one point, and how to show them if they differ."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from flint import arb
+
+from symderive.evaluate import properties, values
+from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.operators import OutOfRange
+from symderive.evaluate.outcomes import Counterexample, Table
+from symderive.evaluate.problem import Problem
+from symderive.evaluate.scope import Scope
+from symderive.evaluate.solving import Solution, everywhere
+from symderive.evaluate.values import Matrix, Real
+from symderive.terms import Index, Shifted, Symbol, free_indices, subterms
+
+_DIGITS = (6, 12, 24, 48)
+
+
+class Difference(NamedTuple):
+    scope: Scope
+    left: Matrix
+    right: Matrix
+
+
+class Match(NamedTuple):
+    """`vacuous`: a symbol had to be made 0, and both sides vanished with it."""
+
+    vacuous: bool
+
+
+class Trial:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.left, self.right = problem.goals
+        self.indices: frozenset[Index] = frozenset()
+        self.shifts: list[Shifted] = []
+        if problem.survey.has_indices:
+            self.indices = free_indices(self.left) | free_indices(self.right)
+        if self.indices:
+            parts = (part for goal in problem.goals for part in subterms(goal))
+            places = (p for part in parts if isinstance(part, Symbol) for p in part.positions)
+            self.shifts = [
+                p for p in places if isinstance(p, Shifted) and p.variable in self.indices
+            ]
+
+    def run(self, solution: Solution) -> Difference | Match:
+        compared, vacuous = False, solution.degenerate
+        for scope in solution.scope.everywhere(self.indices):
+            # Hypotheses say nothing of the members beyond the ends of a family.
+            if not all(
+                1 <= scope.position(p) <= scope.position(p.variable.size) for p in self.shifts
+            ):
+                continue
+            try:
+                left, right = scope.value(self.left), scope.value(self.right)
+            except OutOfRange:
+                continue
+            if not values.agree(left, right):
+                self._require_denials(solution.scope)
+                return Difference(scope, left, right)
+            compared = True
+            vacuous = vacuous and properties.is_zero(left)
+        if not compared:
+            raise Undefined("an index runs past the end of its matrix")
+        return Match(vacuous)
+
+    def _require_denials(self, scope: Scope) -> None:
+        for fact in self.problem.denied:
+            if all(properties.holds(fact.property, v) for v in everywhere(scope, fact.term)):
+                reason = (
+                    f"the sides differ only where a term is {fact.property}, which is ruled out"
+                )
+                raise Undefined(reason, "denied", fact.term)
+
+
+def shown_values(scope: Scope) -> dict[str, Matrix]:
+    """The symbols that were used, in reading order, by their names in LaTeX."""
+    places = {name: place for place, name in enumerate(scope.draws.problem.survey.symbols)}
+    functions = scope.draws.problem.survey.functions
+    members = [member for member in scope.seen if member[0] not in functions]
+    shown = {}
+    for member in sorted(members, key=lambda key: (places.get(key[0], len(places)), key)):
+        name, positions = member
+        for number, position in enumerate(positions, start=1):
+            name = name.replace(f"#{number}", str(position))
+        shown[name] = scope.seen[member]
+    return shown
+
+
+def _text(number: Real, digits: int) -> str:
+    if type(number) is not arb:
+        return str(number)
+    if number.contains(0):
+        return "0"
+    mantissa, e, exponent = str(number.str(digits, radius=False)).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+
+
+def _table(plain: Matrix, digits: int) -> Table:
+    return tuple(tuple(_text(entry, digits) for entry in row) for row in plain.tolist())
+
+
+def counterexample(difference: Difference) -> Counterexample:
+    scope, left, right = difference
+    digits = next((n for n in _DIGITS if _table(left, n) != _table(right, n)), _DIGITS[-1])
+    point = [(name, _table(value, digits)) for name, value in shown_values(scope).items()]
+    point += [(index.name, ((str(at),),)) for index, at in sorted(scope.indices.items())]
+    sizes = tuple(sorted(scope.sizes.items()))
+    return Counterexample(tuple(point), sizes, _table(left, digits), _table(right, digits))
