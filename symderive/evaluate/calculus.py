@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 from symderive.evaluate import values
 from symderive.evaluate.functions import apply
 from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
-from symderive.terms import At, Call, Derivative, Differential, Shape, Size, Symbol, varied_symbol
+from symderive.terms import (
+    At,
+    Call,
+    Derivative,
+    Differential,
+    Shape,
+    Symbol,
+    free_indices,
+    varied_symbol,
+)
 
 if TYPE_CHECKING:
     from symderive.evaluate.scope import Scope
@@ -40,20 +49,16 @@ def direction_of(variable: Symbol) -> Symbol:
 
 
 def _differential(scope: Scope, term: Differential) -> Value:
+    """A family varies as a whole."""
     level = values.new_level()
     moved = {
         inner.member(variable): Dual(
             level, inner.value(variable), inner.value(direction_of(variable))
         )
         for variable in term.variables
-        for inner in scope.everywhere(_own_indices(variable))
+        for inner in scope.everywhere(free_indices(variable))
     }
     return values.split(scope.binding(moved).value(term.operand), level)[1]
-
-
-def _own_indices(variable: Symbol) -> list[Any]:
-    """A family varies as a whole."""
-    return [getattr(p, "variable", p) for p in variable.positions if not isinstance(p, Size)]
 
 
 def _at(scope: Scope, term: At) -> Value:

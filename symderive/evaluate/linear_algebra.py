@@ -137,7 +137,7 @@ def spectral_norm(value: Value) -> Value:
     top = _eigenvalues(plain)[-1]
     largest = scalar(top)
     if type(gram) is Dual:
-        slope = arb_mat(plain).charpoly().derivative()(top)
+        slope: Real = arb_mat(plain).charpoly().derivative()(top)
         if not slope > 0:
             raise Undefined("a derivative is taken at a corner")
         # Each step towards the root of the characteristic polynomial settles one more order.

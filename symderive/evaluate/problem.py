@@ -64,7 +64,10 @@ class Problem:
         self.uncorrelated = set(filter(None, map(restating.uncorrelated_pair, premises)))
         self.randoms: list[Random] = []
         self._stated_randoms = [
-            Random(*(unfolded(v) if isinstance(v, Term) else v for v in stated.values))
+            stated.changed(
+                mean=stated.mean and unfolded(stated.mean),
+                covariance=stated.covariance and unfolded(stated.covariance),
+            )
             for stated in context.randoms
             if isinstance(unfolded(stated.symbol), Symbol)
         ]

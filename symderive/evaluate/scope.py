@@ -39,7 +39,7 @@ class Scope:
 
     def __init__(self, draws: Draws, settled: Mapping[Member, Value] | None = None) -> None:
         self.draws = draws
-        self.sizes = draws.sizes
+        self.sizes: Mapping[str, int] = draws.sizes
         self.settled = settled or {}
         self.bound: Mapping[Member, Value] = {}
         self.indices: Mapping[Index, int] = {}
@@ -107,7 +107,7 @@ class Scope:
         inner.__dict__ = self.__dict__.copy()
         inner._known = {}
         inner._outer = self
-        inner._changed_names = inner._changed_indices = frozenset()
+        inner._changed_names, inner._changed_indices = frozenset(), frozenset()
         return inner
 
     def at(self, indices: Mapping[Index, int]) -> Scope:

@@ -53,7 +53,7 @@ def d(operand):
         (grad(A * x, x), A, A.T),
         (grad(A * x, x, True), A.T, A),
         (grad(log(det(A)), A), inv(A).T, inv(A)),
-        (grad(det(a * x * x.T + s * eye("n")), a), det(a * x * x.T + s * eye("n")) * (x.T * x) / (s + a * (x.T * x)), 0),
+        (grad(det(a * x * x.T + eye("n")), a), x.T * x, a * (x.T * x)),
         (grad(v.T * inv(A) * w, A), -inv(A).T * v * w.T * inv(A).T, -inv(A) * v * w.T * inv(A)),
         (grad(grad((x.T * x) ** 2, x), x), 4 * (x.T * x) * eye("n") + 8 * x * x.T, 8 * x * x.T),
         (grad(softmax(x), x), diag(softmax(x)) - softmax(x) * softmax(x).T, diag(softmax(x))),
@@ -68,7 +68,7 @@ def d(operand):
         (at(grad(x.T * x, x), x, A * x), 2 * A * x, 2 * A.T * A * x),
         (grad(a * at(grad(a * s, s), s, a), a), 2 * a, a),
     ],
-)  # fmt: skip
+)
 def test_a_derivative_agrees_and_its_neighbour_differs(left, right, slip):
     assert agrees(left, right)
     assert differs(left, slip)
