@@ -8,7 +8,8 @@ from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import Context, Equation, Fact, Frozen, Symbol, Term
 
 # Words, with `$…$` around any LaTeX, and the terms that they mention.
-Prose = tuple[str | Term | Fact | Equation, ...]
+Phrase = str | Term | Fact | Equation
+Prose = tuple[Phrase, ...]
 
 FAILED = (Verdict.REFUTED, Verdict.ILL_SHAPED, Verdict.CONDITIONAL)
 

@@ -202,6 +202,8 @@ class _Printer:
                 return self.of(base).raised(circle + self._exponent(exponent, bool(circle)))
             case t.Transpose(t.Inverse(operand)):
                 return self.of(operand).raised(f"-{self.style.transpose}")
+            case t.Transpose(t.Softmax() | t.Vec() | t.Apply("sigmoid") as operand):
+                return self.of(operand)._replace(level=Level.ATOM).raised(self.style.transpose)
             case t.Transpose(operand):
                 return self.of(operand).raised(self.style.transpose)
             case t.Inverse(operand):
@@ -235,6 +237,10 @@ class _Printer:
         return pieces
 
     def _product(self, factors: list[Term]) -> Piece:
+        if isinstance(factors[0], t.Negate):
+            rest = self._product([*_factors(factors[0].operand), *factors[1:]])
+            rest = rest.at_least(Level.PRODUCT)
+            return rest._replace(text=f"-{rest.text}", level=Level.NEGATIVE)
         pieces: list[Piece] = []
         is_negative = False
         for place, factor in enumerate(factors):

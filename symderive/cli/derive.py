@@ -1,0 +1,92 @@
+"""The `derive` command: a worked solution for one formula."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from symderive.errors import SymderiveError
+
+if TYPE_CHECKING:
+    from symderive.api.derivation import Derivation
+
+_EXAMPLES = r"""examples:
+  symderive derive '\|Ax-b\|_2^2' --wrt x
+  symderive derive '\|Ax-b\|_2^2 + \lambda\|x\|_2^2' --wrt x --minimize --assume '\lambda > 0'
+  symderive derive '\log\det X - \operatorname{tr}(SX)' --wrt X --assume 'S symmetric'
+  symderive derive '\sum_{i=1}^n \log(1 + e^{-y_i w^T x_i})' --wrt w --hessian --format latex
+  symderive derive '\|x\|^2' --wrt x --minimize --subject-to 'Ax = b' --format python
+
+Shapes are inferred from use; --assume settles what the formula leaves open."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.description = (
+        "Differentiate or minimise a formula step by step. Every step is checked before it is "
+        "shown.\nThe derivative is the gradient of a scalar, or the Jacobian of a vector."
+    )
+    parser.epilog = _EXAMPLES
+    parser.add_argument("formula", metavar="FORMULA", help="LaTeX, in single quotes")
+    parser.add_argument(
+        "--wrt",
+        action="append",
+        required=True,
+        metavar="SYMBOL",
+        help="the variable; with --minimize, repeat it for several unknowns",
+    )
+    task = parser.add_mutually_exclusive_group()
+    task.add_argument("--hessian", action="store_true", help="go on to the second derivative")
+    task.add_argument("--minimize", action="store_true", help="find the minimum")
+    parser.add_argument(
+        "--subject-to",
+        action="append",
+        default=[],
+        metavar="EQUATION",
+        help="a constraint for --minimize; may be repeated",
+    )
+    parser.add_argument(
+        "--assume",
+        action="append",
+        default=[],
+        metavar="DECLARATION",
+        help=r"such as 'A \in \mathbb{R}^{m \times n}' or 'Q positive definite'; may be repeated",
+    )
+    parser.add_argument(
+        "--format",
+        choices=("text", "latex", "markdown", "python"),
+        default="text",
+        help="python is a NumPy/SciPy module that computes the result (default: text)",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    print(_formatted(_derived(arguments), arguments.format))
+    return 0
+
+
+def _derived(arguments: Namespace) -> Derivation:
+    # Imported here, so that --help does not wait for SymPy.
+    from symderive.api import deriving
+
+    formula, unknowns, assume = arguments.formula, arguments.wrt, arguments.assume
+    if arguments.minimize:
+        return deriving.minimize(formula, unknowns, subject_to=arguments.subject_to, assume=assume)
+    if arguments.subject_to or len(unknowns) > 1:
+        raise SymderiveError("constraints and several variables need --minimize")
+    work = deriving.hessian if arguments.hessian else deriving.derivative
+    return work(formula, unknowns[0], assume=assume)
+
+
+def _formatted(derivation: Derivation, form: str) -> str:
+    from symderive.api.compiling import compile_terms
+    from symderive.publish.typeset import markdown_of
+
+    worked = derivation.worked
+    if form == "python":
+        if not worked.results:
+            raise SymderiveError("there is no closed form to compile; --format text shows why")
+        name = "solution" if worked.task == "minimize" else worked.task
+        return compile_terms(worked.results, worked.context, name=name).source.rstrip()
+    if form == "markdown":
+        return markdown_of(worked)
+    return derivation.latex() if form == "latex" else str(derivation)

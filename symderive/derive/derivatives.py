@@ -1,0 +1,110 @@
+"""Gradients, Jacobians and Hessians, worked out and judged."""
+
+from __future__ import annotations
+
+from symderive import terms as t
+from symderive.derive.algebra import Algebra
+from symderive.derive.chains import Chain, Row, shorten
+from symderive.derive.differentiating import Differentiation
+from symderive.derive.factoring import shortest
+from symderive.derive.lines import FAILED, Worked
+from symderive.derive.writer import Writer
+from symderive.errors import SymderiveError
+from symderive.search.simplify import simplify
+from symderive.terms import Context, Symbol, Term, Unsupported
+
+MOST_ROWS = 10
+
+
+def gradient(objective: Term, variable: Symbol, context: Context) -> Worked:
+    require_scalar(objective, "a gradient", "; jacobian takes a vector")
+    writer = Writer(context)
+    value = write_chains(writer, derivative_chains(objective, variable, context), MOST_ROWS)
+    return writer.worked([value]).changed(
+        task="gradient", objective=objective, unknowns=(variable,)
+    )
+
+
+def jacobian(function: Term, variable: Symbol, context: Context) -> Worked:
+    if not (variable.shape.is_scalar or (function.shape.is_vector and variable.shape.is_vector)):
+        raise SymderiveError(
+            f"the derivative of a {function.shape} function by {variable.name}, which is "
+            f"{variable.shape}, is not a matrix"
+        )
+    chains = derivative_chains(function, variable, context)
+    if function.shape.is_scalar and variable.shape.rows != t.ONE:
+        row = Chain(t.Derivative(function, variable, transposed=True))
+        row.rows = [
+            Row(
+                ("a Jacobian has a row for each output",),
+                Algebra().tidy(t.Transpose(chains[-1].end)),
+            )
+        ]
+        chains.append(row)
+    writer = Writer(context)
+    value = write_chains(writer, chains, MOST_ROWS)
+    return writer.worked([value]).changed(task="jacobian", objective=function, unknowns=(variable,))
+
+
+def hessian(objective: Term, variable: Symbol, context: Context) -> Worked:
+    require_scalar(objective, "a Hessian")
+    if not variable.shape.is_vector:
+        raise SymderiveError(
+            f"the Hessian by {variable.name}, which is {variable.shape}, is not a matrix"
+        )
+    first = derivative_chains(objective, variable, context)
+    chains = [*first, *second_derivative_chains(objective, first[-1].end, variable, context)]
+    writer = Writer(context)
+    value = write_chains(writer, chains, MOST_ROWS)
+    return writer.worked([value]).changed(task="hessian", objective=objective, unknowns=(variable,))
+
+
+def require_scalar(objective: Term, what: str, advice: str = "") -> None:
+    if not objective.shape.is_scalar:
+        raise SymderiveError(
+            f"{what} needs a scalar objective, not a {objective.shape} one{advice}"
+        )
+
+
+def derivative_chains(function: Term, variable: Symbol, context: Context) -> list[Chain]:
+    try:
+        return Differentiation(variable, context).derivative(function)
+    except Unsupported as obstacle:
+        return [_in_one_step(t.Derivative(function, variable), context, obstacle)]
+
+
+def second_derivative_chains(
+    function: Term, first: Term, variable: Symbol, context: Context
+) -> list[Chain]:
+    try:
+        return Differentiation(variable, context).second_derivative(function, first)
+    except Unsupported as obstacle:
+        twice = t.Derivative(t.Derivative(function, variable), variable)
+        return [_in_one_step(twice, context, obstacle)]
+
+
+def _in_one_step(derivative: t.Derivative, context: Context, obstacle: Unsupported) -> Chain:
+    """Where no named rule applies, the checker's own differentiation may still give the value."""
+    value = simplify(derivative, context)
+    if value is None or any(isinstance(part, t.Derivative) for part in t.subterms(value)):
+        raise Unsupported(f"the derivative cannot be written as a formula: {obstacle}")
+    chain = Chain(derivative)
+    chain.rows = [Row(("differentiate entry by entry",), shortest(Algebra(context.facts), value))]
+    return chain
+
+
+def write_chains(writer: Writer, chains: list[Chain], most: int) -> Term:
+    shorten(chains, most)
+    for chain in chains:
+        writer.chain(chain)
+    require_sound(writer)
+    return chains[-1].end
+
+
+def require_sound(writer: Writer) -> None:
+    for number, line in enumerate(writer.lines, 1):
+        if line.judgement.verdict in FAILED:
+            raise SymderiveError(
+                f"no derivation is shown, because its step {number} is {line.judgement.verdict}: "
+                f"{line.judgement.reason}"
+            )

@@ -1,0 +1,176 @@
+"""The steps from a derivative to its value.
+
+A gradient goes term by term where that ends in linear and quadratic forms. Everything else goes
+through the differential, from which the derivative is read off.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from symderive import terms as t
+from symderive.derive.algebra import Algebra
+from symderive.derive.chains import FACTORING, LINEARITY, Chain, Row
+from symderive.derive.dependence import degree, mentions
+from symderive.derive.entrywise import cancelled, without_indices
+from symderive.derive.expanding import expanded
+from symderive.derive.factoring import shortest
+from symderive.derive.linear_maps import gradient_of, matrix_of
+from symderive.derive.monomials import length
+from symderive.derive.preparing import multiply_out, spelled_out
+from symderive.derive.rules import Calculus, Move
+from symderive.terms import ONE, Context, Symbol, Term, Unsupported
+
+FEWEST_ROWS = 3
+MOST_ROUNDS = 60
+_FORMS = "gradients of linear and quadratic forms"
+
+
+class Differentiation:
+    """Each method returns chains, the last of which ends in the value."""
+
+    def __init__(self, variable: Symbol, context: Context) -> None:
+        self.variable = variable
+        self.context = context
+        self.plain = Algebra(collects=False)
+        self.algebra = Algebra()
+        self.signs = Calculus(self.plain, variable, differentials=False)
+        self.differentials = Calculus(self.plain, variable, differentials=True)
+        self.step = self.differentials.pending(variable)
+
+    def derivative(self, function: Term) -> list[Chain]:
+        prepared = spelled_out(function, [self.variable], self.context)
+        if self.variable.shape.is_scalar:
+            return [self._finished(self._worked_out(self.signs, prepared))]
+        if function.shape.is_scalar:
+            with suppress(Unsupported):
+                chain = self._term_by_term(function)
+                if len(chain.rows) >= FEWEST_ROWS:
+                    return [chain]
+        return self._read_off(prepared, t.Derivative(function, self.variable))
+
+    def second_derivative(self, function: Term, first: Term) -> list[Chain]:
+        """The derivative of `first`, which is that of the function."""
+        twice = t.Derivative(t.Derivative(function, self.variable), self.variable)
+        if not self.variable.shape.is_scalar and degree(first, self.variable) > 1:
+            return self._read_off(Chain(first), twice)
+        chain = Chain(twice)
+        chain.add(t.Derivative(first, self.variable), "differentiate again")
+        if self.variable.shape.is_scalar:
+            chain.rows += self._worked_out(self.signs, Chain(first)).rows
+        else:
+            slope = self.algebra.tidy(self._coefficient(self._differential(first)))
+            chain.rows.append(Row(("the Jacobian of a linear map is its matrix",), slope))
+        return [self._finished(chain, self._distributed)]
+
+    def _term_by_term(self, function: Term) -> Chain:
+        prepared = spelled_out(function, [self.variable], self.context)
+        # A fact about the variable holds at one point, not under the derivative sign.
+        facts = [fact for fact in self.context.facts if not mentions(fact.term, self.variable)]
+        is_apart = multiply_out(prepared, self.variable, facts)
+        chain = self._worked_out(self.signs, prepared)
+        return self._finished(chain, self._distributed if is_apart else shortest)
+
+    def _distributed(self, algebra: Algebra, term: Term) -> Term:
+        """A sum of products, unless factoring saves more than a letter."""
+        apart = expanded(algebra, term, lambda part: mentions(part, self.variable))
+        if not mentions(term, self.variable):
+            apart = expanded(algebra, term)
+        together = shortest(algebra, term)
+        return together if length(together) < length(apart) - 1 else apart
+
+    def _read_off(self, prepared: Chain, derivative: t.Derivative) -> list[Chain]:
+        chain = self._worked_out(self.differentials, prepared)
+        value = shortest(self.algebra, self.algebra.tidy(self._coefficient(chain.end)))
+        if self.variable.shape.columns == ONE and chain.end.shape.columns == ONE:
+            left = self.algebra.tidy(t.Transpose(value)) if chain.end.shape.is_scalar else value
+            chain.add(
+                self.plain.tidy(t.Product(left, self.step)), "collect ", self.step, " on the right"
+            )
+        elif chain.end.shape.is_scalar:
+            left = self._transposed(value)
+            collected = self.plain.tidy(t.Trace(t.Product(left, self.step)))
+            chain.add(collected, "rotate and transpose, to collect ", self.step, " on the right")
+        answer = Chain(derivative)
+        answer.rows.append(Row(("read off the coefficient of ", self.step), value))
+        return [chain, self._finished(answer)]
+
+    def _transposed(self, matrix: Term) -> Term:
+        """Term by term if that is no longer."""
+        whole = t.Transpose(matrix)
+        apart = t.map_children(matrix, t.Transpose) if isinstance(matrix, t.Add) else whole
+        return min(map(self.algebra.tidy, (apart, whole)), key=length)
+
+    def _coefficient(self, differential: Term) -> Term:
+        if differential.shape.is_scalar:
+            return gradient_of(differential, self.step)
+        column = differential if differential.shape.columns == ONE else t.Transpose(differential)
+        if self.step.shape.columns == ONE:
+            return matrix_of(self.plain.tidy(column), self.step)
+        upright = Symbol("#step", self.step.shape.transposed)
+        column = t.rename(column, self.step, t.Transpose(upright))
+        return matrix_of(self.plain.tidy(column), upright)
+
+    def _differential(self, term: Term) -> Term:
+        return self._worked_out(self.differentials, Chain(term)).end
+
+    def _worked_out(self, calculus: Calculus, prepared: Chain) -> Chain:
+        chain = Chain(calculus.pending(prepared.start))
+        chain.rows = [Row(row.reason, calculus.pending(row.term)) for row in prepared.rows]
+        for _ in range(MOST_ROUNDS):
+            bodies = [body for part in t.subterms(chain.end) if (body := calculus.body(part))]
+            if not bodies:
+                return chain
+            moves = {calculus.pending(body): self._move(calculus, body) for body in bodies}
+            rule = min((move.rule for move in moves.values()), key=_lateness)
+            chosen = {old: move.result for old, move in moves.items() if move.rule == rule}
+            result = cancelled(self.plain, _replaced(chain.end, chosen))
+            chain.rows.append(Row((rule,), self.plain.tidy(result)))
+        raise Unsupported("the formula is nested too deeply")
+
+    def _move(self, calculus: Calculus, body: Term) -> Move:
+        linear = self.plain.tidy(calculus.by_linearity(body))
+        if linear != calculus.pending(self.plain.tidy(body)):
+            return Move(LINEARITY[0] if mentions(body, self.variable) else "a constant", linear)
+        if calculus.enters or not self._is_form(body):
+            return calculus.move(body)
+        gradient = self.algebra.tidy(self._coefficient(self._differential(body)))
+        is_bare = not any(
+            isinstance(part, t.Add) and mentions(part, self.variable) for part in t.subterms(body)
+        )
+        rule = (
+            _FORMS
+            if is_bare or degree(body, self.variable) == 1
+            else "chain rule, through a quadratic form"
+        )
+        return Move(rule, shortest(self.algebra, gradient))
+
+    def _is_form(self, body: Term) -> bool:
+        monomial = self.plain.monomial(body)
+        is_single = monomial.atom is not None or [type(base) for base, _ in monomial.scalars] == [
+            t.Norm
+        ]
+        return is_single and degree(body, self.variable) <= 2
+
+    def _finished(
+        self, chain: Chain, simplest: Callable[[Algebra, Term], Term] = shortest
+    ) -> Chain:
+        gathered = self.algebra.tidy(without_indices(self.algebra, chain.end))
+        if gathered != self.algebra.tidy(chain.end):
+            chain.add(shortest(self.algebra, gathered), "write the sum in matrix form")
+        chain.use(self.context.facts, Algebra.tidy)
+        informed = Algebra(self.context.facts)
+        simple = simplest(informed, chain.end)
+        is_factored = len(informed.summands(simple)) < len(informed.summands(chain.end))
+        chain.add(simple, FACTORING[0] if is_factored else "simplify")
+        return chain
+
+
+def _lateness(rule: str) -> int:
+    """Routine rules wait, so that each is applied once to everything that needs it."""
+    return {LINEARITY[0]: 1, _FORMS: 2}.get(rule, 0)
+
+
+def _replaced(term: Term, values: dict[Term, Term]) -> Term:
+    return values.get(term) or t.map_children(term, lambda child: _replaced(child, values))

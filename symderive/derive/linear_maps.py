@@ -1,0 +1,112 @@
+"""The matrix that a linear term applies to its unknown, which may be a differential."""
+
+from __future__ import annotations
+
+from symderive import terms as t
+from symderive.derive.expanding import with_operand
+from symderive.terms import ONE, Shape, Size, Term, Unsupported
+
+
+def holds(term: Term, unknown: Term) -> bool:
+    return unknown in t.subterms(term)
+
+
+def gradient_of(term: Term, unknown: Term, seed: Term | None = None) -> Term:
+    """G, such that the inner product of `seed` with `term` is that of G with the unknown."""
+    seed = seed or t.number(1)
+    if term == unknown:
+        return seed
+    if not holds(term, unknown):
+        return t.Zero(unknown.shape)
+    if isinstance(term, t.Add):
+        return t.add(*(gradient_of(part, unknown, seed) for part in term.terms))
+    if isinstance(term, t.SumOver):
+        if term.index in t.free_indices(seed):
+            fresh = t.fresh_index(term.index, seed, term.body)
+            term = term.changed(index=fresh, body=t.move_indices(term.body, {term.index: fresh}))
+        return with_operand(term, gradient_of(term.body, unknown, seed))
+    inner, passed = _passed_back(term, unknown, seed)
+    return gradient_of(inner, unknown, passed)
+
+
+def _passed_back(term: Term, unknown: Term, seed: Term) -> tuple[Term, Term]:
+    """The operand that holds the unknown, and the operator's adjoint applied to the seed."""
+    match term:
+        case t.Negate(operand):
+            return operand, t.Negate(seed)
+        case t.Transpose(operand):
+            return operand, t.Transpose(seed)
+        case t.Trace(operand):
+            return operand, t.Product(seed, t.Identity(operand.shape.rows))
+        case t.Diag(operand):
+            column = t.DiagonalOf(seed)
+            return operand, column if operand.shape.columns == ONE else t.Transpose(column)
+        case t.DiagonalOf(operand):
+            return operand, t.Diag(seed)
+        case t.Entry(operand, row, column):
+            if row is not None:
+                seed = t.Product(_basis(operand.shape.rows, row), seed)
+            if column is not None:
+                seed = t.Product(seed, t.Transpose(_basis(operand.shape.columns, column)))
+            return operand, seed
+        case t.Quotient(top, bottom) if top.shape == term.shape and not holds(bottom, unknown):
+            return top, t.Quotient(seed, bottom)
+        case t.Hadamard(left, right):
+            inner, other = (left, right) if holds(left, unknown) else (right, left)
+            return inner, t.Hadamard(seed, other)
+        case t.Product(left, right):
+            is_left = holds(left, unknown)
+            inner, other = (left, right) if is_left else (right, left)
+            if other.shape.is_scalar:
+                return inner, t.Product(other, seed)
+            if inner.shape.is_scalar:
+                return inner, t.Inner(other, seed)
+            flipped = t.Transpose(other)
+            return inner, t.Product(seed, flipped) if is_left else t.Product(flipped, seed)
+    raise Unsupported(f"the unknown cannot be moved out of a {type(term).__name__.lower()}")
+
+
+def _basis(size: Size, position: t.Position) -> Term:
+    return t.number(1) if size == ONE else t.Basis(size, position)
+
+
+def matrix_of(term: Term, unknown: Term) -> Term:
+    """J, such that `term` is J times the unknown. Both are columns."""
+    if term == unknown:
+        return t.Identity(term.shape.rows)
+    if not holds(term, unknown):
+        return t.Zero(Shape(term.shape.rows, unknown.shape.rows))
+    if term.shape.is_scalar:
+        return t.Transpose(gradient_of(term, unknown))
+    match term:
+        case t.Add() | t.Negate() | t.SumOver():
+            return t.map_children(term, lambda child: matrix_of(child, unknown))
+        case t.Blocks() if all(block.shape.columns == ONE for block in t.children(term)):
+            return t.map_children(term, lambda child: matrix_of(child, unknown))
+        case t.Quotient(top, bottom) if top.shape == term.shape and not holds(bottom, unknown):
+            scale = t.Inverse(bottom if bottom.shape.is_scalar else t.Diag(bottom))
+            return t.Product(scale, matrix_of(top, unknown))
+        case t.Hadamard(left, right):
+            inner, other = (left, right) if holds(left, unknown) else (right, left)
+            return t.Product(t.Diag(other), matrix_of(inner, unknown))
+        case t.Product(left, right) if holds(right, unknown):
+            return t.Product(left, matrix_of(right, unknown))
+        case t.Product(left, right) if left.shape.is_scalar or right.shape.is_scalar:
+            return t.Product(right, matrix_of(left, unknown))
+        case t.Product(left, right):
+            return matrix_of(_applied(left, right, unknown), unknown)
+    raise Unsupported(f"the unknown cannot be moved out of a {type(term).__name__.lower()}")
+
+
+def _applied(matrix: Term, vector: Term, unknown: Term) -> Term:
+    """The product of a matrix that holds the unknown with a vector, one level further in."""
+    match matrix:
+        case t.Diag(operand):
+            return t.Hadamard(vector, operand)
+        case t.Add() | t.Negate() | t.SumOver():
+            return t.map_children(matrix, lambda child: t.Product(child, vector))
+        case t.Product(left, right) if right.shape.is_scalar:
+            return t.Product(right, t.Product(left, vector))
+        case t.Product(left, right):
+            return t.Product(left, t.Product(right, vector))
+    raise Unsupported("the unknown cannot be moved out of a matrix")

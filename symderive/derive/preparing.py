@@ -1,0 +1,128 @@
+"""What is done to an objective before it is differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from symderive import terms as t
+from symderive.derive.algebra import Algebra
+from symderive.derive.chains import Chain, cited, needed
+from symderive.derive.dependence import degree, is_euclidean, mentions
+from symderive.derive.expanding import constants_out, expansion
+from symderive.derive.monomials import split, written, written_sum
+from symderive.search.simplify import simplify
+from symderive.terms import Context, Fact, Symbol, Term, Unsupported
+
+MOST_EXPANDED = 9
+_HALF = t.Quotient(t.number(1), t.number(2))
+
+
+def everywhere(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply the rule from the outside in."""
+    return t.map_children(rule(term), lambda child: everywhere(child, rule))
+
+
+def spelled_out(objective: Term, unknowns: Sequence[Symbol], context: Context) -> Chain:
+    """The objective with no name, density or moment hiding an unknown."""
+    chain = Chain(objective)
+    hiding = [
+        definition
+        for definition in context.definitions
+        if not mentions(definition.symbol, *unknowns)
+        and mentions(t.unfold(definition.value, context.definitions), *unknowns)
+    ]
+    chain.add(t.unfold(objective, hiding), "by definition")
+    chain.add(everywhere(chain.end, _log_of_product), "the logarithm of a product")
+    chain.add(everywhere(chain.end, _density), "the Gaussian density")
+    chain.add(everywhere(chain.end, lambda part: _moment(part, context)), "take the expectation")
+    return chain
+
+
+def _log_of_product(term: Term) -> Term:
+    match term:
+        case t.Apply("log", t.ProductOver(index, body, first, last)):
+            return t.SumOver(index, t.Apply("log", body), first, last)
+    return term
+
+
+def _density(term: Term) -> Term:
+    match term:
+        case t.Apply("log", t.GaussianDensity() as density):
+            return _log_density(density)
+        case t.SumOver(_, t.Apply("log", t.GaussianDensity() as density)):
+            plain = Algebra(collects=False)
+            return plain.tidy(constants_out(plain, term.changed(body=_log_density(density))))
+        case t.GaussianDensity():
+            return t.Apply("exp", _log_density(term))
+    return term
+
+
+def _log_density(density: t.GaussianDensity) -> Term:
+    algebra = Algebra(collects=False)
+    gap, spread = t.subtract(density.point, density.mean), algebra.monomial(density.covariance)
+    count = t.SizeValue(gap.shape.rows)
+    circle = t.Product(t.number(2), t.Pi())
+    if spread.factors:
+        volume = t.Apply("log", t.Determinant(density.covariance))
+        parts = [t.Product(count, t.Apply("log", circle)), volume]
+    else:
+        parts = [t.Product(count, t.Apply("log", t.Product(circle, written(spread.weight))))]
+    parts.append(t.product(t.Transpose(gap), t.Inverse(density.covariance), gap))
+    return algebra.tidy(t.add(*(t.Negate(t.Product(_HALF, part)) for part in parts)))
+
+
+def _moment(term: Term, context: Context) -> Term:
+    is_moment = isinstance(term, t.Expectation | t.Covariance)
+    return (simplify(term, context) or term) if is_moment else term
+
+
+def multiply_out(chain: Chain, variable: Symbol, facts: Sequence[Fact]) -> bool:
+    """Take a short quadratic to its separate terms, and say whether it is one."""
+    if degree(chain.end, variable) != 2 or not _is_in_matrix_form(chain.end, variable):
+        return False
+    plain = Algebra(collects=False)
+    products = everywhere(chain.end, lambda part: _as_product(part, variable))
+    with suppress(Unsupported):
+        count = len(expansion(plain, products, lambda part: mentions(part, variable)))
+        if count <= MOST_EXPANDED:
+            kind = "an inner product" if variable.shape.is_vector else "a trace"
+            chain.add(products, f"a squared norm is {kind}")
+            apart = _opened(plain, products, variable)
+            chain.add(apart, "multiply out")
+            used = needed(facts, lambda algebra: algebra.tidy(apart))
+            rule = "a scalar equals its transpose"
+            if any(isinstance(part, t.Trace) for part in t.subterms(apart)):
+                rule = "a trace survives rotating and transposing"
+            chain.add(Algebra(facts).tidy(apart), rule, *(("; ", *cited(used)) if used else ()))
+            return True
+    return False
+
+
+def _is_in_matrix_form(term: Term, variable: Symbol) -> bool:
+    """Indices, entrywise products and the square of a scalar suit the chain rule better."""
+    suited = t.Symbol | t.Add | t.Negate | t.Product | t.Quotient | t.Transpose | t.Trace | t.Inner
+    return all(
+        isinstance(part, suited | t.Norm)
+        or (isinstance(part, t.Power) and isinstance(part.base, t.Norm))
+        for part in t.subterms(term)
+        if mentions(part, variable)
+    )
+
+
+def _as_product(term: Term, variable: Symbol) -> Term:
+    match term:
+        case t.Power(t.Norm(inner) as norm) if is_euclidean(norm) and mentions(inner, variable):
+            square = t.Product(t.Transpose(inner), inner)
+            return square if square.shape.is_scalar else t.Trace(square)
+    return term
+
+
+def _opened(algebra: Algebra, term: Term, variable: Symbol) -> Term:
+    """Multiplied out, but for a multiplier such as 1/2 in front of a whole bracket."""
+    parts = []
+    for monomial in algebra.summands(term):
+        before, core, _ = split(monomial, lambda part: mentions(part, variable))
+        inside = expansion(algebra, written(core), lambda part: mentions(part, variable))
+        parts.append(t.Product(written(before), written_sum(inside, term.shape)))
+    return algebra.tidy(t.add(*parts))

@@ -1,0 +1,140 @@
+"""Equations solved for their unknowns, one unknown at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive import terms as t
+from symderive.derive.algebra import Algebra
+from symderive.derive.dependence import mentions
+from symderive.derive.derivatives import require_sound
+from symderive.derive.factoring import shortest
+from symderive.derive.isolating import Isolation
+from symderive.derive.lines import Worked
+from symderive.derive.monomials import length
+from symderive.derive.preparing import spelled_out
+from symderive.derive.signs import Signs
+from symderive.derive.writer import Writer
+from symderive.errors import SymderiveError
+from symderive.terms import Context, Equation, Fact, Property, Symbol, Term
+
+
+def solve(equations: Sequence[Equation], unknowns: Sequence[Symbol], context: Context) -> Worked:
+    if len(equations) != len(unknowns):
+        raise SymderiveError(
+            f"solve needs as many equations as unknowns, not {len(equations)} for {len(unknowns)}"
+        )
+    writer = Writer(context)
+    for equation in equations:
+        writer.premise(equation, ("given",))
+    values = write_solution(writer, equations, unknowns, unknowns)
+    worked = with_conditions(writer.worked(values))
+    return worked.changed(task="solve", unknowns=tuple(unknowns), constraints=tuple(equations))
+
+
+def write_solution(
+    writer: Writer,
+    equations: Sequence[Equation],
+    unknowns: Sequence[Symbol],
+    wanted: Sequence[Symbol],
+) -> list[Term]:
+    """The values of the wanted unknowns, or none if there is no closed form."""
+    solved = _eliminated(writer, list(equations), list(unknowns))
+    algebra = Algebra(writer.context.facts)
+    values: dict[Symbol, Term] = {}
+    for unknown, value in reversed(solved):
+        known = [other for other in values if mentions(value, other)]
+        closed = shortest(algebra, algebra.tidy(t.bind(value, values, values.values())))
+        if known and any(target not in values for target in wanted):
+            premises = [*(Equation(k, values[k]) for k in known), Equation(unknown, value)]
+            writer.consequence(Equation(unknown, closed), ("substitute back",), premises)
+        values[unknown] = closed if known else value
+    require_sound(writer)
+    return [values[unknown] for unknown in wanted] if solved else []
+
+
+def _eliminated(
+    writer: Writer, equations: list[Equation], unknowns: list[Symbol]
+) -> list[tuple[Symbol, Term]]:
+    """Each unknown in terms of those after it; or nothing, with the writer saying why."""
+    facts = writer.context.facts
+    equations = [_spelled_out(writer, equation, unknowns) for equation in equations]
+    first = Isolation(equations[0], unknowns[0], unknowns, facts)
+    draft = Writer(writer.context, writer.lines)
+    solved: list[tuple[Symbol, Term]] = []
+    while unknowns:
+        tries = [Isolation(e, unknown, unknowns, facts) for e in equations for unknown in unknowns]
+        isolation = min(tries, key=_difficulty)
+        value, unknown = isolation.value, isolation.unknown
+        if value is None:
+            _write_moves(writer, first)
+            stuck = isolation if first.value else first
+            writer.say("No closed form was found for ", stuck.unknown, f": {stuck.obstacle}.")
+            return []
+        if len(equations) > 1:
+            draft.say("Solve for ", unknown, ".")
+        _write_moves(draft, isolation)
+        equations.remove(isolation.start)
+        unknowns.remove(unknown)
+        solved.append((unknown, value))
+        equations = [_substituted(draft, other, unknown, value) for other in equations]
+    writer.lines = draft.lines
+    return solved
+
+
+def _write_moves(writer: Writer, isolation: Isolation) -> None:
+    before = isolation.start
+    for reason, after in isolation.moves:
+        before = writer.consequence(after, reason, [before]).claim
+
+
+def _difficulty(isolation: Isolation) -> tuple[int, int]:
+    """Dividing by a number or a size adds no condition, so it goes first."""
+    if isolation.value is None:
+        return 1_000 + (not isolation.moves), 0
+    facts = isolation.algebra.facts
+    return len(conditions(isolation.value, facts)), length(isolation.value)
+
+
+def _spelled_out(writer: Writer, equation: Equation, unknowns: Sequence[Symbol]) -> Equation:
+    sides = [spelled_out(side, unknowns, writer.context) for side in equation.values]
+    rows = [row for side in sides for row in side.rows]
+    if not rows:
+        return equation
+    opened = Equation(sides[0].end, sides[1].end)
+    return writer.consequence(opened, rows[0].reason, [equation]).claim
+
+
+def _substituted(writer: Writer, equation: Equation, unknown: Symbol, value: Term) -> Equation:
+    if not any(mentions(side, unknown) for side in equation.values):
+        return equation
+    tidy = Algebra(collects=False).tidy
+    changed = Equation(*(tidy(t.bind(side, [unknown], [value])) for side in equation.values))
+    premises = [Equation(unknown, value), equation]
+    return writer.consequence(changed, ("substitute for ", unknown), premises).claim
+
+
+def conditions(value: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """What the inverses and quotients in a solution need."""
+    signs = Signs(facts)
+    inverted = [
+        t.children(part)[-1]
+        for part in t.subterms(value)
+        if isinstance(part, t.Inverse | t.Quotient) and t.children(part)[-1].shape.is_square
+    ]
+    return [fact for matrix in inverted if (fact := signs.for_inverse(matrix))]
+
+
+def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
+    """State that a matrix is invertible in the plainest way, such as by its factor's rank."""
+    facts = worked.context.facts
+    signs = Signs(facts)
+    stated: list[Fact | Equation | str | None] = []
+    for item in worked.assumes:
+        is_inverse = isinstance(item, Fact) and item.property == Property.INVERTIBLE
+        stated.append(
+            signs.for_inverse(item.term) if isinstance(item, Fact) and is_inverse else item
+        )
+    needs = [fact for value in worked.results for fact in conditions(value, facts)]
+    assumes = dict.fromkeys([*needs, *stated, *more])
+    return worked.changed(assumes=tuple(item for item in assumes if item))

@@ -1,0 +1,95 @@
+"""A derivation as it grows: each line is judged when it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from symderive.derive.chains import Chain
+from symderive.derive.lines import Line, Phrase, Prose, Worked
+from symderive.errors import SymderiveError
+from symderive.judge.judge import judge
+from symderive.judge.verdicts import Judgement, Verdict
+from symderive.terms import Context, Definition, Equation, Symbol, Term, free_names
+
+_GIVEN = Judgement(Verdict.GIVEN)
+
+
+class Writer:
+    """`lead` and `place` go to the next line written."""
+
+    def __init__(self, context: Context, lines: Iterable[Line] = ()) -> None:
+        self.context = context
+        self.lines = list(lines)
+        self.lead: Prose = ()
+        self.place = ""
+
+    def say(self, *words: Phrase) -> None:
+        self.lead = (*self.lead, " ", *words) if self.lead else words
+
+    def chain(self, chain: Chain) -> None:
+        left = chain.start
+        for place, row in enumerate(chain.rows):
+            self.judged("link" if place else "identity", Equation(left, row.term), row.reason)
+            left = row.term
+
+    def definition(self, symbol: Symbol, value: Term, reason: Prose) -> Line:
+        definitions = self.context.definitions
+        if any(old.symbol == symbol for old in definitions):
+            raise SymderiveError(f"{symbol.name} is already defined")
+        if symbol.name in _reached(value, definitions):
+            raise SymderiveError(f"{symbol.name} is defined in terms of itself")
+        line = self._written("definition", Equation(symbol, value), reason, self.context, _GIVEN)
+        self.context = self.context.changed(definitions=(*definitions, Definition(symbol, value)))
+        return line
+
+    def premise(self, equation: Equation, reason: Prose) -> Line:
+        return self._written("premise", equation, reason, self.context, _GIVEN)
+
+    def consequence(self, equation: Equation, reason: Prose, premises: Sequence[Equation]) -> Line:
+        """The last premise is the equation before."""
+        return self.judged("consequence", equation, reason, premises)
+
+    def judged(
+        self,
+        kind: Literal["identity", "link", "consequence"],
+        claim: Equation,
+        reason: Prose,
+        premises: Sequence[Equation] = (),
+    ) -> Line:
+        standing = [old for old in self.context.premises if old not in premises]
+        context = self.context.changed(premises=(*standing, *premises))
+        return self._written(kind, claim, reason, context, judge(claim, context))
+
+    def _written(
+        self,
+        kind: Literal["identity", "link", "definition", "premise", "consequence"],
+        claim: Equation,
+        reason: Prose,
+        context: Context,
+        judgement: Judgement,
+    ) -> Line:
+        line = Line(kind, claim, reason, claim, context, judgement, self.lead, self.place)
+        self.lines.append(line)
+        self.lead = ()
+        return line
+
+    def worked(self, results: Sequence[Term]) -> Worked:
+        """What is left unsaid is the conclusion."""
+        own = {line.claim for line in self.lines} - set(self.context.premises)
+        assumes = [a for line in self.lines for a in line.judgement.assumes if a not in own]
+        return Worked(
+            tuple(self.lines),
+            self.context,
+            tuple(results),
+            tuple(dict.fromkeys(assumes)),
+            self.lead,
+        )
+
+
+def _reached(term: Term, definitions: Sequence[Definition]) -> set[str]:
+    names = set(free_names(term))
+    for definition in definitions:
+        if definition.symbol.name in free_names(term):
+            names |= _reached(definition.value, definitions)
+    return names
