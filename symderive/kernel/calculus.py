@@ -1,0 +1,61 @@
+"""Work out derivatives and substitutions, and give bound variables names of their own."""
+
+from __future__ import annotations
+
+from symderive import terms as t
+from symderive.kernel.differentiate import derivative, differential
+from symderive.terms import Context, Shape, Term, Unsupported
+from symderive.terms.walk import free_names, map_children, subterms
+
+
+def direction_of(variable: t.Symbol) -> t.Symbol:
+    return variable.changed(name=rf"\mathrm{{d}}{variable.name}")
+
+
+class Calculus:
+    def __init__(self, context: Context) -> None:
+        self.definitions = context.definitions
+        stated = [term for r in context.randoms for term in (r.symbol, r.mean, r.covariance) if term]
+        self.in_distributions = frozenset().union(*map(free_names, stated))
+        self.bound_names: dict[tuple[int, Shape], str] = {}
+        self.done: dict[Term, Term] = {}
+
+    def worked_out(self, term: Term) -> Term:
+        return self._of(t.unfold(term, self.definitions))
+
+    def _of(self, term: Term) -> Term:
+        if term not in self.done:
+            self.done[term] = self._node(map_children(term, self._of))
+        return self.done[term]
+
+    def _node(self, term: Term) -> Term:
+        match term:
+            case t.Derivative(body, variable):
+                self._guard(body, t.varied_symbol(variable))
+                return derivative(term)
+            case t.Differential(body, variables):
+                changes = [
+                    differential(self._guard(body, x), x, direction_of(x)) for x in variables
+                ]
+                return t.add(*changes) if changes else t.Zero(body.shape)
+            case t.At(body, variable, value):
+                return self._bound(body, variable, value)
+            case t.Optimum(kind, variable, body):
+                # Nothing known of the free variable may reach the bound one.
+                depth = sum(isinstance(part, t.Optimum) for part in subterms(body))
+                name = variable.name + "{}" * (depth + 1)
+                own = t.Symbol(self.bound_names.setdefault((depth, variable.shape), name), variable.shape)
+                return t.Optimum(kind, own, self._bound(body, variable, own))
+        return term
+
+    def _bound(self, body: Term, variable: t.Symbol, value: Term) -> Term:
+        if variable.positions:
+            raise Unsupported("one member of a family is bound")
+        return t.bind(self._guard(body, variable, value), [variable], [value])
+
+    def _guard(self, body: Term, *moved: Term) -> Term:
+        """An expectation depends on its distributions in ways that the term does not show."""
+        hidden = any(self.in_distributions & free_names(term) for term in moved)
+        if hidden and any(isinstance(p, t.Expectation | t.Covariance) for p in subterms(body)):
+            raise Unsupported("a variable of the step also shapes a distribution")
+        return body

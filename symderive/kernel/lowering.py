@@ -1,0 +1,332 @@
+"""Terms to normal forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product as every_pair
+
+from symderive import terms as t
+from symderive.kernel import matrices, scalars, signs, structure
+from symderive.kernel.algebra import constant, minus, plus, scaled
+from symderive.kernel.atoms import Atoms
+from symderive.kernel.determinants import determinant
+from symderive.kernel.labels import Label, is_fixed, sort_of
+from symderive.kernel.moments import Moments
+from symderive.kernel.networks import Head, Poly
+from symderive.kernel.optima import least_value, minimiser
+from symderive.kernel.positions import Positions
+from symderive.kernel.spelling import is_euclidean, spelled_out
+from symderive.terms import ONE, Context, Fact, Property, Shape, Size, Term, Unsupported
+from symderive.terms.walk import free_names
+
+
+class Lowering:
+    """Terms must hold no derivative. `presupposed` gathers what they need to be defined."""
+
+    def __init__(self, atoms: Atoms, context: Context, worked_out: Callable[[Term], Term]) -> None:
+        self.atoms, self.worked_out = atoms, worked_out
+        self.positions = Positions(atoms)
+        self.moments = Moments(atoms, context, self._stated_moment)
+        # Symmetric, skew and diagonal symbols are built that way, and need no laws.
+        self.built: dict[str, Property] = {}
+        self.presupposed: list[Fact] = []
+        self.done: dict[Term, Poly] = {}
+
+    def of(self, term: Term) -> Poly:
+        if term not in self.done:
+            self.done[term] = self._lower(term)
+        return self.done[term]
+
+    def _lower(self, term: Term) -> Poly:
+        atoms, of = self.atoms, self.of
+        rows, columns = term.shape
+        match term:
+            case t.Symbol():
+                return self._entry_by_entry(self._symbol(term), term.shape)
+            case t.Product(left, right):
+                scaling = left.shape.is_scalar or right.shape.is_scalar
+                return atoms.product(of(left), of(right), ONE if scaling else right.shape.rows)
+            case t.Transpose(inside):
+                return atoms.transposed(of(inside))
+            case t.Add(parts):
+                return plus(*map(of, parts))
+            case t.Negate(inside):
+                return scaled(of(inside), -1)
+            case t.Number(value):
+                return constant(value)
+            case t.Zero():
+                return {}
+            case t.Ones():
+                return self._entry_by_entry(constant(1), term.shape)
+            case t.Identity(size):
+                return self._entry_by_entry(atoms.identity(size), term.shape)
+            case t.Inverse(inside):
+                return self._inverse(inside)
+            case t.Quotient(top, bottom):
+                return atoms.times(of(top), self._power(bottom, t.number(-1)))
+            case t.Power(base, exponent) if not base.shape.is_scalar:
+                return self._matrix_power(base, exponent)
+            case t.Power(base, exponent) | t.HadamardPower(base, exponent):
+                return self._power(base, exponent)
+            case t.Trace(inside):
+                return atoms.trace(of(inside), inside.shape.rows)
+            case t.Inner(left, right):
+                return atoms.summed(atoms.times(of(left), of(right)), self.atoms.axes(left.shape))
+            case t.Hadamard(left, right):
+                return atoms.times(of(left), of(right))
+            case t.Norm() if is_euclidean(term) or term.operand.shape.is_scalar:
+                return self._power(term, t.number(1))
+            case _ if (plainer := spelled_out(term)) is not None:
+                return of(plainer)
+            case t.Norm(inside, kind):
+                return atoms.use(atoms.whole("norm", (kind, inside.shape), [of(inside)]))[0]
+            case t.Apply(function, inside):
+                return self._function(function, inside)
+            case t.Determinant(inside):
+                return self._determinant(inside)
+            case t.PseudoInverse(inside):
+                return matrices.pseudo_inverse(atoms, of(inside), columns, rows)
+            case t.Diag(inside):
+                column = of(inside if inside.shape.columns == ONE else t.Transpose(inside))
+                return atoms.times(atoms.identity(rows), column)
+            case t.DiagonalOf(inside):
+                return atoms.diagonal(of(inside), rows)
+            case t.Pi():
+                return atoms.network((atoms.head("pi", Head("pi")), (), 1))
+            case t.SizeValue(size):
+                return atoms.size_value(size)
+            case t.Call(name, arguments, _, None):
+                detail = name, term.shape, *(argument.shape for argument in arguments)
+                call = atoms.whole("call", detail, list(map(of, arguments)), self.atoms.axes(term.shape))
+                return atoms.use(call)[0]
+            case t.Expectation(inside):
+                return self.moments.expectation(of(inside))
+            case t.Optimum(kind, variable, body):
+                sign = 1 if kind.endswith("min") else -1
+                if kind.startswith("arg"):
+                    return minimiser(atoms, scaled(of(body), sign), variable)
+                return scaled(least_value(atoms, scaled(of(body), sign), variable), sign)
+        return self._arranged(term)
+
+    def _arranged(self, term: Term) -> Poly:
+        """The operators that only pick, gather or rearrange entries."""
+        atoms, of, positions = self.atoms, self.of, self.positions
+        rows, columns = term.shape
+        match term:
+            case t.Entry(inside, row, column):
+                poly = of(inside)
+                if row is not None:
+                    poly = positions.picked(poly, atoms.row(inside.shape.rows), row)
+                if column is not None:
+                    poly = positions.picked(poly, atoms.column(inside.shape.columns), column)
+                return poly
+            case t.Basis(size, position):
+                return of(t.Entry(t.Identity(size), None, position))
+            case t.Delta(left, right):
+                return positions.delta(left, right)
+            case t.IndexValue(index):
+                return atoms.network((atoms.head("index", Head("index")), (positions.of(index),), 1))
+            case t.SumOver() | t.ProductOver():
+                return self._over_index(term)
+            case t.Stack(index, body, direction):
+                parts = self._members(index, body)
+                if parts:
+                    down = direction == "down"
+                    return of(t.Blocks(tuple((p,) for p in parts) if down else (tuple(parts),)))
+                axis = atoms.row if direction == "down" else atoms.column
+                inner = body.shape.rows if direction == "down" else body.shape.columns
+                fast = structure.spare(atoms, 0, inner)
+                poly = atoms.renamed(of(body), {axis(inner): fast})
+                outer = axis(inner.times(index.size))
+                return structure.paired(atoms, poly, positions.of(index), fast, outer)
+            case t.Vec(inside):
+                (down, across), poly = self._with_spare_axes(inside, 0)
+                return structure.paired(atoms, poly, across, down, atoms.row(rows))
+            case t.Kronecker(t.Kronecker(first, second), third):
+                return of(t.Kronecker(first, t.Kronecker(second, third)))
+            case t.Kronecker(left, right):
+                (i, j), slow = self._with_spare_axes(left, 0)
+                (k, l), fast = self._with_spare_axes(right, 2)
+                poly = structure.paired(atoms, atoms.times(slow, fast), i, k, atoms.row(rows))
+                return structure.paired(atoms, poly, j, l, atoms.column(columns))
+            case t.Blocks(grid):
+                heights, widths = [r[0].shape.rows for r in grid], [b.shape.columns for b in grid[0]]
+                downs = structure.embeddings(atoms, heights, atoms.row(rows), 0)
+                acrosses = structure.embeddings(atoms, widths, atoms.column(columns), 1)
+                placed = []
+                for row_of_blocks, above in zip(grid, downs, strict=True):
+                    for block, beside in zip(row_of_blocks, acrosses, strict=True):
+                        (i, j), poly = self._with_spare_axes(block, 0)
+                        poly = structure.embedded(atoms, poly, above, i)
+                        placed.append(structure.embedded(atoms, poly, beside, j))
+                return plus(*placed)
+        raise Unsupported(f"the kernel has no law for this {type(term).__name__.lower()}")
+
+    def _with_spare_axes(self, term: Term, first: int) -> tuple[tuple[Label, Label], Poly]:
+        rows, columns = term.shape
+        i, j = (structure.spare(self.atoms, first + k, size) for k, size in enumerate(term.shape))
+        renaming = {self.atoms.row(rows): i, self.atoms.column(columns): j}
+        return (i, j), self.atoms.renamed(self.of(term), renaming)
+
+    def _members(self, index: t.Index, body: Term, first: int = 1) -> list[Term]:
+        count = len(self.atoms.written_out(index.size)) or (index.size == ONE)
+        return [t.move_indices(body, {index: Size.of(k + first)}) for k in range(count)]
+
+    def _over_index(self, term: t.SumOver | t.ProductOver) -> Poly:
+        index = self.positions.full_range(term)
+        body = t.move_indices(term.body, {term.index: index})
+        parts = list(map(self.of, self._members(index, body)))
+        if isinstance(term, t.SumOver):
+            over = [self.positions.of(index)]
+            return plus(*parts) if parts else self.atoms.summed(self.of(body), over)
+        if parts:
+            return self.atoms.times(*parts)
+        return scalars.product_over(self.atoms, self.of(body), self.positions.of(index))
+
+    def _symbol(self, symbol: t.Symbol) -> Poly:
+        shifts, member = self.positions.of_member(symbol)
+        built, axes, count = self.built.get(symbol.name), self.atoms.axes(symbol.shape), len(member)
+        symmetries = ((*range(count), count + 1, count),) if built is Property.SYMMETRIC else ()
+        detail = symbol.name, symbol.shape, shifts, built
+        head = self.atoms.head(detail, Head("symbol", detail, (), symmetries, free_names(symbol)))
+        if built is Property.DIAGONAL:
+            entries = self.atoms.network((head, (*member, axes[0]), 1))
+            return self.atoms.times(self.atoms.identity(symbol.shape.rows), entries)
+        poly = self.atoms.network((head, (*member, *axes), 1))
+        return minus(poly, self.atoms.transposed(poly)) if built is Property.SKEW else poly
+
+    def _entry_by_entry(
+        self, poly: Poly, shape: Shape, function: Callable[[Poly], Poly] = lambda poly: poly
+    ) -> Poly:
+        """Apply a function of one number, at each position of the axes that are written out."""
+        atoms = self.atoms
+        short = {
+            axis: places
+            for axis, size in ((atoms.row(shape.rows), shape.rows), (atoms.column(shape.columns), shape.columns))
+            if (places := atoms.written_out(size))
+        }  # fmt: skip
+        cells = [dict(zip(short, places, strict=True)) for places in every_pair(*short.values())]
+        return plus(*(
+            atoms.times(function(atoms.renamed(poly, cell)), *(atoms.delta(*p) for p in cell.items()))
+            for cell in cells
+        ))  # fmt: skip
+
+    def require(self, term: Term, needed: Property, shown: Term | None = None) -> None:
+        """Presuppose a sign of every entry, unless it is known."""
+        atoms = self.atoms
+
+        def assume(entry: Poly) -> Poly:
+            nonzero = needed is Property.NONNEGATIVE or signs.is_nonzero(atoms, entry)
+            nonnegative = needed is Property.NONZERO or signs.sign_of(atoms, entry) == 1
+            if not (nonzero and nonnegative):
+                self.presupposed.append(Fact(shown or term, needed))
+            if not nonzero:
+                signs.assume_nonzero(atoms, entry)
+            if not nonnegative:
+                if signs.sign_of(atoms, entry) == -1:
+                    raise Unsupported("the step takes a root or logarithm of something negative")
+                scalars.assume_nonnegative(atoms, entry)
+            return {}
+
+        self._entry_by_entry(self.of(term), term.shape, assume)
+
+    def _power(self, base: Term, exponent: Term) -> Poly:
+        """Entry by entry. Powers are taken before multiplying out, which would hide the factors."""
+        atoms, power = self.atoms, self.of(exponent)
+        value = power.get((), 0) if power.keys() <= {()} else None
+        if value is not None and value < 0:
+            self.require(base, Property.NONZERO)
+        if value is not None and isinstance(base, t.Norm):
+            if is_euclidean(base) or base.operand.shape.is_scalar:
+                square = self.of(t.Inner(base.operand, base.operand))
+                if value % 2 == 0:
+                    return scalars.integer_power(atoms, square, int(value) // 2)
+                scalars.assume_nonnegative(atoms, square)
+                return scalars.magnitude(atoms, square, Fraction(value, 2))
+        poly, shape = self.of(base), base.shape
+        if value is not None and value.denominator == 1:
+            return self._entry_by_entry(poly, shape, lambda x: scalars.integer_power(atoms, x, int(value)))
+        if value is not None:
+            self.require(base, Property.NONNEGATIVE)
+            return self._entry_by_entry(poly, shape, lambda x: scalars.magnitude(atoms, x, value))
+        if scalars.is_count(atoms, power):
+            if min(power.values()) < 0:
+                self.require(base, Property.NONZERO)
+            return self._entry_by_entry(poly, shape, lambda x: scalars.count_power(atoms, x, power))
+        return self.of(t.Apply("exp", t.Product(exponent, t.Apply("log", base))))
+
+    def _function(self, name: str, inside: Term) -> Poly:
+        if name == "sqrt":
+            return self._power(inside, t.number(Fraction(1, 2)))
+        if name == "log":
+            self.require(inside, Property.POSITIVE)
+        function = scalars.FUNCTIONS[name]
+        return self._entry_by_entry(self.of(inside), inside.shape, lambda x: function(self.atoms, x))
+
+    def _inverse(self, term: Term) -> Poly:
+        if term.shape.is_scalar:
+            return self._power(term, t.number(-1))
+        size = term.shape.rows
+        if not self.of(term):
+            raise Unsupported("the step inverts a matrix that is 0")
+        if not matrices.is_invertible(self.atoms, self.of(term), size):
+            self.presupposed.append(Fact(term, Property.INVERTIBLE))
+        match term:
+            case t.Product(left, right) if left.shape.is_square and right.shape.is_square:
+                return self.of(t.Product(t.Inverse(right), t.Inverse(left)))
+            case t.Kronecker(left, right) if left.shape.is_square:
+                return self.of(t.Kronecker(t.Inverse(left), t.Inverse(right)))
+        return matrices.inverse(self.atoms, self.of(term), size)
+
+    def _matrix_power(self, base: Term, exponent: Term) -> Poly:
+        atoms, size, power = self.atoms, base.shape.rows, self.of(exponent)
+        if not power.keys() <= {()}:
+            return matrices.unknown_power(atoms, self.of(base), size, power)
+        value = power.get((), 0)
+        if value.denominator > 2:
+            raise Unsupported("the kernel has no law for this root of a matrix")
+        poly = self.of(base if value >= 0 else t.Inverse(base))
+        if value.denominator == 2:
+            self.presupposed.append(Fact(base, Property.POSITIVE_SEMIDEFINITE))
+            poly = matrices.root(atoms, poly, size)
+        return matrices.integer_power(atoms, poly, size, abs(value.numerator))
+
+    def _determinant(self, term: Term) -> Poly:
+        """Laws that multiplying out would hide come first: of products, and of blocks."""
+        det, size = t.Determinant, term.shape.rows
+        match term:
+            case _ if size == ONE or self.atoms.written_out(size):
+                pass
+            case t.Product(left, right) if left.shape == right.shape:
+                return self.of(t.Product(det(left), det(right)))
+            case t.Transpose(inside):
+                return self.of(det(inside))
+            case t.Kronecker(left, right) if left.shape.is_square:
+                first = t.Power(det(left), t.SizeValue(right.shape.rows))
+                return self.of(t.Product(first, t.Power(det(right), t.SizeValue(left.shape.rows))))
+            case t.Blocks(((a, b), (c, d))) if a.shape.is_square:
+                if not (self.of(b) and self.of(c)):
+                    return self.of(t.Product(det(a), det(d)))
+                for pivot, other, into, out in ((a, d, b, c), (d, a, c, b)):
+                    poly = self.of(pivot)
+                    if poly and matrices.is_invertible(self.atoms, poly, pivot.shape.rows):
+                        through = t.Product(t.Product(out, t.Inverse(pivot)), into)
+                        return self.of(t.Product(det(pivot), det(t.subtract(other, through))))
+        return determinant(self.atoms, self.of(term), size)
+
+    def _stated_moment(
+        self, moment: Term, random: t.Random, member: tuple[Label, ...], axes: tuple[Label, ...]
+    ) -> Poly | None:
+        """A stated mean or covariance at these labels; None if it is not stated of this member."""
+        moment = self.worked_out(moment)
+        own_axes, renaming = self.atoms.axes(moment.shape), {}
+        if not free_names(moment).isdisjoint(self.moments.randoms):
+            raise Unsupported("a stated moment is itself random")
+        own = (*self.positions.of_member(random.symbol)[1], *own_axes)
+        if len(own) != len(member + axes):
+            return None
+        for old, new in zip(own, member + axes, strict=True):
+            if is_fixed(old) or sort_of(old) != sort_of(new) or renaming.setdefault(old, new) != new:
+                return None
+        return self.atoms.renamed(self.of(moment), renaming)

@@ -1,0 +1,136 @@
+"""A claim and its hypotheses in normal form: a goal that should be 0, and laws that are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symderive import terms as t
+from symderive.kernel import matrices
+from symderive.kernel.algebra import minus
+from symderive.kernel.atoms import Atoms
+from symderive.kernel.calculus import Calculus
+from symderive.kernel.lowering import Lowering
+from symderive.kernel.networks import Poly
+from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
+from symderive.terms.walk import free_indices, subterms
+
+BUDGET = 150_000
+_DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
+_SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)
+_RANKS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
+
+
+def _gram(term: Term) -> Term:
+    return t.Product(t.Transpose(term), term)
+
+
+def _is_identity(term: Term) -> Equation:
+    return Equation(term, t.Identity(term.shape.rows))
+
+
+_EQUATIONS: dict[Property, Callable[[Term], list[Equation]]] = {
+    **dict.fromkeys((Property.SYMMETRIC, *_DEFINITE), lambda x: [Equation(x, t.Transpose(x))]),
+    Property.SKEW: lambda x: [Equation(x, t.Negate(t.Transpose(x)))],
+    Property.DIAGONAL: lambda x: [Equation(x, t.Diag(t.DiagonalOf(x)))],
+    Property.ORTHOGONAL: lambda x: [_is_identity(_gram(y)) for y in (x, t.Transpose(x))],
+    Property.ORTHONORMAL_COLUMNS: lambda x: [_is_identity(_gram(x))],
+    Property.ORTHONORMAL_ROWS: lambda x: [_is_identity(_gram(t.Transpose(x)))],
+    Property.IDEMPOTENT: lambda x: [Equation(t.Product(x, x), x)],
+    Property.UNIT_NORM: lambda x: [Equation(t.Inner(x, x), t.number(1))],
+    Property.BINARY: lambda x: [Equation(t.Hadamard(x, x), x)],
+    Property.SIGN: lambda x: [Equation(t.Hadamard(x, x), t.Ones(x.shape))],
+}
+
+
+class Theory:
+    """Raises Unsupported or ShapeError. With `explicit`, short axes are written entry by entry."""
+
+    def __init__(self, claim: Equation, context: Context, explicit: bool = False) -> None:
+        self.claim, self.context = claim, context
+        self.atoms = Atoms(BUDGET, explicit)
+        self.worked_out = Calculus(context).worked_out
+        self.lowering = Lowering(self.atoms, context, self.worked_out)
+        claim, *premises = (Equation(*map(self.worked_out, e.values)) for e in (claim, *context.premises))
+        facts = {fact: self.worked_out(fact.term) for fact in context.facts}
+        sides = [side for equation in (claim, *premises) for side in equation.values]
+        parts = [part for side in sides for part in reversed(list(subterms(side)))]
+        self._survey([*parts, *(part for term in facts.values() for part in subterms(term))], facts)
+        for fact, term in facts.items():
+            self._assume(term, fact)
+        self.lowering.presupposed.clear()
+        self._presuppose(parts)
+        for stated, premise in zip(context.premises, premises, strict=True):
+            self.atoms.state(self._gap(premise), {}, stated)
+        self.goal = self._gap(claim)
+
+    def _gap(self, equation: Equation) -> Poly:
+        left, right = equation.left, equation.right
+        if left.shape != right.shape:
+            raise ShapeError(f"one side is {left.shape} and the other is {right.shape}")
+        return minus(self.lowering.of(left), self.lowering.of(right))
+
+    def _survey(self, parts: list[Term], facts: dict[Fact, Term]) -> None:
+        """Settle how symbols are built, before any is lowered."""
+        self.has_determinant = any(isinstance(p, t.Determinant | t.GaussianDensity) for p in parts)
+        symbols = [part for part in parts if isinstance(part, t.Symbol)]
+        for symbol in (*symbols, *(random.symbol for random in self.context.randoms)):
+            for k, position in enumerate(symbol.positions):
+                if isinstance(position, t.Index):
+                    self.lowering.positions.family_sizes.setdefault((symbol.name, k), position.size)
+        for built in (Property.SKEW, Property.SYMMETRIC, Property.DIAGONAL):
+            for fact, term in facts.items():
+                stated = Property.SYMMETRIC if fact.property in _DEFINITE else fact.property
+                if stated is built and isinstance(term, t.Symbol) and _may_build(term, parts):
+                    if not any(r.symbol.name == term.name for r in self.context.randoms):
+                        self.lowering.built[term.name] = built
+
+    def _assume(self, term: Term, fact: Fact) -> None:
+        lowering, stated, is_scalar = self.lowering, fact.property, term.shape.is_scalar
+        for equation in _EQUATIONS[stated](term) if stated in _EQUATIONS else ():
+            self.atoms.state(self._gap(equation), {}, fact)
+        if stated is Property.NONZERO and not is_scalar:
+            lowering.require(t.Inner(term, term), Property.POSITIVE)
+        elif stated in _SIGNS:
+            lowering.require(term, stated)
+        elif stated in _RANKS:
+            tall = t.Transpose(term) if stated is Property.FULL_ROW_RANK else term
+            lowering.of(t.Inverse(term if term.shape.is_square else _gram(tall)))
+        elif stated is Property.ORTHOGONAL and self.has_determinant:
+            square = t.Power(t.Determinant(term), t.number(2))
+            self.atoms.state(self._gap(Equation(square, t.number(1))), {}, fact)
+        elif stated in _DEFINITE:
+            strict = stated is Property.POSITIVE_DEFINITE
+            sign = Property.POSITIVE if strict else Property.NONNEGATIVE
+            if strict:
+                lowering.of(t.Inverse(term))
+            if matrices.is_diagonal(self.atoms, lowering.of(term), term.shape.rows) or is_scalar:
+                lowering.require(t.DiagonalOf(term), sign)
+            elif self.has_determinant:
+                lowering.require(t.Determinant(term), sign)
+
+    def _presuppose(self, parts: list[Term]) -> None:
+        """What is invertible or positive anywhere is known everywhere, whatever the order."""
+        partial_sums = [p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])]
+        partial = {binder.index for binder in partial_sums}
+        whole = [part for part in parts if partial.isdisjoint(free_indices(part))]
+        for part in whole:
+            if isinstance(part, t.Inverse) and not part.shape.is_scalar:
+                self.lowering.of(part)
+        logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
+        for inside in sorted(logarithms, key=lambda term: sum(1 for _ in subterms(term))):
+            self.lowering.require(inside, Property.POSITIVE)
+
+
+def _may_build(symbol: t.Symbol, parts: list[Term]) -> bool:
+    """A fact of one member, or of one range of members, is not a fact of a whole family."""
+    if not symbol.shape.is_square or symbol.shape.is_scalar:
+        return False
+    if len({*symbol.positions}) < len(symbol.positions):
+        return False
+    partial = any(isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:]) for p in parts)
+    return not symbol.positions or not partial and all(
+        isinstance(own, t.Index) and isinstance(other, t.Index) and own.size == other.size
+        for part in parts
+        if isinstance(part, t.Symbol) and part.name == symbol.name
+        for own, other in zip(symbol.positions, part.positions, strict=True)
+    )
