@@ -27,6 +27,14 @@ def tokenize(text: str, offset: int = 0) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def command_set(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
 def is_word_command(text: str) -> bool:
     return len(text) > 1 and text[0] == "\\" and text[-1].isalpha()
 

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from symderive.latex import macros_conditionals as conditionals
+from symderive.latex.lexer import command_set
 from symderive.latex.macros_definers import DEFINERS
 from symderive.latex.macros_stream import (
     PARAGRAPH,
     TOKEN_LIMIT,
+    LimitError,
     MacroError,
     Stream,
     placed,
@@ -22,23 +24,14 @@ from symderive.latex.tokens import Token
 NESTING_LIMIT = 200
 FILE_LIMIT = 30 * TOKEN_LIMIT
 
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
-
-_SILENT = _commands("xspace protect relax global long protected delimsize noexpand ignorespaces")
+_SILENT = command_set("xspace protect relax global long protected delimsize noexpand ignorespaces")
 # Beamer shows these in time. \only and \alt swap one text for another, so they stay unread.
-_OVERLAYS = _commands("uncover visible onslide alert pause")
-_FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac binom")
-_ACCENTS_AND_FONTS = _commands(
+_OVERLAYS = command_set("uncover visible onslide alert pause")
+_FRACTIONS = command_set("frac dfrac tfrac cfrac nicefrac binom")
+_ACCENTS_AND_FONTS = command_set(
     "hat widehat bar overline tilde widetilde vec dot ddot check sqrt "
     "mathbf mathrm mathsf mathcal mathbb boldsymbol bm"
 )
-
-
-class LimitError(MacroError):
-    pass
 
 
 class Expander:
@@ -55,6 +48,7 @@ class Expander:
         outer = self.spent, self._open
         self.spent, self._open = len(tokens), []
         try:
+            _check_nesting(tokens)
             expanded = self._expand(stream_of(tokens))
             _check_nesting(expanded)
         except MacroError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from symderive.latex.lexer import command_set
 from symderive.latex.macros_stream import MacroError, Stream, spelled, stream_of, texts
 from symderive.latex.macros_table import NO_VALUE, Macro, MacroTable, Parameter
 from symderive.latex.tokens import Token
@@ -11,6 +12,7 @@ from symderive.latex.tokens import Token
 Definer = Callable[[str, Stream, MacroTable], None]
 
 _DIGITS = frozenset("123456789")
+_LONGEST_PATTERN = 60
 
 
 def body_of(tokens: Sequence[Token]) -> tuple[str | int, ...]:
@@ -84,7 +86,9 @@ def _def(command: str, stream: Stream, table: MacroTable) -> None:
     name = _name(stream)
     pattern: list[list[str]] = [[]]
     stream.skip_spaces()
-    while stream.peek() not in ("{", "}", ""):
+    for _ in range(_LONGEST_PATTERN):
+        if stream.peek() in ("{", "}", ""):
+            break
         word = next(stream).text
         if word == "#" and stream.peek() in _DIGITS:
             next(stream)
@@ -143,7 +147,7 @@ def _paired_delimiter(command: str, stream: Stream, table: MacroTable) -> None:
 
 
 def _family(definer: Definer, names: str) -> dict[str, Definer]:
-    return {f"\\{name}": definer for name in names.split()}
+    return dict.fromkeys(command_set(names), definer)
 
 
 DEFINERS = {

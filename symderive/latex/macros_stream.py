@@ -25,6 +25,10 @@ class MacroError(Exception):
     """A definition or an expansion cannot go on. The message says why."""
 
 
+class LimitError(MacroError):
+    pass
+
+
 class Stream:
     """Lexes only as far as it is read, since `\\verb` and its kin change what characters mean.
 
@@ -37,6 +41,8 @@ class Stream:
         self.end = len(text) if end is None else end
         self.pending: list[Token] = []
         self.comments: deque[tuple[int, int]] = deque()
+        # Tokens that arguments may take in all. Nested or open ones are scanned many times.
+        self._patience = 4 * TOKEN_LIMIT + 10 * (self.end - position)
 
     def __iter__(self) -> Stream:
         return self
@@ -91,17 +97,27 @@ class Stream:
 
     def until(self, closer: Sequence[str]) -> list[Token]:
         """Tokens up to and including the closer, which counts only outside braces."""
+        if self._patience < 0:
+            raise LimitError(
+                "brackets nest too deeply or stay open too often: past the limit of work"
+            )
         tokens: list[Token] = []
         depth, last, length = 0, closer[-1], len(closer)
+        waiting, position = len(self.pending), self.position
         for token in self:
             text = token.text
             tokens.append(token)
             if text == last and depth == 0 and [t.text for t in tokens[-length:]] == list(closer):
+                self._patience -= len(tokens)
                 return tokens
             depth += (text == "{") - (text == "}")
-            if depth < 0 or len(tokens) > TOKEN_LIMIT:
+            if depth < 0 or len(tokens) > TOKEN_LIMIT or (text == PARAGRAPH and last in "]>"):
                 break
-        self.push(tokens)
+        self._patience -= len(tokens)
+        self.push(tokens[:waiting])
+        self.position = position
+        while self.comments and self.comments[-1][0] >= position:
+            self.comments.pop()
         raise MacroError(f"`{''.join(closer)}` is missing")
 
     def braced_argument(self) -> list[Token]:

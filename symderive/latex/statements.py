@@ -22,6 +22,7 @@ class Side(NamedTuple):
     tokens: tuple[Token, ...] = ()
     problem: str = ""
     constant: bool = False
+    problem_at: int | None = None
 
     @property
     def is_missing(self) -> bool:

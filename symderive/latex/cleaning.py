@@ -1,0 +1,346 @@
+"""Commands take their arguments, synonyms merge, and decoration falls away.
+
+What is left are pieces of the kinds name, number, operator, mark, dots, words, sign, infix,
+relation, arrow, script, fraction, root, accent, group, environment, label, intertext and error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from symderive.latex import vocabulary as words
+from symderive.latex.lettering import Cursor, letter_piece, read_letters, text_piece, word_piece
+from symderive.latex.pieces import TOO_DEEP, Piece, nest, source_of
+from symderive.latex.tokens import Token
+
+_PLAIN: dict[str, tuple[str, str]] = {
+    spelling: (kind, meaning)
+    for kind, table in (
+        ("operator", words.OPERATOR_COMMANDS),
+        ("sign", words.SIGNS),
+        ("relation", words.RELATIONS),
+        ("arrow", words.ARROWS),
+        ("infix", words.INFIXES),
+        ("mark", words.MARKS),
+        ("dots", dict.fromkeys(words.DOTS, "")),
+        ("name", {name: f"\\mathrm{{{name[1:]}}}" for name in words.NAMED_FUNCTIONS}),
+    )
+    for spelling, meaning in table.items()
+}
+_DIGRAPHS = {
+    ("colon", "="): ":=",
+    ("=", "colon"): "=:",
+    ("=", "="): "=",
+    ("<", "="): "<=",
+    (">", "="): ">=",
+    ("perp", "perp"): "perp",
+}
+_WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeqnarray", "empheq")
+
+
+def clean(tokens: Sequence[Token]) -> list[Piece]:
+    try:
+        return _Cleaner(nest(tokens)).run()
+    except RecursionError:
+        return [Piece("error", TOO_DEEP, tokens[0].start, tokens[-1].end)]
+
+
+class _Cleaner(Cursor):
+    def __init__(self, raw: Sequence[Piece], font: str = "", script: str = "") -> None:
+        super().__init__(raw)
+        self.font, self.script = font, script
+        self.out: list[Piece] = []
+        self.fences: list[int | None] = []
+
+    def run(self) -> list[Piece]:
+        while (piece := self.take()) is not None:
+            self.step(piece)
+        return self.out
+
+    def step(self, piece: Piece) -> None:
+        kind, text, start, end = piece[:4]
+        if kind == "group":
+            self.splice(self.inner(piece.arguments[0]), start, end)
+        elif kind == "environment":
+            self.environment(piece)
+        elif kind == "error":
+            self.out.append(piece)
+        elif len(text) == 1 and text.isascii() and text.isalnum():
+            self.out.extend(read_letters(self, piece, self.font, self.script))
+        elif text in _COMMANDS:
+            _COMMANDS[text](self, piece)
+        elif text in words.GREEK:
+            self.out.append(letter_piece(piece, self.font))
+        elif text in _PLAIN:
+            self.plain(Piece(*_PLAIN[text], start, end))
+        elif text in words.OUT_OF_SCOPE:
+            self.out.append(Piece("error", f"{text} is outside what is checked", start, end))
+        elif text not in words.IGNORED:
+            what = "command" if text[0] == "\\" else "character"
+            self.out.append(Piece("error", f"unknown {what} {text}", start, end))
+
+    def plain(self, piece: Piece) -> None:
+        last = self.out[-1] if self.out else piece._replace(kind="")
+        if piece.kind == last.kind == "relation":
+            both = "!=" if last.text == "!=" else _DIGRAPHS.get((last.text, piece.text))
+            if both:
+                self.out[-1] = last._replace(text=both, end=piece.end)
+                return
+        if piece.text == "." and self.peek_text() == ".":
+            while self.peek_text() == ".":
+                self.take()
+            piece = Piece("dots", "", piece.start, self.end)
+        elif piece.text == "row":
+            self.skip("*")
+            if self.at < len(self.raw) and self.raw[self.at].text == "[":
+                self.length_option()
+        if piece.kind != "dots" or last.kind != "dots":
+            self.out.append(piece)
+
+    def inner(self, raw: Sequence[Piece], font: str | None = None) -> list[Piece]:
+        return _Cleaner(raw, self.font if font is None else font, self.script).run()
+
+    def argument(self, command: Piece, font: str | None = None, script: str = "") -> list[Piece]:
+        """A group, or one token; `x^\\mathrm{T}` takes the command with its own argument."""
+        piece = self.take()
+        if piece is None or piece.text in ("&", "\\\\", "^", "_"):
+            return [Piece("error", f"{command.text} lacks an argument", command.start, command.end)]
+        font = self.font if font is None else font
+        if piece.kind == "group":
+            return _Cleaner(piece.arguments[0], font, script or self.script).run()
+        if piece.text not in _COMMANDS:
+            return _Cleaner([piece], font, script).run()
+        single = _Cleaner(self.raw, font, script)
+        single.at = self.at
+        single.step(piece)
+        self.at, self.end = single.at, max(self.end, single.end)
+        return single.out
+
+    def splice(self, inner: list[Piece], start: int, end: int) -> None:
+        """Braces do not show, so they group only what a script or \\over needs grouped."""
+        signs = {piece.text for piece in inner if piece.kind == "sign"}
+        scripted = self.peek_text() in ("^", "_", "'") and len(inner) > 1
+        if "over" in signs or scripted and _is_closed(inner):
+            self.out.append(Piece("group", "", start, end, (inner,)))
+        elif inner:
+            inner[0] = inner[0]._replace(start=min(start, inner[0].start))
+            inner[-1] = inner[-1]._replace(end=max(end, inner[-1].end))
+            self.out.extend(inner)
+
+    def environment(self, piece: Piece) -> None:
+        body = _Cleaner(piece.arguments[0], self.font)
+        name = piece.text.rstrip("*")
+        if name in _WITH_COLUMNS or name != piece.text and name.endswith("matrix"):
+            body.option()
+        elif name in ("aligned", "gathered") and source_of(body.raw[:3]) in ("[t]", "[b]", "[c]"):
+            body.option()
+        if name in _WITH_COLUMNS:
+            body.take()
+        self.out.append(piece._replace(text=name, arguments=(body.run(),)))
+
+    def add(self, kind: str, text: str, command: Piece, *arguments: Sequence[Piece]) -> None:
+        self.out.append(Piece(kind, text, command.start, max(command.end, self.end), arguments))
+
+    def scripted(self, command: Piece) -> None:
+        self.add("script", command.text, command, self.argument(command, "", command.text))
+
+    def fraction(self, command: Piece) -> None:
+        self.add("fraction", "", command, self.argument(command), self.argument(command))
+
+    def root(self, command: Piece) -> None:
+        degree = [self.inner(option)] if (option := self.option()) else []
+        self.add("root", "", command, self.argument(command), *degree)
+
+    def styled(self, command: Piece) -> None:
+        self.skip("*")
+        font = words.FONTS[command.text]
+        following = self.peek()
+        if font == "\\mathrm" and following is not None and following.kind == "group":
+            spelt = source_of(following.arguments[0])
+            if word := word_piece(spelt, command.start, following.end):
+                self.take()
+                self.out.append(word)
+                return
+        self.splice(self.argument(command, font), command.start, self.end)
+
+    def switch(self, command: Piece) -> None:
+        self.font = words.FONT_SWITCHES[command.text]
+
+    def accent(self, command: Piece) -> None:
+        accent, inner = words.ACCENTS[command.text], self.argument(command)
+        rest = [piece.text for piece in inner[1:] if piece.kind == "script"]
+        # A bar over x^2 is a mean of squares, but a hat over σ^2 belongs to σ.
+        movable = len(rest) == len(inner) - 1 and (accent != "\\bar" or "^" not in rest)
+        if movable and inner[0].kind in ("name", "number", "operator"):
+            inner[0] = inner[0]._replace(kind="name", text=f"{accent}{{{inner[0].text}}}")
+            self.splice(inner, command.start, self.end)
+        elif accent == "\\underline":
+            self.splice(inner, command.start, self.end)
+        else:
+            self.add("accent", accent, command, inner)
+
+    def text(self, command: Piece) -> None:
+        spelt = self.spelt_argument()
+        bold = command.text == "\\textbf"
+        if piece := text_piece(spelt, command.start, self.end, bold or self.font == "bold"):
+            self.out.append(piece)
+
+    def intertext(self, command: Piece) -> None:
+        self.add("intertext", self.spelt_argument(), command)
+
+    def label(self, command: Piece) -> None:
+        self.skip("*")
+        self.add("label", self.spelt_argument(), command)
+
+    def reference(self, command: Piece) -> None:
+        self.add("words", f"{command.text}{{{self.spelt_argument()}}}", command)
+
+    def ignored(self, command: Piece) -> None:
+        self.skip("*")
+        self.option()
+        self.take()
+
+    def wide_space(self, command: Piece) -> None:
+        self.ignored(command)
+        self.add("sign", "space", command)
+        self.add("sign", "space", command)
+
+    def kern(self, command: Piece) -> None:
+        while self.peek_text() and self.peek_text() in "+-.0123456789":
+            self.take()
+        self.take()
+        self.take()
+
+    def wrapper(self, command: Piece) -> None:
+        self.option("<", ">")
+        self.option()
+        for _ in range(words.WRAPPERS[command.text]):
+            self.take()
+        inner = self.argument(command)
+        if command.text.startswith(("\\under", "\\over")):
+            self.skip("\\limits")
+            if self.skip("_" if command.text.startswith("\\under") else "^"):
+                self.argument(command)
+        self.splice(inner, command.start, self.end)
+
+    def stacked(self, command: Piece) -> None:
+        before = self.at
+        script = self.argument(command, "", "_")
+        note = source_of(self.raw[before : self.at]).strip()
+        inner = self.argument(command)
+        if len(inner) == 1 and inner[0].kind in ("relation", "arrow"):
+            note = note[1:-1] if note.startswith("{") else note
+            self.out.append(inner[0]._replace(start=command.start, end=self.end, note=note))
+        elif inner and inner[-1].kind == "operator":
+            self.splice(inner, command.start, self.end)
+            self.add("script", "_" if command.text == "\\underset" else "^", command, script)
+        else:
+            self.splice(inner, command.start, self.end)
+
+    def labelled_sign(self, command: Piece) -> None:
+        self.option()
+        note = self.spelt_argument()
+        sign = "=" if command.text == "\\xlongequal" else "\\" + command.text[2:]
+        self.out.append(Piece(*_PLAIN[sign], command.start, self.end, (), note))
+
+    def sized(self, command: Piece) -> None:
+        side = command.text.removeprefix("\\m") if command.text != "\\middle" else "m"
+        side = "l" if side.endswith(("left", "gl")) else "r" if side.endswith(("t", "gr")) else ""
+        fence = self.take()
+        if fence is None:
+            return
+        sign = fence.text if fence.text in "<>" else words.SIGNS.get(fence.text, "")
+        opened = None
+        if command.text.endswith("left"):
+            self.fences.append(len(self.out) if sign == "." else None)
+        elif command.text.endswith("right") and self.fences:
+            opened = self.fences.pop()
+        if sign in ("|", "r|") and opened is not None and self.peek_text() == "_":
+            body = self.out[opened:]
+            self.out[opened:] = [Piece("group", "", command.start, command.end, (body,))]
+            self.add("sign", "at", command)
+        elif sign in ("|", "||"):
+            self.add("sign", "mid" if command.text == "\\middle" else side + sign, command)
+        elif not sign:
+            self.step(fence)
+        elif sign != ".":
+            self.add("sign", sign, command)
+
+    def fenced(self, command: Piece) -> None:
+        self.skip("*")
+        following = self.peek()
+        if following is not None and following.kind == "group":
+            self.enclose(command, *words.FENCES[command.text], self.argument(command))
+        elif command.text != "\\qty":
+            self.add("error", f"{command.text} lacks an argument", command)
+
+    def enclose(self, command: Piece, opener: str, closer: str, inner: list[Piece]) -> None:
+        self.add("sign", opener, command)
+        self.out.extend(inner)
+        self.add("sign", closer, command)
+
+    def inner_product(self, command: Piece) -> None:
+        left, right = self.argument(command), self.argument(command)
+        self.enclose(command, "<", ">", [*left, command._replace(kind="sign", text=","), *right])
+
+    def derivative(self, command: Piece) -> None:
+        self.skip("*")
+        power = self.option()
+        sign = Piece("operator", words.DERIVATIVES[command.text], command.start, command.end)
+        order = [sign._replace(kind="script", text="^", arguments=(self.inner(power),))]
+        given = [self.argument(command)]
+        while len(given) < 3 and self.at < len(self.raw) and self.raw[self.at].kind == "group":
+            given.append(self.argument(command))
+        body = given.pop(0) if len(given) > 1 else []
+        top = [sign, *order] if power else [sign]
+        if len(given) == 2:
+            top.append(order[0]._replace(arguments=([sign._replace(kind="number", text="2")],)))
+        if any(piece.kind == "sign" and piece.text in "+-" for piece in body):
+            body = [sign._replace(kind="group", arguments=(body,))]
+        bottom = [piece for variable in given for piece in (sign, *variable)]
+        self.add("fraction", "", command, top + body, bottom + order if power else bottom)
+
+    def quick_matrix(self, command: Piece) -> None:
+        closer = {"(": ")", "[": "]", "|": "|"}.get(self.peek_text())
+        bars = closer == "|" or command.text in ("\\vmqty", "\\mdet")
+        body = self.inner(self.option(self.peek_text(), closer)) if closer else self.argument(command)
+        self.add("environment", "vmatrix" if bars else "matrix", command, body)
+
+
+def _is_closed(pieces: list[Piece]) -> bool:
+    """Whether the pieces can stand alone: in `{(a+b})^2` they cannot."""
+    signs = [piece.text for piece in pieces if piece.kind == "sign"]
+    balanced = sum(sign in "([{<" for sign in signs) == sum(sign in ")]}>" for sign in signs)
+    return balanced and all(piece.kind not in ("relation", "operator") for piece in pieces[-1:])
+
+
+_COMMANDS: dict[str, Callable[[_Cleaner, Piece], None]] = {
+    command: method
+    for commands, method in (
+        (("^", "_"), _Cleaner.scripted),
+        (words.FRACTIONS, _Cleaner.fraction),
+        (("\\sqrt",), _Cleaner.root),
+        (words.FONTS, _Cleaner.styled),
+        (words.FONT_SWITCHES, _Cleaner.switch),
+        (words.ACCENTS, _Cleaner.accent),
+        (words.TEXTS | {"\\qq", "\\qqtext"}, _Cleaner.text),
+        (("\\intertext", "\\shortintertext"), _Cleaner.intertext),
+        (("\\label", "\\tag"), _Cleaner.label),
+        (("\\ref", "\\eqref", "\\cref", "\\cite"), _Cleaner.reference),
+        (words.IGNORED_WITH_ARGUMENT, _Cleaner.ignored),
+        (("\\hspace", "\\mspace"), _Cleaner.wide_space),
+        (("\\kern", "\\mkern", "\\hskip", "\\mskip"), _Cleaner.kern),
+        (words.WRAPPERS, _Cleaner.wrapper),
+        (("\\overset", "\\underset", "\\stackrel"), _Cleaner.stacked),
+        (
+            ("\\xlongequal", "\\xrightarrow", "\\xleftarrow", "\\xRightarrow", "\\xLeftrightarrow"),
+            _Cleaner.labelled_sign,
+        ),
+        (words.SIZERS, _Cleaner.sized),
+        (words.FENCES, _Cleaner.fenced),
+        (("\\ip", "\\innerproduct"), _Cleaner.inner_product),
+        (words.DERIVATIVES, _Cleaner.derivative),
+        (("\\mqty", "\\pmqty", "\\bmqty", "\\vmqty", "\\mdet", "\\pmatrix"), _Cleaner.quick_matrix),
+    )
+    for command in commands
+}
