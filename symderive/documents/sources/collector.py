@@ -8,6 +8,7 @@ from typing import Literal
 
 from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
 from symderive.judge.verdicts import Remark
+from symderive.latex.lexer import word_set
 from symderive.latex.macros import Expander
 from symderive.latex.macros_stream import Stream
 from symderive.latex.macros_table import MacroTable
@@ -15,7 +16,10 @@ from symderive.latex.tokens import Token
 
 DISPLAYS = frozenset(
     name + star
-    for name in ["equation", "align", "alignat", "flalign", "xalignat", "eqnarray", "gather", "multline", "displaymath", "dmath", "IEEEeqnarray", "empheq"]
+    for name in word_set(
+        "equation align alignat flalign xalignat eqnarray gather multline displaymath dmath "
+        "IEEEeqnarray empheq"
+    )
     for star in ("", "*")
 )
 # A line that no formula would hold: a heading, or three plain words.

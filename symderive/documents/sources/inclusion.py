@@ -50,6 +50,7 @@ class Inclusion:
         self._running: list[Passage] = []
         self._open: list[_Open] = []
         self._times: Counter[Path] = Counter()
+        self._reported: set[Path] = set()
         self._apply(settings)
 
     def _apply(self, settings: Settings) -> None:
@@ -85,7 +86,8 @@ class Inclusion:
             self._share(current)
         finally:
             self._open.pop()
-        if not quiet and not (path in self.found and self.found[path].document.passages):
+        if not quiet and path not in self._reported:
+            self._reported.add(path)
             own = set(map(id, out.passages))
             preamble = [passage for passage in self.preamble if id(passage) not in own]
             inherited = (*preamble, *current.before[-INHERITED_PASSAGES:])

@@ -9,6 +9,7 @@ from symderive.documents.sources import markdown_formulas as formulas
 from symderive.documents.sources.collector import DISPLAYS, REFERENCE, Collector
 from symderive.documents.sources.markdown_header import read_front_matter
 from symderive.documents.sources.tex import Includer, TexReader
+from symderive.latex.lexer import word_set
 from symderive.latex.macros_definers import DEFINERS
 from symderive.latex.macros_stream import MacroError, Stream
 
@@ -31,11 +32,13 @@ _SKIPPED = re.compile(
 _EMPHASIS = re.compile(r"\*\*+|(?<![\^{ ])\*|\*(?=\w)|(?<!\w)_+|_+(?!\w)|~~|!?\[|\]")
 _LABEL = re.compile(r"[ \t]*\([\w:-]+\)[ \t]*(?=\n|\Z)|")
 
-_CODE_TAGS = frozenset(["pre", "code", "script", "style", "textarea", "svg"])
-_REFERENCES = frozenset(["eq", "eqref", "ref", "numref", "cref", "Cref", "autoref"])
+_CODE_TAGS = word_set("pre code script style textarea svg")
+_REFERENCES = word_set("eq eqref ref numref cref Cref autoref")
 # Fenced directives that hold text. Every other fence of backticks or tildes holds code.
-_TEXT_FENCES = frozenset(
-    ["note", "tip", "hint", "important", "warning", "caution", "attention", "danger", "error", "admonition", "seealso", "margin", "sidebar", "dropdown", "toggle", "card", "tab-item", "tab-set", "topic", "epigraph", "exercise", "solution", "theorem", "lemma", "corollary", "proposition", "definition", "example", "proof", "remark", "block", "block2", "asis"]
+_TEXT_FENCES = word_set(
+    "note tip hint important warning caution attention danger error admonition seealso margin "
+    "sidebar dropdown toggle card tab-item tab-set topic epigraph exercise solution theorem "
+    "lemma corollary proposition definition example proof remark block block2 asis"
 )
 
 
@@ -46,6 +49,7 @@ class MarkdownReader:
         self.text = out.text
         self.position = start
         self.end = end
+        self.stream = Stream(self.text, start, end)  # for the arguments of TeX commands
         self.is_quoted = False
         self.after_gap = True
         self.in_container = False  # a list item or the like, where indented text is not code
@@ -214,7 +218,8 @@ class MarkdownReader:
             return self._delimited(start, word, f"\\end{{{environment}}}", environment)
         if word[-1] in "([":
             return self._delimited(start, word, word[:-1] + (")" if word[-1] == "(" else "]"))
-        stream = Stream(self.text, command.end(), self.end)
+        stream = self.stream
+        stream.position, stream.pending = command.end(), []
         try:
             if word in DEFINERS:
                 DEFINERS[word](word, stream, self.out.expander.table)

@@ -38,10 +38,10 @@ def inline_extent(text: str, start: int, limit: int) -> Extent | None:
     match = _INLINE.match(text, start, limit)
     if match is None or not (inside := match[1]).strip():
         return None
-    if inside[-1].isspace() or inside[0].isspace():
-        is_price = inside[0].isdigit()
-        is_words = "=" not in inside and _PLAIN_WORD.search(inside)
-        if (is_price or is_words) and not _SIGNS.search(inside):
+    if not _SIGNS.search(inside):
+        is_loose, is_amount = inside != inside.strip(), inside[0].isdigit()
+        has_words = "=" not in inside and _PLAIN_WORD.search(inside) is not None
+        if is_loose + is_amount + has_words >= 2:
             return None
     return Extent(match.end(1), match.end())
 

@@ -8,8 +8,7 @@ from typing import Protocol
 from symderive.documents.sources import tex_vocabulary as vocabulary
 from symderive.documents.sources.collector import DISPLAYS, Collector
 from symderive.documents.sources.tex_formulas import read_body
-from symderive.latex.macros import LimitError
-from symderive.latex.macros_stream import MacroError, Stream, spelled
+from symderive.latex.macros_stream import LimitError, MacroError, Stream, spelled
 from symderive.latex.tokens import Token
 
 _WORDS = re.compile(r"[^\\$%{}~&\s]++(?: [^\\$%{}~&\s]++)*+")
@@ -92,7 +91,7 @@ class TexReader:
     def _markup(self, token: Token) -> None:
         word, stream, out = token.text, self.stream, self.out
         if word in vocabulary.ITEMS:
-            stream.optional("<", ">") if stream.peek() == "<" else None
+            self._drop_overlay()
             out.boundary("item", token.start)
         elif word in vocabulary.BREAKS:
             out.boundary("paragraph", token.start)
@@ -105,16 +104,22 @@ class TexReader:
                 stream.raw(_VERBATIM)
         elif word == "\\endinput":
             self._stop()
-        elif word in ("\\begingroup", "\\endgroup"):
-            self.table.begin_group() if word == "\\begingroup" else self.table.end_group()
+        elif word == "\\begingroup":
+            self.table.begin_group()
+        elif word == "\\endgroup":
+            self.table.end_group()
         else:
             if count := vocabulary.UNREAD_ARGUMENTS.get(word):
                 stream.accept("*")
                 self._drop_arguments(count)
-            elif len(word) > 2 and stream.peek() == "<":
-                stream.optional("<", ">")
+            elif len(word) > 2:
+                self._drop_overlay()
             is_font = word.startswith(("\\text", "\\emph"))
             out.words(vocabulary.WORDS.get(word, "" if is_font else " "), token.start)
+
+    def _drop_overlay(self) -> None:
+        if self.stream.peek() == "<":
+            self.stream.optional("<", ">")
 
     def _drop_arguments(self, count: int) -> None:
         while self.stream.peek() in ("[", "<"):
@@ -176,9 +181,9 @@ class TexReader:
     def _skip_to(self, closer: str, edge: Token) -> None:
         stream = self.stream
         while stream.pending:
-            if stream.pending.pop().text == "\\end" and stream.peek() == "{":
-                if f"\\end{spelled(stream.braced_argument())}" == closer:
-                    return
+            is_end = stream.pending.pop().text == "\\end" and stream.peek() == "{"
+            if is_end and f"\\end{spelled(stream.braced_argument())}" == closer:
+                return
         found = stream.text.find(closer, stream.position, stream.end)
         if found < 0:
             self.out.remark(edge.start, "unclosed-environment", f"`{closer}` is missing")

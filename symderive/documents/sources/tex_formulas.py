@@ -5,15 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symderive.documents.sources.collector import DISPLAYS, PROSE_LINE
+from symderive.latex.lexer import command_set
 from symderive.latex.macros import Expander
 from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, MacroError, Stream, spelled
 from symderive.latex.macros_table import Macro
 from symderive.latex.tokens import Token
 
-TEXT_COMMANDS = frozenset(
-    f"\\{name}"
-    for name in ["text", "mbox", "hbox", "textrm", "textit", "textbf", "textnormal", "fbox", "tag", "intertext"]
-)
+TEXT_COMMANDS = command_set("text mbox hbox textrm textit textbf textnormal fbox tag intertext")
 _NEVER_INSIDE = frozenset(["\\[", "\\item", "\\section", "\\subsection", "\\chapter"])
 _CLOSERS = frozenset(["\\]", "\\)", "$", "\\end"])
 

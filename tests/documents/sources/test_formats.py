@@ -194,15 +194,13 @@ def test_the_kind_of_standard_input_is_told_from_its_text():
     assert [guess_kind(text) for text in texts] == ["md", "md", "tex", "tex", "ipynb"]
 
 
-PIECES = (
-    r"""$ $$ \[ \] \( \) { } { } [ ] # #1 ## % = & \\ \ a b x \a \b \a \def \let \edef
+WORDS = r"""$ $$ \[ \] \( \) { } { } [ ] # #1 ## % = & \\ \ a b x \a \b \a \def \let \edef
 \newcommand \newenvironment \NewDocumentCommand \DeclarePairedDelimiterX \DeclareMathOperator
 \begin \end \begin{align} \end{align} \begin{e} \end{e} {e} \begin{verbatim} \begin{frame} \verb
 \iffalse \ifx \ifdefined \else \fi \expandafter \csname \endcsname \IfBooleanTF \@ifstar \frac
 \ensuremath \text{ \section \item \input \uncover < > ` ``` ```math {math} ::: --- <!-- -->
-symderive: <pre> - 1. * \\( \_ {{< ]( \mathchoice \endgroup é""".split()
-    + ["\n", "\n\n", " ", "    "]
-)
+symderive: <pre> - 1. * \\( \_ {{< ]( \mathchoice \endgroup é"""
+PIECES = [*WORDS.split(), "\n", "\n\n", " ", "    "]
 
 
 @pytest.mark.parametrize("kind", ["tex", "md"])

@@ -1,0 +1,235 @@
+"""Hypotheses that have been read, assembled into the Context of one claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from symderive.documents.knowledge import Hypothesis, Knowledge
+from symderive.documents.moments import randoms_of
+from symderive.latex.readings import Reading
+from symderive.latex.spaces import read_size
+from symderive.terms import (
+    Context,
+    Definition,
+    Derivative,
+    Differential,
+    Entry,
+    Equation,
+    Fact,
+    Index,
+    Inverse,
+    Optimum,
+    Property,
+    Stack,
+    Symbol,
+    Term,
+    factors_of,
+    free_names,
+    size_letters,
+    subterms,
+)
+
+Read = tuple[Hypothesis, tuple[Term, ...]]
+
+
+class Setting(NamedTuple):
+    """A claim under one reading. `lean` lacks the premises that only `full` holds.
+
+    `sources` are the hypotheses behind the context, and `assumes` what a proof must list.
+    """
+
+    claim: Equation
+    lean: Context
+    full: Context
+    reading: Reading
+    sources: tuple[Hypothesis, ...] = ()
+    assumes: tuple[Equation | str, ...] = ()
+    guessed: str = ""
+
+
+def binds(terms: Iterable[Term]) -> bool:
+    """Whether a symbol varies in these terms, so that what holds at one point is of no use."""
+    varying = Derivative | Differential | Optimum
+    return any(isinstance(part, varying) for term in terms for part in subterms(term))
+
+
+def setting_of(
+    known: Knowledge,
+    reading: Reading,
+    claim: Equation,
+    previous: Sequence[Equation],
+    aliases: Sequence[Definition],
+    said: Sequence[Read],
+) -> Setting:
+    own = [claim.left, claim.right, *(side for e in previous for side in (e.left, e.right))]
+    definitions = [*aliases, *reading.ties, *reading.conventions]
+    equations: list[tuple[Hypothesis, Equation]] = []
+    origin: dict[Definition, Hypothesis] = {}
+    for hypothesis, terms in said:
+        if hypothesis.kind in ("definition", "model"):
+            definition = as_definition(*terms)
+            if definition is None or _is_circular(definition, definitions):
+                equations.append((hypothesis, Equation(*terms)))
+            elif hypothesis.kind == "model" and binds(own):
+                equations.append((hypothesis, Equation(*terms)))
+            elif all(definition.symbol != other.symbol for other in definitions):
+                definitions.append(definition)
+                origin[definition] = hypothesis
+        elif hypothesis.kind == "premise":
+            equations.append((hypothesis, Equation(*terms)))
+    equations = _constraining(equations, claim, previous, definitions, own)
+    premises = [equation for _, equation in equations]
+    near = reach(own, definitions)
+    wide = reach([*own, *(side for e in premises for side in (e.left, e.right))], definitions)
+    chance = randoms_of(known, claim.values, definitions, said)
+    near, wide = (names | reach(chance.moments, definitions) for names in (near, wide))
+    defined = {definition.symbol.name for definition in definitions}
+    facts = [(h, fact) for h, terms in said if (fact := fact_of(known, h, terms, said, own))]
+    orders = tuple(known.size_orders.values())[-8:]
+
+    def context(names: frozenset[str], extra: Sequence[Equation], lean: bool) -> Context:
+        kept = [
+            (h, fact)
+            for h, fact in facts
+            if free_names(fact.term) <= names
+            and not (lean and isinstance(fact.term, Symbol) and fact.term.name in defined)
+        ]
+        built = Context(
+            facts=tuple(fact for h, fact in kept if h.kind != "denied"),
+            definitions=tuple(d for d in definitions if d.symbol.name in names),
+            premises=(*extra, *previous),
+            denied=tuple(fact for h, fact in kept if h.kind == "denied"),
+            randoms=chance.randoms,
+            independent=chance.independent,
+        )
+        letters = size_letters(claim, built) if orders else frozenset()
+        ordered = tuple(o for o in orders if size_letters(o) <= letters)
+        return built.changed(size_orders=ordered) if ordered else built
+
+    used = [(d, h) for d, h in origin.items() if d.symbol.name in near]
+    sources = [h for _, h in used] + [h for h, _ in equations]
+    sources += [h for h, fact in facts if free_names(fact.term) <= near]
+    assumes: list[Equation | str] = [Equation(*d.values) for d, h in used if h.kind == "model"]
+    assumes += [*reading.assumes, *chance.assumes]
+    return Setting(
+        claim,
+        context(near, (), True),
+        context(wide, premises, False),
+        reading,
+        tuple(sources),
+        tuple(assumes),
+        chance.guessed,
+    )
+
+
+def reach(terms: Iterable[Term], definitions: Sequence[Definition]) -> frozenset[str]:
+    """The names in the terms, and in the definitions that those call on."""
+    names = frozenset().union(*map(free_names, terms))
+    while True:
+        more = names.union(*(free_names(d.value) for d in definitions if d.symbol.name in names))
+        if more == names:
+            return names
+        names = more
+
+
+def free_of_definitions(terms: Iterable[Term], definitions: Sequence[Definition]) -> frozenset[str]:
+    return reach(terms, definitions) - {definition.symbol.name for definition in definitions}
+
+
+def as_definition(left: Term, value: Term) -> Definition | None:
+    """A formula for every entry defines the whole."""
+    if isinstance(left, Symbol):
+        return Definition(left, value)
+    if not isinstance(left, Entry) or not isinstance(left.operand, Symbol):
+        return None
+    if left.row == left.column or not all(isinstance(p, Index | None) for p in left.values[1:]):
+        return None
+    if isinstance(left.column, Index):
+        value = Stack(left.column, value, "across")
+    if isinstance(left.row, Index):
+        value = Stack(left.row, value, "down")
+    return Definition(left.operand, value)
+
+
+def _is_circular(definition: Definition, others: Sequence[Definition]) -> bool:
+    return definition.symbol.name in reach([definition.value], others)
+
+
+def _constraining(
+    equations: list[tuple[Hypothesis, Equation]],
+    claim: Equation,
+    previous: Sequence[Equation],
+    definitions: Sequence[Definition],
+    own: Sequence[Term],
+) -> list[tuple[Hypothesis, Equation]]:
+    """Drop the claim itself, and each equation that a symbol found nowhere else could satisfy."""
+    same = (claim, Equation(claim.right, claim.left), *previous)
+    kept = {
+        pair: free_of_definitions(pair[1].values, definitions)
+        for pair in equations
+        if pair[1] not in same
+    }
+    needed = free_of_definitions(own, definitions)
+    while True:
+        loose = [
+            pair
+            for pair, names in kept.items()
+            if not names <= needed.union(*(rest for other, rest in kept.items() if other != pair))
+        ]
+        if not loose:
+            return list(kept)
+        del kept[loose[0]]
+
+
+def fact_of(
+    known: Knowledge,
+    hypothesis: Hypothesis,
+    terms: Sequence[Term],
+    said: Sequence[Read],
+    own: Sequence[Term],
+) -> Fact | None:
+    """The property in the sense that the term's shape allows."""
+    if hypothesis.kind == "rank":
+        return _rank(known, hypothesis, terms[0], own)
+    value = hypothesis.property
+    if value is None or not free_names(terms[0]):
+        return None
+    term, shape = terms[0], terms[0].shape
+    if shape.is_scalar:
+        value = _OF_SCALARS.get(value, value)
+        return Fact(term, value) if value in _ENTRYWISE else None
+    if value == Property.ORTHOGONAL and not shape.is_square:
+        return None if shape.is_vector else Fact(term, Property.ORTHONORMAL_COLUMNS)
+    if value in (Property.POSITIVE, Property.NONNEGATIVE) and shape.is_square:
+        others = {h.property for h, _ in said if h.nodes[:1] == hypothesis.nodes}
+        if not others & {Property.DIAGONAL, Property.SYMMETRIC}:
+            return None
+        is_strict = value == Property.POSITIVE
+        value = Property.POSITIVE_DEFINITE if is_strict else Property.POSITIVE_SEMIDEFINITE
+    if value in (Property.UPPER_TRIANGULAR, Property.LOWER_TRIANGULAR, Property.DIAGONAL):
+        return None if shape.is_vector else Fact(term, value)
+    return Fact(term, value)
+
+
+_OF_SCALARS = {
+    Property.POSITIVE_DEFINITE: Property.POSITIVE,
+    Property.POSITIVE_SEMIDEFINITE: Property.NONNEGATIVE,
+    Property.INVERTIBLE: Property.NONZERO,
+}
+_ENTRYWISE = (*_OF_SCALARS.values(), Property.BINARY, Property.SIGN)
+
+
+def _rank(known: Knowledge, hypothesis: Hypothesis, term: Term, own: Sequence[Term]) -> Fact | None:
+    rows, columns = term.shape
+    if len(hypothesis.nodes) > 1:
+        rank = read_size(hypothesis.nodes[1])
+        if rank not in (rows, columns):
+            return None
+        is_wide = rank != columns
+    elif order := known.size_orders.get(rows.letters | columns.letters):
+        is_wide = order.smaller == rows
+    else:
+        inverted = [p.operand for t in own for p in subterms(t) if isinstance(p, Inverse)]
+        is_wide = any(factors_of(operand)[0] == term for operand in inverted)
+    return Fact(term, Property.FULL_ROW_RANK if is_wide else Property.FULL_COLUMN_RANK)

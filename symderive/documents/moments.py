@@ -1,0 +1,134 @@
+"""Which symbols of a claim are random, as the text states or as the step itself shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symderive.documents.knowledge import Hypothesis, Knowledge
+from symderive.documents.trees import mentions
+from symderive.latex.names import head_of
+from symderive.terms import (
+    Call,
+    Covariance,
+    Definition,
+    Entry,
+    Expectation,
+    Identity,
+    Ones,
+    Product,
+    Random,
+    Symbol,
+    Term,
+    Unsupported,
+    Zero,
+    children,
+    free_indices,
+    free_names,
+    free_symbols,
+    subterms,
+    unfold,
+)
+
+
+class Chance(NamedTuple):
+    """`guessed` names a symbol that is taken as random or constant without the text's word."""
+
+    randoms: tuple[Random, ...] = ()
+    independent: tuple[tuple[str, str], ...] = ()
+    moments: tuple[Term, ...] = ()
+    assumes: tuple[str, ...] = ()
+    guessed: str = ""
+
+
+def is_moment(term: Term) -> bool:
+    return isinstance(term, Expectation | Covariance)
+
+
+def randoms_of(
+    known: Knowledge,
+    terms: Sequence[Term],
+    definitions: Sequence[Definition],
+    said: Sequence[tuple[Hypothesis, tuple[Term, ...]]],
+) -> Chance:
+    everything = [*terms, *(definition.value for definition in definitions)]
+    if not any(is_moment(part) for term in everything for part in subterms(term)):
+        return Chance()
+    try:
+        sides = [unfold(side, definitions) for side in terms]
+    except Unsupported:
+        sides = list(terms)
+    averages = [part for side in sides for part in subterms(side) if is_moment(part)]
+    symbols = {symbol.name: symbol for symbol in free_symbols(*sides)}
+    stated = _stated(known, symbols, said)
+    outside = {name for side in sides for name in _outside(side)}
+    unstated = [
+        name
+        for name in symbols
+        if name not in stated and known.constants.isdisjoint((name, head_of(name)))
+    ]
+    guessed: dict[str, None] = {}
+    for average in averages:
+        if stated.keys().isdisjoint(inside := free_names(average)):
+            candidates = [name for name in unstated if name in inside]
+            hidden = [name for name in candidates if name not in outside]
+            guessed |= dict.fromkeys(hidden or (candidates if len(inside) == 1 else ()))
+    randoms = (*stated.values(), *(Random(symbols[name]) for name in guessed))
+    names = {random.symbol.name for random in randoms}
+    averaged = frozenset().union(*map(free_names, averages))
+    fixed = [name for name in unstated if name in averaged and name not in names]
+    return Chance(
+        randoms,
+        tuple(pair for pair in known.independent if names.issuperset(pair)),
+        tuple(term for r in randoms for term in (r.mean, r.covariance) if term is not None),
+        tuple(f"{name} is not random" for name in fixed),
+        next(iter(guessed), "") or next((n for n in fixed if not known.is_declared(n)), ""),
+    )
+
+
+def _outside(term: Term) -> Iterator[str]:
+    """The names that stand outside every expectation."""
+    if isinstance(term, Symbol):
+        yield term.name
+    elif not is_moment(term):
+        for child in term.arguments if isinstance(term, Call) else children(term):
+            yield from _outside(child)
+
+
+def _stated(
+    known: Knowledge,
+    symbols: dict[str, Symbol],
+    said: Sequence[tuple[Hypothesis, tuple[Term, ...]]],
+) -> dict[str, Random]:
+    found = {
+        name: Random(symbol, gaussian="gaussian" in how, iid="iid" in how)
+        for name, symbol in symbols.items()
+        if (how := known.randoms.get(name)) is not None
+    }
+    for hypothesis, terms in said:
+        if hypothesis.kind not in ("mean", "covariance"):
+            continue
+        subject = terms[0]
+        whole = subject.operand if isinstance(subject, Entry) else subject
+        if not isinstance(whole, Symbol) or whole.name not in symbols:
+            continue
+        how = set().union(*(known.randoms.get(name, ()) for name in mentions(hypothesis.nodes[0])))
+        value: Term | None = terms[1] if len(terms) > 1 else Zero(whole.shape)
+        if value is not None and whole is not subject and len(terms) > 1:
+            value = _of_whole(hypothesis.kind, whole, value, "iid" in how)
+        random = Random(
+            whole, gaussian="gaussian" in how, iid="iid" in how and bool(whole.positions)
+        )
+        old = found.get(whole.name, random)
+        random = random.changed(mean=old.mean, covariance=old.covariance)
+        found[whole.name] = random if value is None else random.changed(**{hypothesis.kind: value})
+    return found
+
+
+def _of_whole(kind: str, vector: Symbol, value: Term, iid: bool) -> Term | None:
+    """A vector's moment, from the one that all its entries share."""
+    if free_indices(value) or not value.shape.is_scalar or not vector.shape.is_vector:
+        return None
+    if kind == "mean":
+        return Product(value, Ones(vector.shape))
+    return Product(value, Identity(vector.shape.rows)) if iid else None

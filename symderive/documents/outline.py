@@ -1,0 +1,239 @@
+"""Passages regrouped into sentences, in which every statement of a formula is one word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from symderive.documents.directives import Order, order_of, spelled_out
+from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
+from symderive.latex.layout import split_formula
+from symderive.latex.statements import Side, Statement, Words
+
+_WORD = re.compile(r"(?:[a-z]\.){2,}|\b(?:eqs?|cf|fig|resp|vs|neg|def)\.|[^\W_]+|[.,;:!?()]")
+_ENDS = frozenset(".!?")
+# What one of these declares does not reach into the next.
+_OWN_SCOPE = frozenset(
+    "theorem thm lemma lem proposition prop corollary cor claim example exercise problem "
+    "question definition defn".split()
+)
+_ENVIRONMENT_LEVEL = 7
+
+
+class Slot(NamedTuple):
+    """A statement in its sentence. `formula` is the offset of the formula that holds it."""
+
+    statement: Statement
+    display: bool
+    formula: int
+    order: Order = ""
+    in_system: bool = False
+
+
+Word = str | Slot
+
+
+class Sentence(NamedTuple):
+    """Lower-case words and slots. A `directive` declares, and yields no steps."""
+
+    words: tuple[Word, ...]
+    paragraph: int
+    directive: bool = False
+    start: int = 0
+
+    def slots(self) -> Iterator[tuple[int, Slot]]:
+        return ((place, word) for place, word in enumerate(self.words) if isinstance(word, Slot))
+
+
+class Section(NamedTuple):
+    """The start of a section. Level 0 forgets everything before it."""
+
+    level: int
+    title: str = ""
+
+
+def outline(passages: Iterable[Passage], text: str) -> list[Sentence | Section]:
+    builder = _Builder(text)
+    for passage in passages:
+        builder.add(passage)
+    builder.close()
+    return builder.parts
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+class _Builder:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts: list[Sentence | Section] = []
+        self.words: list[Word] = []
+        self.paragraph = 0
+        self.at_break = False
+        self.orders: list[tuple[int, Order]] = []
+        self.paragraph_order: Order = ""
+        self.skipping = False
+
+    def add(self, passage: Passage) -> None:
+        match passage:
+            case Prose(text):
+                self._prose(words_of(text))
+            case Formula():
+                self._formula(passage)
+            case Heading(level, title):
+                self._section(Section(level, title))
+            case Boundary("begin", name) if name.rstrip("*").lower() in _OWN_SCOPE:
+                self._section(Section(_ENVIRONMENT_LEVEL))
+            case Boundary():
+                self.at_break = True
+                self.paragraph_order = ""
+            case Directive():
+                self._directive(passage)
+
+    def close(self) -> None:
+        if self.words:
+            self.parts.append(Sentence(tuple(self.words), self.paragraph))
+            self.words = []
+
+    def _section(self, section: Section) -> None:
+        self.close()
+        self.paragraph += 1
+        self.paragraph_order = ""
+        self.parts.append(section)
+
+    def _after_display(self) -> bool:
+        return bool(self.words) and isinstance(last := self.words[-1], Slot) and last.display
+
+    def _prose(self, words: list[str]) -> None:
+        for word in words:
+            self._settle_break()
+            if word in _ENDS:
+                self.close()
+            else:
+                self.words.append(word)
+
+    def _settle_break(self) -> None:
+        """Markdown sets a display off by blank lines, which end neither sentence nor paragraph."""
+        if self.at_break and not self._after_display():
+            self.close()
+            self.paragraph += 1
+        self.at_break = False
+
+    def _directive(self, directive: Directive) -> None:
+        words = directive.text.lower().split()
+        if order := order_of(words):
+            self.orders.append((directive.start, order))
+        elif words in (["skip", "begin"], ["skip", "end"]):
+            self.skipping = words[1] == "begin"
+        elif words == ["reset"]:
+            self._section(Section(0))
+        else:
+            parts: list[Word] = []
+            for part in spelled_out(directive):
+                if isinstance(part, str):
+                    parts += words_of(part)
+                else:
+                    parts += _spread(split_formula(part), directive.start)
+            self.parts.append(Sentence(tuple(parts), self.paragraph, True, directive.start))
+
+    def _formula(self, formula: Formula) -> None:
+        if formula.display:
+            self.at_break = False
+        else:
+            self._settle_break()
+        before = [order for offset, order in self.orders if offset < formula.start]
+        inside = [(offset, order) for offset, order in self.orders if offset >= formula.start]
+        self.orders = []
+        if before and not formula.display:
+            self.paragraph_order = before[-1]
+        order: Order = "skip" if self.skipping else before[-1] if before else self.paragraph_order
+        parts = split_formula(formula.tokens, formula.environment)
+        if formula.problem:
+            parts = [_spoiled(p, formula.problem) if isinstance(p, Statement) else p for p in parts]
+        in_system = formula.display and _is_braced(formula)
+        for part in parts:
+            if isinstance(part, Words):
+                self.words += [word for word in words_of(part.text) if word not in _ENDS]
+                continue
+            for piece, own in self._by_order(part, parts, inside):
+                self._append(Slot(piece, formula.display, formula.start, own or order, in_system))
+        if self._ends_sentence(formula):
+            self.close()
+
+    def _append(self, slot: Slot) -> None:
+        """A sign left dangling at the end of one display opens the next."""
+        last = self.words[-1] if self.words else None
+        if isinstance(last, Slot) and last.display and slot.display:
+            above, below = last.statement, slot.statement
+            if above.relations and above.sides[-1].is_missing:
+                cut = above._replace(sides=above.sides[:-1], relations=above.relations[:-1])
+                self.words[-1] = last._replace(statement=cut)
+                if not below.sides[0].is_missing:
+                    sides = (above.sides[-1], *below.sides)
+                    below = below._replace(
+                        sides=sides, relations=(above.relations[-1], *below.relations)
+                    )
+                    slot = slot._replace(statement=below)
+        self.words.append(slot)
+
+    def _by_order(
+        self, statement: Statement, parts: list[Statement | Words], orders: list[tuple[int, Order]]
+    ) -> Iterator[tuple[Statement, Order]]:
+        """The statement, cut where a directive governs some of its rows and not others."""
+        if not orders or not statement.relations:
+            yield statement, ""
+            return
+        rows = {self._row_at(offset, parts): order for offset, order in orders}
+        marks = [rows.get(relation.row, "") for relation in statement.relations]
+        first = 0
+        for last in range(1, len(marks) + 1):
+            if last == len(marks) or marks[last] != marks[first]:
+                left = statement.sides[first]
+                sides = (Side(None, left.end, left.end) if first else left,)
+                sides += statement.sides[first + 1 : last + 1]
+                relations = statement.relations[first:last]
+                yield statement._replace(sides=sides, relations=relations), marks[first]
+                first = last
+
+    def _row_at(self, offset: int, parts: list[Statement | Words]) -> int:
+        """The row that ends on the directive's line, or else the next."""
+        line = self.text.rfind("\n", 0, offset) + 1
+        signs = [
+            (relation, side)
+            for part in parts
+            if isinstance(part, Statement)
+            for relation, side in zip(part.relations, part.sides[1:], strict=True)
+        ]
+        ended = [sign.row for sign, side in signs if sign.start < offset and side.end > line]
+        coming = [sign.row for sign, _ in signs if sign.start > offset]
+        return ended[-1] if ended else coming[0] if coming else -1
+
+    def _ends_sentence(self, formula: Formula) -> bool:
+        tail = "".join(token.text for token in formula.tokens[-24:])
+        if re.search(r"(?<!\\right)\.(?:\\end\{[\w*]+\}|\\[\\,; ]|[\s}])*$", tail):
+            return True
+        if not formula.display:
+            return False
+        following = self.text[formula.end : formula.end + 40]
+        start = re.search(r"(?<![\\\w{])[^\W\d_]", following)
+        return start is not None and start[0].isupper() and "$" not in following[: start.start()]
+
+
+def _is_braced(formula: Formula) -> bool:
+    text = "".join(token.text for token in formula.tokens if token.text != " ")
+    return "\\begin{cases}" in text or "\\left\\{\\begin" in text
+
+
+def _spread(parts: list[Statement | Words], offset: int) -> Iterator[Word]:
+    for part in parts:
+        if isinstance(part, Words):
+            yield from words_of(part.text)
+        else:
+            yield Slot(part, False, offset)
+
+
+def _spoiled(statement: Statement, problem: str) -> Statement:
+    sides = tuple(side._replace(node=None, problem=problem) for side in statement.sides)
+    return statement._replace(sides=sides)

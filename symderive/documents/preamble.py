@@ -1,0 +1,91 @@
+"""What a sentence or a directive declares, entered before its equations are judged."""
+
+from __future__ import annotations
+
+from symderive.documents.cues import plain
+from symderive.documents.declarations import Declaration, declared_by, is_entry_notation
+from symderive.documents.knowledge import Knowledge
+from symderive.documents.learning import (
+    Lasting,
+    assume,
+    declare,
+    declare_notation,
+    define,
+    function_named,
+)
+from symderive.documents.outline import Sentence
+from symderive.documents.sentences import declared_in
+from symderive.documents.trees import subjects_of
+from symderive.documents.vocabulary import BREAKS, DETERMINERS, words
+from symderive.judge.verdicts import Remark
+from symderive.latex.names import name_of
+from symderive.latex.spaces import read_size
+from symderive.latex.statements import Statement
+from symderive.latex.tree import items_of
+
+_INTRODUCING = words("let suppose consider fix take given any")
+_SUPPOSING = words("if when whenever case")
+
+
+def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
+    """Returns how many things the sentence declared."""
+    said = {word for word in sentence.words if isinstance(word, str)}
+    statements = [slot.statement for _, slot in sentence.slots() if slot.order != "skip"]
+    declare_notation(known, plain(sentence.words))
+    if not statements:
+        return 0
+    found = [one for statement in statements for one in declared_by(statement)]
+    found += declared_in(sentence.words)
+    if len(said) > 3 and said.isdisjoint(BREAKS | DETERMINERS):
+        # Words of another language may say anything of the symbols that they stand beside.
+        lone = [s.sides[0].node for s in statements if not s.relations and s.sides[0].node]
+        found += [Declaration("described", node, "words") for node in lone]
+    lasts: Lasting = "" if said.isdisjoint(_SUPPOSING) else "paragraph"
+    declare(known, found, anew=not said.isdisjoint(_INTRODUCING), lasts=lasts)
+    for statement in statements:
+        _declare_index(known, statement)
+    return len(found)
+
+
+def _declare_index(known: Knowledge, statement: Statement) -> None:
+    if statement.role != "range" or len(statement.sides) != 2:
+        return
+    index, values = (side.node for side in statement.sides)
+    if index is not None and values is not None:
+        while values.kind == "group":
+            values = values.parts[0]
+        items = items_of(values)
+        for letter in filter(name_of, subjects_of(index)):
+            known.scope.index(letter, read_size(items[-1]) if items[0].text == "1" else None)
+
+
+def obey(known: Knowledge, directive: Sentence, *, models: bool = True) -> list[Remark]:
+    """Without `models`, every plain equation is a premise."""
+    before = known.scope.layout, known.scope.prime
+    understood = declare_sentence(known, directive) > 0
+    problems = []
+    for _, slot in directive.slots():
+        statement = slot.statement
+        problems += [side.problem for side in statement.sides if side.problem]
+        nodes = [side.node for side in statement.sides if side.node is not None]
+        kinds = [relation.kind for relation in statement.relations]
+        if len(nodes) != 2 or kinds not in (["="], [":="]):
+            continue
+        understood = True
+        left, right = nodes
+        if statement.role == "range" or is_entry_notation(left, right):
+            continue
+        if function_named(left) or (name_of(left) and (models or kinds == [":="])):
+            define(known, left, right, model=kinds == ["="])
+        else:
+            assume(known, left, right)
+    text = plain(directive.words)
+    understood |= (
+        before != (known.scope.layout, known.scope.prime) or "layout" in text or "prime" in text
+    )
+    if understood and not problems:
+        return []
+    cause = (
+        problems[0] if problems else "it declares nothing, and is not given, claim, skip or reset"
+    )
+    return [Remark(directive.start, "bad-directive", f"this directive was not understood: {cause}")]

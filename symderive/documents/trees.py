@@ -1,0 +1,113 @@
+"""Questions about a formula that its neutral tree answers, before any shape is known."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from symderive.latex.names import head_of, name_of, stem, template_of
+from symderive.latex.tokens import Token
+from symderive.latex.tree import Node, items_of, spanning
+
+_FONTS = r"\\(?:math\w+|bm|boldsymbol|vec|text\w*|left|right|operatorname)|\\[,;! ]"
+_OPTIMAL = (
+    r"\\(?:wide)?hat|\^\{(?:\*|\\star|\\ast)\}"
+    r"|[_^]\{(?:\\\w+\{)?(?i:ml|mle|map|ls|ols|wls|gls|opt|ridge|min|ln)\}?\}"
+)
+
+
+def spelled(tokens: Iterable[Token]) -> str:
+    """The letters and signs of a formula, without fonts, grouping or backslashes."""
+    kept = [t.text for t in tokens if t.text not in "{} " and not re.fullmatch(_FONTS, t.text)]
+    return "".join(kept).replace("\\", "")
+
+
+def unwrapped(node: Node) -> Node:
+    while node.kind == "group" and node.text in "([{":
+        node = node.parts[0]
+    return node
+
+
+def subjects_of(node: Node) -> list[Node]:
+    """The items of `a, b`; for `x_1, …, x_n`, the one member x_i that stands for them all."""
+    items = items_of(node)
+    if not any(item.kind == "dots" for item in items) or template_of(items[0]) is None:
+        return [item for item in items if item.kind != "dots"] or [node]
+    return [_generic(items[0])]
+
+
+def _generic(member: Node) -> Node:
+    if member.kind == "number":
+        return Node("name", "i", (), member.start, member.end)
+    parts = tuple(map(_generic, member.parts))
+    return Node(member.kind, member.text, parts, member.start, member.end)
+
+
+def transposed(node: Node) -> Node:
+    base = node if node.kind == "name" else spanning("group", "(", node)
+    return spanning("sup", "", base, Node("mark", "T", (), node.end, node.end))
+
+
+def outer_square(node: Node) -> Node:
+    return spanning("product", "", spanning("group", "(", node), transposed(node))
+
+
+def zero_at(node: Node) -> Node:
+    return Node("number", "0", (), node.end, node.end)
+
+
+def is_zero(node: Node) -> bool:
+    core = node.parts[0] if node.kind == "sub" else node
+    return core.kind in ("number", "name") and stem(core.text) == "0"
+
+
+def is_literal(node: Node) -> bool:
+    """A number, or a zero, ones or identity matrix."""
+    core = node.parts[0] if node.kind in ("sub", "negate") else node
+    return core.kind == "number" or (core.kind == "name" and stem(core.text) in ("0", "1", "I"))
+
+
+@lru_cache(maxsize=4096)
+def unstarred(name: str) -> str:
+    """The unknown whose optimal value this name would be, as ŵ and w* are of w."""
+    bare = re.sub(_OPTIMAL, "", name)
+    if bare.startswith("{"):
+        head = head_of(bare)
+        bare = head[1:-1] + bare[len(head) :]
+    return bare
+
+
+@lru_cache(maxsize=4096)
+def mentions(node: Node) -> frozenset[str]:
+    """Every name and family that any part of the tree could be."""
+    own = {name for name in (name_of(node), template_of(node)) if name}
+    return frozenset(own.union(*map(mentions, node.parts)))
+
+
+@lru_cache(maxsize=4096)
+def named_parts(node: Node) -> tuple[tuple[str, Node], ...]:
+    """The largest parts that can be one symbol, in reading order."""
+    if name := name_of(node):
+        return ((name, node),)
+    parts = node.parts[:1] if node.kind == "sup" and node.parts[1].text == "T" else node.parts
+    return tuple(dict(pair for part in parts for pair in named_parts(part)).items())
+
+
+def names_of(*nodes: Node) -> dict[str, Node]:
+    return dict(pair for node in nodes for pair in named_parts(node))
+
+
+def has_operator(node: Node, *operators: str) -> bool:
+    return any(part.kind == "operator" and part.text in operators for part in node.walk())
+
+
+def is_derivative(node: Node) -> bool:
+    return has_operator(node, "nabla", "partial") or any(map(_is_leibniz, node.walk()))
+
+
+def _is_leibniz(node: Node) -> bool:
+    if node.kind != "fraction":
+        return False
+    firsts = [next(part for part in side.walk() if not part.parts) for side in node.parts]
+    return all(stem(first.text) == "d" for first in firsts) and bool(node.parts[1].parts)
