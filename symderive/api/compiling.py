@@ -1,0 +1,88 @@
+"""`lambdify`: a formula as a fast, careful NumPy function."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from symderive import terms as t
+from symderive.api.inputs import listed, read_inputs
+from symderive.bridge import Names, from_sympy
+from symderive.bridge.spelling import latex_name, plain_name
+from symderive.errors import SymderiveError
+from symderive.latex.printer import latex
+from symderive.numeric.compiler import Compiled, compile_formulas
+from symderive.terms import Context, Term
+
+
+def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -> Compiled:
+    """Compile `formula`, or a tuple of formulas, into a function of `args`.
+
+    Inverses become factorisations, chosen by the form of the matrix and by `assume`. The
+    function checks its arguments, and its `.source` is a standalone NumPy/SciPy module.
+    """
+    formulas, arguments = listed(formula), listed(args)
+    if not formulas:
+        raise SymderiveError("there is no formula to compile")
+    symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
+    terms, context, names = read_inputs([*formulas, *symbolic], assume)
+    wanted = terms[: len(formulas)]
+    found = [find_argument(item, wanted, context, names) for item in arguments]
+    as_tuple = isinstance(formula, list | tuple)
+    return compile_terms(wanted, context, found, name, names, as_tuple=as_tuple)
+
+
+def compile_terms(
+    terms: Sequence[Term],
+    context: Context,
+    arguments: Sequence[Term] | None = None,
+    name: str = "formula",
+    names: Names | None = None,
+    *,
+    as_tuple: bool = False,
+) -> Compiled:
+    """By default the arguments are the free symbols, in reading order. Several terms: a tuple."""
+    given = {symbol.name for symbol in t.free_symbols(*arguments or ())}
+    definitions = [d for d in context.definitions if d.symbol.name not in given]
+    formulas = [t.unfold(term, definitions) for term in terms]
+    if arguments is None:
+        arguments = t.free_symbols(*formulas)
+    labelled = [(argument, label(argument, names or Names())) for argument in arguments]
+    return compile_formulas(formulas, context, labelled, name, latex, as_tuple or len(terms) > 1)
+
+
+def label(argument: Term, names: Names) -> str:
+    """What the user calls a symbol or a size."""
+    name = argument.name if isinstance(argument, t.Symbol) else latex(argument)
+    own = names.known(name)
+    return plain_name(name) if own is None else str(own.name)
+
+
+def find_argument(item: Any, terms: Sequence[Term], context: Context, names: Names) -> Term:
+    """The Symbol or the size that a SymPy symbol, a LaTeX name or a plain name stands for."""
+    unfolded = [t.unfold(term, context.definitions) for term in terms]
+    symbols = t.free_symbols(*terms, *unfolded, *(fact.term for fact in context.facts))
+    if isinstance(item, sp.MatrixSymbol | sp.Symbol | sp.IndexedBase):
+        own = [symbol for symbol in symbols if names.known(symbol.name) == item]
+        return own[0] if own else from_sympy(item, names)
+    if not isinstance(item, str):
+        raise SymderiveError(f"an argument must be a symbol or its name, not {item}")
+    candidates: dict[str, Term] = {symbol.name: symbol for symbol in symbols}
+    candidates |= {x: t.SizeValue(t.Size.of(x)) for x in sorted(t.size_letters(*terms))}
+    text = item.strip("$ ")
+    if exact := candidates.get(text) or candidates.get(latex_name(text)):
+        return exact
+    # Fonts and a family's subscript may be left out.
+    spellings = (plain_name(text), plain_name(text).rpartition("_")[0])
+    for spelling in spellings:
+        alike = [
+            term
+            for name, term in candidates.items()
+            if plain_name(name) == spelling and (spelling == spellings[0] or "#" in name)
+        ]
+        if len(alike) == 1:
+            return alike[0]
+    listing = ", ".join(map(latex, symbols))
+    raise SymderiveError(f"{item} is not a symbol of the formula, which has {listing or 'none'}")

@@ -1,0 +1,1 @@
+"""Plans and emits NumPy and SciPy code for a formula."""

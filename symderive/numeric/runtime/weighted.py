@@ -1,0 +1,70 @@
+"""Least squares with weights or a penalty whose signs are known only at run time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+
+from symderive.numeric.runtime.basics import EPSILON, Array, is_diagonal
+from symderive.numeric.runtime.factorisations import CholeskyInverse, LUInverse, TriangularInverse
+from symderive.numeric.runtime.least_squares import NormalEquations
+from symderive.numeric.runtime.operators import Diagonal, Operator, add_diagonal
+
+
+class WeightedNormalEquations(Operator):
+    """The inverse of A^T W A + ridge I, called `name`; `fit` is that inverse times A^T W.
+
+    With W = C^T C it is plain least squares in C A. If W or the ridge is indefinite, it is LU.
+    """
+
+    def __init__(self, A: Array, name: str, weight: Any = None, ridge: float = 0.0) -> None:
+        self.inverse: NormalEquations | LUInverse
+        root = None if weight is None else weight_root(weight)
+        if ridge >= 0 and (weight is None or root is not None):
+            whitened = A if root is None else root @ A
+            self.inverse = NormalEquations(whitened, f"{name} is invertible", ridge)
+            self.fit = self.inverse.fit if root is None else Composed(self.inverse.fit, root)
+        else:
+            weighted = A.T if weight is None else A.T @ weight
+            self.inverse = LUInverse(add_diagonal(weighted @ A, ridge), name)
+            self.fit = Composed(self.inverse, weighted)
+        self.shape, self.log_det = self.inverse.shape, self.inverse.log_det
+
+    def apply(self, other: Array) -> Array:
+        return self.inverse.apply(other)
+
+    def apply_transposed(self, other: Array) -> Array:
+        return self.inverse.apply_transposed(other)
+
+
+class Composed(Operator):
+    def __init__(self, left: Operator, right: Any) -> None:
+        self.left, self.right, self.shape = left, right, (left.shape[0], right.shape[1])
+
+    def apply(self, other: Array) -> Array:
+        return self.left @ (self.right @ other)
+
+    def apply_transposed(self, other: Array) -> Array:
+        product: Array = self.right.T @ (self.left.T @ other)
+        return product
+
+
+def weight_root(weight: Any) -> Array | Operator | None:
+    """C with C^T C = weight, or None if none is found."""
+    if isinstance(weight, np.ndarray) and is_diagonal(weight):
+        weight = Diagonal(weight.diagonal())
+    if isinstance(weight, Diagonal):
+        return Diagonal(np.sqrt(weight.entries)) if weight.entries.min() >= 0 else None
+    if isinstance(weight, CholeskyInverse):
+        return TriangularInverse(weight.upper.T, weight.name, lower=True)
+    matrix = weight.matrix if isinstance(weight, LUInverse) else weight
+    if isinstance(matrix, Operator):
+        return None
+    if np.abs(matrix - matrix.T).max() > len(matrix) * EPSILON * np.abs(matrix).max():
+        return None
+    upper, failed = scipy.linalg.lapack.dpotrf(matrix)
+    if failed:
+        return None
+    return upper if matrix is weight else TriangularInverse(upper.T, weight.name, lower=True)
