@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from symderive.api.compiling import lambdify
     from symderive.api.derivation import Derivation
     from symderive.api.deriving import gradient, hessian, jacobian, minimize, solve
+    from symderive.api.publishing import Lecture
     from symderive.api.verifying import verify
     from symderive.errors import SymderiveError
     from symderive.report.steps import Note, Report, Step
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Derivation",
+    "Lecture",
     "Note",
     "Report",
     "Step",
@@ -35,6 +37,7 @@ _HOMES = {
     "api.compiling": ["lambdify"],
     "api.derivation": ["Derivation"],
     "api.deriving": ["gradient", "hessian", "jacobian", "minimize", "solve"],
+    "api.publishing": ["Lecture"],
     "api.verifying": ["verify"],
     "errors": ["SymderiveError"],
     "report.steps": ["Note", "Report", "Step"],

@@ -111,7 +111,7 @@ def _write(path: Path, mending: Mending, before: Report) -> None:
 
 
 def _patch(mending: Mending) -> Iterator[bytes]:
-    """In the file's own bytes, so that it applies. UTF-16 has no such patch, and is shown as text."""
+    """In the file's own bytes, so that it applies. UTF-16 can only be shown, as text."""
     versions = [mending.data, mending.mended]
     if b"\0" in mending.data:
         versions = [decode(version).text.encode() for version in versions]

@@ -15,11 +15,15 @@ from xml.etree.ElementTree import Element
 from fontTools import subset
 from latex2mathml.converter import convert_to_element
 
-_TAGS = frozenset(
-    ["math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "msub", "msup", "msubsup", "mfrac", "msqrt", "mroot", "mover", "munder", "munderover", "mtable", "mtr", "mtd", "mstyle", "mpadded", "mphantom"]
+from symderive.latex.lexer import word_set
+
+_TAGS = word_set(
+    "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder "
+    "munderover mtable mtr mtd mstyle mpadded mphantom"
 )
-_ATTRIBUTES = frozenset(
-    ["mathvariant", "stretchy", "fence", "form", "accent", "accentunder", "movablelimits", "largeop", "linethickness", "displaystyle", "scriptlevel", "width", "lspace", "rspace", "minsize", "maxsize"]
+_ATTRIBUTES = word_set(
+    "mathvariant stretchy fence form accent accentunder movablelimits largeop linethickness "
+    "displaystyle scriptlevel width lspace rspace minsize maxsize"
 )
 _LONGEST = 4000
 # Commands of packages that the converter lacks, and those that only a typesetter needs.

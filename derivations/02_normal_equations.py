@@ -1,0 +1,32 @@
+"""The normal equations, and the least-squares solution."""
+
+import numpy as np
+import sympy as sp
+
+import symderive as sd
+from symderive import ops
+
+m, n = sp.symbols("m n", integer=True, positive=True)
+A, x, b = sp.MatrixSymbol("A", m, n), sp.MatrixSymbol("x", n, 1), sp.MatrixSymbol("b", m, 1)
+
+lecture = sd.Lecture("The normal equations")
+lecture.declare({A: "the data, with independent columns", b: "the targets", x: "the unknowns"})
+lecture.say("At the bottom of a smooth valley the ground is flat, so we look for a zero gradient.")
+best = lecture.show(
+    sd.minimize(ops.norm(A * x - b) ** 2, x, assume=[sp.Q.fullrank(A)]),
+    blanks=[-3, -2],
+    task="Minimise the squared error, and say why the point that you find is a minimum.",
+)
+lecture.say("""
+    If the columns of $A$ were dependent, some nonzero $v$ would be sent to zero by $A$, and
+    $x + v$ would fit exactly as well as $x$: no formula could single one of them out.
+
+    The inverse belongs on the board, not in the program. The solver compiled from this formula
+    factors a matrix and solves. Here it is on 50 random equations in 4 unknowns.
+""")
+
+solve = lecture.solver((A, b), best.result, name="least_squares")
+rng = np.random.default_rng(2)
+data, targets = rng.normal(size=(50, 4)), rng.normal(size=50)
+expected = np.linalg.lstsq(data, targets)[0]
+lecture.compare("$x^*$", solve(data, targets), "`numpy.linalg.lstsq`", expected)
