@@ -32,7 +32,7 @@ rng = np.random.default_rng(6)
 angle = rng.uniform(0, 2 * np.pi, size=40)
 radius = 1.5 / (1 - 0.65 * np.cos(angle - 0.35))
 u, v = radius * [np.cos(angle), np.sin(angle)] + rng.normal(scale=0.04, size=(2, 40))
-orbit = lecture.solver((A,), best.result, name="coefficients")(features(u, v))
+orbit = lecture.solver((A,), best.result, name="coefficients")(features(u, v)).ravel()
 expected = np.linalg.lstsq(features(u, v), np.ones(40))[0]
 lecture.compare("the five coefficients", orbit, "`numpy.linalg.lstsq`", expected)
 

@@ -62,7 +62,7 @@ def draw(axes, title, points, classes, w, b):
     for group, colour, marker in zip(groups, ["C0", "C3"], "o^", strict=True):
         hull = group[ConvexHull(group).vertices] if len(group) > 2 else group
         axes.fill(*hull.T, color=colour, alpha=0.2, linewidth=2)
-        axes.scatter(*group.T, 14, colour, marker)
+        axes.scatter(*group.T, s=14, color=colour, marker=marker)
     axes.set(title=title, xticks=[], yticks=[], xmargin=0.2, ymargin=0.2)
     grid = np.stack(np.meshgrid(axes.get_xlim(), axes.get_ylim()))
     axes.contour(*grid, np.tensordot(w, grid, 1) + b, levels=[0], colors="black")

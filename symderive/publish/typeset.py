@@ -86,7 +86,7 @@ def _latex_row(row: Row, aligned: Aligned, notation: Notation, font: str) -> str
         return rf"{text} \tag*{{\parbox[t]{{0.8\linewidth}}{{\raggedleft{reason}}}}}"
     if aligned.reason_lines(row) > 1:
         # The font changes inside the box, so that its width counts the ems of the text.
-        reason = rf"\parbox[t]{{{aligned.room:.1f}em}}{{\raggedright{reason}\strut\par}}"
+        reason = rf"\parbox[t]{{{aligned.room:.1f}em}}{{\raggedright{reason}\strut\endgraf}}"
     return rf"{text} && \text{{{reason}}}"
 
 
