@@ -14,6 +14,7 @@ lecture.declare({A: "the data, with independent columns", b: "the targets", x: "
 lecture.say("At the bottom of a smooth valley the ground is flat, so we look for a zero gradient.")
 best = lecture.show(
     sd.minimize(ops.norm(A * x - b) ** 2, x, assume=[sp.Q.fullrank(A)]),
+    brief=True,
     blanks=[-3, -2],
     task="Minimise the squared error, and say why the point that you find is a minimum.",
 )

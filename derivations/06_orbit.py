@@ -21,7 +21,7 @@ lecture.say("""
     all that least squares asks for. Each sighting gives one equation.
 """)
 lecture.declare({A: "a row $(u^2, u v, v^2, u, v)$ for each sighting", x: "the coefficients"})
-best = lecture.show(sd.minimize(ops.norm(A * x - sp.OneMatrix(n, 1)) ** 2, x))
+best = lecture.show(sd.minimize(ops.norm(A * x - sp.OneMatrix(n, 1)) ** 2, x), brief=True)
 
 
 def features(u, v):

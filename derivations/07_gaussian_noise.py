@@ -41,7 +41,7 @@ likely.equals(r"\arg\min_w \|X w - y\|^2", "a sum of squares is a squared norm")
 lecture.show(likely, blanks=[2, 3], task="Show that the likeliest weights minimise the error.")
 
 lecture.heading("The weights")
-best = lecture.show(sd.minimize(ops.norm(X * w - y) ** 2, w, name=r"\hat{w}"))
+best = lecture.show(sd.minimize(ops.norm(X * w - y) ** 2, w, name=r"\hat{w}"), brief=True)
 
 rng = np.random.default_rng(7)
 games, truth = rng.poisson([22, 6, 8], size=(82, 3)), np.array([0.2, 0.6, -0.5])

@@ -1,13 +1,11 @@
 """The perceptron, and what becomes of it without its threshold."""
 
 import numpy as np
-import sympy as sp
 from matplotlib.figure import Figure
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
 import symderive as sd
-from symderive.ops import scalar
 
 
 def perceptron(data, w, b, r, limit):
@@ -23,29 +21,30 @@ def perceptron(data, w, b, r, limit):
     return w, b, limit
 
 
-n = sp.Symbol("n", integer=True, positive=True)
-w, x, p, q = (sp.MatrixSymbol(name, n, 1) for name in "wxpq")
-b, d, r, y = sp.symbols("b d r y")
-score = scalar(w.T * x) + b
+shapes = r"w, x, p, q \in \mathbb{R}^n, b, d, r, y \in \mathbb{R}"
 
 lecture = sd.Lecture("The perceptron")
-lecture.declare({x: "a point", d: "its class, 0 or 1", w: "the weights", b: "the bias"})
+lecture.declare({
+    r"x \in \mathbb{R}^n": "a point",
+    r"d \in \mathbb{R}": "its class, 0 or 1",
+    r"w \in \mathbb{R}^n": "the weights",
+    r"b \in \mathbb{R}": "the bias",
+})  # fmt: skip
 lecture.say("The perceptron gives each point a score, and guesses its class by a threshold:")
 lecture.given(r"y = \begin{cases} 1 & \text{if } w^T x + b > 0, \\ 0 & \text{if not.} \end{cases}")
-boundary = sd.Derivation()
+boundary = sd.Derivation(assume=shapes)
 boundary.say("The guess changes where the score is zero. Take two points on that boundary:")
-boundary.given((scalar(w.T * p) + b, 0)).given((scalar(w.T * q) + b, 0))
-boundary.implies((w.T * (p - q), 0), "subtract")
+boundary.given("w^T p + b = 0").given("w^T q + b = 0").implies("w^T (p - q) = 0", "subtract")
 boundary.say("So the *decision boundary* is flat, and $w$ is at right angles to it.")
 lecture.show(boundary, blanks=[-1], task="Show that $w$ is normal to the decision boundary.")
 
 lecture.heading("Learning")
 lecture.say("From zero weights, go round the data at a rate $r$, until a round has no mistake.")
 lecture.pseudocode(perceptron)
-update = sd.Derivation()
+update = sd.Derivation(assume=shapes)
 update.say("A right guess changes nothing. A wrong one moves the point's score towards its class:")
-update.start(scalar((w + r * (d - y) * x).T * x) + b + r * (d - y))
-update.equals(score + r * (d - y) * (scalar(x.T * x) + 1), "expand, and collect")
+update.start("(w + r (d - y) x)^T x + b + r (d - y)")
+update.equals(r"w^T x + b + r (d - y) (\|x\|^2 + 1)", "expand, and collect")
 lecture.show(update)
 
 
@@ -73,7 +72,7 @@ def draw(axes, title, points, classes, w, b):
 rng = np.random.default_rng(8)
 centres = np.repeat([[0, 0], [2.4, 1.2], [9, 5]], [20, 10, 10], axis=0)
 points, classes = centres + rng.normal(scale=0.5, size=(40, 2)), np.repeat([0, 1], 20)
-corners = np.array([[0, 0], [1, 1], [0, 1], [1, 0]])
+corners = np.array([[-1, -1], [1, 1], [-1, 1], [1, -1]])
 sets = {"Separable": (points, classes), "XOR": (corners, np.array([0, 0, 1, 1]))}
 figure, rows = Figure(figsize=(5.4, 2.2), layout="constrained"), []
 for axes, (name, data) in zip(figure.subplots(1, 2), sets.items(), strict=True):
@@ -91,25 +90,28 @@ lecture.say("""
     The update is sometimes printed with the raw score in place of the guess $y$. That is another
     algorithm. Differentiate half the squared error of the score:
 """)
-by_weights = lecture.show(sd.gradient((d - score) ** 2 / 2, w))
-by_bias = sd.gradient((d - score) ** 2 / 2, b)
-descent = sd.Derivation()
-descent.say("A step downhill is then the update without its threshold, and likewise for $b$:")
-descent.start(w - r * by_weights.result).equals(w + r * (d - score) * x, "take out the sign")
+error = r"\frac{1}{2} (d - (w^T x + b))^2"
+by_weights = lecture.show(sd.gradient(error, "w", assume=shapes))
+by_bias = sd.gradient(error, "b", assume=shapes)
+descent = sd.Derivation(assume=shapes)
+descent.say("A step downhill is then the update with the score for $y$, and likewise for $b$:")
+descent.start(rf"w - r \nabla_w \left( {error} \right)")
+descent.equals("w + r (d - (w^T x + b)) x", "the gradient above")
 lecture.show(descent)
 lecture.say("""
     This is the *least-mean-squares* rule. At a small rate it hovers around the least-squares fit
     to the labels, which dislikes points that are far away even if they are on the right side.
 """)
 
-step = lecture.solver((w, b, x, d), (by_weights.result, by_bias.result), name="lms_gradient")
+step = lecture.solver(list("wbxd"), (by_weights.result, by_bias.result), name="lms_gradient")
 weights, bias = np.zeros(2), 0.0
 for epoch in range(400):
     for at in rng.permutation(40):
         down, rate = step(weights, bias, points[at], classes[at]), 0.2 / (20 + epoch)
         weights, bias = weights - rate * down[0], bias - rate * down[1]
 fit = np.linalg.lstsq(np.c_[points, np.ones(40)], classes)[0]
-lecture.compare("least mean squares", [*weights, bias], "`numpy.linalg.lstsq`", fit, tolerance=0.1)
+lecture.compare("least mean squares", [*weights, bias], "`numpy.linalg.lstsq`", fit, tolerance=0.05)
 figure = Figure(figsize=(3.2, 2.2), layout="constrained")
-_, wrong = draw(figure.subplots(), "Least mean squares", points, classes, weights, bias)
-lecture.figure(figure, f"The same separable data: without the threshold, {wrong} guesses are wrong.")
+_, wrong = draw(figure.subplots(), "Least mean squares", points, classes, weights, bias - 0.5)
+caption = f"The same separable data, cut where the fitted score is 1/2: {wrong} guesses are wrong."
+lecture.figure(figure, caption)

@@ -4,6 +4,7 @@ import numpy as np
 import sympy as sp
 
 import symderive as sd
+from symderive.ops import hold
 
 n, d = sp.symbols("n d", integer=True, positive=True)
 X, mu = sp.MatrixSymbol("X", n, d), sp.MatrixSymbol("mu", d, 1)
@@ -21,8 +22,9 @@ lecture.say(r"""
     Up to a constant, twice the negative log-likelihood of the samples is
     $\operatorname{tr}(\Lambda S) - n \log \det \Lambda$. The mean enters only the first term.
 """)
+spread = sp.Trace(hold(centred) * Lambda * hold(centred).T)
 mean = lecture.show(
-    sd.minimize(sp.Trace(centred * Lambda * centred.T), mu, assume=[sp.Q.positive_definite(Lambda)]),
+    sd.minimize(spread, mu, assume=[sp.Q.positive_definite(Lambda)]),
     blanks=[-2],
     task="Find the likeliest mean.",
 )
@@ -36,8 +38,8 @@ lecture.say("So the likeliest covariance is $S / n$: it divides by $n$, and not 
 
 rng = np.random.default_rng(12)
 samples = rng.normal(size=(100, 3)) @ rng.normal(size=(3, 3)) + [1, 2, 3]
-average = lecture.solver((X,), mean.result, name="mean")(samples)
+average = lecture.solver((X,), mean.result, name="mean")(samples).ravel()
 covariance = precision.result.I.subs(S, centred.T * centred).doit()
-spread = lecture.solver((X, mu), covariance, name="covariance")(samples, average)
+fitted = lecture.solver((X, mu), covariance, name="covariance")(samples, average)
 lecture.compare("the mean", average, "`numpy.mean`", samples.mean(axis=0))
-lecture.compare("the covariance", spread, "`numpy.cov`", np.cov(samples.T, bias=True))
+lecture.compare("the covariance", fitted, "`numpy.cov`", np.cov(samples.T, bias=True))

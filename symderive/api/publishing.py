@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from symderive.api.compiling import lambdify
 from symderive.api.derivation import Derivation
 from symderive.api.inputs import read_inputs
+from symderive.derive.writer import abridged
 from symderive.errors import SymderiveError
 from symderive.publish import blocks as b
 from symderive.publish.agreement import Array, central_differences, relative_error
@@ -57,17 +58,25 @@ class Lecture:
         self.blocks.append(b.Formula(read_maths(_text(latex))))
 
     def show(
-        self, derivation: Derivation, *, blanks: Iterable[int] = (), task: str = "", name: str = ""
+        self,
+        derivation: Derivation,
+        *,
+        brief: bool = False,
+        blanks: Iterable[int] = (),
+        task: str = "",
+        name: str = "",
     ) -> Derivation:
         """Add a derivation as it now stands, and return it. Raises if one of its steps failed.
 
-        The exercise sheet sets `task`, and leaves out the steps in `blanks`: 1 is the first
-        step, and -1 the last.
+        With `brief`, each chain goes from its start to its end in one step. The exercise sheet
+        sets `task`, and leaves out the steps in `blanks`: 1 is the first step, and -1 the last.
         """
         if not isinstance(derivation, Derivation):
             raise SymderiveError(f"show takes a Derivation, not {type(derivation).__name__}")
         worked = derivation.worked
         require_sound(worked)
+        if brief:
+            require_sound(worked := abridged(worked))
         count, chosen = len(worked.lines), set()
         for number in blanks:
             if not isinstance(number, int) or not 1 <= abs(number) <= count:
@@ -100,8 +109,9 @@ class Lecture:
                 f"{as_plain(found.what)} disagrees with {as_plain(found.source)}: "
                 f"the relative error is {found.error:.1e}, and the tolerance {tolerance:.0e}"
             )
-        if self.blocks and isinstance(last := self.blocks[-1], b.Agreements):
-            self.blocks[-1] = b.Agreements((*last.found, found))
+        shown = [at for at, block in enumerate(self.blocks) if not isinstance(block, b.Solver)]
+        if shown and isinstance(last := self.blocks[shown[-1]], b.Agreements):
+            self.blocks[shown[-1]] = b.Agreements((*last.found, found))
         else:
             self.blocks.append(b.Agreements((found,)))
 

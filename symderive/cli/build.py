@@ -41,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-
     scripts = find_scripts(arguments.scripts)
     if arguments.pdf:
         find_engine()
@@ -66,7 +65,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _summarise(script: Path, chapters: list[Chapter]) -> None:
-
     lines = [line for chapter in chapters for steps in chapter.steps for line in steps.worked.lines]
     verdicts = Counter(line.judgement.verdict.value for line in lines)
     counts = [
@@ -82,7 +80,6 @@ def _summarise(script: Path, chapters: list[Chapter]) -> None:
 
 
 def _compiled(files: dict[str, Built]) -> dict[str, Built]:
-
     documents = [name for name in files if name.endswith(".tex") and "/" not in name]
     compiled = compile_documents({name: built.content for name, built in files.items()}, documents)
     for name, result in compiled.items():

@@ -192,8 +192,9 @@ class Isolation:
         )
         if is_apart and not by_sign and abs(scale.coefficient) == 1 and not scale.scalars:
             return
-        leading = next(part for part in parts if self._varies(written(part)))
-        scale = scale.scaled(-1) if leading.coefficient < 0 else scale
+        # A gradient keeps its sign, with which the unknown's coefficient is positive.
+        if all(part.coefficient < 0 for part in parts if self._varies(written(part))):
+            scale = scale.scaled(-1)
         parts = [algebra.times(algebra.inverse(scale), part) for part in parts]
         left = [p for p in parts if (p.coefficient > 0 if by_sign else self._varies(written(p)))]
         right = [part.scaled(-1) for part in parts if part not in left]

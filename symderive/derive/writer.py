@@ -87,6 +87,22 @@ class Writer:
         )
 
 
+def abridged(worked: Worked) -> Worked:
+    """With each chain as one line, which is judged afresh."""
+    lines: list[Line] = []
+    for line in worked.lines:
+        if line.kind == "link":
+            first = lines.pop()
+            claim = Equation(first.claim.left, line.claim.right)
+            line = first.changed(shown=claim, claim=claim, reason=(), context=line.context)
+        lines.append(line)
+    judged = [
+        line if line in worked.lines else line.changed(judgement=judge(line.claim, line.context))
+        for line in lines
+    ]
+    return worked.changed(lines=tuple(judged))
+
+
 def _reached(term: Term, definitions: Sequence[Definition]) -> set[str]:
     names = set(free_names(term))
     for definition in definitions:

@@ -123,6 +123,10 @@ def _starts_with_number(term: Term) -> bool:
     return isinstance(term, t.Number | t.Zero)
 
 
+def _starts_with_ones(term: Term) -> bool:
+    return isinstance(term.operand if isinstance(term, t.Transpose) else term, t.Ones)
+
+
 class _Printer:
     def __init__(self, style: Style, whole: Term, written: Spelling | None = None) -> None:
         self.style = style
@@ -216,6 +220,9 @@ class _Printer:
                 return bars if is_plain else bars.lowered(_NORMS[kind])
             case t.Inner(left, right):
                 return joined(map(self.of, (left, right)), ", ").fenced(r"\langle", r" \rangle")
+            case t.Apply("log", t.Determinant() as volume):
+                piece = self.of(volume)
+                return Piece(rf"\log {piece.text}", Level.PRODUCT, piece.tall, greedy=True)
             case t.Apply(function, operand):
                 return self._applied(function, self.of(operand))
             case t.Hadamard(left, right):
@@ -251,9 +258,9 @@ class _Printer:
                 piece = piece.fenced()
             if place < len(factors) - 1:
                 piece = piece.closed()
-            # 2·3 is not 23, and 2·½ is not two and a half.
+            # 2·3 is not 23, 2·𝟏 is not 21, and 2·½ is not two and a half.
             after_number = place > 0 and isinstance(factors[place - 1], t.Number)
-            is_mixed = after_number and piece.level == Level.FRACTION
+            is_mixed = after_number and (piece.level == Level.FRACTION or _starts_with_ones(factor))
             if is_mixed or (place > 0 and _starts_with_number(factor)):
                 piece = piece._replace(text=rf"\cdot {piece.text}")
             pieces.append(piece)

@@ -43,7 +43,7 @@ def article(course: Course) -> str:
         if course.has_sections:
             parts.append(_section(chapter, setter))
         parts += [part for block in chapter.shown for part in setter.parts(block)]
-    contents = r"\tableofcontents" * (len(course.chapters) > 3)
+    contents = r"\contents" * (len(course.chapters) > 3)
     return _on_paper(course, "", [Part(contents, 0.0), *parts])
 
 
@@ -100,11 +100,13 @@ def _frames(parts: list[Part]) -> list[list[Part]]:
             if spare < 0 and options:
                 break
             cost, frames = best[start]
-            cost += 1 + spare**2 + 1.5 * parts[start].runs_on
+            is_led = start > 0 and parts[start - 1].is_words and not parts[start].is_words
+            cost += 1 + spare**2 + 0.6 * parts[start].runs_on + 2.5 * is_led
             options.append((cost, [*frames, parts[start:end]]))
         best.append(min(options, key=lambda option: option[0]))
     return best[-1][1]
 
 
 def _frame(title: str, parts: list[Part]) -> str:
-    return f"\\begin{{frame}}\n\\frametitle{{{title}}}\n{joined(parts)}\n\\end{{frame}}"
+    lines = [r"\begin{frame}", rf"\frametitle{{{title}}}", joined(parts), r"\onslide<1->"]
+    return "\n".join([*lines, r"\end{frame}"])

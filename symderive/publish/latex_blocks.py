@@ -39,6 +39,7 @@ class Part(NamedTuple):
     latex: str
     height: float
     runs_on: bool = False
+    is_words: bool = False
 
 
 def document(template: str, title: Prose, author: Prose, body: str, **fields: str) -> str:
@@ -78,7 +79,7 @@ class Typesetter:
 
     def paragraph(self, text: Prose, runs_on: bool = False) -> list[Part]:
         height = self._lines(text, self.page.width) + 0.5
-        return [Part(self.text(text), height, runs_on)] if text else []
+        return [Part(self.text(text), height, runs_on, is_words=True)] if text else []
 
     def steps(
         self, block: b.Steps, answers: Collection[int] = (), blank: bool = False

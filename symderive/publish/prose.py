@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from symderive.errors import SymderiveError
+from symderive.latex.printer_plain import plain
 from symderive.publish.widths import TOKEN, measure
 
 # As in pandoc, "$5 or $6" is two prices: maths touches its dollars, and no digit follows it.
@@ -106,7 +107,7 @@ def as_markdown(prose: Prose, dress: Callable[[str], str] = str) -> str:
 
 
 def as_plain(prose: Prose) -> str:
-    return "".join(span.text for span in prose)
+    return "".join(plain(text) if kind == "maths" else text for kind, text in prose)
 
 
 def text_width(prose: Prose) -> float:

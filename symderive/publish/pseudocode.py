@@ -138,7 +138,9 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             case "trace", [operand]:
                 return rf"\operatorname{{tr}} {self.bracketed(operand, bare=False)}"
             case "norm", [operand]:
-                return rf"\left\| {self.visit(operand)} \right\|" + "_F" * (self.count_axes(operand) == 2)
+                return rf"\left\| {self.visit(operand)} \right\|" + "_F" * (
+                    self.count_axes(operand) == 2
+                )
         match ast.unparse(node.func).rpartition("."), node.args:
             case ("", _, "range"), [stop]:
                 return self.integers(ast.Constant(0), stop)

@@ -59,12 +59,21 @@ def latex_display(
     """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one."""
     rows, shown = [], 0
     for row in aligned.rows:
-        text = _latex_row(row, aligned, notation, font)
-        if pause and row.mark and row.step != shown:
-            text, shown = rf"\onslide<+->{text}", row.step
-        rows.append((text, row.mark))
+        left, right, reason = _latex_cells(row, aligned, notation, font)
+        if pause:
+            # \onslide would do, but amsmath sets each row twice and that upsets it.
+            first = "+" if row.step != shown else "."
+            right = _uncovered(right, "." if left else first)
+            left, reason, shown = _uncovered(left, first), _uncovered(reason, "."), row.step
+        # amsmath moves a tag below its row if the two do not fit side by side.
+        beside = f" && {reason}" if aligned.room else rf" \tag*{{{reason}}}"
+        rows.append((f"{left} &{right}{beside * bool(reason)}".lstrip(), row.mark))
     lines = [*map(latex_directive, directives), r"\begin{align*}", _rows(rows), r"\end{align*}"]
-    return "\n".join(lines)
+    return "\n".join(lines + [r"\onslide<.->"] * pause)
+
+
+def _uncovered(cell: str, slide: str) -> str:
+    return cell and rf"\uncover<{slide}->{{{cell}}}"
 
 
 def _rows(rows: Iterable[tuple[str, str]]) -> str:
@@ -75,19 +84,19 @@ def _rows(rows: Iterable[tuple[str, str]]) -> str:
     )
 
 
-def _latex_row(row: Row, aligned: Aligned, notation: Notation, font: str) -> str:
+def _latex_cells(row: Row, aligned: Aligned, notation: Notation, font: str) -> tuple[str, ...]:
     colour = r"\color{answer}" * row.is_answer
-    text = f"{colour * bool(row.left)}{row.left} &{colour}{row.right}".lstrip()
+    sides = row.left and colour + row.left, colour + row.right
     if not row.reason:
-        return text
+        return *sides, ""
     reason = f"{font} {as_latex(row.reason, notation.dress)}"
+    # The font changes inside a box, so that the box's width counts the ems of the text.
+    paragraph = rf"\leavevmode{reason}\strut\endgraf"
     if not aligned.room:
-        # amsmath moves a tag below its row if the two do not fit side by side.
-        return rf"{text} \tag*{{\parbox[t]{{0.8\linewidth}}{{\raggedleft{reason}}}}}"
+        return *sides, rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft{paragraph}}}"
     if aligned.reason_lines(row) > 1:
-        # The font changes inside the box, so that its width counts the ems of the text.
-        reason = rf"\parbox[t]{{{aligned.room:.1f}em}}{{\raggedright{reason}\strut\endgraf}}"
-    return rf"{text} && \text{{{reason}}}"
+        reason = rf"\parbox[t]{{{aligned.room:.1f}em}}{{\raggedright{paragraph}}}"
+    return *sides, rf"\text{{{reason}}}"
 
 
 def _markdown_row(row: Row, notation: Notation) -> str:
