@@ -169,9 +169,9 @@ class Lowering:
         renaming = {self.atoms.row(rows): i, self.atoms.column(columns): j}
         return (i, j), self.atoms.renamed(self.of(term), renaming)
 
-    def _members(self, index: t.Index, body: Term, first: int = 1) -> list[Term]:
+    def _members(self, index: t.Index, body: Term) -> list[Term]:
         count = len(self.atoms.written_out(index.size)) or (index.size == ONE)
-        return [t.move_indices(body, {index: Size.of(k + first)}) for k in range(count)]
+        return [t.move_indices(body, {index: Size.of(k + 1)}) for k in range(count)]
 
     def _over_index(self, term: t.SumOver | t.ProductOver) -> Poly:
         index = self.positions.full_range(term)

@@ -36,10 +36,11 @@ class Combine(NamedTuple):
 
 
 class Inside(NamedTuple):
-    """An atom equals the same function of its arguments, each less a line that is 0."""
+    """A power of an atom keeps its value when each argument loses a line that is 0."""
 
     atom: Instance
     lines: tuple[int, ...]
+    power: Rational = 1
 
 
 class Squares(NamedTuple):
@@ -48,41 +49,62 @@ class Squares(NamedTuple):
     line: int
 
 
-# Each line yields a poly that is 0 wherever the hypotheses hold. The last must yield the goal.
+# Each line yields a poly that is 0 wherever the hypotheses hold.
 Line = Cite | Combine | Inside | Squares
 
 
 @final
-class Proved:
-    """Building one is the check. `used` holds the facts and premises that were cited."""
+class Certificate:
+    """Anyone may add lines. One is replayed only when it is asked for, after those it cites."""
 
-    def __init__(self, theory: Theory, certificate: tuple[Line, ...]) -> None:
-        zeros: list[Poly] = []
-        for line in certificate:
-            zeros.append(_replay(theory, line, zeros))
-        if (zeros[-1] if zeros else {}) != theory.goal:
-            raise Rejected("the certificate does not add up to the claim")
-        self.theory, self.certificate = theory, certificate
-        cited = [theory.atoms.laws[line.law].source for line in certificate if isinstance(line, Cite)]
-        self.used: tuple[Fact | Equation, ...] = tuple(dict.fromkeys(filter(None, cited)))
-        self.presupposed: tuple[Fact, ...] = tuple(dict.fromkeys(theory.lowering.presupposed))
+    def __init__(self, theory: Theory, *lines: Line) -> None:
+        self.theory = theory
+        self.lines = list(lines)
+        self._zeros: dict[int, Poly] = {}
+        self._cited: dict[Fact | Equation, None] = {}
 
+    def add(self, line: Line) -> int:
+        self.lines.append(line)
+        return len(self.lines) - 1
 
-def _replay(theory: Theory, line: Line, zeros: list[Poly]) -> Poly:
-    atoms = theory.atoms
-    try:
-        match line:
-            case Cite(law):
+    def zero(self, number: int, before: int | None = None) -> Poly:
+        if not 0 <= number < (len(self.lines) if before is None else before):
+            raise Rejected("a line cites one that does not come before it")
+        if number not in self._zeros:
+            self._zeros[number] = self._replay(number)
+        return self._zeros[number]
+
+    @property
+    def cited(self) -> tuple[Fact | Equation, ...]:
+        return tuple(self._cited)
+
+    def _replay(self, number: int) -> Poly:
+        atoms, goal = self.theory.atoms, self.theory.goal
+        match self.lines[number]:
+            case Cite(law) if 0 <= law < len(atoms.laws):
+                if source := atoms.laws[law].source:
+                    self._cited[source] = None
                 return atoms.laws[law].poly
             case Combine(uses):
-                return plus(*(in_context(atoms, zeros[use.line], use) for use in uses))
-            case Inside(atom, lines):
-                return congruence(atoms, atom, [zeros[k] for k in lines])
-            case Squares(k) if zeros[k] == squares(atoms, theory.goal):
-                return theory.goal
-    except IndexError:
-        raise Rejected("the certificate cites what does not exist") from None
-    raise Rejected("the line is not the sum of the goal's squares")
+                return plus(*(in_context(atoms, self.zero(use.line, number), use) for use in uses))
+            case Inside(atom, lines, power):
+                return _congruence(atoms, atom, [self.zero(k, number) for k in lines], power)
+            case Squares(line) if self.zero(line, number) == squares(atoms, goal):
+                return goal
+        raise Rejected("the line follows from no rule")
+
+
+@final
+class Proved:
+    """Building one is the check: the certificate's last line must be the goal."""
+
+    def __init__(self, certificate: Certificate) -> None:
+        theory, count = certificate.theory, len(certificate.lines)
+        if (certificate.zero(count - 1) if count else {}) != theory.goal:
+            raise Rejected("the certificate does not add up to the claim")
+        self.certificate = certificate
+        self.used = (*theory.substituted, *certificate.cited)
+        self.presupposed = tuple(dict.fromkeys(theory.lowering.presupposed))
 
 
 def squares(atoms: Atoms, poly: Poly) -> Poly:
@@ -107,17 +129,26 @@ def in_context(atoms: Atoms, zero: Poly, use: Use) -> Poly:
     return scaled(atoms.within(zero, dict(use.renaming), use.cofactor), use.coefficient)
 
 
-def congruence(atoms: Atoms, atom: Instance, zeros: list[Poly]) -> Poly:
-    """The atom, less its value at changed arguments."""
-    head, labels = atom
-    arguments = atoms.arguments_of(head, labels)
-    if atom not in atoms.made or len(zeros) != len(arguments):
+def _congruence(atoms: Atoms, atom: Instance, zeros: list[Poly], power: Rational) -> Poly:
+    """The atom's power, less the same at changed arguments."""
+    if atom not in atoms.made or len(zeros) != len(atoms.heads[atom[0]].arguments):
         raise Rejected("the atom is not in the problem")
+    arguments, factor = atoms.arguments_of(*atom), (*atom, power)
     for argument, zero in zip(arguments, zeros, strict=True):
         if not all(map(is_fixed, atoms.free_labels(zero) - atoms.free_labels(argument))):
             raise Rejected("an argument gains an index")
+    if power < 0 and not signs.factor_is_nonzero(atoms, factor):
+        raise Rejected("the atom may be 0")
     changed = [minus(argument, zero) for argument, zero in zip(arguments, zeros, strict=True)]
-    return minus(atoms.network((head, labels, 1)), _applied(atoms, atom, changed))
+    if atoms.kind(factor) == "exp":
+        value = scalars.exponential(atoms, scaled(changed[0], power))
+    elif atoms.kind(factor) == "abs":
+        value = scalars.magnitude(atoms, changed[0], power)
+    elif power.denominator == 1:
+        value = scalars.integer_power(atoms, _applied(atoms, atom, changed), int(power))
+    else:
+        raise Rejected("the atom may be negative")
+    return minus(atoms.network(factor), value)
 
 
 def _applied(atoms: Atoms, atom: Instance, arguments: list[Poly]) -> Poly:

@@ -12,10 +12,11 @@ from symderive.kernel.calculus import Calculus
 from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Poly
 from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
-from symderive.terms.walk import free_indices, subterms
+from symderive.terms.walk import children, free_indices, free_names, subterms
 
 BUDGET = 150_000
 _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
+_MOMENTS = (t.Expectation, t.Covariance)
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)
 _RANKS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
 
@@ -46,22 +47,53 @@ class Theory:
     """Raises Unsupported or ShapeError. With `explicit`, short axes are written entry by entry."""
 
     def __init__(self, claim: Equation, context: Context, explicit: bool = False) -> None:
-        self.claim, self.context = claim, context
+        self.context = context
         self.atoms = Atoms(BUDGET, explicit)
-        self.worked_out = Calculus(context).worked_out
-        self.lowering = Lowering(self.atoms, context, self.worked_out)
-        claim, *premises = (Equation(*map(self.worked_out, e.values)) for e in (claim, *context.premises))
-        facts = {fact: self.worked_out(fact.term) for fact in context.facts}
-        sides = [side for equation in (claim, *premises) for side in equation.values]
+        self.calculus = Calculus(context)
+        self.lowering = Lowering(self.atoms, context, self.calculus.worked_out)
+        self.substituted: list[Equation] = []
+        self._values: list[t.Definition] = []
+        unsolved = [premise for premise in context.premises if not self._substitute(premise)]
+        claim = Equation(*map(self.prepared, claim.values))
+        premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
+        if any(map(_has_moment, (claim, *premises.values()))):
+            # Such a premise makes its other symbols random, and the kernel holds them constant.
+            premises = {k: one for k, one in premises.items() if not self._ties_randoms(one)}
+        facts = {fact: self.prepared(fact.term) for fact in context.facts}
+        sides = [side for equation in (claim, *premises.values()) for side in equation.values]
         parts = [part for side in sides for part in reversed(list(subterms(side)))]
         self._survey([*parts, *(part for term in facts.values() for part in subterms(term))], facts)
         for fact, term in facts.items():
             self._assume(term, fact)
         self.lowering.presupposed.clear()
         self._presuppose(parts)
-        for stated, premise in zip(context.premises, premises, strict=True):
+        for stated, premise in premises.items():
             self.atoms.state(self._gap(premise), {}, stated)
         self.goal = self._gap(claim)
+
+    def prepared(self, term: Term) -> Term:
+        """Premises enter only after derivatives are taken and bound variables renamed."""
+        return t.unfold(self.calculus.worked_out(term), self._values)
+
+    def _substitute(self, premise: Equation) -> bool:
+        """Use a premise of the form `symbol = value` by putting the value everywhere."""
+        randoms = self.lowering.moments.randoms
+        left, right = map(self.prepared, premise.values)
+        for symbol, value in ((left, right), (right, left)):
+            plain = isinstance(symbol, t.Symbol) and not symbol.positions
+            if not plain or symbol.shape != value.shape or free_indices(value):
+                continue
+            if free_names(symbol).isdisjoint((*free_names(value), *randoms)):
+                assert isinstance(symbol, t.Symbol)
+                self._values.append(t.Definition(symbol, value))
+                self.substituted.append(premise)
+                return True
+        return False
+
+    def _ties_randoms(self, premise: Equation) -> bool:
+        return not self.lowering.moments.randoms.keys().isdisjoint(
+            _names_outside_moments(t.subtract(*premise.values))
+        )
 
     def _gap(self, equation: Equation) -> Poly:
         left, right = equation.left, equation.right
@@ -119,6 +151,16 @@ class Theory:
         logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
         for inside in sorted(logarithms, key=lambda term: sum(1 for _ in subterms(term))):
             self.lowering.require(inside, Property.POSITIVE)
+
+
+def _has_moment(equation: Equation) -> bool:
+    return any(isinstance(part, _MOMENTS) for side in equation.values for part in subterms(side))
+
+
+def _names_outside_moments(term: Term) -> frozenset[str]:
+    if isinstance(term, t.Symbol | t.Expectation | t.Covariance):
+        return free_names(term) if isinstance(term, t.Symbol) else frozenset()
+    return frozenset().union(*map(_names_outside_moments, children(term)))
 
 
 def _may_build(symbol: t.Symbol, parts: list[Term]) -> bool:

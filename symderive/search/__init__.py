@@ -1,1 +1,1 @@
-"""Untrusted: proposes certificates for the kernel to check."""
+"""Untrusted: proposes certificates for the kernel to check, and plainer forms of terms."""

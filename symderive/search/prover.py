@@ -1,0 +1,146 @@
+"""The order in which ways to a proof are tried, cheapest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symderive.kernel.networks import OverBudget, Poly
+from symderive.kernel.proof import Certificate, Cite, Proved, Rejected, Squares, Use, squares
+from symderive.kernel.theory import BUDGET, Theory
+from symderive.search.clearing import Clearing, without_denominator, without_inverse
+from symderive.search.completion import Completion
+from symderive.search.congruence import Congruence
+from symderive.search.rewriting import Reduction, Rewriter, Zero, negated
+from symderive.terms import Unsupported
+
+_QUICK_WORK, _DEEP_WORK = 20_000, 60_000
+_MOST_DENOMINATORS = 12
+_MOST_RULES = 60
+_LONGEST_OVERLAP = 12
+
+
+class Prover:
+    """None means that no proof was found, never that the claim is false."""
+
+    def __init__(self, theory: Theory) -> None:
+        self.theory, self.atoms = theory, theory.atoms
+        self.certificate = Certificate(theory)
+        self.rewriter = Rewriter(self.certificate)
+        self.congruence = Congruence(self.rewriter)
+        self._laws_taken = 0
+
+    @property
+    def is_hopeless(self) -> bool:
+        """With no laws, different normal forms stay different."""
+        return bool(self.theory.goal) and not self.atoms.laws
+
+    def quickly(self) -> Proved | None:
+        """By the normal form, or by rewriting with the laws as they stand."""
+        if not self.theory.goal:
+            return Proved(self.certificate)
+        return self._attempt(lambda: self._vanishing(self.theory.goal, 0), _QUICK_WORK)
+
+    def deeply(self) -> Proved | None:
+        return self._attempt(self._complete, _DEEP_WORK)
+
+    def plainest(self, poly: Poly) -> Poly:
+        """The poly with the laws applied, if that does not lengthen it."""
+        self._take_laws()
+        rest = self._reduce(poly).rest
+        return rest if len(rest) <= len(poly) else poly
+
+    def _attempt(self, search: Callable[[], int | None], work: int) -> Proved | None:
+        if self.is_hopeless:
+            return None
+        try:
+            self.atoms.budget = work
+            self._take_laws()
+            if (line := search()) is None:
+                return None
+            self.atoms.budget = BUDGET
+            self.rewriter.combined([Use(line)])
+            return Proved(self.certificate)
+        except (OverBudget, Rejected, Unsupported):
+            return None
+
+    def _take_laws(self) -> None:
+        """Definitions of atoms become rules as they are; hypotheses are simplified first."""
+        laws, stated = self.atoms.laws, []
+        while self._laws_taken < len(laws):
+            law = laws[self._laws_taken]
+            zero = Zero(self.certificate.add(Cite(self._laws_taken)), law.poly)
+            self._laws_taken += 1
+            if law.source:
+                stated.append(zero)
+            else:
+                self.rewriter.add(zero)
+        for zero in stated:
+            self._take_hypothesis(zero)
+
+    def _take_hypothesis(self, zero: Zero) -> None:
+        rewriter = self.rewriter
+        for _ in range(_MOST_DENOMINATORS):
+            zero = rewriter.reduced_zero(zero, rewriter.reduce(zero.poly))
+            clearing = without_denominator(rewriter, zero.poly)
+            if clearing is None:
+                break
+            uses = [
+                Use(zero.line, coefficient, (), self.atoms.flat(monomial))
+                for monomial, coefficient in clearing.multiplier.items()
+            ]
+            zero = Zero(rewriter.combined(uses + negated(clearing.cancelled)), clearing.poly)
+        rewriter.add(zero)
+
+    def _reduce(self, poly: Poly) -> Reduction:
+        """Rewriting inside atoms makes new atoms, whose laws may then apply."""
+        rest, uses = self.rewriter.reduce(poly)
+        if rest:
+            rest, more = self.congruence.reduce(rest)
+            uses += more
+        if rest and self._laws_taken < len(self.atoms.laws):
+            self._take_laws()
+            rest, more = self._reduce(rest)
+            uses += more
+        return Reduction(rest, uses)
+
+    def _vanishing(self, poly: Poly, inverses: int, cleared: int = 0) -> int | None:
+        """A line that yields the poly, found by clearing at most so many inverses."""
+        rest, uses = self._reduce(poly)
+        if not rest:
+            return self.rewriter.combined(uses)
+        clearing = without_denominator(self.rewriter, rest)
+        if clearing and cleared < _MOST_DENOMINATORS:
+            return self._undone(clearing, uses, inverses, cleared + 1)
+        for clearing in without_inverse(self.rewriter, rest) if inverses else ():
+            if (line := self._undone(clearing, uses, inverses - 1, cleared)) is not None:
+                return line
+        return None
+
+    def _undone(self, step: Clearing, uses: list[Use], inverses: int, cleared: int) -> int | None:
+        if (line := self._vanishing(step.poly, inverses, cleared)) is None:
+            return None
+        return self.rewriter.combined([*uses, step.undo._replace(line=line), *step.repaid])
+
+    def _complete(self) -> int | None:
+        goal = self.theory.goal
+        if (line := self._vanishing(goal, 2)) is not None:
+            return line
+        completion = Completion(self.rewriter, _LONGEST_OVERLAP)
+        for count in range(1, _MOST_RULES + 1):
+            grew = completion.grow()
+            # Clearing is dear, so it is tried again only when the rules have doubled.
+            thorough = not grew or count & (count - 1) == 0
+            if thorough or not self.rewriter.reduce(goal).rest:
+                if (line := self._vanishing(goal, 2)) is not None:
+                    return line
+                if count in (1, 8) or not grew:
+                    line = self._by_squares()
+            if line is not None or not grew:
+                break
+        return line
+
+    def _by_squares(self) -> int | None:
+        if len(self.theory.goal) > 6 or not self.atoms.free_labels(self.theory.goal):
+            return None
+        line = self._vanishing(squares(self.atoms, self.theory.goal), 0)
+        return None if line is None else self.certificate.add(Squares(line))
