@@ -69,9 +69,12 @@ def setting_of(
     for hypothesis, terms in said:
         if hypothesis.kind in ("definition", "model"):
             definition = as_definition(*terms)
-            if definition is None or _is_circular(definition, definitions):
-                equations.append((hypothesis, Equation(*terms)))
-            elif hypothesis.kind == "model" and binds(own):
+            if (
+                definition is None
+                or _is_circular(definition, definitions)
+                or hypothesis.kind == "model"
+                and binds(own)
+            ):
                 equations.append((hypothesis, Equation(*terms)))
             elif all(definition.symbol != other.symbol for other in definitions):
                 definitions.append(definition)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from symderive.documents.outline import Sentence, Slot, Word
+from symderive.documents.phrases import plain
 from symderive.documents.vocabulary import words
 
 Stance = Literal["", "asserted", "stated", "defined", "imposed", "supposed", "denied"]
@@ -109,16 +110,6 @@ def cues_of(sentence: Sentence, place: int, before: Sentence | None) -> Cues:
 
 def says_zero(text: str) -> bool:
     return re.search(_ZEROING, text) is not None
-
-
-def plain(sentence: Sequence[Word]) -> str:
-    """The words, with `0` for a formula that is only a zero and `$` for any other."""
-    return " ".join(word if isinstance(word, str) else _mark(word) for word in sentence)
-
-
-def _mark(slot: Slot) -> str:
-    tokens = [t.text for side in slot.statement.sides for t in side.tokens if t.text.isalnum()]
-    return "0" if tokens == ["0"] else "$"
 
 
 def _is_beside(word: Word, slot: Slot) -> bool:

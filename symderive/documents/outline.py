@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,13 +11,29 @@ from symderive.documents.directives import Order, order_of, spelled_out
 from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
 from symderive.latex.layout import split_formula
 from symderive.latex.statements import Side, Statement, Words
+from symderive.latex.tokens import Token
 
 _WORD = re.compile(r"(?:[a-z]\.){2,}|\b(?:eqs?|cf|fig|resp|vs|neg|def)\.|[^\W_]+|[.,;:!?()]")
 _ENDS = frozenset(".!?")
 # What one of these declares does not reach into the next.
 _OWN_SCOPE = frozenset(
-    "theorem thm lemma lem proposition prop corollary cor claim example exercise problem "
-    "question definition defn".split()
+    [
+        "theorem",
+        "thm",
+        "lemma",
+        "lem",
+        "proposition",
+        "prop",
+        "corollary",
+        "cor",
+        "claim",
+        "example",
+        "exercise",
+        "problem",
+        "question",
+        "definition",
+        "defn",
+    ]
 )
 _ENVIRONMENT_LEVEL = 7
 
@@ -155,7 +172,7 @@ class _Builder:
         in_system = formula.display and _is_braced(formula)
         for part in parts:
             if isinstance(part, Words):
-                self.words += [word for word in words_of(part.text) if word not in _ENDS]
+                self.words += _inside(part, formula)
                 continue
             for piece, own in self._by_order(part, parts, inside):
                 self._append(Slot(piece, formula.display, formula.start, own or order, in_system))
@@ -224,6 +241,33 @@ class _Builder:
 def _is_braced(formula: Formula) -> bool:
     text = "".join(token.text for token in formula.tokens if token.text != " ")
     return "\\begin{cases}" in text or "\\left\\{\\begin" in text
+
+
+def _inside(part: Words, formula: Formula) -> Iterator[Word]:
+    """Text in a display is part of the display's sentence. Its own formulas are side remarks."""
+    first = bisect_left(formula.tokens, part.start, key=lambda token: token.start)
+    last = bisect_left(formula.tokens, part.end, key=lambda token: token.start)
+    tokens = formula.tokens[first + 1 : last] if part.between_rows else ()
+    runs: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.text == "$":
+            runs.append([])
+        else:
+            runs[-1].append(token)
+    if len(runs) == 1:
+        yield from _clauses(part.text)
+        return
+    for number, run in enumerate(runs):
+        if number % 2 == 0:
+            yield from _clauses("".join(t.text for t in run if not t.text.startswith("\\")))
+            continue
+        for found in split_formula(run):
+            if isinstance(found, Statement):
+                yield Slot(found._replace(role="remark"), False, found.start)
+
+
+def _clauses(text: str) -> list[str]:
+    return [";" if word in _ENDS else word for word in words_of(text)]
 
 
 def _spread(parts: list[Statement | Words], offset: int) -> Iterator[Word]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from symderive.documents.cues import plain
 from symderive.documents.declarations import Declaration, declared_by, is_entry_notation
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import (
@@ -14,6 +13,7 @@ from symderive.documents.learning import (
     function_named,
 )
 from symderive.documents.outline import Sentence
+from symderive.documents.phrases import plain
 from symderive.documents.sentences import declared_in
 from symderive.documents.trees import subjects_of
 from symderive.documents.vocabulary import BREAKS, DETERMINERS, words

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from symderive.documents.chains import Chains
-from symderive.documents.cues import Cues, cues_of, plain, says_zero
+from symderive.documents.cues import Cues, cues_of, says_zero
 from symderive.documents.identities import Bench
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import define
@@ -14,6 +14,7 @@ from symderive.documents.lookahead import Lookahead, definition_in
 from symderive.documents.notes import notes_on
 from symderive.documents.outline import Section, Sentence, Slot, outline
 from symderive.documents.passages import Document
+from symderive.documents.phrases import plain
 from symderive.documents.preamble import declare_sentence, obey
 from symderive.documents.trees import names_of
 from symderive.judge.verdicts import Finding, Remark

@@ -103,6 +103,9 @@ MEANINGS = {
     "kronecker delta": "delta",
     "differential": "differential",
 }
+GENERIC_NOUNS = words(
+    "function functions activation nonlinearity map operator matrix vector symbol"
+)
 PARTS = {
     "row": words("row rows"),
     "column": words("column columns"),

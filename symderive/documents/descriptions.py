@@ -1,0 +1,132 @@
+"""What a noun phrase says of its symbol: "a symmetric $n \\times n$ matrix"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from symderive.documents import vocabulary as english
+from symderive.documents.declarations import Declaration
+from symderive.documents.outline import Word
+from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at
+from symderive.documents.trees import subjects_of
+from symderive.latex.names import name_of
+from symderive.latex.tree import Node
+from symderive.terms import Property
+
+
+def described_by(
+    phrase: Sequence[Word], subjects: list[Node], rest: Sequence[Word] = ()
+) -> Iterator[Declaration]:
+    """A noun phrase, or a run of adjectives; `rest` is what follows it."""
+    if not phrase:
+        return
+    text = f" {plain(phrase)} "
+    said = set(text.split())
+    relative = text_at(rest, 0) == "to"  # "orthogonal to y" is no property of x
+    members = [member for subject in subjects for member in subjects_of(subject)]
+    if meaning := _meaning(text, plain(rest)):
+        yield from (Declaration("meaning", m, meaning) for m in members if _is_symbol(m))
+        text = text.replace(" unit ", " ")
+    for subject in subjects:
+        yield from _shapes(phrase, said, subject, meaning)
+    facts, unread = ([], text) if relative else _properties(text)
+    loaded = "" if meaning else min(english.LOADED.intersection(unread.split()), default="")
+    for member in members:
+        for denied, value in facts:
+            yield Declaration("denied" if denied else "fact", member, value)
+        if " full rank " in text and said.isdisjoint(english.NEGATIONS):
+            yield Declaration("rank", member)
+        yield from _chance(text, said, member)
+        if loaded or "the" in said:
+            yield Declaration("described", member, loaded or "the")
+    if said & {"independent", "uncorrelated"} and said.isdisjoint(
+        {"linearly", "not", "variables"} - ({"variables"} if "random" in said else set())
+    ):
+        others = [node for node in map(subject_of, rest[1:2]) if node and rest[0] == "of"]
+        for one, other in combinations([*members, *others], 2):
+            yield Declaration("independent", one, other=other)
+
+
+def _meaning(text: str, rest: str) -> str:
+    """The standard thing that a phrase names: "the sigmoid function", but not "a sigmoid output"."""
+    for key, meaning in english.MEANINGS.items():
+        if meaning == "ones" and f" {key} " in f"{text}{rest} ":
+            return meaning
+        _, found, after = text.partition(f" {key} ")
+        if found and english.GENERIC_NOUNS.issuperset(after.split()):
+            return meaning
+    return ""
+
+
+def _is_symbol(node: Node) -> bool:
+    return name_of(node) is not None or node.kind == "operator"
+
+
+def _shapes(
+    phrase: Sequence[Word], said: set[str], subject: Node, meaning: str
+) -> Iterator[Declaration]:
+    for place, word in enumerate(phrase):
+        if (shape := space_of(word)) is not None:
+            yield Declaration("shape", subject, shape)
+            return
+        size = subject_of(word)
+        if (
+            size
+            and text_at(phrase, place + 1) in ("dimensional", "vector")
+            and "matrix" not in said
+        ):
+            yield Declaration("length", subject, other=size)
+            return
+    last = text_at(phrase, len(phrase) - 1)
+    kinds = [kind for kind, nouns in english.KINDS.items() if last in nouns]
+    if "square" in said and (last == "square" or kinds == ["matrix"]):
+        yield Declaration("kind", subject, "square")
+    elif kinds and not (meaning and kinds == ["function"]):
+        yield Declaration(
+            "kind", subject, "row" if "row" in said and "vector" in last else kinds[0]
+        )
+    elif "scalar" in said or (
+        "real" in said and last in ("real", "variable", "constant", "constants")
+    ):
+        yield Declaration("kind", subject, "scalar")
+
+
+def _properties(text: str) -> tuple[list[tuple[bool, Property]], str]:
+    """Each property named, with whether it is denied; and the words that are left."""
+    found = []
+    if " block " in text or " orthogonal projec" in text:
+        if " orthogonal projec" in text:
+            found = [(False, Property.SYMMETRIC), (False, Property.IDEMPOTENT)]
+        return found, text
+    for phrase, value in english.PROPERTIES.items():
+        before, match, after = text.partition(f" {phrase} ")
+        if not match:
+            continue
+        noun = after.split()[:1]
+        if phrase == "unit" and not set(noun) & english.KINDS["vector"]:
+            continue
+        if value in (Property.DIAGONAL, Property.ORTHOGONAL) and part_among(noun):
+            continue
+        found.append((not english.NEGATIONS.isdisjoint(before.split()[-3:]), value))
+        text = f"{before} {after}"
+    nouns = [word for word in text.split() if word not in english.KINDS["matrix"]][-1:]
+    is_matrix = " matri" in text or "precision" not in nouns
+    if english.SEMIDEFINITE_NOUNS.intersection(nouns) and is_matrix and " cross " not in text:
+        found.append((False, Property.POSITIVE_SEMIDEFINITE))
+    return found, text
+
+
+def _chance(text: str, said: set[str], member: Node) -> Iterator[Declaration]:
+    if " non random " in text or " not random " in text or said & english.CONSTANT:
+        yield Declaration("constant", member)
+    elif "random" in said or (
+        "noise" in said
+        and said.isdisjoint(english.SEMIDEFINITE_NOUNS)
+        and text.endswith((" noise ", " vector ", " term "))
+    ):
+        yield Declaration("random", member, "gaussian" if said & english.GAUSSIAN else "")
+    if said & {"iid", "i.i.d."}:
+        yield Declaration("random", member, "iid")
+    if " zero mean " in text or " mean zero " in text:
+        yield Declaration("mean", member)

@@ -1,0 +1,55 @@
+"""The words of a sentence, some of which are formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive.documents import vocabulary as english
+from symderive.documents.outline import Slot, Word
+from symderive.documents.trees import subjects_of
+from symderive.latex.names import name_of
+from symderive.latex.spaces import read_space
+from symderive.latex.tree import Node
+from symderive.terms import Shape
+
+
+def subject_of(word: Word | None) -> Node | None:
+    """What a slot is about: itself, or the left side of `x \\in …`, `x > 0` or `x = …`."""
+    if not isinstance(word, Slot) or space_of(word) is not None:
+        return None
+    node, relations = word.statement.sides[0].node, word.statement.relations
+    if node is None or not relations:
+        return None if word.display else node
+    named = all(name_of(subject) for subject in subjects_of(node))
+    return node if named and relations[0].kind in ("in", "sim", "=", ":=", ">", "succ") else None
+
+
+def space_of(word: Word | None) -> Shape | None:
+    if not isinstance(word, Slot) or word.statement.relations:
+        return None
+    node = word.statement.sides[0].node
+    return None if node is None or node.kind in ("group", "number") else read_space(node)
+
+
+def word_at(words: Sequence[Word], place: int) -> Word | None:
+    return words[place] if 0 <= place < len(words) else None
+
+
+def text_at(words: Sequence[Word], place: int) -> str:
+    word = word_at(words, place)
+    return word if isinstance(word, str) else ""
+
+
+def part_among(words: Sequence[Word]) -> str:
+    parts = english.PARTS.items()
+    return next((part for word in words for part, nouns in parts if word in nouns), "")
+
+
+def plain(sentence: Sequence[Word]) -> str:
+    """The words, with `0` for a formula that is only a zero and `$` for any other."""
+    return " ".join(word if isinstance(word, str) else _mark(word) for word in sentence)
+
+
+def _mark(slot: Slot) -> str:
+    tokens = [t.text for side in slot.statement.sides for t in side.tokens if t.text.isalnum()]
+    return "0" if tokens == ["0"] else "$"
