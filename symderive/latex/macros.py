@@ -8,6 +8,8 @@ from itertools import islice
 from symderive.latex import macros_conditionals as conditionals
 from symderive.latex.lexer import command_set
 from symderive.latex.macros_definers import DEFINERS
+from symderive.latex.macros_loops import LOOPS
+from symderive.latex.macros_overlays import OVERLAYS, last_slide, shown
 from symderive.latex.macros_stream import (
     PARAGRAPH,
     TOKEN_LIMIT,
@@ -24,9 +26,10 @@ from symderive.latex.tokens import Token
 NESTING_LIMIT = 200
 FILE_LIMIT = 30 * TOKEN_LIMIT
 
-_SILENT = command_set("xspace protect relax global long protected delimsize noexpand ignorespaces")
-# Beamer shows these in time. \only and \alt swap one text for another, so they stay unread.
-_OVERLAYS = command_set("uncover visible onslide alert pause")
+_SILENT = command_set(
+    "xspace protect relax global long protected delimsize noexpand ignorespaces m@th"
+)
+_BOXES = command_set("mbox hbox text")
 _FRACTIONS = command_set("frac dfrac tfrac cfrac nicefrac binom")
 _ACCENTS_AND_FONTS = command_set(
     "hat widehat bar overline tilde widetilde vec dot ddot check sqrt "
@@ -42,11 +45,14 @@ class Expander:
         self.spent = 0
         self._left_for_file = FILE_LIMIT + 10 * length
         self._open: list[bool] = []  # for each open conditional, whether it was decided
+        self._formula: Sequence[Token] = ()
+        self._slide = 0
 
     def formula(self, tokens: Sequence[Token]) -> tuple[tuple[Token, ...], str]:
         """The expanded tokens and "", or the tokens as they came and what went wrong."""
         outer = self.spent, self._open
         self.spent, self._open = len(tokens), []
+        self._formula, self._slide = tokens, 0
         try:
             _check_nesting(tokens)
             expanded = self._expand(stream_of(tokens))
@@ -77,7 +83,7 @@ class Expander:
             except MacroError as error:
                 raise MacroError(f"{word} cannot be read: {error}") from None
             return None
-        if macro := self.table.meanings.get(word):
+        if macro := self.table.followed(word):
             if not macro.primitive:
                 self.call(macro, token, stream)
                 return None
@@ -122,7 +128,11 @@ class Expander:
                 self._open.append(outcome is not None)
             # In text both branches of an open question are read. In a formula it stays unread.
             return outcome is not None or not in_math
-        if word == "\\csname":
+        if word in LOOPS:
+            rounds = LOOPS[word](stream)
+            stream.push(rounds)
+            self._charge(len(rounds) + 1, token)
+        elif word == "\\csname":
             self._charge(1, token)
             name = stream.until(["\\endcsname"])
             letters = [part for letter in name[:-1] for part in self._letters(letter)]
@@ -133,6 +143,8 @@ class Expander:
             stream.argument()
         elif word == "\\mathchoice":
             stream.push([stream.argument() for _ in range(4)][0])
+        elif word == "\\mathpalette":
+            stream.push([*stream.argument(), token._replace(text="\\textstyle")])
         else:
             return word in _SILENT
         return True
@@ -176,18 +188,27 @@ class Expander:
         if word == "\\ensuremath":
             stream.push(stream.argument())
             return None
-        if word in _OVERLAYS:
-            stream.optional("<", ">")
-            if word != "\\pause" and stream.accept("{"):
-                stream.push(stream.until("}")[:-1])
+        if word == "\\require":  # MathJax's way to load a package
+            stream.argument()
+            return None
+        if word in OVERLAYS:
+            self._slide = self._slide or last_slide(self._formula)
+            stream.push(shown(word, stream, self._slide))
             return None
         if word in ("\\begin", "\\end") and stream.peek() == "{":
             name = stream.braced_argument()
             key = f"{word}{spelled(name)}"
-            if macro := self.table.meanings.get(key):
+            if macro := self.table.followed(key):
                 self.call(macro, Token(key, token.start, max(token.end, name[-1].end)), stream)
                 return None
             stream.push(name)
+        elif word in _BOXES and stream.peek() == "{":
+            box = stream.braced_argument()
+            self.spent += 1
+            if bold := _emboldened(box):
+                stream.push(bold)
+                return token._replace(text="\\boldsymbol")
+            stream.push(box)
         elif word in _FRACTIONS or word in _ACCENTS_AND_FONTS:
             self._brace_macro_arguments(stream, 2 if word in _FRACTIONS else 1)
         return token
@@ -200,11 +221,21 @@ class Expander:
             macro = self.table.meanings.get(stream.peek())
             if macro and not macro.parameters:
                 name = next(stream)
-                taken += placed(["{", name.text, "}"], name.start, name.end)
+                words = ["{", name.text, "}"] if len(macro.body) > 1 else [name.text]
+                taken += placed(words, name.start, name.end)
             elif remaining and not macro and stream.peek() not in ("", "}"):
                 self.spent += 1
                 taken += stream.braced_argument()
         stream.push(taken)
+
+
+def _emboldened(box: list[Token]) -> list[Token] | None:
+    """The group that `\\mbox{\\boldmath$x$}` or `\\hbox{\\bf x}` sets in bold."""
+    words = [token.text for token in box if token.text not in (" ", "{", "}")]
+    is_formula = words[:2] == ["\\boldmath", "$"] and words[-1] == "$" and words.count("$") == 2
+    if not (is_formula or (len(words) == 2 and words[0] == "\\bf")):
+        return None
+    return [token for token in box if token.text not in ("\\boldmath", "\\bf", "$")]
 
 
 def _calls_itself(name: str, table: MacroTable) -> bool:

@@ -41,7 +41,7 @@ def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
     return (first, *[Parameter()] * (int(count) - 1))
 
 
-def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def _xparse_parameters(stream: Stream, ending: tuple[str, ...]) -> tuple[Parameter, ...]:
     specification, parameters = stream_of(stream.argument()), []
     for letter, _, _ in specification:
         brackets = ("{", "}") if letter in "gG" else ("[", "]")
@@ -55,14 +55,23 @@ def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
         elif letter in "oOgGdDrR":
             default = texts(specification.argument()) if letter.isupper() else (NO_VALUE,)
             parameters.append(Parameter("optional", default, brackets))
+        elif letter == "e":
+            marks = texts(specification.argument())
+            parameters += [Parameter("script", (NO_VALUE,), (mark, "")) for mark in marks]
+        elif letter == "b" and ending:
+            parameters.append(Parameter("delimited", ending))
         elif letter not in " +!":
             stream.argument()
             raise MacroError(f"arguments of type `{letter}` are not supported")
     return tuple(parameters)
 
 
-def _parameters(command: str, stream: Stream) -> tuple[Parameter, ...]:
-    return _xparse_parameters(stream) if "Document" in command else _latex_parameters(stream)
+def _parameters(
+    command: str, stream: Stream, ending: tuple[str, ...] = ()
+) -> tuple[Parameter, ...]:
+    """`ending` closes an environment, whose body may be an argument."""
+    is_xparse = "Document" in command
+    return _xparse_parameters(stream, ending) if is_xparse else _latex_parameters(stream)
 
 
 def _new_command(command: str, stream: Stream, table: MacroTable) -> None:
@@ -77,13 +86,24 @@ def _new_command(command: str, stream: Stream, table: MacroTable) -> None:
 def _new_environment(command: str, stream: Stream, table: MacroTable) -> None:
     stream.accept("*")
     name = spelled(stream.argument())
-    parameters = _parameters(command, stream)
-    table.define(f"\\begin{{{name}}}", Macro(body_of(stream.argument()), parameters))
-    table.define(f"\\end{{{name}}}", Macro(body_of(stream.argument())))
+    ending = ("\\end", "{", *name, "}")
+    parameters = _parameters(command, stream, ending)
+    opening = body_of(stream.argument())
+    if command.endswith("Environ"):
+        closing: tuple[str | int, ...] = ()
+        opening = tuple(len(parameters) if word == "\\BODY" else word for word in opening)
+        parameters += (Parameter("delimited", ending),)
+    else:
+        closing = body_of(stream.argument())
+    if parameters and parameters[-1].words == ending:
+        opening += ending  # the body took it along
+    table.define(f"\\begin{{{name}}}", Macro(opening, parameters))
+    table.define(f"\\end{{{name}}}", Macro(closing))
 
 
 def _def(command: str, stream: Stream, table: MacroTable) -> None:
-    name = _name(stream)
+    is_spelled = command in ("\\csdef", "\\csgdef", "\\@namedef")
+    name = f"\\{spelled(stream.argument())}" if is_spelled else _name(stream)
     pattern: list[list[str]] = [[]]
     stream.skip_spaces()
     for _ in range(_LONGEST_PATTERN):
@@ -159,9 +179,10 @@ DEFINERS = {
     ),
     **_family(
         _new_environment,
-        "newenvironment renewenvironment NewDocumentEnvironment RenewDocumentEnvironment",
+        "newenvironment renewenvironment NewDocumentEnvironment RenewDocumentEnvironment "
+        "NewEnviron RenewEnviron",
     ),
-    **_family(_def, "def gdef edef xdef"),
+    **_family(_def, "def gdef edef xdef csdef csgdef @namedef"),
     **_family(_let, "let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"),
     **_family(_operator, "DeclareMathOperator"),
     **_family(

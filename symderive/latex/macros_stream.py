@@ -103,11 +103,12 @@ class Stream:
             )
         tokens: list[Token] = []
         depth, last, length = 0, closer[-1], len(closer)
+        level = closer.count("{")  # as in `\end{name}`
         waiting, position = len(self.pending), self.position
         for token in self:
             text = token.text
             tokens.append(token)
-            if text == last and depth == 0 and [t.text for t in tokens[-length:]] == list(closer):
+            if text == last and depth == level and texts(tokens[-length:]) == tuple(closer):
                 self._patience -= len(tokens)
                 return tokens
             depth += (text == "{") - (text == "}")

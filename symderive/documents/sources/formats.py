@@ -6,7 +6,9 @@ import re
 
 from symderive.documents.passages import Document
 from symderive.documents.sources.collector import Collector
-from symderive.documents.sources.markdown import MarkdownReader, settle_double_dollars
+from symderive.documents.sources.markdown import MarkdownReader
+from symderive.documents.sources.markdown_formulas import settle_double_dollars
+from symderive.documents.sources.markdown_header import read_configuration
 from symderive.documents.sources.notebook import text_cells
 from symderive.documents.sources.tex import Includer, TexReader
 from symderive.errors import SymderiveError
@@ -15,6 +17,8 @@ from symderive.latex.macros_table import MacroTable
 
 TEX_KINDS = ("tex", "sty", "cls")
 MARKDOWN_KINDS = ("md", "markdown", "qmd", "rmd")
+# These are read only for the macros that they give to pages.
+SITE_KINDS = ("yml", "html")
 KINDS = ("tex", *MARKDOWN_KINDS, "ipynb")
 
 Cells = tuple[tuple[int, int], ...]
@@ -47,8 +51,10 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def start_reading(text: str, kind: str, table: MacroTable) -> tuple[Collector, Cells]:
-    if kind not in KINDS + TEX_KINDS:
+def start_reading(
+    text: str, kind: str, table: MacroTable, quiet: bool = False
+) -> tuple[Collector, Cells]:
+    if kind not in KINDS + TEX_KINDS + SITE_KINDS * quiet:
         raise SymderiveError(f"cannot read .{kind} files, only .tex, .md, .qmd, .Rmd and .ipynb")
     is_empty = not text.strip()
     parts, cells, length = [], [], 0
@@ -57,7 +63,8 @@ def start_reading(text: str, kind: str, table: MacroTable) -> tuple[Collector, C
         parts.append(unix_lines(source) + "\n\n")
         length += len(parts[-1])
     out = Collector("".join(parts) if kind == "ipynb" else unix_lines(text), table)
-    if is_empty:
+    out.quiet = quiet
+    if is_empty and not quiet:
         out.remark(0, "empty-file", "the file is empty, so nothing was checked")
     return out, tuple(cells)
 
@@ -65,6 +72,9 @@ def start_reading(text: str, kind: str, table: MacroTable) -> tuple[Collector, C
 def read_into(out: Collector, kind: str, cells: Cells, includer: Includer) -> None:
     if kind in TEX_KINDS:
         TexReader(out, includer, Stream(out.text)).read()
+        return
+    if kind == "yml":
+        read_configuration(out, includer, 0, len(out.text))
         return
     starts = [offset for _, offset in cells] or [0]
     for start, end in zip(starts, [*starts[1:], len(out.text)], strict=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from symderive.documents.sources import formats
 from symderive.documents.sources.collector import Collector
 from symderive.documents.sources.files import kind_of, real, shown
 from symderive.documents.sources.settings import Settings
+from symderive.documents.sources.sites import FIRST_PAGE, configurations_for
 from symderive.documents.sources.tex_vocabulary import PACKAGES
 from symderive.errors import SymderiveError
 from symderive.latex.macros_table import MacroTable
@@ -21,6 +23,9 @@ DEPTH_LIMIT = 64
 REPEAT_LIMIT = 50
 # How much of the text before an included file is read as its context.
 INHERITED_PASSAGES = 200
+
+# What Markdown may bring in besides TeX, as its text or into its header.
+_OTHER_KINDS = {"include": formats.MARKDOWN_KINDS, "header": (*formats.MARKDOWN_KINDS, "html")}
 
 
 class Included(NamedTuple):
@@ -70,14 +75,27 @@ class Inclusion:
             self.preamble += out.passages
         self.found.clear()
 
+    def read_site(self, page: Path) -> None:
+        """Take the macros that a Markdown page has from its site or book, but nothing else."""
+        top = min(self.bounds, key=lambda bound: len(bound.parts))
+        files = configurations_for(page, top)
+        is_bookdown = kind_of(page) == "rmd" and files
+        files += [files[0].with_name(FIRST_PAGE)] if is_bookdown else []
+        declarations = list(self.preamble)
+        for file in map(real, files):
+            if file != page and self._is_inside(file):
+                with suppress(SymderiveError):  # the page is still read, with unknown commands
+                    self.read(file, quiet=True)
+        self.preamble = declarations
+        self.found.clear()
+
     def read(self, path: Path, *, quiet: bool = False, folder: Path | None = None) -> None:
         self.read_text(self.load(path), kind_of(path), path, quiet, folder)
 
     def read_text(
         self, text: str, kind: str, path: Path, quiet: bool = False, folder: Path | None = None
     ) -> None:
-        out, cells = formats.start_reading(text, kind, self.table)
-        out.quiet = quiet
+        out, cells = formats.start_reading(text, kind, self.table, quiet)
         current = _Open(path, out, folder or path.parent)
         current.before = self._running[-INHERITED_PASSAGES:]
         self._open.append(current)
@@ -96,8 +114,7 @@ class Inclusion:
             )
             self.found[path] = Included(document, tuple(current.children))
         elif quiet:
-            remarks = tuple(r for r in out.remarks if r.code != "empty-file")
-            document = Document(shown(path), out.text, (), (), cells, remarks)
+            document = Document(shown(path), out.text, (), (), cells, tuple(out.remarks))
             self.found.setdefault(path, Included(document, tuple(current.children)))
 
     def _share(self, current: _Open) -> None:
@@ -153,8 +170,9 @@ class Inclusion:
         return any(path.is_relative_to(bound) for bound in self.bounds)
 
     def _refusal(self, path: Path, command: str) -> tuple[str, str] | None:
-        if kind_of(path) not in formats.TEX_KINDS + formats.MARKDOWN_KINDS * (command == "include"):
-            return "refused-input", "only .tex, .sty and .cls files are"
+        kinds = formats.TEX_KINDS + _OTHER_KINDS.get(command, ())
+        if kind_of(path) not in kinds:
+            return "refused-input", f"only {', '.join(f'.{kind}' for kind in kinds)} files are"
         if not self._is_inside(path):
             return "refused-input", "it is outside the repository and the folder being checked"
         if any(path == opened.path for opened in self._open):

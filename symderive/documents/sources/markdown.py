@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from symderive.documents.passages import Formula
 from symderive.documents.sources import markdown_formulas as formulas
 from symderive.documents.sources.collector import DISPLAYS, REFERENCE, Collector
 from symderive.documents.sources.markdown_header import read_front_matter
+from symderive.documents.sources.sites import define_configured
 from symderive.documents.sources.tex import Includer, TexReader
 from symderive.latex.lexer import word_set
 from symderive.latex.macros_definers import DEFINERS
-from symderive.latex.macros_stream import MacroError, Stream
+from symderive.latex.macros_stream import MacroError, Stream, spelled
 
 _LINE = re.compile(
     r"(?P<quote>(?:[ \t]*+>)*+)(?P<indent>[ \t]*+)(?P<item>(?:[-+*]|\d{1,9}[.)])[ \t]+)?"
@@ -38,8 +38,13 @@ _REFERENCES = word_set("eq eqref ref numref cref Cref autoref")
 _TEXT_FENCES = word_set(
     "note tip hint important warning caution attention danger error admonition seealso margin "
     "sidebar dropdown toggle card tab-item tab-set topic epigraph exercise solution theorem "
-    "lemma corollary proposition definition example proof remark block block2 asis"
+    "lemma corollary proposition definition example proof remark block block2 asis "
+    "only div container figure grid grid-item grid-item-card list-table html"
 )
+# MathJax typesets these even outside dollars.
+_INNER_DISPLAYS = word_set("aligned alignedat gathered split")
+_SECTIONS = {"\\section": 2, "\\subsection": 3, "\\subsubsection": 4}
+_CHILD = re.compile(r"""\bchild[ \t]*+[=:][ \t]*+(?:c\()?['"]([^'"\n]++)""")
 
 
 class MarkdownReader:
@@ -122,10 +127,13 @@ class MarkdownReader:
             close = closing.search(self.text, line_end, self.end)
             inside, after = close.span() if close else (self.end, self.end)
             self.position, self.after_gap = after + 1, True
+            child = _CHILD.search(self.text, fence.end(), inside) if name == "r" else None
             if name == "math":
                 first = fence.end() + self.text.startswith("}", fence.end())
-                extent = formulas.Extent(inside, after)
+                extent = formulas.Extent(inside, after, has_rows=bool(brace))
                 self._formula(fence.start(), self._after_options(first, inside), extent, True)
+            elif child:
+                self.includer.include(self.out, "include", [child[1]], child.start())
             elif is_raw_tex:
                 TexReader(self.out, self.includer, Stream(self.text, line_end, inside)).read()
 
@@ -194,6 +202,8 @@ class MarkdownReader:
             if "math/tex" in tag[0]:
                 extent = formulas.Extent(max(tag.end(), end - len("</script>")), end)
                 self._formula(start, tag.end(), extent, "display" in tag[0])
+            elif tag[1].lower() == "script":
+                define_configured(self.text[start:end], self.out.expander.table, is_script=True)
             return end
         return tag.end()
 
@@ -216,6 +226,14 @@ class MarkdownReader:
         word, environment = command[0], command[1]
         if environment in DISPLAYS:
             return self._delimited(start, word, f"\\end{{{environment}}}", environment)
+        if environment in _INNER_DISPLAYS:
+            closer = f"\\end{{{environment}}}"
+            extent = formulas.delimited_extent(self.text, command.end(), self.end, word, closer)
+            if extent.is_closed:
+                return self._formula(start, start, formulas.Extent(extent.end, extent.end), True)
+        if environment:
+            self.out.boundary("begin", start, environment)
+            return command.end()
         if word[-1] in "([":
             return self._delimited(start, word, word[:-1] + (")" if word[-1] == "(" else "]"))
         stream = self.stream
@@ -224,8 +242,12 @@ class MarkdownReader:
             if word in DEFINERS:
                 DEFINERS[word](word, stream, self.out.expander.table)
             elif word == "\\input":
-                name = "".join(token.text for token in stream.argument())
-                self.includer.include(self.out, word, [name], start)
+                self.includer.include(self.out, word, [spelled(stream.argument())], start)
+            elif word == "\\end":
+                self.out.boundary("end", start, spelled(stream.argument()))
+            elif word in _SECTIONS:
+                stream.accept("*")
+                self.out.heading(_SECTIONS[word], spelled(stream.argument()), start)
             elif word[1:] in _REFERENCES or word == "\\label":
                 stream.argument()
                 self.out.words(REFERENCE * (word != "\\label"), start)
@@ -255,24 +277,7 @@ class MarkdownReader:
         environment: str = "",
         problem: str = "",
     ) -> int:
-        tokens = formulas.formula_tokens(self.out, first, extent.inside, self.is_quoted)
+        tokens = formulas.formula_tokens(self.out, first, extent, self.is_quoted)
         span = start, extent.end
         self.out.formula(tokens, span, display=display, environment=environment, problem=problem)
         return extent.end
-
-
-def settle_double_dollars(out: Collector) -> None:
-    """Jekyll writes every formula in `$$`, and those within a line of text are inline."""
-    found = [(n, p) for n, p in enumerate(out.passages) if isinstance(p, Formula)]
-    if not all(formula.display for _, formula in found):
-        return
-    within = [(n, formula) for n, formula in found if _is_within_line(out.text, formula)]
-    if any(len(formula.tokens) <= 5 for _, formula in within):
-        for place, formula in within:
-            out.passages[place] = formula.changed(display=False)
-
-
-def _is_within_line(text: str, formula: Formula) -> bool:
-    before = text[max(0, formula.start - 40) : formula.start].rpartition("\n")[2]
-    after = text[formula.end : formula.end + 40].partition("\n")[0].partition("{")[0]
-    return text.startswith("$$", formula.start) and any(map(str.isalpha, before + after))

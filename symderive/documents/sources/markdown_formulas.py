@@ -6,8 +6,9 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from symderive.documents.passages import Formula
 from symderive.documents.sources.collector import PROSE_LINE, Collector
-from symderive.latex.macros_stream import TOKEN_LIMIT, Stream
+from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, Stream
 from symderive.latex.tokens import Token
 
 _INLINE = re.compile(
@@ -17,6 +18,7 @@ _SIGNS = re.compile(r"[\\^_]")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[,.;]?(?!\S)")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n[\s>]*+")
 _HTML_COMMENT = re.compile(r"<!--([^<>]*?)-->")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#[\w:/-]++\)")
 _ESCAPES = {
     "\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&",
     "\\\\\\\\": "\\\\", "\\\\\\": "\\\\",
@@ -26,11 +28,15 @@ _SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 
 
 class Extent(NamedTuple):
-    """Where a formula's inside ends, and where the text goes on."""
+    """Where a formula's inside ends, and where the text goes on.
+
+    With `has_rows`, as in MyST, a blank line starts another equation.
+    """
 
     inside: int
     end: int
     is_closed: bool = True
+    has_rows: bool = False
 
 
 def inline_extent(text: str, start: int, limit: int) -> Extent | None:
@@ -59,27 +65,33 @@ def delimited_extent(text: str, start: int, limit: int, opener: str, closer: str
     return Extent(stop, stop, False)
 
 
-def formula_tokens(out: Collector, start: int, end: int, quoted: bool) -> list[Token]:
+def formula_tokens(out: Collector, start: int, extent: Extent, quoted: bool) -> list[Token]:
     """The tokens of a formula. Its directives go to the collector."""
-    source = out.text[start:end]
+    source = out.text[start : extent.inside]
     for comment in _HTML_COMMENT.finditer(source):
         out.comment(start + comment.start(1), start + comment.end(1))
-    source = _HTML_COMMENT.sub(lambda comment: " " * len(comment[0]), source)
+    source = _BOOKDOWN_LABEL.sub(_blanked, _HTML_COMMENT.sub(_blanked, source))
     if quoted:
-        source = re.sub(r"(?<=\n)[ \t>]+", lambda marks: " " * len(marks[0]), source)
+        source = re.sub(r"(?<=\n)[ \t>]+", _blanked, source)
     stream, tokens = Stream(source), []
     escapes = _escapes(source)
+    has_rows = extent.has_rows and "\\begin" not in source and "\\\\" not in source
     while len(tokens) <= TOKEN_LIMIT:
         if escape := escapes.get(stream.position):
             token, stream.position = escape, escape.end
         elif (following := next(stream, None)) is None:
             break
         else:
-            token = following
+            is_row = has_rows and following.text == PARAGRAPH and tokens
+            token = following._replace(text="\\\\") if is_row else following
         tokens.append(Token(token.text, token.start + start, token.end + start))
     for first, last in stream.comments:
         out.comment(start + first, start + last)
     return tokens
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _escapes(source: str) -> dict[int, Token]:
@@ -97,3 +109,27 @@ def _escapes(source: str) -> dict[int, Token]:
         if is_brace or is_bar or (all_doubled and len(name) > 1):
             found[match.start()] = Token(f"\\{name}", match.start(), match.start() + 2 + len(name))
     return found
+
+
+def settle_double_dollars(out: Collector) -> None:
+    """Jekyll writes every formula in `$$`, and those within a line of text are inline."""
+    found = [(n, p) for n, p in enumerate(out.passages) if isinstance(p, Formula)]
+    if not all(formula.display for _, formula in found):
+        return
+    within = [(n, formula) for n, formula in found if _is_within_line(out.text, formula)]
+    if any(_is_a_mention(formula) for _, formula in within):
+        for place, formula in within:
+            out.passages[place] = formula.changed(display=False)
+
+
+def _is_a_mention(formula: Formula) -> bool:
+    """Nobody displays a lone symbol."""
+    return len(formula.tokens) <= 5 and all(token.text != "=" for token in formula.tokens)
+
+
+def _is_within_line(text: str, formula: Formula) -> bool:
+    before = text[max(0, formula.start - 40) : formula.start].rpartition("\n")[2]
+    after = text[formula.end : formula.end + 40].partition("\n")[0].partition("{")[0]
+    is_one_line = text.find("\n", formula.start, formula.end) < 0
+    has_words = any(map(str.isalpha, before + after))
+    return text.startswith("$$", formula.start) and is_one_line and has_words

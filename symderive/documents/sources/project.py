@@ -18,7 +18,7 @@ from symderive.documents.sources.files import (
     real,
     shown,
 )
-from symderive.documents.sources.formats import guess_kind
+from symderive.documents.sources.formats import TEX_KINDS, guess_kind
 from symderive.documents.sources.inclusion import Included, Inclusion
 from symderive.documents.sources.settings import Settings, settings_for
 from symderive.errors import SymderiveError
@@ -143,6 +143,8 @@ class Project:
     def _read(self, file: Path, bound: Path) -> Inclusion:
         if (file, bound) not in self._readings:
             reading = self._inclusion(settings_for(file.parent, self._settings), bound, file.parent)
+            if kind_of(file) not in TEX_KINDS:
+                reading.read_site(file)
             reading.read(file)
             self._readings[file, bound] = reading
         return self._readings[file, bound]

@@ -9,6 +9,7 @@ from symderive.documents.sources import tex_vocabulary as vocabulary
 from symderive.documents.sources.collector import DISPLAYS, Collector
 from symderive.documents.sources.tex_formulas import read_body
 from symderive.latex.macros_stream import LimitError, MacroError, Stream, spelled
+from symderive.latex.macros_table import Macro
 from symderive.latex.tokens import Token
 
 _WORDS = re.compile(r"[^\\$%{}~&\s]++(?: [^\\$%{}~&\s]++)*+")
@@ -74,6 +75,8 @@ class TexReader:
         word, stream = token.text, self.stream
         if word in _CLOSERS:
             self._formula(token, word)
+        elif word[1:] in DISPLAYS and word not in self.table.meanings:  # as in \align … \endalign
+            self._formula(token, word, word[1:])
         elif word in ("\\begin", "\\end"):
             name = stream.braced_argument()
             edge = Token(f"{word}{spelled(name)}", token.start, max(token.end, name[-1].end))
@@ -102,6 +105,11 @@ class TexReader:
         elif word in vocabulary.INLINE_VERBATIM:
             for _ in range(2 if word == "\\mintinline" else 1):
                 stream.raw(_VERBATIM)
+        elif word in vocabulary.VERBATIM_DEFINERS:
+            self._drop_arguments(0)
+            self.table.verbatims.add(spelled(stream.argument()) + "code" * ("minted" in word))
+        elif word == "\\ExplSyntaxOn":
+            self._skip_to("\\ExplSyntaxOff", token)
         elif word == "\\endinput":
             self._stop()
         elif word == "\\begingroup":
@@ -145,21 +153,17 @@ class TexReader:
 
     def _begin(self, name: str, edge: Token) -> None:
         stream, out = self.stream, self.out
-        macro = self.table.meanings.get(edge.text)
+        macro = self.table.followed(edge.text)
         if name in DISPLAYS or name == "math":
             self._formula(edge, edge.text, name)
-        elif name.rstrip("*") in vocabulary.NOT_TEXT:
+        elif name.rstrip("*") in vocabulary.NOT_TEXT or name in self.table.verbatims:
             self._skip_to(f"\\end{{{name}}}", edge)
         elif name == "document":
             out.flush()
             out.quiet = False
         else:
-            self.table.begin_group()
-            opens_formula = macro and any(
-                word in _CLOSERS or (word == "\\begin" and _named(macro.body, place) in DISPLAYS)
-                for place, word in enumerate(macro.body)
-            )
-            if not opens_formula:
+            if not (macro and _opens_formula(macro)):
+                self.table.begin_group()
                 out.boundary("begin", edge.start, name)
             if macro and not vocabulary.is_slide(name):
                 self.expander.call(macro, edge, stream)
@@ -172,9 +176,11 @@ class TexReader:
         if name == "document":
             self._stop()
             return
-        macro = self.table.meanings.get(edge.text)
-        self.table.end_group()
-        self.out.boundary("end", edge.start, name)
+        macro = self.table.followed(edge.text)
+        opening = self.table.followed(f"\\begin{{{name}}}")
+        if not (opening and _opens_formula(opening)):
+            self.table.end_group()
+            self.out.boundary("end", edge.start, name)
         if macro and not vocabulary.is_slide(name):
             self.expander.call(macro, edge, self.stream)
 
@@ -185,7 +191,7 @@ class TexReader:
             if is_end and f"\\end{spelled(stream.braced_argument())}" == closer:
                 return
         found = stream.text.find(closer, stream.position, stream.end)
-        if found < 0:
+        if found < 0 and not self.out.quiet:
             self.out.remark(edge.start, "unclosed-environment", f"`{closer}` is missing")
         stream.position = stream.end if found < 0 else found + len(closer)
 
@@ -220,6 +226,7 @@ class TexReader:
             self.includer.include(self.out, word, [*names[:-1], last.strip()], token.start)
 
 
-def _named(body: tuple[str | int, ...], place: int) -> str:
-    """The environment that the `\\begin` at this place of a macro's body names."""
-    return "".join(map(str, body[place + 2 : place + 20])).partition("}")[0]
+def _opens_formula(macro: Macro) -> bool:
+    body = "".join(map(str, macro.body))
+    names = re.findall(r"\\(?:begin\{|csname ?)?([A-Za-z]+)", body)
+    return body.count("$") % 2 == 1 or "$$" in body or "\\[" in body or bool(DISPLAYS & {*names})

@@ -8,12 +8,12 @@ from symderive.documents.sources.collector import DISPLAYS, PROSE_LINE
 from symderive.latex.lexer import command_set
 from symderive.latex.macros import Expander
 from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, MacroError, Stream, spelled
-from symderive.latex.macros_table import Macro
+from symderive.latex.macros_table import Macro, MacroTable
 from symderive.latex.tokens import Token
 
 TEXT_COMMANDS = command_set("text mbox hbox textrm textit textbf textnormal fbox tag intertext")
 _NEVER_INSIDE = frozenset(["\\[", "\\item", "\\section", "\\subsection", "\\chapter"])
-_CLOSERS = frozenset(["\\]", "\\)", "$", "\\end"])
+_LONGEST_CLOSER = 100
 
 
 class Body(NamedTuple):
@@ -26,8 +26,8 @@ def read_body(stream: Stream, closer: str, start: int, expander: Expander) -> Bo
     """`closer` is `$`, `$$`, `\\)`, `\\]` or `\\end{name}`."""
     tokens: list[Token] = []
     groups: list[bool] = []  # whether each open group is text, where dollars nest
-    environments = text_groups = 0
-    previous = ""
+    text_groups, previous = 0, ""
+    meanings = expander.table.meanings
     for token in stream:
         word = token.text
         if word == "{":
@@ -41,23 +41,26 @@ def read_body(stream: Stream, closer: str, start: int, expander: Expander) -> Bo
                 return Body(tokens, last.end, True)
         elif word == closer and (word == "\\]" or not text_groups):
             return Body(tokens, token.end, True)
-        elif word in ("\\begin", "\\end") and stream.peek() == "{":
-            name = _environment_name(stream)
-            edge = Token(word + spelled(name), token.start, name[-1].end if name else token.end)
-            if word == "\\end" and edge.text == closer:
+        elif word in ("\\begin", "\\end") and (name := _environment_name(stream)):
+            edge = Token(word + spelled(name), token.start, max(token.end, name[-1].end))
+            if edge.text == closer:
                 return Body(tokens, edge.end, True)
-            if word == "\\end" and not environments and _expand_closer(edge, stream, expander):
+            if not groups and word == "\\end" and _expand_closer(edge, closer, stream, expander):
                 continue
             stream.push(name)
-            environments += 1 if word == "\\begin" else -1
             starts_another = edge.text[7:-1] in DISPLAYS and closer.startswith("\\end")
             if edge.text == "\\end{document}" or (word == "\\begin" and starts_another):
                 return _unclosed(tokens, token, stream, start)
-            environments = max(environments, 0)
+        elif word in meanings:
+            if not groups and _expand_closer(token, closer, stream, expander):
+                continue
         elif word in _NEVER_INSIDE or (word == PARAGRAPH and _ends_at_blank_line(stream, closer)):
             return _unclosed(tokens, token, stream, start)
-        elif not (groups or environments) and _expand_closer(token, stream, expander):
+        elif word == "\\csname" and closer.startswith("\\end"):
+            expander.step(token, stream, in_math=True)
             continue
+        elif word.startswith("\\end") and closer == f"\\end{{{word[4:]}}}":  # such as \endalign
+            return Body(tokens, token.end, True)
         previous = word if word != " " else previous
         if len(tokens) <= TOKEN_LIMIT:
             tokens.append(token)
@@ -70,7 +73,7 @@ def _second_dollar(stream: Stream) -> Token | None:
 
 def _environment_name(stream: Stream) -> list[Token]:
     try:
-        return stream.braced_argument()
+        return [brace, *stream.until("}")] if (brace := stream.accept("{")) else []
     except MacroError:
         return []
 
@@ -84,19 +87,22 @@ def _unclosed(tokens: list[Token], following: Token, stream: Stream, start: int)
     return Body(tokens, tokens[-1].end if tokens else start, False)
 
 
-def _closes(macro: Macro) -> bool:
-    """Whether a macro such as `\\ee` ends a formula that it did not begin."""
-    for word in macro.body:
-        if word in _CLOSERS:
-            return word != "$" or all(other in ("$", " ") for other in macro.body)
-        if word in ("\\begin", "\\[", "\\("):
-            break
-    return False
-
-
-def _expand_closer(name: Token, stream: Stream, expander: Expander) -> bool:
+def _expand_closer(name: Token, closer: str, stream: Stream, expander: Expander) -> bool:
+    """Expand a macro such as `\\ee`, if it ends this formula."""
     macro = expander.table.meanings.get(name.text)
-    if macro is None or macro.parameters or not _closes(macro):
+    if macro is None or macro.parameters or not _closes(macro, closer, expander.table):
         return False
     expander.call(macro, name, stream)
     return True
+
+
+def _closes(macro: Macro, closer: str, table: MacroTable) -> bool:
+    if len(macro.body) > _LONGEST_CLOSER:
+        return False
+    body = "".join(str(word) for word in macro.body if word != " ")
+    for word in macro.body:  # it may close through one more macro
+        inner = table.meanings.get(str(word))
+        body += "".join(map(str, inner.body[:_LONGEST_CLOSER])) if inner else ""
+    if closer[0] == "$":
+        return body.endswith(closer) and body.count("$") == len(closer)
+    return closer in body or (closer.startswith("\\end") and f"end{closer[5:-1]}" in body)

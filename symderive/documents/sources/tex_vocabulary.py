@@ -22,6 +22,9 @@ PACKAGES = {
 ITEMS = command_set("item question subpart State STATE")
 BREAKS = command_set("par framebreak newpage clearpage bigskip medskip paragraph")
 INLINE_VERBATIM = command_set("verb Verb lstinline mintinline url path href")
+VERBATIM_DEFINERS = command_set(
+    "lstnewenvironment DefineVerbatimEnvironment newminted newtcblisting excludecomment"
+)
 
 # How many arguments are no part of the text.
 UNREAD_ARGUMENTS = {
@@ -37,7 +40,7 @@ UNREAD_ARGUMENTS = {
     **dict.fromkeys(
         command_set(
             "setlength addtolength setcounter addtocounter resizebox fcolorbox fontsize rule "
-            "multicolumn inputminted"
+            "multicolumn inputminted newcolumntype newunicodechar DeclareUnicodeCharacter"
         ),
         2,
     ),
