@@ -59,13 +59,22 @@ class Theory:
         if any(map(_has_moment, (claim, *premises.values()))):
             # Such a premise makes its other symbols random, and the kernel holds them constant.
             premises = {k: one for k, one in premises.items() if not self._ties_randoms(one)}
-        facts = {fact: self.prepared(fact.term) for fact in context.facts}
+        spreads = [r.covariance for r in context.randoms if r.covariance is not None]
+        stated_facts = (*context.facts, *(Fact(x, Property.POSITIVE_SEMIDEFINITE) for x in spreads))
+        facts = {fact: self.prepared(fact.term) for fact in stated_facts}
         sides = [side for equation in (claim, *premises.values()) for side in equation.values]
         parts = [part for side in sides for part in reversed(list(subterms(side)))]
+        densities = [
+            Fact(part.covariance, Property.POSITIVE_DEFINITE)
+            for part in parts
+            if isinstance(part, t.GaussianDensity)
+        ]
+        unstated = [fact for fact in densities if fact not in facts]
+        facts |= {fact: fact.term for fact in unstated}
         self._survey([*parts, *(part for term in facts.values() for part in subterms(term))], facts)
         for fact, term in facts.items():
             self._assume(term, fact)
-        self.lowering.presupposed.clear()
+        self.lowering.presupposed[:] = unstated
         self._presuppose(parts)
         for stated, premise in premises.items():
             self.atoms.state(self._gap(premise), {}, stated)

@@ -1,0 +1,99 @@
+"""Properties that the text does not state, under which a false step would be true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, combinations, islice
+
+from symderive import terms as t
+from symderive.evaluate.compare import compare
+from symderive.evaluate.outcomes import Agreement, Counterexample
+from symderive.judge.inquiry import Inquiry
+from symderive.terms import ONE, Context, Equation, Fact, Property, Symbol, subterms
+
+_MOST_TRIED = 48
+# The order in which they are offered: the mildest first.
+_OFFERED = (
+    Property.INVERTIBLE,
+    Property.FULL_COLUMN_RANK,
+    Property.FULL_ROW_RANK,
+    Property.POSITIVE,
+    Property.SYMMETRIC,
+    Property.UNIT_NORM,
+    Property.ORTHOGONAL,
+    Property.IDEMPOTENT,
+)
+# Random points have these, so they cannot be what a step that fails at one lacks.
+_GENERIC = _OFFERED[:3]
+
+
+def missing_conditions(inquiry: Inquiry) -> tuple[Fact, ...]:
+    """At most two; none if no such properties were found."""
+    facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
+    for needs in islice(chain(zip(facts), combinations(facts, 2)), _MOST_TRIED):
+        context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
+        granted = Inquiry(inquiry.claim, context)
+        if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):
+            continue
+        if granted.is_proved or isinstance(compare(inquiry.claim, context, shrink=False), Agreement):
+            return needs
+    return ()
+
+
+def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
+    context = inquiry.context
+    written = [side for equation in (inquiry.claim, *context.premises) for side in equation.values]
+    sides = [t.unfold(side, context.definitions) for side in written]
+    parts = [part for side in sides for part in subterms(side)]
+    # A derivative varies every entry, so no property of its variable can be of help.
+    varied = {t.varied_symbol(p.variable).name for p in parts if isinstance(p, t.Derivative)}
+    randoms = {random.symbol.name for random in context.randoms}
+    signs_matter = bool(context.premises) or any(map(_depends_on_sign, parts))
+    ranks_matter = bool(context.premises) or any(isinstance(p, t.PseudoInverse) for p in parts)
+    ruled_out = {_about(fact) for fact in (*context.facts, *context.denied)}
+    for symbol in t.free_symbols(*sides):
+        for offered in _properties(symbol):
+            pointless = (
+                (offered is Property.POSITIVE and not signs_matter)
+                or (offered in _GENERIC and not ranks_matter)
+                or (symbol.name in varied | randoms and offered not in _AT_A_POINT)
+            )
+            if not pointless and (symbol.name, offered) not in ruled_out:
+                yield Fact(symbol, offered)
+
+
+_AT_A_POINT = (*_GENERIC, Property.POSITIVE, Property.SYMMETRIC)
+
+
+def _about(fact: Fact) -> tuple[str, Property]:
+    return fact.term.name if isinstance(fact.term, Symbol) else "", fact.property
+
+
+def _depends_on_sign(term: t.Term) -> bool:
+    powers = isinstance(term, t.Power | t.HadamardPower) and t.rational(term.exponent) != 2
+    return powers or isinstance(term, t.Apply | t.Norm | t.Optimum)
+
+
+def _properties(symbol: Symbol) -> tuple[Property, ...]:
+    rows, columns = symbol.shape
+    if symbol.shape.is_scalar:
+        return (Property.POSITIVE,)
+    if ONE in (rows, columns):
+        return Property.UNIT_NORM, Property.POSITIVE
+    if rows == columns:
+        return Property.INVERTIBLE, Property.SYMMETRIC, Property.ORTHOGONAL, Property.IDEMPOTENT
+    return Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK
+
+
+def _is_excuse(needs: tuple[Fact, ...], context: Context, inquiry: Inquiry) -> bool:
+    """Whether the conditions leave a matrix no choice but I or 0, or a diagonal of signs."""
+    defined = context.changed(facts=(*context.facts, *inquiry.presupposed))
+    for fact in needs:
+        matrix = fact.term
+        if not matrix.shape.is_vector and matrix.shape.is_square:
+            forced = [t.Identity(matrix.shape.rows), t.Zero(matrix.shape)]
+            forced += [t.Diag(t.DiagonalOf(matrix))] * (fact.property is not Property.INVERTIBLE)
+            outcomes = (compare(Equation(matrix, x), defined, shrink=False) for x in forced)
+            if not all(isinstance(outcome, Counterexample) for outcome in outcomes):
+                return True
+    return False

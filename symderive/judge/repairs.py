@@ -1,0 +1,66 @@
+"""A small edit with which a false step is proved, or else what is left over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from symderive import terms as t
+from symderive.evaluate.outcomes import Agreement
+from symderive.judge.edits import ORDER, Edit, small_edits
+from symderive.judge.inquiry import Inquiry
+from symderive.judge.verdicts import Repair
+from symderive.search.simplify import simplify
+from symderive.terms import Context, Equation, Term, subterms
+
+_MOST_EDITS = 150
+_LONGEST_REMAINDER = 60
+_SIDES: tuple[Literal["right", "left"], ...] = "right", "left"
+
+
+def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
+    """The repair and the name of the slip. The left side is the line before, so it comes last."""
+    for side in _SIDES:
+        working = _working(claim, context, side)
+        if first := next(working, None):
+            plain = context.changed(premises=())
+            alike = (Inquiry(Equation(first.term, other.term), plain).is_proved for other in working)
+            unique = side == "right" and (not context.premises or all(alike))
+            return Repair(side, first.term, unique), _named(first.slip, claim)
+    return None
+
+
+def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
+    own, other = claim.values if side == "left" else reversed(claim.values)
+    for edit in small_edits(own, other)[:_MOST_EDITS]:
+        mended = Inquiry(claim.changed(**{side: edit.term}), context)
+        if isinstance(mended.first_look, Agreement) and mended.is_proved:
+            yield edit
+
+
+def _named(slip: str, claim: Equation) -> str:
+    if slip == ORDER:
+        for part in (part for side in claim.values for part in subterms(side)):
+            if isinstance(part, t.Transpose | t.Inverse) and _holds_product(part.operand):
+                verb = "transposing" if isinstance(part, t.Transpose) else "inverting"
+                return f"{verb} reverses a product" if _alone(part, claim) else slip
+    return slip
+
+
+def _holds_product(term: Term) -> bool:
+    parts = term.terms if isinstance(term, t.Add) else (term,)
+    return any(sum(not f.shape.is_scalar for f in t.factors_of(part)) > 1 for part in parts)
+
+
+def _alone(part: Term, claim: Equation) -> bool:
+    """On one side only, so that the step is what opened it."""
+    return sum(part in subterms(side) for side in claim.values) == 1
+
+
+def remainder(claim: Equation, context: Context) -> Term | None:
+    """Left minus right, if it is short enough to help."""
+    gap, plain = t.subtract(claim.left, claim.right), context.changed(premises=())
+    rest = None if context.premises else simplify(gap, plain)
+    if rest is None or sum(1 for _ in subterms(rest)) > _LONGEST_REMAINDER:
+        return None
+    return rest if Inquiry(Equation(gap, rest), plain).is_proved else None
