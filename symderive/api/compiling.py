@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,7 +24,7 @@ def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -
     Inverses become factorisations, chosen by the form of the matrix and by `assume`. The
     function checks its arguments, and its `.source` is a standalone NumPy/SciPy module.
     """
-    formulas, arguments = listed(formula), listed(args)
+    formulas, arguments = listed(formula), listed_arguments(args)
     if not formulas:
         raise SymderiveError("there is no formula to compile")
     symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
@@ -51,6 +52,13 @@ def compile_terms(
         arguments = t.free_symbols(*formulas)
     labelled = [(argument, label(argument, names or Names())) for argument in arguments]
     return compile_formulas(formulas, context, labelled, name, latex, as_tuple or len(terms) > 1)
+
+
+def listed_arguments(args: Any) -> list[Any]:
+    """One string may hold several names: "A, b"."""
+    if isinstance(args, str):
+        return re.split(r"[,\s]+(?![^{]*\})", args.strip())
+    return listed(args)
 
 
 def label(argument: Term, names: Names) -> str:

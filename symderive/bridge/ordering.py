@@ -12,9 +12,10 @@ def summands(total: Any) -> list[Any]:
     parts = list(total.args)
     if total.is_Matrix and parts != sorted(parts, key=sp.default_sort_key):
         return parts
-    parts = (
-        sorted(parts, key=_length, reverse=True) if total.is_Matrix else total.as_ordered_terms()
-    )
+    if not total.is_Matrix:
+        parts = total.as_ordered_terms()
+    if total.has(sp.MatrixSymbol):
+        parts.sort(key=lambda part: (-_length(part), is_negative(part)))
     first = next((k for k, part in enumerate(parts) if not is_negative(part)), 0)
     return [parts.pop(first), *parts]
 
@@ -25,8 +26,9 @@ def is_negative(part: Any) -> bool:
 
 
 def _length(part: Any) -> int:
-    factors = part.args if isinstance(part, sp.MatMul) else [part]
-    return sum(factor.is_Matrix and not isinstance(factor, sp.Identity) for factor in factors)
+    """A matrix counts for more than a constant matrix, and that for more than a scalar."""
+    weights = {sp.MatrixSymbol: 4, sp.OneMatrix: 3, sp.Symbol: 2, sp.Identity: 0, sp.ZeroMatrix: 0}
+    return weights[type(part)] if type(part) in weights else sum(map(_length, part.args))
 
 
 def with_closed_brackets(factors: list[Any]) -> list[Any]:
@@ -35,8 +37,14 @@ def with_closed_brackets(factors: list[Any]) -> list[Any]:
 
     def closed(factor: Any) -> Any:
         for other in sums if factor in sums else []:
-            if other.count(sp.Transpose) < factor.count(sp.Transpose) and factor == other.T:
+            if _transposes(other) < _transposes(factor) and factor.doit() == other.T.doit():
                 return sp.Transpose(other)
         return factor
 
     return [closed(factor) for factor in factors]
+
+
+def _transposes(matrix: Any) -> int:
+    """A row of ones is a transposed column."""
+    rows = [ones for ones in matrix.atoms(sp.OneMatrix) if ones.rows == 1]
+    return int(matrix.count(sp.Transpose)) + len(rows)

@@ -36,6 +36,11 @@ class Chain(NamedTuple):
         return bool(self.above or self.below or self.negative)
 
     @property
+    def reciprocal(self) -> Chain:
+        """Of the coefficient."""
+        return Chain((), self.below, self.above, self.negative)
+
+    @property
     def coefficient(self) -> Term:
         return self.of(()).term
 

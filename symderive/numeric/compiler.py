@@ -38,7 +38,9 @@ def compile_formulas(
     as_tuple: bool,
 ) -> Compiled:
     """`formulas` are unfolded. Each argument is a Symbol or a SizeValue, with the user's name."""
-    known = Context(usable_facts(context.facts), randoms=context.randoms, independent=context.independent)
+    known = Context(
+        usable_facts(context.facts), randoms=context.randoms, independent=context.independent
+    )
     rewriter = Rewriter(Context(known.facts))
     planned = [rewriter.of(written_out(formula, known, describe)) for formula in formulas]
     _require_closed(planned, [term for term, _ in arguments], describe)
@@ -51,7 +53,9 @@ def compile_formulas(
     for letter in sorted(letters - set(variables)):
         variables[letter] = identifiers.fresh(plain_name(letter.replace("?", "size ")))
 
-    emitter = Emitter(variables, rewriter.structure, describe, identifiers)
+    parts = (part for formula in planned for part in t.subterms(formula))
+    inverted = {part.operand for part in parts if isinstance(part, t.Inverse)}
+    emitter = Emitter(variables, rewriter.structure, describe, identifiers, inverted)
     results = [_result(emitter.dense(formula), formula.shape) for formula in planned]
     body = statements(listed("(", results, ",)") if as_tuple else results[0], identifiers)
     used = names_in("\n".join(body))

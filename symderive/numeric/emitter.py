@@ -24,7 +24,10 @@ from symderive.terms import ONE, Index, Shape, Size, Term, Unsupported
 
 
 class Emitter:
-    """`variables` gives the Python name of each symbol and size letter."""
+    """`variables` gives the Python name of each symbol and size letter.
+
+    The matrices in `inverted` are factorised in any case.
+    """
 
     def __init__(
         self,
@@ -32,9 +35,10 @@ class Emitter:
         structure: Structure,
         describe: Callable[[Term], str],
         identifiers: Identifiers,
+        inverted: set[Term],
     ) -> None:
         self.variables, self.structure, self.describe = variables, structure, describe
-        self.identifiers = identifiers
+        self.identifiers, self.inverted = identifiers, inverted
         self.counters: dict[Index, str] = {}
         self.done: dict[Term, Code] = {}
 
@@ -106,8 +110,12 @@ class Emitter:
             case t.Number(value) if value < 0:
                 return negated(self.of(t.Number(-value)))
             case t.Number(value):
-                top = literal(value.numerator if value.numerator < 2**53 else float(value.numerator))
-                return top if value.denominator == 1 else binary(top, "/", literal(value.denominator))
+                top = literal(
+                    value.numerator if value.numerator < 2**53 else float(value.numerator)
+                )
+                return (
+                    top if value.denominator == 1 else binary(top, "/", literal(value.denominator))
+                )
             case t.Pi():
                 return composed("np.pi")
             case t.SizeValue(size):

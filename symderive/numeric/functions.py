@@ -38,7 +38,9 @@ def _entrywise(term: Term, emitter: Emitter) -> Code | None:
         case t.Quotient(top, bottom):
             return binary(dense(top), "/", dense(bottom))
         case t.Power(base, exponent) if not base.shape.is_scalar:
-            return call("matrix_power", dense(base), dense(exponent), literal(emitter.describe(base)))
+            return call(
+                "matrix_power", dense(base), dense(exponent), literal(emitter.describe(base))
+            )
         case t.Power(base, exponent) | t.HadamardPower(base, exponent):
             if t.free_names(base):
                 return binary(dense(base), "**", dense(exponent))
@@ -80,6 +82,8 @@ def _of_the_whole(term: Term, emitter: Emitter) -> Code | None:
             return _diagonal(operand, isinstance(term, t.Trace), emitter)
         case t.Determinant(operand) if entries := emitter.structure.diagonal(operand):
             return call("np.prod", dense(entries))
+        case t.Determinant(operand) if operand in emitter.inverted:
+            return suffixed(inverses.factorised(operand, emitter), ".det()")
         case t.Determinant(operand):
             return call("np.linalg.det", dense(operand))
         case t.Norm(operand, kind):

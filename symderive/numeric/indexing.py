@@ -38,7 +38,14 @@ def emit(term: Term, emitter: Emitter) -> Code | None:
             zero = emitter.of(t.Zero(body.shape))
             return _loop("sum", index, emitter.dense(body), first, last, emitter, ", ", zero)
         case t.ProductOver(index, body, first, last):
-            return _loop("np.prod", index, emitter.dense(body), first, last, emitter, ", dtype=float")
+            return _loop(
+                "np.prod", index, emitter.dense(body), first, last, emitter, ", dtype=float"
+            )
+        case t.Stack(index, t.Transpose(t.Symbol() as member) | (t.Symbol() as member), "down") if (
+            member.positions == (index,) and term.shape.rows == index.size != ONE
+        ):
+            family = composed(emitter.variables[member.name])
+            return suffixed(family, ".reshape(", emitter.size(index.size), ", -1)")
         case t.Stack(index, body, direction):
             function = "np.vstack" if direction == "down" else "np.hstack"
             stack = _loop(function, index, emitter.array(body), None, None, emitter)

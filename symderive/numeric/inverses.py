@@ -50,9 +50,7 @@ def with_least_squares(chain: Chain) -> Chain:
             factors[k - count : k + 1] = [t.Transpose(fit)]
         else:
             factors[k] = Unscaled(inverse.operand)
-        scale = gram.scale
-        reciprocal = Chain((), scale.below, scale.above, scale.negative)
-        return with_least_squares(chain.of(factors).times(reciprocal))
+        return with_least_squares(chain.of(factors).times(gram.scale.reciprocal))
     return chain
 
 
@@ -72,7 +70,9 @@ def factorised(matrix: Term, emitter: Emitter) -> Code:
     else:
         routine = "CholeskyInverse" if structure.is_semidefinite(matrix) else "LUInverse"
         code = call(routine, emitter.dense(matrix), name)
-    title = f"{emitter.variables[matrix.name]}_inverse" if isinstance(matrix, t.Symbol) else "inverse"
+    title = (
+        f"{emitter.variables[matrix.name]}_inverse" if isinstance(matrix, t.Symbol) else "inverse"
+    )
     return code.changed(lazy=True, title=title)
 
 

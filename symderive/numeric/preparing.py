@@ -35,6 +35,8 @@ def written_out(term: Term, context: Context, describe: Callable[[Term], str]) -
 def _density(gap: Term, covariance: Term) -> Term:
     """Through its logarithm, since the determinant alone soon overflows."""
     distance = t.product(t.Transpose(gap), t.Inverse(covariance), gap)
-    constant = t.Product(t.SizeValue(gap.shape.rows), t.Apply("log", t.Product(t.number(2), t.Pi())))
+    constant = t.Product(
+        t.SizeValue(gap.shape.rows), t.Apply("log", t.Product(t.number(2), t.Pi()))
+    )
     total = t.add(distance, t.Apply("log", t.Determinant(covariance)), constant)
     return t.Apply("exp", t.Negate(t.Quotient(total, t.number(2))))

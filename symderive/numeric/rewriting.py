@@ -27,7 +27,9 @@ class Rewriter:
         if term not in self.done:
             current = t.map_children(term, self.of)
             self.done[term] = self.done[current] = current
-            better = next((new for new in self._proposals(current) if self._holds(current, new)), None)
+            better = next(
+                (new for new in self._proposals(current) if self._holds(current, new)), None
+            )
             if better is not None:
                 self.done[term] = self.done[current] = self.of(better)
         return self.done[term]
@@ -47,6 +49,8 @@ class Rewriter:
                 yield transposed(operand)
             case t.Inverse(t.Kronecker(left, right)) if left.shape.is_square:
                 yield t.Kronecker(_inverse(left), _inverse(right))
+            case t.Inverse(t.Product() as operand):
+                yield from self._inverted_factors(chain_of(operand))
             case t.Trace(t.Kronecker(left, right)) if left.shape.is_square:
                 yield t.Product(t.Trace(left), t.Trace(right))
             case t.Trace(operand) | t.DiagonalOf(operand):
@@ -55,6 +59,11 @@ class Rewriter:
                 yield from self._split_logarithm(operand)
             case t.SumOver(index, body, None, None) if whole := vectorised(body, index):
                 yield whole
+
+    def _inverted_factors(self, chain: Chain) -> Iterator[Term]:
+        """A product such as LLᵀ or QΛQᵀ is its own factorisation."""
+        if len(chain.matrices) > 1 and all(map(self.structure.is_easily_inverted, chain.matrices)):
+            yield chain.reciprocal.of(map(_inverse, reversed(chain.matrices))).term
 
     def _distributed(self, chain: Chain) -> Iterator[Term]:
         """(I - P) b as b - P b, so that the matrix in brackets is never formed."""
@@ -84,11 +93,20 @@ class Rewriter:
                 yield t.Quotient(_log(inner), t.number(2))
             case t.Power(base, exponent) if self.structure.is_nonnegative(base):
                 yield t.Product(exponent, _log(base))
+            case t.Power(base, exponent) if t.rational(exponent) in (2, -2):
+                yield t.Product(exponent, _log(t.Apply("abs", base)))
+            case t.Determinant(t.Product(scale, matrix)) if scale.shape.is_scalar and (
+                self.structure.is_nonnegative(scale)
+            ):
+                size = t.SizeValue(matrix.shape.rows)
+                yield t.add(t.Product(size, _log(scale)), _log(t.Determinant(matrix)))
             case t.Product(a, b) | t.Quotient(a, b) if a.shape.is_scalar and (
                 self.structure.is_nonnegative(a) or self.structure.is_nonnegative(b)
             ):
                 yield (t.add if isinstance(operand, t.Product) else t.subtract)(_log(a), _log(b))
-            case t.Determinant(t.Kronecker(a, b)) if all(map(self.structure.is_semidefinite, (a, b))):
+            case t.Determinant(t.Kronecker(a, b)) if all(
+                map(self.structure.is_semidefinite, (a, b))
+            ):
                 pairs = ((a, b.shape.rows), (b, a.shape.rows))
                 yield t.add(*(t.Product(t.SizeValue(n), _log(t.Determinant(m))) for m, n in pairs))
 
@@ -102,6 +120,8 @@ def _can_overflow(term: Term) -> bool:
 
 
 def _inverse(matrix: Term) -> Term:
+    if isinstance(matrix, t.Transpose):
+        return transposed(_inverse(matrix.operand))
     return matrix if isinstance(matrix, t.Identity) else t.Inverse(matrix)
 
 

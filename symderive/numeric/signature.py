@@ -115,7 +115,10 @@ def _sizes(sizes: list[Size], variables: dict[str, str], needed: set[str]) -> It
         text, unknown = _text(size, variables), sorted(size.letters - found)
         if not unknown:
             yield f"given.agree({text!a}, {text}, 'the other arguments')"
-        elif len(unknown) == 1 and unknown[0] not in (rest := size.minus(Size.of(unknown[0]))).letters:
+        elif (
+            len(unknown) == 1
+            and unknown[0] not in (rest := size.minus(Size.of(unknown[0]))).letters
+        ):
             found.add(unknown[0])
             yield f"{variables[unknown[0]]} = given.sizes[{text!a}] - ({_text(rest, variables)})"
     if missing := sorted(needed - found):

@@ -66,6 +66,10 @@ class Structure:
                 return self.diagonal(operand)
             case t.Inverse(operand) if entries := self.diagonal(operand):
                 return t.Quotient(t.number(1), entries)
+            case t.Power(base, exponent) if not base.shape.is_scalar and (
+                entries := self.diagonal(base)
+            ):
+                return t.HadamardPower(entries, exponent)
             case t.Add(parts) if columns := self._diagonals(parts):
                 return t.add(*columns)
         chain = chain_of(matrix)
@@ -76,6 +80,12 @@ class Structure:
     def _diagonals(self, matrices: tuple[Term, ...]) -> list[Term]:
         columns = [column for m in matrices if m.shape.is_square and (column := self.diagonal(m))]
         return columns if len(columns) == len(matrices) else []
+
+    def is_easily_inverted(self, matrix: Term) -> bool:
+        if isinstance(matrix, t.Transpose):
+            return self.is_easily_inverted(matrix.operand)
+        kinds = Property.ORTHOGONAL, Property.LOWER_TRIANGULAR, Property.UPPER_TRIANGULAR
+        return self.has(matrix, *kinds) or self.diagonal(matrix) is not None
 
     def is_semidefinite(self, matrix: Term) -> bool:
         """Such a matrix is positive definite wherever its inverse exists."""

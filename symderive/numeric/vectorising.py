@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symderive import terms as t
-from symderive.numeric.chains import Chain, chain_of, flipped, multiplied
+from symderive.numeric.chains import Chain, chain_of, flipped, multiplied, transposed
 from symderive.terms import ONE, Index, Shape, Term
 
 
@@ -23,6 +23,8 @@ def vectorised(body: Term, index: Index) -> Term | None:
     cut = next((k for k in range(1, len(factors)) if factors[k].shape.rows == ONE), 0)
     if weights and cut:
         left, right = _rows(flipped(factors[:cut]), index), _rows(factors[cut:], index)
+        if left and right and index not in t.free_indices(chain.coefficient):
+            return chain.of([t.Transpose(left), right]).term
         return left and right and multiplied([t.Transpose(left), t.Diag(weights), right])
     return None
 
@@ -38,8 +40,10 @@ def _stacked(term: Term, index: Index) -> Term | None:
             if column == index != row and whole.shape.columns == index.size:
                 return t.Transpose(whole if row is None else t.Entry(whole, row, None))
             return None
-        case t.Transpose(operand):
-            return _stacked(operand, index) if isinstance(operand, t.Entry) else None
+        case t.Symbol(_, _, positions) if positions == (index,):
+            return t.Stack(index, transposed(term) if term.shape.rows != ONE else term, "down")
+        case t.Transpose(t.Entry() | t.Symbol() as operand):
+            return _stacked(operand, index)
         case t.Power(base, exponent) if index not in t.free_indices(exponent):
             column = _stacked(base, index)
             return column and t.HadamardPower(column, exponent)

@@ -15,6 +15,7 @@ class Arguments:
     def __init__(self) -> None:
         self.sizes: dict[str, int] = {}
         self.origins: dict[str, str] = {}
+        self.labels: dict[str, tuple[str, Any]] = {}
         self.arrays: list[Array] = []
         self.flat = False
         self.quiet = np.errstate(all="ignore")  # `result` reports what NumPy would warn of
@@ -25,7 +26,9 @@ class Arguments:
 
     def __exit__(self, kind: Any, error: Any, trace: Any) -> None:
         self.quiet.__exit__(kind, error, trace)
-        if isinstance(error, ArithmeticError | IndexError):
+        if isinstance(error, IndexError):
+            raise InputError(f"the formula takes an entry that is not there: {error}") from None
+        if isinstance(error, ArithmeticError | np.linalg.LinAlgError):
             raise InputError(f"the formula has no finite value here: {error}") from None
 
     def scalar(self, name: str, value: Any) -> np.float64:
@@ -56,8 +59,18 @@ class Arguments:
         for size, length in pairs:
             if isinstance(size, str):
                 self.agree(size, length, f"{name}, of shape {np.shape(value)},")
+        if isinstance(shape[0], str) and hasattr(value, "iloc"):
+            self.align(name, shape[0], value.index)
         self.arrays.append(array)
         return array
+
+    def align(self, name: str, size: str, labels: Any) -> None:
+        """Rows are matched by position, which is a slip if their labels pair them otherwise."""
+        first, known = self.labels.setdefault(size, (name, labels))
+        if not known.equals(labels) and set(known) == set(labels):
+            raise InputError(
+                f"the rows of {first} and {name} have their labels in different orders"
+            )
 
     def agree(self, size: str, length: int, origin: str) -> None:
         known = self.sizes.setdefault(size, length)
@@ -73,7 +86,7 @@ class Arguments:
                 "or takes a root or logarithm out of range"
             )
         if np.ndim(value) == 0:
-            return float(value)
+            return np.float64(value)
         if any(np.may_share_memory(value, array) for array in self.arrays):
             value = value.copy()
         value = value.astype(np.float64, copy=False)
@@ -94,9 +107,10 @@ def real_array(name: str, value: Any) -> Array:
         raise InputError(f"{name} is not an array of real numbers: {error}") from None
     if array.size == 0:
         raise InputError(f"{name} is empty")
-    # One BLAS pass with no large temporary: any NaN or infinity reaches the sums.
-    sums = array @ np.ones(array.shape[-1]) if array.ndim else array
-    if not np.isfinite(sums).all() and not np.isfinite(array).all():
+    # One pass with no large temporary: any NaN or infinity reaches the total.
+    flat = array.ravel("K") if array.flags.forc else None
+    total = array.sum() if flat is None else flat @ flat
+    if not np.isfinite(total) and not np.isfinite(array).all():
         place = np.argwhere(~np.isfinite(array))[0].tolist()
         what = "NaN" if np.isnan(array[tuple(place)]) else "infinite"
         raise InputError(f"{name}{place or ''} is {what}")

@@ -19,16 +19,24 @@ from symderive.numeric.runtime.operators import Diagonal, Operator
 
 
 class Inverse(Operator):
-    """The inverse of the matrix called `name`, whose determinant is the product of `pivots`."""
+    """The inverse of the matrix called `name`, which is factorised once."""
 
     name: str
-    pivots: Array
+
+    def pivots(self) -> Array:
+        """Numbers whose product is the determinant of the matrix."""
+        raise NotImplementedError
 
     def log_det(self, absolute: bool = False) -> np.float64:
         """Of the matrix itself. A sum of logarithms, where the determinant would overflow."""
-        if not absolute and np.count_nonzero(self.pivots < 0) % 2:
+        pivots = self.pivots()
+        if not absolute and np.count_nonzero(pivots < 0) % 2:
             raise broken(f"the determinant of {self.name} is positive", "it is negative")
-        return np.float64(np.log(np.abs(self.pivots)).sum())
+        return np.float64(np.log(np.abs(pivots)).sum())
+
+    def det(self) -> np.float64:
+        """Of the matrix itself."""
+        return np.float64(np.sign(self.pivots()).prod() * np.exp(self.log_det(absolute=True)))
 
     def require_regular(self, reciprocal_condition: float) -> None:
         if not reciprocal_condition > EPSILON:
@@ -37,16 +45,21 @@ class Inverse(Operator):
 
 class DiagonalInverse(Diagonal, Inverse):
     def __init__(self, entries: Array, name: str) -> None:
-        self.name, self.pivots = name, entries
+        self.name = name
         self.require_regular(float(entries.all()))
         super().__init__(1 / entries)
+
+    def pivots(self) -> Array:
+        return 1 / self.entries
 
 
 class TriangularInverse(Inverse):
     def __init__(self, matrix: Array, name: str, lower: bool) -> None:
-        self.name, self.shape, self.pivots = name, matrix.shape, matrix.diagonal()
-        self.matrix, self.lower = matrix, lower
-        self.require_regular(float(self.pivots.all()))
+        self.name, self.shape, self.matrix, self.lower = name, matrix.shape, matrix, lower
+        self.require_regular(float(self.pivots().all()))
+
+    def pivots(self) -> Array:
+        return self.matrix.diagonal()
 
     def apply(self, other: Array, transposed: bool = False) -> Array:
         solution: Array = scipy.linalg.solve_triangular(
@@ -66,9 +79,11 @@ class CholeskyInverse(Inverse):
         self.upper, failed = scipy.linalg.lapack.dpotrf(matrix)
         if failed:
             raise broken(f"{name} is positive definite", "it has an eigenvalue of 0 or less")
-        self.pivots = self.upper.diagonal() ** 2
         balanced = self.upper / np.sqrt(matrix.diagonal())
         self.require_regular(scipy.linalg.lapack.dpocon(balanced, 1.0)[0] / 2)
+
+    def pivots(self) -> Array:
+        return self.upper.diagonal() ** 2
 
     def apply(self, other: Array) -> Array:
         solution: Array = scipy.linalg.lapack.dpotrs(self.upper, other)[0]
@@ -86,8 +101,10 @@ class LUInverse(Inverse):
         balanced /= self.columns.T
         self.lu, self.swaps, _ = scipy.linalg.lapack.dgetrf(balanced)
         self.require_regular(scipy.linalg.lapack.dgecon(self.lu, np.linalg.norm(balanced, 1))[0])
-        signs = np.where(self.swaps == np.arange(len(matrix)), 1, -1)
-        self.pivots = np.column_stack([signs * self.lu.diagonal(), self.rows, self.columns])
+
+    def pivots(self) -> Array:
+        signs = np.where(self.swaps == np.arange(len(self.lu)), 1, -1)
+        return np.column_stack([signs * self.lu.diagonal(), self.rows, self.columns])
 
     def apply(self, other: Array) -> Array:
         solution: Array = scipy.linalg.lapack.dgetrs(self.lu, self.swaps, other / self.rows)[0]

@@ -9,16 +9,18 @@ import scipy.linalg
 
 from symderive.numeric.runtime.basics import EPSILON, Array, InputError, broken, power_of_two
 from symderive.numeric.runtime.compensated import normal_residual
+from symderive.numeric.runtime.factorisations import Inverse
 from symderive.numeric.runtime.operators import Formed, Operator
 
 # Reciprocal condition numbers of A with balanced columns. Above the first, Cholesky's factor is
-# good enough to refine with; above the second, so is one step in working precision.
-CHOLESKY_LIMIT, PLAIN_LIMIT = 1e-5, 1e-3
+# good enough to refine with; above the second, one step in working precision is enough; above the
+# third, Cholesky alone is as accurate as QR.
+CHOLESKY_LIMIT, ONE_STEP_LIMIT, NO_STEP_LIMIT = 1e-5, 1e-3, 0.2
 # Below this many multiplications, compensated residuals cost too little to forgo.
 SMALL_PROBLEM = 20_000
 
 
-class NormalEquations(Operator):
+class NormalEquations(Inverse):
     """The inverse of A^T A + ridge I. `assumption` says in words that it exists."""
 
     def __init__(self, A: Array, assumption: str, ridge: float = 0.0) -> None:
@@ -52,9 +54,9 @@ class NormalEquations(Operator):
         scales = self.factor[1]
         return self.solve_balanced(other / scales) / scales
 
-    def log_det(self, absolute: bool = False) -> np.float64:
+    def pivots(self) -> Array:
         upper, scales, _ = self.factor
-        return np.float64(2 * np.log(np.abs(upper.diagonal()) * scales.ravel()).sum())
+        return np.tile(np.abs(upper.diagonal()) * scales.ravel(), 2)
 
     @cached_property
     def fit(self) -> Operator:
@@ -67,8 +69,9 @@ class NormalEquations(Operator):
 def balanced(upper: Array) -> tuple[Array, Array, float]:
     scales = power_of_two(np.abs(upper).max(axis=0))
     upper = upper / scales
+    unit = upper / np.linalg.norm(upper, axis=0)
     # An LU factorisation with L = I gives LAPACK's estimate for a triangular matrix.
-    reciprocal_condition = scipy.linalg.lapack.dgecon(upper, np.linalg.norm(upper, 1))[0]
+    reciprocal_condition = scipy.linalg.lapack.dgecon(unit, np.linalg.norm(unit, 1))[0]
     return upper, scales[:, None], reciprocal_condition
 
 
@@ -84,8 +87,10 @@ class LeastSquares(Operator):
         unit = power_of_two(np.abs(other).max(axis=0))
         b = other / unit
         x = normal.apply(A.T @ b)
-        if reciprocal_condition > PLAIN_LIMIT and A.size * b.shape[1] > SMALL_PROBLEM:
-            return (x + normal.apply(A.T @ (b - A @ x) - normal.ridge * x)) * unit
+        if reciprocal_condition > ONE_STEP_LIMIT and A.size * b.shape[1] > SMALL_PROBLEM:
+            if reciprocal_condition < NO_STEP_LIMIT:
+                x += normal.apply(A.T @ (b - A @ x) - normal.ridge * x)
+            return x * unit
         x, ridge, last = x * scales, normal.ridge / scales / scales, np.inf
         for _ in range(30):
             step = normal.solve_balanced(normal_residual(A, scales.T, x, b) - ridge * x)

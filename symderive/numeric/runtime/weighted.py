@@ -8,12 +8,17 @@ import numpy as np
 import scipy.linalg
 
 from symderive.numeric.runtime.basics import EPSILON, Array, is_diagonal
-from symderive.numeric.runtime.factorisations import CholeskyInverse, LUInverse, TriangularInverse
+from symderive.numeric.runtime.factorisations import (
+    CholeskyInverse,
+    Inverse,
+    LUInverse,
+    TriangularInverse,
+)
 from symderive.numeric.runtime.least_squares import NormalEquations
 from symderive.numeric.runtime.operators import Diagonal, Operator, add_diagonal
 
 
-class WeightedNormalEquations(Operator):
+class WeightedNormalEquations(Inverse):
     """The inverse of A^T W A + ridge I, called `name`; `fit` is that inverse times A^T W.
 
     With W = C^T C it is plain least squares in C A. If W or the ridge is indefinite, it is LU.
@@ -30,7 +35,10 @@ class WeightedNormalEquations(Operator):
             weighted = A.T if weight is None else A.T @ weight
             self.inverse = LUInverse(add_diagonal(weighted @ A, ridge), name)
             self.fit = Composed(self.inverse, weighted)
-        self.shape, self.log_det = self.inverse.shape, self.inverse.log_det
+        self.name, self.shape = name, self.inverse.shape
+
+    def pivots(self) -> Array:
+        return self.inverse.pivots()
 
     def apply(self, other: Array) -> Array:
         return self.inverse.apply(other)
