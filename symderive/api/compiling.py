@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symderive import terms as t
-from symderive.api.inputs import listed, read_inputs
+from symderive.api.inputs import Inputs, listed, read_inputs
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
@@ -24,15 +24,11 @@ def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -
     Inverses become factorisations, chosen by the form of the matrix and by `assume`. The
     function checks its arguments, and its `.source` is a standalone NumPy/SciPy module.
     """
-    formulas, arguments = listed(formula), listed_arguments(args)
-    if not formulas:
-        raise SymderiveError("there is no formula to compile")
-    symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
-    terms, context, names = read_inputs([*formulas, *symbolic], assume)
-    wanted = terms[: len(formulas)]
-    found = [find_argument(item, wanted, context, names) for item in arguments]
+    arguments = listed_arguments(args)
+    terms, context, names = read_formulas(listed(formula), arguments, assume)
+    found = [find_argument(item, terms, context, names) for item in arguments]
     as_tuple = isinstance(formula, list | tuple)
-    return compile_terms(wanted, context, found, name, names, as_tuple=as_tuple)
+    return compile_terms(terms, context, found, name, names, as_tuple=as_tuple)
 
 
 def compile_terms(
@@ -52,6 +48,15 @@ def compile_terms(
         arguments = t.free_symbols(*formulas)
     labelled = [(argument, label(argument, names or Names())) for argument in arguments]
     return compile_formulas(formulas, context, labelled, name, latex, as_tuple or len(terms) > 1)
+
+
+def read_formulas(formulas: list[Any], arguments: list[Any], assume: Any) -> Inputs:
+    """The SymPy symbols among `arguments` lend their shapes to formulas in LaTeX."""
+    if not formulas:
+        raise SymderiveError("there is no formula")
+    symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
+    inputs = read_inputs([*formulas, *symbolic], assume)
+    return inputs._replace(terms=inputs.terms[: len(formulas)])
 
 
 def listed_arguments(args: Any) -> list[Any]:

@@ -11,7 +11,14 @@ _GREEK = (
     "varphi", "chi", "psi", "omega", "ell", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi",
     "Sigma", "Upsilon", "Phi", "Psi", "Omega",
 )  # fmt: skip
-_ALIASES = {"lamda": "lambda", "lam": "lambda", "lambda_": "lambda", "Lamda": "Lambda"}
+_ALIASES = {
+    "lamda": "lambda",
+    "lmbda": "lambda",
+    "lambd": "lambda",
+    "lam": "lambda",
+    "lambda_": "lambda",
+    "Lamda": "Lambda",
+}
 _ACCENTS = ("hat", "bar", "tilde", "dot", "check")
 _FONTS = r"mathbf|boldsymbol|bm|mathrm|mathcal|mathsf|mathit|vec|text|operatorname"
 _COMMANDS = {*_GREEK, *_ACCENTS, *_FONTS.split("|"), "widehat", "overline", "star", "ast", "prime"}

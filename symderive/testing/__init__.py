@@ -1,0 +1,10 @@
+"""Assertions that hold hand-written NumPy code to the formula that it implements."""
+
+from symderive.testing.assertions import (
+    assert_gradient,
+    assert_hessian,
+    assert_identity,
+    assert_matches,
+)
+
+__all__ = ["assert_gradient", "assert_hessian", "assert_identity", "assert_matches"]

@@ -1,0 +1,183 @@
+"""The four assertions: what each asks of a function, in terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from symderive import terms as t
+from symderive.api.compiling import find_argument, label, listed_arguments, read_formulas
+from symderive.api.inputs import Inputs, listed
+from symderive.api.verifying import verify
+from symderive.errors import SymderiveError
+from symderive.judge.verdicts import Verdict
+from symderive.latex.printer import latex
+from symderive.latex.printer_plain import plain
+from symderive.terms import Fact, Property, Term
+from symderive.testing.cases import Array
+from symderive.testing.checking import cross_check
+from symderive.testing.parameters import parameters_of
+from symderive.testing.runs import Output, Subject
+
+Function = Callable[..., Any]
+
+
+def _symmetric_part(matrix: Array) -> Array:
+    return (matrix + matrix.T) / 2
+
+
+# A variable with such a property moves in fewer directions, and only those fix its gradient.
+_PROJECTIONS: dict[Property, Callable[[Array], Array]] = {
+    Property.DIAGONAL: lambda matrix: np.diag(matrix.diagonal()),
+    Property.LOWER_TRIANGULAR: np.tril,
+    Property.UPPER_TRIANGULAR: np.triu,
+    Property.SKEW: lambda matrix: (matrix - matrix.T) / 2,
+    Property.SYMMETRIC: _symmetric_part,
+    Property.POSITIVE_DEFINITE: _symmetric_part,
+    Property.POSITIVE_SEMIDEFINITE: _symmetric_part,
+}
+
+
+class Options(TypedDict, total=False):
+    """How a function is called and compared.
+
+    `args` lists the symbols in the order of the function's parameters, if their names differ.
+    `assume` is as for `verify`. Vectors are passed 1-D unless `columns`. `rtol` replaces the
+    tolerance that `dtype` and the formula's conditioning give.
+    """
+
+    args: Any
+    assume: Any
+    dtype: DTypeLike
+    columns: bool
+    rtol: float
+    seed: int
+
+
+def assert_identity(left: Any, right: Any, assume: Any = ()) -> None:
+    """Pass if `verify` finds the claim proved or tested."""
+    __tracebackhide__ = True
+    step = verify(left, right, assume)
+    if step.verdict not in (Verdict.PROVED, Verdict.TESTED):
+        raise AssertionError(str(step))
+
+
+def assert_matches(function: Function, formula: Any, **options: Unpack[Options]) -> None:
+    """Pass if `function` computes `formula`. For a tuple of formulas it returns a tuple."""
+    __tracebackhide__ = True
+    inputs = _read(formula, [], options)
+    outputs = [Output(term, _parts(term, "the term", inputs)) for term in inputs.terms]
+    _check(function, outputs, formula, inputs, ", ".join(map(_shown, inputs.terms)), options)
+
+
+def assert_gradient(
+    function: Function, objective: Any, wrt: Any, **options: Unpack[Options]
+) -> None:
+    """Pass if `function` computes the gradient, which has the shape of `wrt`.
+
+    For a tuple of variables it returns a tuple. A vector objective has a Jacobian, with a row for
+    each output.
+    """
+    __tracebackhide__ = True
+    _check_derivative(function, objective, wrt, 1, options)
+
+
+def assert_hessian(
+    function: Function, objective: Any, wrt: Any, **options: Unpack[Options]
+) -> None:
+    """Pass if `function` computes the second derivative of a scalar by a vector or a scalar."""
+    __tracebackhide__ = True
+    _check_derivative(function, objective, wrt, 2, options)
+
+
+def _check_derivative(
+    function: Function, objective: Any, wrt: Any, order: int, options: Options
+) -> None:
+    __tracebackhide__ = True
+    variables = listed_arguments(wrt)
+    inputs = _read(objective, variables, options)
+    if len(inputs.terms) != 1 or not variables:
+        raise SymderiveError("a derivative needs one objective and at least one variable")
+    (term,), symbols = inputs.terms, [find_argument(item, *inputs) for item in variables]
+    outputs = [_derivative(term, symbol, order, inputs) for symbol in symbols]
+    kind = "Hessian" if order == 2 else "gradient" if term.shape.is_scalar else "Jacobian"
+    names = ", ".join(label(symbol, inputs.names) for symbol in symbols)
+    several = variables if len(variables) > 1 else wrt
+    _check(function, outputs, several, inputs, f"the {kind} of {_shown(term)} by {names}", options)
+
+
+def _derivative(objective: Term, variable: Term, order: int, inputs: Inputs) -> Output:
+    def derivative(term: Term) -> Term:
+        first = t.Derivative(term, variable)
+        return first if order == 1 else t.Derivative(first, variable)
+
+    name, context = label(variable, inputs.names), inputs.context
+    names = t.free_names(objective) | t.free_names(t.unfold(objective, context.definitions))
+    if not isinstance(variable, t.Symbol) or variable.positions or variable.name not in names:
+        raise SymderiveError(f"{name} is not a variable of {_shown(objective)}")
+    if order == 2 and not (objective.shape.is_scalar and variable.shape.is_vector):
+        raise SymderiveError(
+            f"a Hessian needs a scalar and a vector, not {objective.shape} and {variable.shape}"
+        )
+    parts = _parts(objective, "the part that comes from", inputs)
+    output = Output(derivative(objective), {k: derivative(part) for k, part in parts.items()})
+    if output.term.shape == variable.shape:
+        for held, project in _PROJECTIONS.items():
+            if Fact(variable, held) in context.facts:
+                return output._replace(project=project)
+    return output
+
+
+def _parts(term: Term, opening: str, inputs: Inputs) -> dict[str, Term]:
+    def summands(part: Term, scaled: Callable[[Term], Term]) -> Iterator[tuple[Term, Term]]:
+        match part:
+            case t.Add(parts):
+                yield from (pair for summand in parts for pair in summands(summand, scaled))
+            case t.Negate(inner):
+                yield from summands(inner, lambda x: scaled(t.Negate(x)))
+            case t.Product(scale, t.Add() as inner) if scale.shape.is_scalar:
+                yield from summands(inner, lambda x: scaled(t.Product(scale, x)))
+            case _:
+                yield part, scaled(part)
+
+    pairs = list(summands(t.unfold(term, inputs.context.definitions), lambda x: x))
+    return {f"{opening} {_shown(part)}": whole for part, whole in pairs if len(pairs) > 1}
+
+
+def _shown(term: Term) -> str:
+    return plain(latex(term))
+
+
+def _read(formula: Any, variables: list[Any], options: Options) -> Inputs:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(f"{unknown[0]} is not one of {', '.join(Options.__annotations__)}")
+    symbols = [*variables, *listed_arguments(options.get("args"))]
+    return read_formulas(listed(formula), symbols, options.get("assume", ()))
+
+
+def _check(
+    function: Function,
+    outputs: list[Output],
+    asked: Any,
+    inputs: Inputs,
+    what: str,
+    options: Options,
+) -> None:
+    """The function returns a tuple if a tuple was `asked` for."""
+    __tracebackhide__ = True
+    dtype, rtol = np.dtype(options.get("dtype", float)), options.get("rtol")
+    if not callable(function):
+        raise SymderiveError(f"the first argument must be a function, not {function}")
+    if dtype.kind != "f":
+        raise SymderiveError(f"dtype must be a floating-point type, not {dtype}")
+    if rtol is not None and not 0 < rtol < 1:
+        raise SymderiveError(f"rtol must be between 0 and 1, not {rtol}")
+    if loose := sorted(index.name for output in outputs for index in t.free_indices(output.term)):
+        raise SymderiveError(f"the index {loose[0]} has no value: sum over it, or put in a number")
+    parameters = parameters_of(function, listed_arguments(options.get("args")), inputs)
+    is_several, columns = isinstance(asked, list | tuple), options.get("columns", False)
+    subject = Subject(function, parameters, outputs, is_several, dtype, columns, rtol)
+    cross_check(subject, inputs, what, options.get("seed", 0))

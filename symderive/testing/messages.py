@@ -1,0 +1,53 @@
+"""The text of a failed cross-check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from symderive.testing.runs import Run, Subject
+
+
+def mismatch(subject: Subject, run: Run, what: str, cause: str | None, unused: list[str]) -> str:
+    """`unused` names the formula's symbols that the function does not take."""
+    function = getattr(subject.function, "__name__", "the function")
+    lines = [f"{function} does not match {what}"]
+    lines += [f"  cause: {cause}"] if cause else []
+    lines += [f"  note: the function does not take {', '.join(unused)}"] if unused else []
+    lines.append("  smallest failing input:")
+    for name, term, _ in subject.parameters:
+        lines.append(_shown(f"    {name} = ", subject.argument(term, run.case)))
+    return "\n".join([*lines, *_outcome(subject, run)])
+
+
+def _outcome(subject: Subject, run: Run) -> Iterator[str]:
+    if run.error is not None:
+        yield f"  raised: {type(run.error).__name__}: {run.error}"
+    elif not run.comparisons:
+        count = len(subject.outputs)
+        wanted = f"a tuple of {count} arrays" if subject.is_several else "an array of real numbers"
+        yield f"  returned: {' '.join(repr(run.returned).split())[:200]}, not {wanted}"
+    for which, comparison in enumerate(run.comparisons):
+        if not comparison.fault:
+            continue
+        shape = subject.outputs[which].term.shape
+        got, expected = comparison.got, subject.as_passed(comparison.expected, shape)
+        if subject.is_several:
+            yield f"  result {which + 1}:"
+        if comparison.fault == "value":
+            got = subject.as_passed(got, shape)
+        yield _shown("  returned: ", got)
+        yield _shown("  expected: ", expected)
+        if comparison.fault == "shape":
+            yield f"  shape: {got.shape}, not {expected.shape}"
+        else:
+            error = np.abs(got - expected).max()
+            yield f"  error: {error:.3g}, with a tolerance of {comparison.tolerance:.1g}"
+
+
+def _shown(opening: str, value: Any) -> str:
+    array = np.asarray(value, dtype=float) + 0.0  # no negative zero
+    formats = {"float": lambda entry: f"{entry:.8g}"}
+    return opening + np.array2string(array, 100, None, None, ", ", opening, formatter=formats)  # type: ignore[call-overload]
