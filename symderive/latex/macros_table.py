@@ -13,7 +13,7 @@ NO_VALUE = "\\NoValue"
 # A macro that uses these draws something, and its name says more than its body does.
 _DRAWING = command_set(
     "setbox sbox savebox futurelet aftergroup afterassignment mathclose mathaccent mathchar "
-    "ooalign halign vrule hrule catcode mathcode tikz"
+    "ooalign ialign halign vrule hrule catcode mathcode tikz"
 )
 _FOLLOWED = command_set("@ @ifstar @for @tfor @namedef m@th")
 _HELPERS_DEEP = 3

@@ -44,6 +44,10 @@ def expanded(text):
         (r"\newenvironment{m}{\begin{bmatrix}}{\end{bmatrix}} \begin{m}1\end{m}",
          r"\begin{bmatrix}1\end{bmatrix}"),
         (r"a \pause + \uncover<2->{b}", "a+b"),
+        (r"a \only<1>{?} \only<2->{+ b} \alt<1>{c}{d} \only<+->{e}", "a+bde"),
+        (r"\NewDocumentCommand\E{e{_}m}{E\IfValueT{#1}{_#1}[#2]} \E_x y \E z", "E_x[y]E[z]"),
+        (r"\def\v#1{\mbox{\boldmath$#1$}} \v x \mbox{if $y$}", r"\boldsymbol{x}\mbox{if$y$}"),
+        (r"\def\bs{\boldsymbol} \hat\bs x", r"\hat\boldsymbolx"),
     ],
 )  # fmt: skip
 def test_definitions_expand_as_in_tex(text, result):
@@ -55,6 +59,26 @@ def test_a_loop_defines_a_whole_alphabet():
         \def\one#1{\expandafter\def\csname b#1\endcsname{\mathbf{#1}}}
         \each ABC\each"""
     assert expanded(loop + r"\bC \bA \bD") == r"\mathbf{C}\mathbf{A}\bD"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        r"\foreach \x in {A,...,C}{\expandafter\xdef\csname b\x\endcsname{\noexpand\bm{\x}}}",
+        r"\@for\x:=A,B,C\do{\expandafter\edef\csname b\x\endcsname{\noexpand\bm{\x}}}",
+        r"\@tfor\x:=ABC\do{\@namedef{b\x}{\bm{\x}}}",
+        r"\def\one#1{\csdef{b#1}{\bm{#1}}} \forcsvlist\one{A, B, C}",
+    ],
+)
+def test_the_loops_of_packages_do_the_same(loop):
+    assert expanded(loop + r"\bC \bA \bD") == r"\bm{C}\bm{A}\bD"
+
+
+def test_a_macro_that_only_draws_keeps_its_name():
+    tighter = r"\let\old\left \def\left{\mathopen{}\mathclose\bgroup\old}"
+    assert expanded(tighter + r"\def\p#1{\left(#1\right)} \p x") == r"\left(x\right)"
+    assert expanded(r"\def\bar#1{\@bar{#1}} \def\@bar{\setbox0} \bar x") == r"\barx"
+    assert expanded(r"\def\bar#1{\@bar{#1}} \def\@bar{\hat} \bar x") == r"\hat{x}"
 
 
 def test_a_macro_is_one_argument_however_long_it_is():

@@ -27,13 +27,13 @@ class Decoded(NamedTuple):
 def decode(data: bytes) -> Decoded:
     if len(data) > SIZE_LIMIT:
         raise SymderiveError(f"the file is over the limit of {SIZE_LIMIT // 10**6} MB")
-    # The smallest sample keeps the library from taking dense mathematics for garbled text.
+    # With no sample to judge by, the library cannot take dense mathematics for garbled text.
     match = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
         preemptive_behaviour=False,
         steps=1,
-        chunk_size=1,
+        chunk_size=0,
     ).best()
     if match is None or "\0" in str(match):
         raise SymderiveError("this is not text in a known encoding: save it as UTF-8")

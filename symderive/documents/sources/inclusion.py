@@ -15,7 +15,7 @@ from symderive.documents.sources.collector import Collector
 from symderive.documents.sources.files import kind_of, real, shown
 from symderive.documents.sources.settings import Settings
 from symderive.documents.sources.sites import FIRST_PAGE, configurations_for
-from symderive.documents.sources.tex_vocabulary import PACKAGES
+from symderive.documents.sources.tex_vocabulary import KNOWN_PACKAGES, PACKAGES
 from symderive.errors import SymderiveError
 from symderive.latex.macros_table import MacroTable
 
@@ -114,7 +114,10 @@ class Inclusion:
             )
             self.found[path] = Included(document, tuple(current.children))
         elif quiet:
-            document = Document(shown(path), out.text, (), (), cells, tuple(out.remarks))
+            # A package's inner workings are not the author's to mend.
+            is_package = kind in ("sty", "cls")
+            remarks = tuple(r for r in out.remarks if r.code == "input-cycle" or not is_package)
+            document = Document(shown(path), out.text, (), (), cells, remarks)
             self.found.setdefault(path, Included(document, tuple(current.children)))
 
     def _share(self, current: _Open) -> None:
@@ -132,7 +135,7 @@ class Inclusion:
             if command not in PACKAGES:
                 out.remark(offset, "missing-input", f"cannot find `{name}`, so it is not read")
             return
-        if command in PACKAGES and self._times[path]:
+        if command in PACKAGES and (self._times[path] or path.stem in KNOWN_PACKAGES):
             return
         if refusal := self._refusal(path, command):
             out.remark(offset, refusal[0], f"`{name}` is not read: {refusal[1]}")

@@ -19,6 +19,8 @@ PACKAGES = {
     "\\documentclass": ".cls",
     "\\LoadClass": ".cls",
 }
+# Their commands are known, and a copy kept beside the document would only hide that.
+KNOWN_PACKAGES = word_set("amsmath amsopn amssymb amsfonts amsbsy mathtools bm physics babel")
 ITEMS = command_set("item question subpart State STATE")
 BREAKS = command_set("par framebreak newpage clearpage bigskip medskip paragraph")
 INLINE_VERBATIM = command_set("verb Verb lstinline mintinline url path href")

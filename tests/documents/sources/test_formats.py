@@ -53,6 +53,9 @@ def test_both_formats_find_formulas(text, expected, kind):
         r"\begin{comment} $a = b$ \end{comment}",
         r"\iffalse $a = b$ \ifx\a\b $c$ \fi $d \iff e$ \fi",
         r"\begin{tikzpicture} \node at ($(a)+(1,0)$) {}; \end{tikzpicture}",
+        r"\lstnewenvironment{code}{}{} \begin{code} d$a = d$b \end{code}",
+        r"\newcolumntype{C}{>{$}c<{$}}",
+        r"\ExplSyntaxOn \cs_new:Npn \a_b:n #1 { $ #1 } \ExplSyntaxOff",
         r"\newcommand{\unused}{$a = b$}",
         r"\newcommand{\hide}[1]{} \hide{$a = b$}",
     ],
@@ -92,6 +95,11 @@ def test_markdown_that_is_not_mathematics(hidden):
         ("```math\na = b\n```", ["D:a=b"]),
         ("$`a = b`$ and {math}`c`", ["a=b", "c"]),
         ("```{math}\n:label: one\na = b\n```", ["D:a=b"]),
+        ("```{math}\na = b\n\nc = d\n```", [r"D:a=b\\c=d"]),
+        ("\\begin{equation} a = b (\\#eq:one) \\end{equation}", ["D:a=b"]),
+        (r"\begin{split} a &= b \end{split}", [r"D:\begin{split}a&=b\end{split}"]),
+        ("+++\ntitle = '$a$'\n+++\n$b$", ["b"]),
+        ("Then $$a=b$$ holds", ["D:a=b"]),
         (":::{math}\na = b\n:::", ["D:a=b"]),
         ("```{prf:theorem} Title\n:label: t\n$$a = b$$\n```\n$c$", ["D:a=b", "c"]),
         ("::: {.callout-note}\n$$a = b$$ {#eq-one}\n:::", ["D:a=b"]),
@@ -120,6 +128,13 @@ def test_markdown_dialects(text, expected):
         (r"\newenvironment{e}{\[}{\]} \begin{e} a=b \end{e} $c$", ["D:a=b", "c"]),
         (r"\def\bm{\begin{bmatrix}}\def\em{\end{bmatrix}} \[\bm 1\em\]",
          [r"D:\begin{bmatrix}1\end{bmatrix}"]),
+        (r"\def\bs{\[\begin{split}}\def\es{\end{split}\]} \bs a \es $c$",
+         [r"D:\begin{split}a\end{split}", "c"]),
+        (r"\NewEnviron{e}{\begin{align}\BODY\end{align}} \begin{e}a\end{e} $c$", ["D:a", "c"]),
+        (r"\NewDocumentEnvironment{e}{b}{\[#1\]}{} \begin{e}a\end{e} $c$", ["D:a", "c"]),
+        (r"\newenvironment{e}{\align}{\endalign} \begin{e}a\end{e} $c$", ["D:a", "c"]),
+        (r"\def\[{\left[}\def\]{\right]} $$E\[x\]$$", [r"D:E\left[x\right]"]),
+        (r"\begin {align} a \end {align}", ["D:a"]),
         (r"\newcommand{\A}{\ensuremath{a}} Let \A{} be", ["a"]),
         (r"\def\x{1} \begin{frame}\def\x{2}$\x$\end{frame} $\x$", ["2", "1"]),
         (r"\documentclass{a}\title{$t$}\begin{document}$a$\end{document}$b$", ["a"]),
@@ -199,6 +214,7 @@ WORDS = r"""$ $$ \[ \] \( \) { } { } [ ] # #1 ## % = & \\ \ a b x \a \b \a \def 
 \begin \end \begin{align} \end{align} \begin{e} \end{e} {e} \begin{verbatim} \begin{frame} \verb
 \iffalse \ifx \ifdefined \else \fi \expandafter \csname \endcsname \IfBooleanTF \@ifstar \frac
 \ensuremath \text{ \section \item \input \uncover < > ` ``` ```math {math} ::: --- <!-- -->
+\foreach \@for \do \only \alt \mbox \boldmath \NewEnviron \align \endalign , := in macros:
 symderive: <pre> - 1. * \\( \_ {{< ]( \mathchoice \endgroup é"""
 PIECES = [*WORDS.split(), "\n", "\n\n", " ", "    "]
 

@@ -94,6 +94,36 @@ def test_markdown_takes_macros_from_the_files_it_includes(read):
 
 
 @pytest.mark.parametrize(
+    "site",
+    [
+        {"_config.yml": 'sphinx:\n  macros:\n    "b" : "2"\n    "a" : ["\\\\bar #1", 1]\n'},
+        {"myst.yml": "project:\n  math:\n    '\\a': '\\bar #1'\n  toc:\n    - file: other.md"},
+        {"_quarto.yml": "include-in-header:\n  - file: m.tex", "m.tex": r"\def\a#1{\bar #1}"},
+        {
+            "_quarto.yml": "include-before-body: m.html",
+            "m.html": r"<script>MathJax = {tex: {macros: {a: ['\\bar #1', 1]}}}</script>",
+        },
+        {"_bookdown.yml": "", "index.Rmd": "\\newcommand{\\a}[1]{\\bar #1}\n\n$z$"},
+    ],
+    ids=["jupyter-book", "myst", "quarto-tex", "quarto-script", "bookdown"],
+)
+def test_a_page_has_the_macros_of_its_site(read, site):
+    files = {".git/HEAD": "", "part/page.Rmd": r"$\a x$", "other.md": r"$\def\a{0}$"}
+    assert formulas(read(site | files, "part/page.Rmd")) == {"part/page.Rmd": [r"\barx"]}
+
+
+def test_a_child_document_is_included(read):
+    files = {"a.Rmd": "```{r, child='b.Rmd'}\n```\n$\\a$", "b.Rmd": r"$\def\a{1} 2$"}
+    assert formulas(read(files, "a.Rmd")) == {"a.Rmd": ["1"], "b.Rmd": ["2"]}
+
+
+def test_a_packages_inner_workings_raise_no_note(read):
+    style = r"\input{own.cfg} \def\loop{\loop}\loop \def\frac#1#2{\@frac{#1}{#2}} \def\a{1}"
+    project = read({"m.tex": ROOT % (r"\usepackage{own}", r"$\frac{\a}{2}$"), "own.sty": style})
+    assert (formulas(project), codes(project)) == ({"m.tex": [r"\frac{1}{2}"]}, [])
+
+
+@pytest.mark.parametrize(
     ("name", "code"),
     [
         ("absent", "missing-input"),
@@ -149,7 +179,7 @@ def test_bad_settings_name_the_file_and_the_cause(read, line, cause):
     assert skipped.message.startswith("pyproject.toml: ") and cause in skipped.message
 
 
-TEXT = "Größe:\n$$a × b$$ % é\n\n$c$\n"
+TEXT = "%% © 2003\nGröße:\n$$a × b$$ % é\n\n$c$\n"
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -164,6 +194,13 @@ def test_a_file_reads_the_same_however_it_is_saved(read, encoding, ending):
 def test_dense_unicode_is_not_taken_for_another_encoding(text):
     assert decode(text.encode()).text == text
     assert decode(codecs.BOM_UTF16_BE + text.encode("utf-16-be")).text == text
+
+
+@pytest.mark.parametrize("first", "%\\$#{ a\né")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_character_does_not_change_the_encoding(first, encoding):
+    text = f"{first} “Größe” – $a × b$"
+    assert decode(text.encode(encoding)).text == text
 
 
 def test_one_bad_file_does_not_cost_the_others(read):
