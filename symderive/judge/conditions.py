@@ -35,7 +35,9 @@ def missing_conditions(inquiry: Inquiry) -> tuple[Fact, ...]:
         granted = Inquiry(inquiry.claim, context)
         if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):
             continue
-        if granted.is_proved or isinstance(compare(inquiry.claim, context, shrink=False), Agreement):
+        if granted.is_proved or isinstance(
+            compare(inquiry.claim, context, shrink=False), Agreement
+        ):
             return needs
     return ()
 

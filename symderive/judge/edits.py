@@ -97,15 +97,23 @@ def _of_product(factors: list[Term]) -> Iterator[Edit]:
     for k, factor in enumerate(factors):
         if factor.shape.is_square:
             rest = t.product(*factors[:k], *factors[k + 1 :])
-            yield Edit(t.Negate(rest) if isinstance(factor, t.Negate) else rest, "a factor is extra")
+            yield Edit(
+                t.Negate(rest) if isinstance(factor, t.Negate) else rest, "a factor is extra"
+            )
 
 
 def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
     match term:
         case t.Number(value):
             for other in (value * 2, value / 2, value + 1, value - 1, -value):
-                if other.denominator == 1 and other and (other > 0 or not isinstance(parent, t.Product)):
-                    yield Edit(t.Number(Fraction(other)), SIGN if other == -value else "a number is wrong")
+                if (
+                    other.denominator == 1
+                    and other
+                    and (other > 0 or not isinstance(parent, t.Product))
+                ):
+                    yield Edit(
+                        t.Number(Fraction(other)), SIGN if other == -value else "a number is wrong"
+                    )
         case t.Transpose(inside):
             yield Edit(inside, "a transpose is extra")
         case t.Inverse(inside):

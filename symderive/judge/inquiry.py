@@ -42,7 +42,7 @@ class Inquiry:
 
     def _search(self) -> Proved | None:
         """A proof that needs no premise is preferred, and a false claim gets no long search."""
-        contexts = dict.fromkeys((self.context.changed(premises=()), self.context))
+        contexts = dict.fromkeys((self.context.changed(premises=self._models), self.context))
         provers = []
         for prover in (one for context in contexts for one in self._provers(context)):
             if proof := prover.quickly():
@@ -50,12 +50,21 @@ class Inquiry:
             provers += [] if prover.is_hopeless else [prover]
         if not provers or isinstance(self.first_look, Counterexample):
             return None
-        if self.context.premises and isinstance(self._without_premises(), Counterexample):
-            provers = [prover for prover in provers if prover.theory.context.premises]
+        if len(contexts) > 1:
+            outcome = compare(self.claim, next(iter(contexts)), thorough=False, shrink=False)
+            if isinstance(outcome, Counterexample):
+                provers = [prover for prover in provers if prover.theory.context == self.context]
         return next(filter(None, (prover.deeply() for prover in provers)), None)
 
-    def _without_premises(self) -> Outcome:
-        return compare(self.claim, self.context.changed(premises=()), thorough=False, shrink=False)
+    @cached_property
+    def _models(self) -> tuple[Equation, ...]:
+        """Premises that may say what is random. Without them, E[y] = y could be proved."""
+        if not self.context.randoms:
+            return ()
+        sides = [t.unfold(side, self.context.definitions) for side in self.claim.values]
+        moments = (t.Expectation, t.Covariance)
+        averages = any(isinstance(part, moments) for side in sides for part in subterms(side))
+        return self.context.premises if averages else ()
 
     def _provers(self, context: Context) -> Iterator[Prover]:
         for explicit in self._modes:
@@ -83,7 +92,7 @@ class Inquiry:
         for premise in proof.certificate.theory.context.premises:
             theory = proof.certificate.theory
             others = tuple(one for one in theory.context.premises if one != premise)
-            if others and premise in theory.substituted:
+            if others and premise in theory.substituted and not self._models:
                 provers = self._provers(theory.context.changed(premises=others))
                 proof = next(filter(None, (prover.quickly() for prover in provers)), proof)
         return proof
@@ -100,7 +109,9 @@ class Inquiry:
         if isinstance(outcome, Agreement):
             return Judgement(Verdict.PROVED, assumes=assumptions_of(self.claim, proof))
         if isinstance(outcome, Counterexample):
-            reason = "internal error: the kernel and the evaluator disagree; please report this step"
+            reason = (
+                "internal error: the kernel and the evaluator disagree; please report this step"
+            )
         else:
             reason = f"the step follows, but its hypotheses may never hold: {outcome.reason}"
         return Judgement(Verdict.UNCHECKED, reason)

@@ -49,7 +49,9 @@ def forget() -> None:
 @lru_cache(_REMEMBERED)
 def _inquiry(claim: Equation, context: Context) -> Inquiry:
     if claim.left.shape != claim.right.shape:
-        raise ShapeError(f"the left side is {claim.left.shape} and the right is {claim.right.shape}")
+        raise ShapeError(
+            f"the left side is {claim.left.shape} and the right is {claim.right.shape}"
+        )
     if not context.randoms and any(map(_averages_a_symbol, claim.values)):
         raise t.Unsupported("nothing in the expectation is said to be random")
     return Inquiry(claim, context)
@@ -98,5 +100,7 @@ def _taught(inquiry: Inquiry, counterexample: Counterexample) -> Judgement:
     if needs := missing_conditions(inquiry):
         reason = "true only under a condition that the text does not state"
         mend = judgement.repair and judgement.repair.changed(unique=False)
-        return judgement.changed(verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=mend)
+        return judgement.changed(
+            verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=mend
+        )
     return judgement

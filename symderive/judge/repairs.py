@@ -24,7 +24,9 @@ def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
         working = _working(claim, context, side)
         if first := next(working, None):
             plain = context.changed(premises=())
-            alike = (Inquiry(Equation(first.term, other.term), plain).is_proved for other in working)
+            alike = (
+                Inquiry(Equation(first.term, other.term), plain).is_proved for other in working
+            )
             unique = side == "right" and (not context.premises or all(alike))
             return Repair(side, first.term, unique), _named(first.slip, claim)
     return None

@@ -15,7 +15,9 @@ def direction_of(variable: t.Symbol) -> t.Symbol:
 class Calculus:
     def __init__(self, context: Context) -> None:
         self.definitions = context.definitions
-        stated = [term for r in context.randoms for term in (r.symbol, r.mean, r.covariance) if term]
+        stated = [
+            term for r in context.randoms for term in (r.symbol, r.mean, r.covariance) if term
+        ]
         self.in_distributions = frozenset().union(*map(free_names, stated))
         self.bound_names: dict[tuple[int, Shape], str] = {}
         self.done: dict[Term, Term] = {}
@@ -44,7 +46,9 @@ class Calculus:
                 # Nothing known of the free variable may reach the bound one.
                 depth = sum(isinstance(part, t.Optimum) for part in subterms(body))
                 name = variable.name + "{}" * (depth + 1)
-                own = t.Symbol(self.bound_names.setdefault((depth, variable.shape), name), variable.shape)
+                own = t.Symbol(
+                    self.bound_names.setdefault((depth, variable.shape), name), variable.shape
+                )
                 return t.Optimum(kind, own, self._bound(body, variable, own))
         return term
 

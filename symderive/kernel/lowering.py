@@ -98,7 +98,9 @@ class Lowering:
                 return atoms.size_value(size)
             case t.Call(name, arguments, _, None):
                 detail = name, term.shape, *(argument.shape for argument in arguments)
-                call = atoms.whole("call", detail, list(map(of, arguments)), self.atoms.axes(term.shape))
+                call = atoms.whole(
+                    "call", detail, list(map(of, arguments)), self.atoms.axes(term.shape)
+                )
                 return atoms.use(call)[0]
             case t.Expectation(inside):
                 return self.moments.expectation(of(inside))
@@ -126,7 +128,9 @@ class Lowering:
             case t.Delta(left, right):
                 return positions.delta(left, right)
             case t.IndexValue(index):
-                return atoms.network((atoms.head("index", Head("index")), (positions.of(index),), 1))
+                return atoms.network(
+                    (atoms.head("index", Head("index")), (positions.of(index),), 1)
+                )
             case t.SumOver() | t.ProductOver():
                 return self._over_index(term)
             case t.Stack(index, body, direction):
@@ -151,7 +155,10 @@ class Lowering:
                 poly = structure.paired(atoms, atoms.times(slow, fast), i, k, atoms.row(rows))
                 return structure.paired(atoms, poly, j, l, atoms.column(columns))
             case t.Blocks(grid):
-                heights, widths = [r[0].shape.rows for r in grid], [b.shape.columns for b in grid[0]]
+                heights, widths = (
+                    [r[0].shape.rows for r in grid],
+                    [b.shape.columns for b in grid[0]],
+                )
                 downs = structure.embeddings(atoms, heights, atoms.row(rows), 0)
                 acrosses = structure.embeddings(atoms, widths, atoms.column(columns), 1)
                 placed = []
@@ -246,7 +253,9 @@ class Lowering:
                 return scalars.magnitude(atoms, square, Fraction(value, 2))
         poly, shape = self.of(base), base.shape
         if value is not None and value.denominator == 1:
-            return self._entry_by_entry(poly, shape, lambda x: scalars.integer_power(atoms, x, int(value)))
+            return self._entry_by_entry(
+                poly, shape, lambda x: scalars.integer_power(atoms, x, int(value))
+            )
         if value is not None:
             self.require(base, Property.NONNEGATIVE)
             return self._entry_by_entry(poly, shape, lambda x: scalars.magnitude(atoms, x, value))
@@ -262,7 +271,9 @@ class Lowering:
         if name == "log":
             self.require(inside, Property.POSITIVE)
         function = scalars.FUNCTIONS[name]
-        return self._entry_by_entry(self.of(inside), inside.shape, lambda x: function(self.atoms, x))
+        return self._entry_by_entry(
+            self.of(inside), inside.shape, lambda x: function(self.atoms, x)
+        )
 
     def _inverse(self, term: Term) -> Poly:
         if term.shape.is_scalar:
@@ -327,6 +338,10 @@ class Lowering:
         if len(own) != len(member + axes):
             return None
         for old, new in zip(own, member + axes, strict=True):
-            if is_fixed(old) or sort_of(old) != sort_of(new) or renaming.setdefault(old, new) != new:
+            if (
+                is_fixed(old)
+                or sort_of(old) != sort_of(new)
+                or renaming.setdefault(old, new) != new
+            ):
                 return None
         return self.atoms.renamed(self.of(moment), renaming)

@@ -74,7 +74,11 @@ def cuts(atoms: Atoms, monomial: Monomial, size: Size) -> Iterator[tuple[Poly, P
     weights_at_end = reached(factors, row, column)
     last = [factor for factor in factors if factor not in weights_at_end]
     if any(column in labels for _, labels, _ in last):
-        yield _part(atoms, weights_at_end, {}), _part(atoms, [*last, (DELTA, (row, column), 1)], {}), size
+        yield (
+            _part(atoms, weights_at_end, {}),
+            _part(atoms, [*last, (DELTA, (row, column), 1)], {}),
+            size,
+        )
 
 
 def square_factors(atoms: Atoms, matrix: Poly, size: Size) -> tuple[Poly, Poly] | None:

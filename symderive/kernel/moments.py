@@ -124,7 +124,9 @@ class Moments:
 
     def _unknown(self, kind: str, factors: list[Factor]) -> Poly:
         """A head with a slot for every label, so that it stays itself when labels coincide."""
-        factors = sorted(factors, key=lambda factor: (factor[0], factor[2], *map(sort_of, factor[1])))
+        factors = sorted(
+            factors, key=lambda factor: (factor[0], factor[2], *map(sort_of, factor[1]))
+        )
         parts = tuple((head, power, *map(sort_of, labels)) for head, labels, power in factors)
         starts = list(running_total((len(labels) for _, labels, _ in factors), initial=0))
         blocks = [range(start, end) for start, end in pairwise(starts)]

@@ -63,7 +63,9 @@ def embeddings(atoms: Atoms, parts: Sequence[Size], outer: Label, number: int) -
             atoms.state(atoms.summed(first[a], [here]), constant(1))
             for other in second[:a]:
                 atoms.state(atoms.times(first[a], other), {})
-        pairs = [_summed(atoms, atoms.times(e, f), x) for e, f, x in zip(first, far, inner, strict=True)]
+        pairs = [
+            _summed(atoms, atoms.times(e, f), x) for e, f, x in zip(first, far, inner, strict=True)
+        ]
         atoms.state(plus(*pairs), atoms.delta(here, there))
         singles = [_summed(atoms, e, x) for e, x in zip(first, inner, strict=True)]
         atoms.state(plus(*singles), constant(1))
@@ -99,7 +101,8 @@ def _pairing(atoms: Atoms, slow: Size, fast: Size) -> int:
         here, there = (spare(atoms, k, slow.times(fast)) for k in (0, 1))
         i, j, k, l = (spare(atoms, n + 2, size) for n, size in enumerate((slow, fast, slow, fast)))
         pair, other, far = (
-            atoms.network((head, labels, 1)) for labels in ((here, i, j), (here, k, l), (there, i, j))
+            atoms.network((head, labels, 1))
+            for labels in ((here, i, j), (here, k, l), (there, i, j))
         )
         same = atoms.times(atoms.delta(i, k), atoms.delta(j, l))
         atoms.state(atoms.times(pair, other), atoms.times(pair, same))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from symderive import terms as t
 from symderive.kernel import matrices
@@ -56,9 +56,8 @@ class Theory:
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
         claim = Equation(*map(self.prepared, claim.values))
         premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
-        if any(map(_has_moment, (claim, *premises.values()))):
-            # Such a premise makes its other symbols random, and the kernel holds them constant.
-            premises = {k: one for k, one in premises.items() if not self._ties_randoms(one)}
+        if context.randoms:
+            self._require_constants(claim, premises.values())
         spreads = [r.covariance for r in context.randoms if r.covariance is not None]
         stated_facts = (*context.facts, *(Fact(x, Property.POSITIVE_SEMIDEFINITE) for x in spreads))
         facts = {fact: self.prepared(fact.term) for fact in stated_facts}
@@ -99,10 +98,15 @@ class Theory:
                 return True
         return False
 
-    def _ties_randoms(self, premise: Equation) -> bool:
-        return not self.lowering.moments.randoms.keys().isdisjoint(
-            _names_outside_moments(t.subtract(*premise.values))
-        )
+    def _require_constants(self, claim: Equation, premises: Iterable[Equation]) -> None:
+        """A premise about outcomes may make its other symbols random, unseen by the kernel."""
+        randoms = self.lowering.moments.randoms.keys()
+        averaged = [p for side in claim.values for p in subterms(side) if isinstance(p, _MOMENTS)]
+        for premise in premises:
+            names = _names_outside_moments(t.subtract(*premise.values))
+            doubtful = (names - randoms) & set().union(*map(free_names, averaged))
+            if doubtful and names & randoms:
+                raise t.Unsupported(f"an equation leaves open whether {min(doubtful)} is random")
 
     def _gap(self, equation: Equation) -> Poly:
         left, right = equation.left, equation.right
@@ -151,7 +155,9 @@ class Theory:
 
     def _presuppose(self, parts: list[Term]) -> None:
         """What is invertible or positive anywhere is known everywhere, whatever the order."""
-        partial_sums = [p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])]
+        partial_sums = [
+            p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])
+        ]
         partial = {binder.index for binder in partial_sums}
         whole = [part for part in parts if partial.isdisjoint(free_indices(part))]
         for part in whole:
@@ -160,10 +166,6 @@ class Theory:
         logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
         for inside in sorted(logarithms, key=lambda term: sum(1 for _ in subterms(term))):
             self.lowering.require(inside, Property.POSITIVE)
-
-
-def _has_moment(equation: Equation) -> bool:
-    return any(isinstance(part, _MOMENTS) for side in equation.values for part in subterms(side))
 
 
 def _names_outside_moments(term: Term) -> frozenset[str]:
@@ -179,9 +181,13 @@ def _may_build(symbol: t.Symbol, parts: list[Term]) -> bool:
     if len({*symbol.positions}) < len(symbol.positions):
         return False
     partial = any(isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:]) for p in parts)
-    return not symbol.positions or not partial and all(
-        isinstance(own, t.Index) and isinstance(other, t.Index) and own.size == other.size
-        for part in parts
-        if isinstance(part, t.Symbol) and part.name == symbol.name
-        for own, other in zip(symbol.positions, part.positions, strict=True)
+    return (
+        not symbol.positions
+        or not partial
+        and all(
+            isinstance(own, t.Index) and isinstance(other, t.Index) and own.size == other.size
+            for part in parts
+            if isinstance(part, t.Symbol) and part.name == symbol.name
+            for own, other in zip(symbol.positions, part.positions, strict=True)
+        )
     )

@@ -136,7 +136,9 @@ class Raising:
             case "pseudo-inverse", (Size() as rows, Size() as columns):
                 return t.PseudoInverse(self.matrix(arguments[0], Shape(rows, columns)))
             case "root", Size() as size:
-                return t.Power(self.matrix(arguments[0], Shape(size, size)), _number(Fraction(1, 2)))
+                return t.Power(
+                    self.matrix(arguments[0], Shape(size, size)), _number(Fraction(1, 2))
+                )
             case "call", (str(name), Shape() as shape, *shapes) if "∂" not in name:
                 return t.Call(name, tuple(map(self.matrix, arguments, shapes)), (), None, shape)
         raise Unsupported(f"there is no notation for this {head.kind}")

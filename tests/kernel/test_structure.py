@@ -21,7 +21,9 @@ def test_kronecker_products_multiply_factor_by_factor():
 
 def test_blocks_multiply():
     product = blocks([[A, U], [V, C]]) * blocks([[u], [w]])
-    assert separates(product, blocks([[A * u + U * w], [V * u + C * w]]), blocks([[A * u], [C * w]]))
+    assert separates(
+        product, blocks([[A * u + U * w], [V * u + C * w]]), blocks([[A * u], [C * w]])
+    )
     assert separates(norm(blocks([[u], [w]])) ** 2, u.T * u + w.T * w, (norm(u) + norm(w)) ** 2)
 
 
