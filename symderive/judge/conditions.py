@@ -9,6 +9,7 @@ from symderive import terms as t
 from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.inquiry import Inquiry
+from symderive.kernel.networks import certainly_positive
 from symderive.terms import ONE, Context, Equation, Fact, Property, Symbol, subterms
 
 _MOST_TRIED = 48
@@ -23,8 +24,10 @@ _OFFERED = (
     Property.ORTHOGONAL,
     Property.IDEMPOTENT,
 )
-# Random points have these, so they cannot be what a step that fails at one lacks.
+# Random points have these, so only a premise or a pseudo-inverse can miss them.
 _GENERIC = _OFFERED[:3]
+# What can still be asked of a symbol that a derivative or an expectation varies.
+_AT_A_POINT = (*_GENERIC, Property.POSITIVE, Property.SYMMETRIC)
 
 
 def missing_conditions(inquiry: Inquiry) -> tuple[Fact, ...]:
@@ -47,16 +50,21 @@ def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
     written = [side for equation in (inquiry.claim, *context.premises) for side in equation.values]
     sides = [t.unfold(side, context.definitions) for side in written]
     parts = [part for side in sides for part in subterms(side)]
-    # A derivative varies every entry, so no property of its variable can be of help.
     varied = {t.varied_symbol(p.variable).name for p in parts if isinstance(p, t.Derivative)}
     randoms = {random.symbol.name for random in context.randoms}
     signs_matter = bool(context.premises) or any(map(_depends_on_sign, parts))
-    ranks_matter = bool(context.premises) or any(isinstance(p, t.PseudoInverse) for p in parts)
+    has_pseudo_inverse = any(isinstance(part, t.PseudoInverse) for part in parts)
+    ranks_matter = bool(context.premises) or has_pseudo_inverse
     ruled_out = {_about(fact) for fact in (*context.facts, *context.denied)}
     for symbol in t.free_symbols(*sides):
         for offered in _properties(symbol):
             pointless = (
-                (offered is Property.POSITIVE and not signs_matter)
+                (
+                    offered in _GENERIC[1:]
+                    and not has_pseudo_inverse
+                    and not _has_room(symbol, offered, context)
+                )
+                or (offered is Property.POSITIVE and not signs_matter)
                 or (offered in _GENERIC and not ranks_matter)
                 or (symbol.name in varied | randoms and offered not in _AT_A_POINT)
             )
@@ -64,7 +72,11 @@ def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
                 yield Fact(symbol, offered)
 
 
-_AT_A_POINT = (*_GENERIC, Property.POSITIVE, Property.SYMMETRIC)
+def _has_room(matrix: Symbol, rank: Property, context: Context) -> bool:
+    """Cancelling a factor that is not known to be tall enough is a slip, not a missing word."""
+    long, short = matrix.shape if rank is Property.FULL_COLUMN_RANK else matrix.shape.transposed
+    stated = any((o.smaller, o.larger) == (short, long) for o in context.size_orders)
+    return stated or certainly_positive(long.minus(short))
 
 
 def _about(fact: Fact) -> tuple[str, Property]:

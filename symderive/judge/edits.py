@@ -43,9 +43,9 @@ def _fits(term: Term, original: Term) -> bool:
 
 
 def _anywhere(term: Term, parent: Term | None, counts: list[t.SizeValue]) -> Iterator[Edit]:
-    if not isinstance(parent, t.Product | t.Negate) and not isinstance(term, t.Number | t.Zero):
-        if parent is None or isinstance(parent, t.Add | t.Blocks | t.Apply | t.SumOver):
-            yield from _of_summand(term, counts)
+    stands_alone = parent is None or isinstance(parent, t.Add | t.Blocks | t.Apply | t.SumOver)
+    if stands_alone and not isinstance(term, t.Number | t.Zero):
+        yield from _of_summand(term, counts)
     if isinstance(term, t.Product) and not isinstance(parent, t.Product):
         yield from _of_product(factors_of(term))
     yield from _of_operand(term, parent)
@@ -120,6 +120,12 @@ def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
             yield Edit(inside, "an inverse is extra")
         case t.Power(base, _):
             yield Edit(base, "a power is extra")
+        case t.Product(left, t.Transpose(right)) if left.shape == right.shape:
+            yield Edit(t.Product(right, t.Transpose(left)), "a product is transposed")
+            yield Edit(t.Product(t.Transpose(left), right), "a transpose is on the wrong factor")
+        case t.Product(t.Transpose(left), right) if left.shape == right.shape:
+            yield Edit(t.Product(t.Transpose(right), left), "a product is transposed")
+            yield Edit(t.Product(left, t.Transpose(right)), "a transpose is on the wrong factor")
         case t.Kronecker(left, right):
             yield Edit(t.Kronecker(right, left), ORDER)
         case t.Quotient(top, bottom):
@@ -131,7 +137,3 @@ def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
         if not isinstance(term, t.Inverse) and not isinstance(parent, t.Inverse | t.Power):
             yield Edit(t.Inverse(term), "an inverse is missing")
             yield Edit(t.Power(term, t.number(2)), "a square is missing")
-    if isinstance(term, t.Product) and term.shape.is_scalar is False:
-        if term.left.shape.is_vector and isinstance(term.right, t.Transpose):
-            turned = t.Product(term.right.operand, t.Transpose(term.left))
-            yield Edit(turned, "an outer product is the wrong way round")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 
 from symderive.kernel.labels import COLUMN, JOINT, ROW, SORTS, Label, label, sort_of
 from symderive.kernel.networks import DELTA, Factor, Monomial, Networks, Poly, Rational, exact
@@ -18,6 +19,10 @@ def constant(value: Rational) -> Poly:
 
 def scaled(poly: Poly, by: Rational) -> Poly:
     return {monomial: exact(c * by) for monomial, c in poly.items()} if by else {}
+
+
+def least_coefficient(poly: Poly) -> Fraction:
+    return min(abs(Fraction(coefficient)) for coefficient in poly.values())
 
 
 def accumulate(total: Poly, monomial: Monomial, coefficient: Rational) -> None:
@@ -48,7 +53,7 @@ def merged(left: Monomial, right: Monomial, times: int = 1) -> Monomial:
 
 
 class Algebra(Networks):
-    """A matrix is a Poly in which the ROW and COLUMN labels are free. An axis of size 1 has none."""
+    """A matrix is a Poly with the ROW and COLUMN labels free. An axis of size 1 has no label."""
 
     def row(self, size: Size) -> Label:
         return label(ROW, self.sort(size))

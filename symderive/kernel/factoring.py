@@ -7,7 +7,7 @@ from math import lcm
 
 from flint import fmpz, fmpz_mpoly_ctx
 
-from symderive.kernel.algebra import constant, merged, plus, scaled
+from symderive.kernel.algebra import constant, least_coefficient, merged, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.networks import Monomial, Poly, Rational, exact
 from symderive.terms import Unsupported
@@ -18,7 +18,7 @@ _HIGHEST_DEGREE = 24
 
 
 def factorise(atoms: Atoms, poly: Poly) -> tuple[Rational, Powers]:
-    """A base is a single piece or an irreducible sum; its power is negative only if it is nonzero."""
+    """A base is one piece or an irreducible sum. Only a nonzero one has a negative power."""
     key = "factors", frozenset(poly.items())
     if key not in atoms.remembered:
         atoms.remembered[key] = _factorise(atoms, poly)
@@ -89,7 +89,7 @@ def _unit(atoms: Atoms, poly: Poly) -> Fraction:
     """A scale that does not depend on how the labels are named."""
     if len(poly) == 1:
         return Fraction(poly[()])
-    size = Fraction(min(map(abs, poly.values())))
+    size = least_coefficient(poly)
     as_is, negated = (atoms.abstract([scaled(poly, sign)])[:2] for sign in (1, -1))
     return size if as_is > negated else -size
 

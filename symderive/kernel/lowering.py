@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product as every_pair
+from itertools import starmap
 
 from symderive import terms as t
 from symderive.kernel import matrices, scalars, signs, structure
@@ -75,7 +76,7 @@ class Lowering:
                 return atoms.summed(atoms.times(of(left), of(right)), self.atoms.axes(left.shape))
             case t.Hadamard(left, right):
                 return atoms.times(of(left), of(right))
-            case t.Norm() if is_euclidean(term) or term.operand.shape.is_scalar:
+            case t.Norm() if is_euclidean(term):
                 return self._power(term, t.number(1))
             case _ if (plainer := spelled_out(term)) is not None:
                 return of(plainer)
@@ -136,8 +137,8 @@ class Lowering:
             case t.Stack(index, body, direction):
                 parts = self._members(index, body)
                 if parts:
-                    down = direction == "down"
-                    return of(t.Blocks(tuple((p,) for p in parts) if down else (tuple(parts),)))
+                    grid = tuple(zip(parts)) if direction == "down" else (tuple(parts),)
+                    return of(t.Blocks(grid))
                 axis = atoms.row if direction == "down" else atoms.column
                 inner = body.shape.rows if direction == "down" else body.shape.columns
                 fast = structure.spare(atoms, 0, inner)
@@ -150,9 +151,9 @@ class Lowering:
             case t.Kronecker(t.Kronecker(first, second), third):
                 return of(t.Kronecker(first, t.Kronecker(second, third)))
             case t.Kronecker(left, right):
-                (i, j), slow = self._with_spare_axes(left, 0)
-                (k, l), fast = self._with_spare_axes(right, 2)
-                poly = structure.paired(atoms, atoms.times(slow, fast), i, k, atoms.row(rows))
+                (i, j), coarse = self._with_spare_axes(left, 0)
+                (k, l), fine = self._with_spare_axes(right, 2)
+                poly = structure.paired(atoms, atoms.times(coarse, fine), i, k, atoms.row(rows))
                 return structure.paired(atoms, poly, j, l, atoms.column(columns))
             case t.Blocks(grid):
                 heights, widths = (
@@ -208,14 +209,11 @@ class Lowering:
     ) -> Poly:
         """Apply a function of one number, at each position of the axes that are written out."""
         atoms = self.atoms
-        short = {
-            axis: places
-            for axis, size in ((atoms.row(shape.rows), shape.rows), (atoms.column(shape.columns), shape.columns))
-            if (places := atoms.written_out(size))
-        }  # fmt: skip
+        axes = {atoms.row(shape.rows): shape.rows, atoms.column(shape.columns): shape.columns}
+        short = {axis: places for axis, size in axes.items() if (places := atoms.written_out(size))}
         cells = [dict(zip(short, places, strict=True)) for places in every_pair(*short.values())]
         return plus(*(
-            atoms.times(function(atoms.renamed(poly, cell)), *(atoms.delta(*p) for p in cell.items()))
+            atoms.times(function(atoms.renamed(poly, cell)), *starmap(atoms.delta, cell.items()))
             for cell in cells
         ))  # fmt: skip
 
@@ -244,13 +242,12 @@ class Lowering:
         value = power.get((), 0) if power.keys() <= {()} else None
         if value is not None and value < 0:
             self.require(base, Property.NONZERO)
-        if value is not None and isinstance(base, t.Norm):
-            if is_euclidean(base) or base.operand.shape.is_scalar:
-                square = self.of(t.Inner(base.operand, base.operand))
-                if value % 2 == 0:
-                    return scalars.integer_power(atoms, square, int(value) // 2)
-                scalars.assume_nonnegative(atoms, square)
-                return scalars.magnitude(atoms, square, Fraction(value, 2))
+        if value is not None and isinstance(base, t.Norm) and is_euclidean(base):
+            square = self.of(t.Inner(base.operand, base.operand))
+            if value % 2 == 0:
+                return scalars.integer_power(atoms, square, int(value) // 2)
+            scalars.assume_nonnegative(atoms, square)
+            return scalars.magnitude(atoms, square, Fraction(value, 2))
         poly, shape = self.of(base), base.shape
         if value is not None and value.denominator == 1:
             return self._entry_by_entry(
@@ -331,7 +328,8 @@ class Lowering:
     ) -> Poly | None:
         """A stated mean or covariance at these labels; None if it is not stated of this member."""
         moment = self.worked_out(moment)
-        own_axes, renaming = self.atoms.axes(moment.shape), {}
+        own_axes = self.atoms.axes(moment.shape)
+        renaming: dict[Label, Label] = {}
         if not free_names(moment).isdisjoint(self.moments.randoms):
             raise Unsupported("a stated moment is itself random")
         own = (*self.positions.of_member(random.symbol)[1], *own_axes)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symderive.kernel import scalars, signs
-from symderive.kernel.algebra import merged, plus, scaled
+from symderive.kernel.algebra import least_coefficient, merged, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import common_part
 from symderive.kernel.labels import Label, is_axis, sort_of
@@ -24,7 +24,7 @@ def scalar_and_rest(atoms: Atoms, matrix: Poly) -> tuple[Poly, Poly]:
         for piece, power in common_part(matrix)
         if piece in shared and not any(map(is_axis, atoms.free_labels([((piece, 1),)])))
     )
-    unit = Fraction(min(map(abs, matrix.values())))
+    unit = least_coefficient(matrix)
     if all(coefficient < 0 for coefficient in matrix.values()):
         unit = -unit
     rest = {merged(monomial, common, -1): c for monomial, c in matrix.items()}
@@ -93,7 +93,7 @@ def square_factors(atoms: Atoms, matrix: Poly, size: Size) -> tuple[Poly, Poly] 
 
 
 def oriented(atoms: Atoms, matrix: Poly) -> tuple[Poly, bool, bool]:
-    """The lesser of a matrix and its transpose; whether it is the latter; whether they are equal."""
+    """The lesser of a matrix and its transpose; whether that is the latter; whether both."""
     other = atoms.transposed(matrix)
     if other == matrix:
         return matrix, False, True

@@ -28,7 +28,8 @@ class Moments:
     def expectation(self, poly: Poly) -> Poly:
         total: Poly = {}
         for monomial, coefficient in poly.items():
-            steady, varying = [], []
+            steady: list[Factor] = []
+            varying: list[Factor] = []
             for head, labels, power in self.atoms.flat(monomial):
                 if not self._random_names(head):
                     steady.append((head, labels, power))

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from symderive.kernel import scalars, signs
-from symderive.kernel.algebra import merged, minus, plus, scaled
+from symderive.kernel.algebra import least_coefficient, merged, minus, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import common_part, factorise
 from symderive.kernel.networks import Poly
@@ -39,7 +37,7 @@ def _affine(atoms: Atoms, objective: Poly, name: str) -> tuple[Poly, Poly, Poly]
         if name not in atoms.names_in([((piece, 1),)])
         and signs.is_positive(atoms, {((piece, power),): 1})
     )
-    unit = Fraction(min(map(abs, varying.values())))
+    unit = least_coefficient(varying)
     rest = scaled({merged(m, common, -1): c for m, c in varying.items()}, 1 / unit)
     return scaled({common: 1}, unit), rest, minus(objective, varying)
 

@@ -37,7 +37,7 @@ class Positions:
         return tuple(shifts), tuple(labels)
 
     def picked(self, poly: Poly, axis: Label, position: Position) -> Poly:
-        """The poly at one position of an axis; a position that is written is presupposed to exist."""
+        """The poly at one position of an axis. A written position is presupposed to exist."""
         if self.atoms.sizes[sort_of(axis)] == t.ONE:
             return poly
         if isinstance(position, Size):

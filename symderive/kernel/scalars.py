@@ -29,7 +29,7 @@ def _bases(atoms: Atoms, poly: Poly) -> Powers:
 
 def _base_power(atoms: Atoms, base: Poly, power: Rational) -> Poly:
     """A fractional power comes here only for a base that is never negative."""
-    if abs(power) > _HIGHEST_POWER:
+    if not -_HIGHEST_POWER <= power <= _HIGHEST_POWER:
         raise OverBudget
     if () in base and len(base) == 1:
         return constant(Fraction(base[()]) ** int(power))

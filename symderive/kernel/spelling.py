@@ -28,7 +28,8 @@ _FUNCTIONS: dict[str, Callable[[Term, Term], Term]] = {
 
 
 def is_euclidean(norm: t.Norm) -> bool:
-    return norm.kind == "F" or (norm.kind == "2" and norm.operand.shape.is_vector)
+    shape = norm.operand.shape
+    return norm.kind == "F" or shape.is_scalar or (norm.kind == "2" and shape.is_vector)
 
 
 def _total(term: Term) -> Term:

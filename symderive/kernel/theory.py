@@ -125,9 +125,14 @@ class Theory:
         for built in (Property.SKEW, Property.SYMMETRIC, Property.DIAGONAL):
             for fact, term in facts.items():
                 stated = Property.SYMMETRIC if fact.property in _DEFINITE else fact.property
-                if stated is built and isinstance(term, t.Symbol) and _may_build(term, parts):
-                    if not any(r.symbol.name == term.name for r in self.context.randoms):
-                        self.lowering.built[term.name] = built
+                steady = free_names(term).isdisjoint(self.lowering.moments.randoms)
+                if (
+                    stated is built
+                    and steady
+                    and isinstance(term, t.Symbol)
+                    and _may_build(term, parts)
+                ):
+                    self.lowering.built[term.name] = built
 
     def _assume(self, term: Term, fact: Fact) -> None:
         lowering, stated, is_scalar = self.lowering, fact.property, term.shape.is_scalar

@@ -5,7 +5,6 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from symderive.kernel.algebra import minus, scaled
-from symderive.kernel.networks import Rational
 from symderive.kernel.proof import Use
 from symderive.search.matching import overlaps
 from symderive.search.rewriting import Rewriter, Rule, Zero, ratio
@@ -20,7 +19,7 @@ class Completion:
         self.rewriter, self.most_factors = rewriter, most_factors
         self._paired = 0
         self._pairs: list[tuple[Rule, Use, Rule, Use]] = []
-        self._queue: list[tuple[Rational, int]] = []
+        self._queue: list[tuple[int, int]] = []
 
     def grow(self) -> bool:
         """Add one rule; False if no overlap within the bound gives any."""
@@ -44,7 +43,7 @@ class Completion:
         if first.heads.isdisjoint(second.heads):
             return
         for one, other in overlaps(self.rewriter.atoms, first.pattern, second.pattern):
-            size = sum(abs(factor[2]) for factor in (*first.pattern, *one[1]))
+            size = sum(abs(int(factor[2])) for factor in (*first.pattern, *one[1]))
             if size <= self.most_factors:
                 heappush(self._queue, (size, len(self._pairs)))
                 self._pairs.append((first, first.placed(*one), second, second.placed(*other)))

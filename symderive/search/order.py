@@ -53,7 +53,7 @@ class Order:
             units: dict[int, Rational] = {}
             degree: Rational = 0
             for factor in factors:
-                weight, power = self._weight(factor), abs(factor[2])
+                weight, power = self._weight(factor), max(factor[2], -factor[2])
                 table = heads if weight else units
                 table[factor[0]] = table.get(factor[0], 0) + power
                 degree += weight * power

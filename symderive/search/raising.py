@@ -56,11 +56,11 @@ class Raising:
         scalars = [node.term for node in nodes if not node.labels]
         indices = {self.indices[x] for x in named.values()}
         divisors = [self._node(factor).term for factor in below]
-        steady, varying = (
-            [[x for x in group if indices.isdisjoint(t.free_indices(x)) == wanted] for group in (scalars, divisors)]
-            for wanted in (True, False)
-        )  # fmt: skip
-        body = _scaled(1, varying[0], varying[1], matrix) if any(varying) else matrix
+        inside = [x for x in (*scalars, *divisors) if indices & t.free_indices(x)]
+        body = matrix
+        if inside:
+            tops, bottoms = ([x for x in xs if x in inside] for xs in (scalars, divisors))
+            body = _scaled(1, tops, bottoms, matrix)
         for old, new in reversed(named.items()):
             assert body is not None
             if is_axis(old):
@@ -68,7 +68,8 @@ class Raising:
             else:
                 body = t.SumOver(self.indices[new], body)
         self.in_use = outer
-        result = _scaled(abs(coefficient), steady[0], steady[1], body)
+        tops, bottoms = ([x for x in xs if x not in inside] for xs in (scalars, divisors))
+        result = _scaled(max(coefficient, -coefficient), tops, bottoms, body)
         return result if coefficient > 0 else t.Negate(result)
 
     def _is_scalar(self, labels: Sequence[Label]) -> bool:
@@ -140,7 +141,8 @@ class Raising:
                     self.matrix(arguments[0], Shape(size, size)), _number(Fraction(1, 2))
                 )
             case "call", (str(name), Shape() as shape, *shapes) if "∂" not in name:
-                return t.Call(name, tuple(map(self.matrix, arguments, shapes)), (), None, shape)
+                given = [one for one in shapes if isinstance(one, Shape)]
+                return t.Call(name, tuple(map(self.matrix, arguments, given)), (), None, shape)
         raise Unsupported(f"there is no notation for this {head.kind}")
 
     def _entrywise(self, factor: Factor) -> Node:
