@@ -84,7 +84,7 @@ def _multiplied(
     near, far = atoms.row(size), atoms.column(size)
     near, far = (near, far) if first else (far, near)
     atom: Factor = head, (*member, *((end, joint) if first else (joint, end))), 1
-    (matrix,) = atoms.arguments_of(*atom[:2])
+    (matrix,) = atoms.arguments_of(head, member)
     law = minus(atoms.within(matrix, {near: joint, far: loose}, [atom]), atoms.delta(end, loose))
     if (line := _vanishing(rewriter, law)) is None:
         return None

@@ -129,7 +129,7 @@ class Raising:
                 if built is t.Property.SKEW:
                     raise Unsupported("a skew-symmetric matrix is multiplied out")
                 return t.DiagonalOf(symbol) if built is t.Property.DIAGONAL else symbol
-        arguments = self.atoms.arguments_of(number, [*members, *axes])
+        arguments = self.atoms.arguments_of(number, members)
         match head.kind, head.detail:
             case "inverse" | "det", Size() as size:
                 operator = t.Inverse if head.kind == "inverse" else t.Determinant
