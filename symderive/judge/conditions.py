@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, combinations, islice
+from itertools import combinations, islice
 
 from symderive import terms as t
 from symderive.evaluate.compare import compare
@@ -30,10 +30,11 @@ _GENERIC = _OFFERED[:3]
 _AT_A_POINT = (*_GENERIC, Property.POSITIVE, Property.SYMMETRIC)
 
 
-def missing_conditions(inquiry: Inquiry) -> tuple[Fact, ...]:
-    """At most two; none if no such properties were found."""
+def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
+    """Empty if no such properties were found."""
     facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
-    for needs in islice(chain(zip(facts), combinations(facts, 2)), _MOST_TRIED):
+    choices = (needs for count in range(most) for needs in combinations(facts, count + 1))
+    for needs in islice(choices, _MOST_TRIED):
         context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
         granted = Inquiry(inquiry.claim, context)
         if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):

@@ -97,7 +97,8 @@ def _taught(inquiry: Inquiry, counterexample: Counterexample) -> Judgement:
         judgement = judgement.changed(repair=mended[0], reason=mended[1])
     else:
         judgement = judgement.changed(remainder=remainder(claim, context))
-    if needs := missing_conditions(inquiry):
+    # One edit explains a step better than two unstated properties do.
+    if needs := missing_conditions(inquiry, 1 if mended else 2):
         reason = "true only under a condition that the text does not state"
         mend = judgement.repair and judgement.repair.changed(unique=False)
         return judgement.changed(

@@ -8,8 +8,9 @@ from itertools import product as every_pair
 from itertools import starmap
 
 from symderive import terms as t
-from symderive.kernel import matrices, scalars, signs, structure
+from symderive.kernel import matrices, scalars, signs
 from symderive.kernel.algebra import constant, minus, plus, scaled
+from symderive.kernel.arranging import Arranging
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.determinants import determinant
 from symderive.kernel.labels import Label, is_fixed, sort_of
@@ -18,7 +19,7 @@ from symderive.kernel.networks import Head, Poly
 from symderive.kernel.optima import least_value, minimiser
 from symderive.kernel.positions import Positions
 from symderive.kernel.spelling import is_euclidean, spelled_out
-from symderive.terms import ONE, Context, Fact, Property, Shape, Size, Term, Unsupported
+from symderive.terms import ONE, Context, Fact, Property, Shape, Term, Unsupported
 from symderive.terms.walk import free_names
 
 
@@ -28,6 +29,7 @@ class Lowering:
     def __init__(self, atoms: Atoms, context: Context, worked_out: Callable[[Term], Term]) -> None:
         self.atoms, self.worked_out = atoms, worked_out
         self.positions = Positions(atoms)
+        self.arranging = Arranging(atoms, self.positions, self.of)
         self.moments = Moments(atoms, context, self._stated_moment)
         # Symmetric, skew and diagonal symbols are built that way, and need no laws.
         self.built: dict[str, Property] = {}
@@ -73,7 +75,7 @@ class Lowering:
             case t.Trace(inside):
                 return atoms.trace(of(inside), inside.shape.rows)
             case t.Inner(left, right):
-                return atoms.summed(atoms.times(of(left), of(right)), self.atoms.axes(left.shape))
+                return atoms.summed(atoms.times(of(left), of(right)), atoms.axes(left.shape))
             case t.Hadamard(left, right):
                 return atoms.times(of(left), of(right))
             case t.Norm() if is_euclidean(term):
@@ -99,9 +101,7 @@ class Lowering:
                 return atoms.size_value(size)
             case t.Call(name, arguments, _, None):
                 detail = name, term.shape, *(argument.shape for argument in arguments)
-                call = atoms.whole(
-                    "call", detail, list(map(of, arguments)), self.atoms.axes(term.shape)
-                )
+                call = atoms.whole("call", detail, list(map(of, arguments)), atoms.axes(term.shape))
                 return atoms.use(call)[0]
             case t.Expectation(inside):
                 return self.moments.expectation(of(inside))
@@ -110,87 +110,7 @@ class Lowering:
                 if kind.startswith("arg"):
                     return minimiser(atoms, scaled(of(body), sign), variable)
                 return scaled(least_value(atoms, scaled(of(body), sign), variable), sign)
-        return self._arranged(term)
-
-    def _arranged(self, term: Term) -> Poly:
-        """The operators that only pick, gather or rearrange entries."""
-        atoms, of, positions = self.atoms, self.of, self.positions
-        rows, columns = term.shape
-        match term:
-            case t.Entry(inside, row, column):
-                poly = of(inside)
-                if row is not None:
-                    poly = positions.picked(poly, atoms.row(inside.shape.rows), row)
-                if column is not None:
-                    poly = positions.picked(poly, atoms.column(inside.shape.columns), column)
-                return poly
-            case t.Basis(size, position):
-                return of(t.Entry(t.Identity(size), None, position))
-            case t.Delta(left, right):
-                return positions.delta(left, right)
-            case t.IndexValue(index):
-                return atoms.network(
-                    (atoms.head("index", Head("index")), (positions.of(index),), 1)
-                )
-            case t.SumOver() | t.ProductOver():
-                return self._over_index(term)
-            case t.Stack(index, body, direction):
-                parts = self._members(index, body)
-                if parts:
-                    grid = tuple(zip(parts)) if direction == "down" else (tuple(parts),)
-                    return of(t.Blocks(grid))
-                axis = atoms.row if direction == "down" else atoms.column
-                inner = body.shape.rows if direction == "down" else body.shape.columns
-                fast = structure.spare(atoms, 0, inner)
-                poly = atoms.renamed(of(body), {axis(inner): fast})
-                outer = axis(inner.times(index.size))
-                return structure.paired(atoms, poly, positions.of(index), fast, outer)
-            case t.Vec(inside):
-                (down, across), poly = self._with_spare_axes(inside, 0)
-                return structure.paired(atoms, poly, across, down, atoms.row(rows))
-            case t.Kronecker(t.Kronecker(first, second), third):
-                return of(t.Kronecker(first, t.Kronecker(second, third)))
-            case t.Kronecker(left, right):
-                (i, j), coarse = self._with_spare_axes(left, 0)
-                (k, l), fine = self._with_spare_axes(right, 2)
-                poly = structure.paired(atoms, atoms.times(coarse, fine), i, k, atoms.row(rows))
-                return structure.paired(atoms, poly, j, l, atoms.column(columns))
-            case t.Blocks(grid):
-                heights, widths = (
-                    [r[0].shape.rows for r in grid],
-                    [b.shape.columns for b in grid[0]],
-                )
-                downs = structure.embeddings(atoms, heights, atoms.row(rows), 0)
-                acrosses = structure.embeddings(atoms, widths, atoms.column(columns), 1)
-                placed = []
-                for row_of_blocks, above in zip(grid, downs, strict=True):
-                    for block, beside in zip(row_of_blocks, acrosses, strict=True):
-                        (i, j), poly = self._with_spare_axes(block, 0)
-                        poly = structure.embedded(atoms, poly, above, i)
-                        placed.append(structure.embedded(atoms, poly, beside, j))
-                return plus(*placed)
-        raise Unsupported(f"the kernel has no law for this {type(term).__name__.lower()}")
-
-    def _with_spare_axes(self, term: Term, first: int) -> tuple[tuple[Label, Label], Poly]:
-        rows, columns = term.shape
-        i, j = (structure.spare(self.atoms, first + k, size) for k, size in enumerate(term.shape))
-        renaming = {self.atoms.row(rows): i, self.atoms.column(columns): j}
-        return (i, j), self.atoms.renamed(self.of(term), renaming)
-
-    def _members(self, index: t.Index, body: Term) -> list[Term]:
-        count = len(self.atoms.written_out(index.size)) or (index.size == ONE)
-        return [t.move_indices(body, {index: Size.of(k + 1)}) for k in range(count)]
-
-    def _over_index(self, term: t.SumOver | t.ProductOver) -> Poly:
-        index = self.positions.full_range(term)
-        body = t.move_indices(term.body, {term.index: index})
-        parts = list(map(self.of, self._members(index, body)))
-        if isinstance(term, t.SumOver):
-            over = [self.positions.of(index)]
-            return plus(*parts) if parts else self.atoms.summed(self.of(body), over)
-        if parts:
-            return self.atoms.times(*parts)
-        return scalars.product_over(self.atoms, self.of(body), self.positions.of(index))
+        return self.arranging.of(term)
 
     def _symbol(self, symbol: t.Symbol) -> Poly:
         shifts, member = self.positions.of_member(symbol)
