@@ -21,8 +21,9 @@ def summands(total: Any) -> list[Any]:
 
 
 def is_negative(part: Any) -> bool:
-    factors = part.args if isinstance(part, sp.Mul | sp.MatMul) else [part]
-    return sum(bool(factor.is_Number and factor < 0) for factor in factors) % 2 == 1
+    if isinstance(part, sp.Mul | sp.MatMul):
+        return sum(map(is_negative, part.args)) % 2 == 1
+    return bool(part.is_Number and part < 0)
 
 
 def _length(part: Any) -> int:

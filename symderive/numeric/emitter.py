@@ -133,8 +133,6 @@ class Emitter:
                 return binary(literal(1), "/", self.of(operand))
             case t.Inverse(operand):
                 return inverses.factorised(operand, self)
-            case inverses.Unscaled(matrix):
-                return inverses.normal_equations(matrix, self)
             case inverses.Fit():
                 return inverses.least_squares(term, self)
             case _ if not term.shape.is_scalar and (entries := self.structure.diagonal(term)):

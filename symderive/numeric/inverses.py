@@ -15,22 +15,13 @@ if TYPE_CHECKING:
 
 
 class Fit(Term):
-    """(AᵀWA + ridge · I)⁻¹AᵀW as one factor; `matrix` is what was written under the inverse."""
+    """(scale · AᵀWA + ridge · I)⁻¹AᵀW as one factor; `matrix` is what is inverted."""
 
     matrix: Term
     declared: t.Shape
 
     def find_shape(self) -> t.Shape:
         return self.declared
-
-
-class Unscaled(Term):
-    """The inverse of a Gram matrix, with its `scale` taken out."""
-
-    matrix: Term
-
-    def find_shape(self) -> t.Shape:
-        return self.matrix.shape
 
 
 def with_least_squares(chain: Chain) -> Chain:
@@ -49,8 +40,8 @@ def with_least_squares(chain: Chain) -> Chain:
         elif not gram.weight and k >= count and are_same(factors[k - count : k], flipped(side)):
             factors[k - count : k + 1] = [t.Transpose(fit)]
         else:
-            factors[k] = Unscaled(inverse.operand)
-        return with_least_squares(chain.of(factors).times(gram.scale.reciprocal))
+            continue
+        return with_least_squares(chain.of(factors))
     return chain
 
 
@@ -60,8 +51,8 @@ def factorised(matrix: Term, emitter: Emitter) -> Code:
     gram = gram_of(matrix)
     if entries := structure.diagonal(matrix):
         code = call("DiagonalInverse", emitter.dense(entries), name)
-    elif gram and not gram.scale.has_coefficient:
-        return normal_equations(matrix, emitter)
+    elif gram:
+        return _normal_equations(matrix, gram, emitter)
     elif structure.has(matrix, Property.LOWER_TRIANGULAR, Property.UPPER_TRIANGULAR) and (
         isinstance(matrix, t.Symbol)
     ):
@@ -76,25 +67,23 @@ def factorised(matrix: Term, emitter: Emitter) -> Code:
     return code.changed(lazy=True, title=title)
 
 
-def normal_equations(matrix: Term, emitter: Emitter) -> Code:
-    gram = gram_of(matrix)
-    assert gram is not None
-    design, options = multiplied(gram.design), {}
-    ridge = gram.ridge and t.Quotient(gram.ridge.term, gram.scale.term)
-    if gram.weight:
-        options["weight"] = emitter.of(gram.weight)
-    if ridge:
-        options["ridge"] = emitter.of(ridge)
-    if gram.weight or (ridge and not emitter.structure.is_nonnegative(ridge)):
-        routine, words = "WeightedNormalEquations", emitter.describe(matrix)
-    else:
-        routine, words = "NormalEquations", _assumption(matrix, gram, emitter)
-    code = call(routine, emitter.dense(design), literal(words), **options)
+def _normal_equations(matrix: Term, gram: Gram, emitter: Emitter) -> Code:
+    options = {"weight": emitter.of(gram.weight)} if gram.weight else {}
+    if gram.scale.has_coefficient:
+        options["scale"] = emitter.of(gram.scale.term)
+    is_plain = not options and (not gram.ridge or emitter.structure.is_nonnegative(gram.ridge.term))
+    if gram.ridge:
+        options["ridge"] = emitter.of(gram.ridge.term)
+    routine = "NormalEquations" if is_plain else "WeightedNormalEquations"
+    words = _assumption(matrix, gram, emitter) if is_plain else emitter.describe(matrix)
+    code = call(routine, emitter.dense(multiplied(gram.design)), literal(words), **options)
     return code.changed(lazy=True, title="normal")
 
 
 def least_squares(fit: Fit, emitter: Emitter) -> Code:
-    return suffixed(normal_equations(fit.matrix, emitter), ".fit").changed(lazy=True)
+    gram = gram_of(fit.matrix)
+    assert gram is not None
+    return suffixed(_normal_equations(fit.matrix, gram, emitter), ".fit").changed(lazy=True)
 
 
 def _assumption(matrix: Term, gram: Gram, emitter: Emitter) -> str:

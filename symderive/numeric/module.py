@@ -8,7 +8,8 @@ from functools import cache
 from importlib.resources import files
 
 _FILES = (
-    "basics", "arguments", "operators", "factorisations", "compensated", "least_squares", "weighted",
+    "basics", "arguments", "operators", "factorisations", "compensated", "least_squares",
+    "weighted",
 )  # fmt: skip
 _IMPORTS = {
     "cache": "from functools import cache",

@@ -32,7 +32,7 @@ def gram_of(matrix: Term) -> Gram | None:
     if len(others) != 1 or len(ridges) > 1:
         return None
     design, middle = _sandwich(others[0].matrices)
-    if not design or len(middle) > 1 or (ridges and others[0].negative):
+    if not design or len(middle) > 1:
         return None
     weight = middle[0] if middle else None
     return Gram(design, weight, others[0].of(()), ridges[0].of(()) if ridges else None)

@@ -1,9 +1,8 @@
-"""Inputs that satisfy the hypotheses, the exact values there, and how far rounding can move them."""
+"""Inputs that satisfy the hypotheses, the exact values there, and their rounding error."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import cycle, islice, product
 
 import numpy as np
@@ -41,6 +40,7 @@ class Case:
         self.sizes = dict(scope.sizes)
         self._scope, self._goals, self._point = scope, goals, Point(scope, context)
         self.expected = [np.array(scope.value(goal).tolist(), dtype=float) for goal in goals]
+        self.sensitivity = self._sensitivity()
 
     def value(self, term: Term) -> Array:
         """A family has an axis for each subscript, before those of its members."""
@@ -51,11 +51,11 @@ class Case:
         places = range(1, index.size.at(self.sizes) + 1)
         return np.array([self.value(t.move_indices(term, {index: t.Size.of(k)})) for k in places])
 
-    @cached_property
-    def sensitivity(self) -> list[float]:
+    def _sensitivity(self) -> list[float]:
         """For each goal, the error in units of roundoff if every input and step is rounded.
 
-        Ball arithmetic at float64's precision follows cancellation and conditioning alike.
+        Ball arithmetic at float64's precision follows cancellation and conditioning alike. Raises
+        Undefined where rounding could cross a jump or a corner.
         """
         try:
             with ctx.workprec(53):
@@ -64,9 +64,20 @@ class Case:
                 rough = Scope(self._scope.draws, blurred)
                 rough.draws.budget.left = _WORK
                 balls = [arb_mat(rough.value(goal)).entries() for goal in self._goals]
-        except (Undefined, OverBudget):
+        except Undefined:
+            if not any(_is_spectral(part) for goal in self._goals for part in t.subterms(goal)):
+                raise
             return [_USUAL_CONDITION * float(np.abs(value).max()) for value in self.expected]
         return [max(float(ball.rad()) for ball in entries) * 2.0**52 for entries in balls]
+
+
+def _is_spectral(term: Term) -> bool:
+    match term:
+        case t.Norm(operand, "2"):
+            return not operand.shape.is_vector
+        case t.Power(base, exponent):
+            return not base.shape.is_scalar and t.rational(exponent) in (0.5, -0.5)
+    return isinstance(term, t.PseudoInverse)
 
 
 class Cases:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice
 
 import numpy as np
 
 from symderive import terms as t
-from symderive.terms import Fact, Property, Term
+from symderive.terms import Fact, Property, Term, Unsupported
 from symderive.testing.cases import Array, Case, Cases
 from symderive.testing.runs import Comparison, Run, Subject
 
 # A relative error below this is taken for an approximation, and not for a slip.
 _CLOSE = 1e-4
 _SLACK = 16
+_MISTRANSLATIONS = 30
 
 
 class Diagnosis:
@@ -62,6 +64,11 @@ class Diagnosis:
         for title, part in output.parts.items():
             if words := self._scaling(pairs, [output.project(c.value(part)) for c in self.cases]):
                 yield f"{title} is {words}"
+        for formula, words in islice(_mistranslations(output.term), _MISTRANSLATIONS):
+            with suppress(Unsupported):
+                values = (output.project(case.value(formula)) for case in self.cases)
+                if all(pair.is_near(x, _SLACK) for pair, x in zip(pairs, values, strict=True)):
+                    yield words
         if all(
             _holds(pair, np.sort(pair.got, None), np.sort(pair.expected, None)) for pair in pairs
         ):
@@ -142,6 +149,31 @@ class Diagnosis:
     def _passes_with(self, changes: dict[Term, Term]) -> bool:
         changed = [p._replace(term=changes.get(p.term, p.term)) for p in self.subject.parameters]
         return self._passes(self.subject._replace(parameters=changed), self.cases)
+
+
+def _mistranslations(formula: Term) -> Iterator[tuple[Term, str]]:
+    """The formula with one operator taken as NumPy's nearest spelling would take it."""
+    for part in t.subterms(formula):
+        is_matrix = not part.shape.is_vector
+        other: Term
+        match part:
+            case t.Product(a, b) if is_matrix and a.shape == b.shape:
+                other, words = t.Hadamard(a, b), "`*` multiplies entries; a matrix product is `@`"
+            case t.Hadamard(a, b) if is_matrix and a.shape.is_square:
+                other, words = t.Product(a, b), "`@` is used for an entrywise product"
+            case t.Identity() if is_matrix:
+                other, words = t.Ones(part.shape), "a number is added to every entry, in place of I"
+            case t.Inverse(a) if is_matrix:
+                other, words = t.Quotient(t.number(1), a), "entries are inverted, not the matrix"
+            case t.Power(a, exponent) if is_matrix:
+                other, words = t.HadamardPower(a, exponent), "`**` takes the power of each entry"
+            case t.Power(t.Norm() as a, exponent) if t.rational(exponent) == 2:
+                other, words = a, "a norm is not squared"
+            case t.Norm(a, "2") if not a.shape.is_vector:
+                other, words = t.Norm(a, "F"), "the Frobenius norm is used for the spectral norm"
+            case _:
+                continue
+        yield t.rename(formula, part, other), words
 
 
 def _holds(pair: Comparison, got: Array, expected: Array) -> bool:

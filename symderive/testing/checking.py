@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+
 import numpy as np
 
 from symderive import terms as t
@@ -30,8 +32,9 @@ def cross_check(subject: Subject, inputs: Inputs, what: str, seed: int) -> None:
     cases = assuming()
     runs = _runs(subject, cases)
     if failed := next((run for run in runs if run.fault), None):
-        cause = Diagnosis(subject, runs, assuming).cause()
-        smallest = _smallest(subject, cases, failed)
+        with warnings.catch_warnings(action="ignore"):  # the function now gets odd inputs
+            cause = Diagnosis(subject, runs, assuming).cause()
+            smallest = _smallest(subject, cases, failed)
         needed, taken = (
             t.free_symbols(*(t.unfold(term, inputs.context.definitions) for term in terms))
             for terms in (goals, arguments)
@@ -63,8 +66,9 @@ def _runs(subject: Subject, cases: Cases) -> list[Run]:
 def _smallest(subject: Subject, cases: Cases, failed: Run) -> Run:
     """With the least sizes and entries that fail in the same way."""
 
-    def weight(run: Run) -> float:
-        return float(sum(np.abs(run.case.value(p.term)).sum() for p in subject.parameters))
+    def weight(run: Run) -> tuple[bool, float]:
+        values = [run.case.value(parameter.term) for parameter in subject.parameters]
+        return any((x % 1).any() for x in values), sum(np.abs(x).sum() for x in values)
 
     def is_alike(run: Run) -> bool:
         same_error = type(run.error) is type(failed.error)

@@ -110,7 +110,7 @@ class LeastSquares(Operator):
 
 def pseudo_inverse(A: Array) -> Operator:
     """By least squares if A has full rank, and otherwise by the singular value decomposition."""
-    is_tall = len(A) >= A.shape[1]
+    A, is_tall = A.astype(np.float64, copy=False), len(A) >= A.shape[1]
     normal = NormalEquations(A if is_tall else A.T, "A has full rank")
     try:
         _ = normal.factor

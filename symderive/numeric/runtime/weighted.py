@@ -19,32 +19,36 @@ from symderive.numeric.runtime.operators import Diagonal, Operator, add_diagonal
 
 
 class WeightedNormalEquations(Inverse):
-    """The inverse of A^T W A + ridge I, called `name`; `fit` is that inverse times A^T W.
+    """The inverse of scale A^T W A + ridge I, called `name`; `fit` is that inverse times A^T W.
 
-    With W = C^T C it is plain least squares in C A. If W or the ridge is indefinite, it is LU.
+    With W = C^T C it is plain least squares in C A. If W or the sum is indefinite, it is LU.
     """
 
-    def __init__(self, A: Array, name: str, weight: Any = None, ridge: float = 0.0) -> None:
-        self.inverse: NormalEquations | LUInverse
+    def __init__(
+        self, A: Array, name: str, weight: Any = None, scale: float = 1.0, ridge: float = 0.0
+    ) -> None:
+        self.name, self.shape = name, (A.shape[1], A.shape[1])
         root = None if weight is None else weight_root(weight)
-        if ridge >= 0 and (weight is None or root is not None):
+        self.inverse: Inverse
+        if scale and ridge / scale >= 0 and (weight is None or root is not None):
             whitened = A if root is None else root @ A
-            self.inverse = NormalEquations(whitened, f"{name} is invertible", ridge)
-            self.fit = self.inverse.fit if root is None else Composed(self.inverse.fit, root)
+            self.inverse = NormalEquations(whitened, f"{name} is invertible", ridge / scale)
+            fit = self.inverse.fit if root is None else Composed(self.inverse.fit, root)
+            self.scale = scale
         else:
             weighted = A.T if weight is None else A.T @ weight
-            self.inverse = LUInverse(add_diagonal(weighted @ A, ridge), name)
-            self.fit = Composed(self.inverse, weighted)
-        self.name, self.shape = name, self.inverse.shape
+            self.inverse = LUInverse(add_diagonal(scale * (weighted @ A), ridge), name)
+            fit, self.scale = Composed(self.inverse, weighted), 1.0
+        self.fit = Composed(Diagonal(np.full(A.shape[1], 1 / self.scale)), fit)
 
     def pivots(self) -> Array:
-        return self.inverse.pivots()
+        return np.append(self.inverse.pivots(), np.full(self.shape[0], self.scale))
 
     def apply(self, other: Array) -> Array:
-        return self.inverse.apply(other)
+        return self.inverse.apply(other) / self.scale
 
     def apply_transposed(self, other: Array) -> Array:
-        return self.inverse.apply_transposed(other)
+        return self.inverse.apply_transposed(other) / self.scale
 
 
 class Composed(Operator):

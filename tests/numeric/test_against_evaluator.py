@@ -1,0 +1,41 @@
+"""Compiled code gives what the exact evaluator gives, to within rounding."""
+
+import os
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from symderive import terms as t
+from symderive.api.compiling import compile_terms
+from symderive.latex.printer import latex
+from symderive.testing.cases import Cases
+from tests.numeric.formulas import Formulas
+
+BATCH = 25
+BATCHES = int(os.environ.get("SYMDERIVE_FORMULAS", 400)) // BATCH
+SIZES = [t.SizeValue(t.Size.of(letter)) for letter in "mn"]
+
+
+def compared(seed):
+    """At how many points the formula of this seed was held to its exact value."""
+    term, context = Formulas(seed).formula()
+    arguments = [*t.free_symbols(term), *SIZES]
+    function = compile_terms([term], context, arguments)
+    count = 0
+    for case in islice(Cases([term], arguments, context, seed).generic(), 2):
+        (expected,), (sensitivity,) = case.expected, case.sensitivity
+        size = np.abs(expected).max()
+        tolerance = 1e-13 * max(sensitivity, size, 1)
+        if size < 1e100 and tolerance < 1e-6 * max(size, 1):
+            got = function(*map(case.value, arguments))
+            assert np.shape(got) == (() if term.shape.is_scalar else expected.shape)
+            assert np.abs(got - expected).max() <= tolerance, f"seed {seed}: {latex(term)}"
+            count += 1
+    return count
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_compiled_code_agrees_with_exact_arithmetic(batch):
+    counts = [compared(seed) for seed in range(batch * BATCH, (batch + 1) * BATCH)]
+    assert np.count_nonzero(counts) > BATCH / 2
