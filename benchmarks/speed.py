@@ -1,0 +1,206 @@
+"""Measure the speed of checking beside its peers, all in one run.
+
+    python benchmarks/speed.py LECTURE CASES CORPUS
+
+Exits 1 if a goal is missed. Needs a Unix, and the extra `bench` for math-verify.
+"""
+
+from __future__ import annotations
+
+import argparse
+import multiprocessing
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import speed_work as work
+
+CHECK = [sys.executable, "-m", "symderive", "check"]
+IMPORT_SYMPY = [sys.executable, "-c", "import sympy"]
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    peer: str
+    result: str
+    goal: str
+    is_met: bool
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the largest single process."""
+
+    seconds: float
+    megabytes: float
+
+
+def cost_of(command: list[str | Path]) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise SystemExit(f"{' '.join(map(str, command))} exited with {process.returncode}")
+    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+
+
+def side_by_side(first: list[str | Path], second: list[str | Path], rounds: int) -> list[Cost]:
+    """Medians. The two take turns, so that a busy moment costs both alike."""
+    runs = [(cost_of(first), cost_of(second)) for _ in range(rounds)]
+    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*runs, strict=True)]
+
+
+def in_new_process(function: Callable, *arguments: object, limit: float | None = None):
+    """So that nothing is remembered from an earlier measurement. None if the time runs out."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        try:
+            return pool.apply_async(function, arguments).get(limit)
+        except multiprocessing.TimeoutError:
+            return None
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def lecture(options: argparse.Namespace) -> Iterator[Row]:
+    command = [*CHECK, options.lecture]
+    side_by_side(command, IMPORT_SYMPY, 1)  # writes bytecode and fills the disk cache
+    ours, peer = (cost.seconds for cost in side_by_side(command, IMPORT_SYMPY, 3 * options.rounds))
+    yield Row(
+        "one lecture, whole process",
+        duration(ours),
+        f"`import sympy`: {duration(peer)}",
+        f"{peer / ours:.2f}× as fast",
+        "over 1×",
+        ours < peer,
+    )
+
+
+def claim(options: argparse.Namespace) -> Iterator[Row]:
+    cases = tomllib.loads(options.cases.read_text("utf-8"))["case"]
+    texts = [(case["text"], case.get("kind", "tex")) for case in cases if case.get("claims") == 1]
+    pairs = in_new_process(work.time_claims, texts)
+    ours, peer = map(median, zip(*pairs, strict=True))
+    yield Row(
+        f"median of {len(pairs)} claims, text to verdict",
+        duration(ours),
+        f"math-verify: {duration(peer)}",
+        f"{peer / ours:.1f}× as fast",
+        "10×",
+        peer >= 10 * ours,
+    )
+
+
+def identities(options: argparse.Namespace) -> Iterator[Row]:
+    for name in work.IDENTITIES:
+        ours = median(in_new_process(work.time_proof, name) for _ in range(options.rounds))
+        found = in_new_process(work.time_sympy, name, limit=options.limit + 2)  # 2 s to start
+        peer, over = (options.limit, "over ") if found is None else (found, "")
+        yield Row(
+            f"{name}, for all sizes",
+            duration(ours),
+            f"SymPy at size 2: {over}{duration(peer)}",
+            f"{over}{peer / ours:,.0f}× as fast",
+            "1,000×",
+            peer >= 1000 * ours,
+        )
+
+
+def corpus(options: argparse.Namespace) -> Iterator[Row]:
+    jobs = os.cpu_count() or 1
+    command = [*CHECK, "--jobs", str(jobs), options.corpus]
+    ours, peer = side_by_side(command, IMPORT_SYMPY, options.rounds)
+    ratio, total = ours.seconds / peer.seconds, ours.megabytes * (jobs + 1)
+    yield Row(
+        f"the corpus, on {jobs} cores",
+        duration(ours.seconds),
+        f"`import sympy`: {duration(peer.seconds)}",
+        f"{ratio:.1f}× as long",
+        "at most 25×",
+        ratio <= 25,
+    )
+    each = f"{ours.megabytes:.0f} MB a process"
+    yield Row("its memory", each, "", f"at most {total:.0f} MB", "under 500 MB", total < 500)
+
+
+def length(options: argparse.Namespace) -> Iterator[Row]:
+    sizes = (work.SHORT, 10 * work.SHORT)
+    runs = [[in_new_process(work.cost_of_notes, n) for n in sizes] for _ in range(options.rounds)]
+    for place, (what, shown) in enumerate([("time", duration), ("memory", "{:.0f} MB".format)]):
+        short, long = (median(run[size][place] for run in runs) for size in (0, 1))
+        yield Row(
+            f"notes ten times as long: {what}",
+            shown(long),
+            f"the short notes: {shown(short)}",
+            f"{long / short:.1f}× as much",
+            "at most 12×",
+            long <= 12 * short,
+        )
+
+
+def watch(options: argparse.Namespace) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "notes.md")
+        file.write_text(work.notes(work.SHORT))
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with subprocess.Popen([*CHECK, "--watch", file], text=True, **streams) as process:
+            try:
+                first = process.stderr.readline()
+                file.write_text(work.with_one_line_edited(file.read_text()))
+                second = process.stderr.readline()
+            finally:
+                process.send_signal(signal.SIGINT)
+    before, after = (
+        int(re.search(r"([\d,]+) claim", s)[1].replace(",", "")) for s in (first, second)
+    )
+    yield Row(
+        "one edited line under `--watch`",
+        f"{after} claims judged",
+        f"the first check: {before}",
+        f"{after / before:.1%} of the work",
+        "its 2 steps",
+        0 < after <= 2,
+    )
+
+
+MEASURES = {f.__name__: f for f in (lecture, claim, identities, corpus, length, watch)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("lecture", type=Path, help="one document")
+    add("cases", type=Path, help="TOML with [[case]] tables that have text, kind and claims")
+    add("corpus", type=Path, help="a folder of documents")
+    add("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
+    add("--rounds", type=int, default=5, help="runs behind each median")
+    add("--limit", type=float, default=60, help="seconds that SymPy gets for an identity")
+    options = parser.parse_args()
+    for path in (options.lecture, options.cases, options.corpus):
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+    print("| work | symderive | beside | result | goal | met |\n|---|--:|---|---|---|---|")
+    missed = 0
+    for name in options.only:
+        for *cells, is_met in MEASURES[name](options):
+            print(f"| {' | '.join(cells)} | {'yes' if is_met else 'NO'} |", flush=True)
+            missed += not is_met
+    return min(missed, 1)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
