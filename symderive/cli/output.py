@@ -38,9 +38,9 @@ def _rendered(report: Report, arguments: argparse.Namespace, look: Look) -> str:
 
         return page(report)
     if arguments.format == "github":
-        from symderive.report.github import annotations
+        from symderive.report.github import workflow_commands
 
-        return annotations(report, arguments.strict)
+        return workflow_commands(report, arguments.strict)
     return report_text(report, look, strict=arguments.strict, verbose=arguments.verbose)
 
 

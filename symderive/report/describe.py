@@ -39,7 +39,7 @@ def describe_finding(
     text, judgement, sign = locator.text, finding.judgement, finding.sign
     left, right = (one_line(text[slice(*span)]) for span in (finding.left_span, finding.right_span))
     step = _step(left, right, judgement, notation.style)
-    expanded = Typeset(*(untokenize(without_layout(side)).strip() for side in sides), step.fix)
+    first, second = (untokenize(without_layout(side)).strip() for side in sides)
     fix, edit = repair_edit(finding, text, notation) if judgement.repair else (None, None)
     cell, line, column = locator.place(sign)
     end = max(finding.right_span[1], sign + 1)
@@ -51,7 +51,7 @@ def describe_finding(
         column=column,
         end_line=last.line if last.cell == cell else line,
         excerpt=locator.excerpt(sign, end),
-        expanded=expanded,
+        expanded=Typeset(first, second, step.fix),
         fix=fix,
         edit=edit,
     )

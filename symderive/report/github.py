@@ -7,7 +7,7 @@ from symderive.report.steps import UNREADABLE, Note, Report, Step
 from symderive.report.terminal import alarms, in_order
 
 
-def annotations(report: Report, strict: bool = False) -> str:
+def workflow_commands(report: Report, strict: bool = False) -> str:
     lines = [_annotation(item, strict) for item in in_order(report, alarms(report, strict))]
     counts = ", ".join(f"{count} {name}" for name, count in report.summary.items() if count)
     closing = f"{wording.tally(report)}{': ' * bool(counts)}{counts}. {wording.coverage(report)}"

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from fontTools import subset
+from fontTools import subset  # type: ignore[import-untyped]
 from latex2mathml.converter import convert_to_element
 
 from symderive.latex.lexer import word_set

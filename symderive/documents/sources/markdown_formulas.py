@@ -73,7 +73,8 @@ def formula_tokens(out: Collector, start: int, extent: Extent, quoted: bool) -> 
     source = _BOOKDOWN_LABEL.sub(_blanked, _HTML_COMMENT.sub(_blanked, source))
     if quoted:
         source = re.sub(r"(?<=\n)[ \t>]+", _blanked, source)
-    stream, tokens = Stream(source), []
+    stream = Stream(source)
+    tokens: list[Token] = []
     escapes = _escapes(source)
     has_rows = extent.has_rows and "\\begin" not in source and "\\\\" not in source
     while len(tokens) <= TOKEN_LIMIT:
