@@ -30,6 +30,10 @@ def _unscaled(atoms: Atoms, matrix: Poly, size: Size) -> Poly:
     for part in _invertible_summands(atoms, matrix, size):
         update = atoms.product(matrices.inverse(atoms, part, size), minus(matrix, part), size)
         return atoms.times(determinant(atoms, part, size), _near_identity(atoms, update, size))
+    diagonal = {m: c for m, c in matrix.items() if matrices.is_diagonal(atoms, {m: c}, size)}
+    shift = atoms.diagonal(diagonal, size)
+    if shift and atoms.row(size) not in atoms.free_labels(shift):
+        return _shifted(atoms, shift, minus(matrix, diagonal), size)
     return _atom(atoms, matrix, size)
 
 
@@ -46,22 +50,38 @@ def _invertible_summands(atoms: Atoms, matrix: Poly, size: Size) -> list[Poly]:
 
 
 def _near_identity(atoms: Atoms, update: Poly, size: Size) -> Poly:
-    """det(I + UV) = det(I + VU), taken to its least rotation; it is 1 + tr if UV has rank 1."""
+    """det(I + M) is 1 + tr M if M has rank 1, and det M det(I + M⁻¹) if M is invertible."""
     if _has_rank_one(atoms, update, size):
         return plus(constant(1), atoms.trace(update, size))
+    invertible = len(update) == 1 and matrices.is_invertible(atoms, update, size)
+    value = _shifted(atoms, constant(1), update, size)
+    if invertible and not matrices.is_diagonal(atoms, update, size):
+        other = _shifted(atoms, constant(1), matrices.inverse(atoms, update, size), size)
+        atoms.state(value, atoms.times(determinant(atoms, update, size), other))
+    return value
+
+
+def _shifted(atoms: Atoms, shift: Poly, update: Poly, size: Size) -> Poly:
+    """det(cI + UV) = det(cI + VU), if c is 1 or the factors are square."""
     options = [(update, size)]
     if len(update) == 1:
         ((monomial, coefficient),) = update.items()
         options += [
             (scaled(atoms.product(right, left, size), coefficient), inner)
             for left, right, inner in matrices.cuts(atoms, monomial, size)
+            if inner == size or shift == constant(1)
         ]
-    update, size = min(options, key=lambda option: (
+    options.sort(key=lambda option: (
         option[1], atoms.abstract([matrices.oriented(atoms, option[0])[0]], True).key
     ))  # fmt: skip
-    whole = plus(atoms.identity(size), update)
-    plain = not whole or matrices.is_diagonal(atoms, whole, size) or atoms.written_out(size)
-    return determinant(atoms, whole, size) if plain else _atom(atoms, whole, size)
+    values = []
+    for rotated, inner in options:
+        whole = plus(atoms.times(shift, atoms.identity(inner)), rotated)
+        plain = not whole or matrices.is_diagonal(atoms, whole, inner) or atoms.written_out(inner)
+        values.append((determinant if plain else _atom)(atoms, whole, inner))
+        # A hypothesis may simplify one rotation and not another.
+        atoms.state(values[-1], values[0])
+    return values[0]
 
 
 def _has_rank_one(atoms: Atoms, matrix: Poly, size: Size) -> bool:

@@ -49,8 +49,15 @@ class Squares(NamedTuple):
     line: int
 
 
+class Cancel(NamedTuple):
+    """The goal is 0, because the line is the goal times a factor that is nowhere 0."""
+
+    line: int
+    factor: Poly
+
+
 # Each line yields a poly that is 0 wherever the hypotheses hold.
-Line = Cite | Combine | Inside | Squares
+Line = Cite | Combine | Inside | Squares | Cancel
 
 
 @final
@@ -91,6 +98,9 @@ class Certificate:
                 return _congruence(atoms, atom, [self.zero(k, number) for k in lines], power)
             case Squares(line) if self.zero(line, number) == squares(atoms, goal):
                 return goal
+            case Cancel(line, factor) if signs.is_nonzero(atoms, factor):
+                if self.zero(line, number) == atoms.times(factor, goal):
+                    return goal
         raise Rejected("the line follows from no rule")
 
 

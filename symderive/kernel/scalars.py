@@ -168,8 +168,14 @@ def _count_power(atoms: Atoms, base: Poly, count: Monomial, times: Rational) -> 
         return exponential(atoms, atoms.times(logarithm(atoms, base), {count: times}))
     if times.denominator > 1:
         base, times = _base_power(atoms, base, Fraction(1, times.denominator)), times.numerator
-    inside = atoms.entrywise("power", base, {count: 1})
-    return _base_power(atoms, atoms.use(inside)[0], times)
+    atom, new = atoms.use(atoms.entrywise("power", base, {count: 1}))
+    if not signs.is_nonzero(atoms, base):
+        return _base_power(atoms, atom, times)
+    rate, odd = atoms.times(logarithm(atoms, base), {count: 1}), int(times % 2)
+    if new:
+        signs.assume_nonzero(atoms, atom)
+        atoms.state(atoms.raised(atom, 2), exponential(atoms, scaled(rate, 2)))
+    return atoms.times(atoms.raised(atom, odd), exponential(atoms, scaled(rate, times - odd)))
 
 
 def product_over(atoms: Atoms, poly: Poly, index: Label) -> Poly:

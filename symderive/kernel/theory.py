@@ -11,6 +11,7 @@ from symderive.kernel.atoms import Atoms
 from symderive.kernel.calculus import Calculus
 from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Poly
+from symderive.kernel.ranges import on_common_ranges, ranges_differ
 from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
 from symderive.terms.walk import children, free_indices, free_names, subterms
 
@@ -56,6 +57,9 @@ class Theory:
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
         claim = Equation(*map(self.prepared, claim.values))
         premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
+        if ranges_differ(side for one in (claim, *premises.values()) for side in one.values):
+            claim = Equation(*map(on_common_ranges, claim.values))
+            premises = {k: Equation(*map(on_common_ranges, e.values)) for k, e in premises.items()}
         if context.randoms:
             self._require_constants(claim, premises.values())
         spreads = [r.covariance for r in context.randoms if r.covariance is not None]

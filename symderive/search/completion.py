@@ -5,6 +5,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from symderive.kernel.algebra import minus, scaled
+from symderive.kernel.labels import JOINT, is_fixed, label, sort_of
 from symderive.kernel.proof import Use
 from symderive.search.matching import overlaps
 from symderive.search.rewriting import Rewriter, Rule, Zero, ratio
@@ -26,6 +27,7 @@ class Completion:
         rewriter = self.rewriter
         while self._paired < len(rewriter.rules):
             self._paired += 1
+            self._add_totals(rewriter.rules[self._paired - 1].zero)
             for other in rewriter.rules[: self._paired]:
                 self._pair(rewriter.rules[self._paired - 1], other)
         while self._queue:
@@ -38,6 +40,16 @@ class Completion:
                 if rewriter.add(zero):
                     return True
         return False
+
+    def _add_totals(self, zero: Zero) -> None:
+        """Summing over a label that some terms lack, as with a matrix of ones, collects them."""
+        rewriter, atoms = self.rewriter, self.rewriter.atoms
+        labelled = [labels for monomial in zero.poly if (labels := atoms.free_labels([monomial]))]
+        for x in sorted(atoms.free_labels(zero.poly)):
+            if not is_fixed(x) and not all(x in labels for labels in labelled):
+                use = Use(zero.line, 1, ((x, label(JOINT, sort_of(x))),))
+                total = Zero(rewriter.combined([use]), rewriter.value(zero, use))
+                rewriter.add(rewriter.reduced_zero(total, rewriter.reduce(total.poly)))
 
     def _pair(self, first: Rule, second: Rule) -> None:
         if first.heads.isdisjoint(second.heads):

@@ -33,6 +33,12 @@ class Congruence:
         rest, more = self.rewriter.reduce(poly)
         return Reduction(rest, uses + more)
 
+    def as_rules(self) -> None:
+        """What can be rewritten inside atoms that occur only in laws."""
+        for atom in list(self.atoms.made):
+            if self.atoms.heads[atom[0]].arguments and (zero := self._changed(atom, 1)):
+                self.rewriter.add(zero)
+
     def _change(self, monomial: Monomial) -> tuple[Zero, Use] | None:
         factors = self.atoms.flat(monomial)
         for k, factor in enumerate(factors):

@@ -6,9 +6,11 @@ from typing import Any
 
 from symderive.kernel import signs
 from symderive.kernel.atoms import Atoms
-from symderive.kernel.networks import DELTA, Factor, Monomial, Poly, Rational
+from symderive.kernel.networks import DELTA, Factor, Monomial, Rational
 
-Bulk = tuple[Rational, list[tuple[int, Rational]]]
+_Powers = list[tuple[int, Rational]]
+# Of the tensors; how seldom they are summed; of the scalars.
+Bulk = tuple[Rational, _Powers, int, Rational, _Powers]
 
 
 class Order:
@@ -34,13 +36,16 @@ class Order:
         kind = self.atoms.kind(factor)
         if kind == "abs":
             # Heavier than its argument, so that a square root squared is multiplied out.
-            return 1 + self.degree(self.atoms.heads[factor[0]].arguments[0])
+            bulks = map(self.bulk, self.atoms.heads[factor[0]].arguments[0])
+            return 1 + max(bulk[0] + bulk[3] for bulk in bulks)
         if kind == "size":
             return 1
         return int(kind == "reciprocal" or not signs.factor_is_nonzero(self.atoms, factor))
 
-    def degree(self, poly: Poly) -> Rational:
-        return max((self.bulk(monomial)[0] for monomial in poly), default=0)
+    def _is_tensor(self, factor: Factor) -> bool:
+        if factor[1] or self.atoms.kind(factor) != "abs":
+            return bool(factor[1])
+        return any(self.bulk(monomial)[0] for monomial in self.atoms.heads[factor[0]].arguments[0])
 
     def bulk(self, monomial: Monomial) -> Bulk:
         return self.key(monomial)[0]
@@ -49,15 +54,31 @@ class Order:
         known = self._keys.get(monomial)
         if known is None:
             factors = self.atoms.flat(monomial)
-            heads: dict[int, Rational] = {}
-            units: dict[int, Rational] = {}
-            degree: Rational = 0
+            tensors, scalars, units = tables = [_Tally(), _Tally(), _Tally()]
             for factor in factors:
-                weight, power = self._weight(factor), max(factor[2], -factor[2])
-                table = heads if weight else units
-                table[factor[0]] = table.get(factor[0], 0) + power
-                degree += weight * power
-            deltas = units.pop(DELTA, 0)
-            rest = sum(units.values()), sorted(units.items(), reverse=True), -deltas, factors
-            known = self._keys[monomial] = (degree, sorted(heads.items(), reverse=True)), rest
+                if factor[0] != DELTA:
+                    weight = self._weight(factor)
+                    tables[2 if not weight else 1 - self._is_tensor(factor)].add(
+                        factor, weight or 1
+                    )
+            sums = len({x for f in factors if self._weight(f) for x in f[1] if x >= 0})
+            bulk = tensors.degree, tensors.powers(), -sums, scalars.degree, scalars.powers()
+            known = self._keys[monomial] = (
+                bulk,
+                (units.degree, units.powers(), -len(factors), factors),
+            )
         return known
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.degree: Rational = 0
+        self._powers: dict[int, Rational] = {}
+
+    def add(self, factor: Factor, weight: Rational) -> None:
+        power = max(factor[2], -factor[2])
+        self._powers[factor[0]] = self._powers.get(factor[0], 0) + power
+        self.degree += weight * power
+
+    def powers(self) -> _Powers:
+        return sorted(self._powers.items(), reverse=True)

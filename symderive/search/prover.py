@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symderive.kernel.networks import OverBudget, Poly
-from symderive.kernel.proof import Certificate, Cite, Proved, Rejected, Squares, Use, squares
+from symderive.kernel.proof import (
+    Cancel,
+    Certificate,
+    Cite,
+    Proved,
+    Rejected,
+    Squares,
+    Use,
+    squares,
+)
+from symderive.kernel.signs import is_nonzero, sign_of
 from symderive.kernel.theory import BUDGET, Theory
 from symderive.search.clearing import Clearing, without_denominator, without_inverse
 from symderive.search.completion import Completion
@@ -125,6 +135,10 @@ class Prover:
         goal = self.theory.goal
         if (line := self._vanishing(goal, 2)) is not None:
             return line
+        if (line := self._by_conjugate()) is not None:
+            return line
+        self.congruence.as_rules()
+        self._take_laws()
         completion = Completion(self.rewriter, _LONGEST_OVERLAP)
         for count in range(1, _MOST_RULES + 1):
             grew = completion.grow()
@@ -138,6 +152,15 @@ class Prover:
             if line is not None or not grew:
                 break
         return line
+
+    def _by_conjugate(self) -> int | None:
+        """Two sides of one sign are equal if their squares are."""
+        goal = self.theory.goal
+        factor = {m: c * sign_of(self.atoms, {m: c}) for m, c in goal.items()}
+        if len(goal) != 2 or not all(factor.values()) or not is_nonzero(self.atoms, factor):
+            return None
+        line = self._vanishing(self.atoms.times(factor, goal), 0)
+        return None if line is None else self.certificate.add(Cancel(line, factor))
 
     def _by_squares(self) -> int | None:
         if len(self.theory.goal) > 6 or not self.atoms.free_labels(self.theory.goal):

@@ -37,3 +37,13 @@ def test_blocks():
 def test_kronecker_products():
     n, k = size("n"), size("k")
     assert separates(det(kron(A, C)), det(A) ** k * det(C) ** n, det(A) ** n * det(C) ** k)
+
+
+def test_similar_matrices_share_a_characteristic_polynomial():
+    shift = c * eye("n")
+    assert separates(det(B * A * inv(B) - shift), det(A - shift), det(A + shift))
+    assert separates(det(Q * A * Q.T + shift), det(A + shift), det(A), fact(Q, "orthogonal"))
+
+
+def test_a_sum_of_inverses():
+    assert separates(det(inv(A) + inv(B)), det(A + B) / (det(A) * det(B)), 1 / det(A + B))

@@ -123,3 +123,9 @@ def test_an_eigenvector():
     assert separates(u.T * A * u, a, a**2, *pair)
     assert separates(A * A * u, a**2 * u, a * u, *pair)
     assert separates(inv(A) * u, u / a, a * u, *pair)
+
+
+def test_a_root_is_taken_only_of_a_positive_side():
+    square = equation(c**2, a / size("n"))
+    assert verdict(c, (a / size("n")) ** 0.5, square, fact(c, "positive")) == "proved"
+    assert verdict(c, (a / size("n")) ** 0.5, square) == "refuted"
