@@ -230,6 +230,9 @@ class Lowering:
                 return self.of(t.Product(det(left), det(right)))
             case t.Transpose(inside):
                 return self.of(det(inside))
+            case t.Power(base, exponent):
+                self.of(term)  # for what the power presupposes
+                return self.of(t.Power(det(base), exponent))
             case t.Kronecker(left, right) if left.shape.is_square:
                 first = t.Power(det(left), t.SizeValue(right.shape.rows))
                 return self.of(t.Product(first, t.Power(det(right), t.SizeValue(left.shape.rows))))

@@ -47,3 +47,7 @@ def test_similar_matrices_share_a_characteristic_polynomial():
 
 def test_a_sum_of_inverses():
     assert separates(det(inv(A) + inv(B)), det(A + B) / (det(A) * det(B)), 1 / det(A + B))
+
+
+def test_a_root():
+    assert separates(det(A**0.5), det(A) ** 0.5, det(A) / 2, fact(A, "positive definite"))
