@@ -8,6 +8,7 @@ from itertools import pairwise, product
 from symderive import terms as t
 from symderive.judge.judge import is_proved
 from symderive.numeric.chains import Chain, are_same, chain_of, multiplied, summands_of, transposed
+from symderive.numeric.inverses import with_least_squares
 from symderive.numeric.structure import Structure
 from symderive.numeric.vectorising import vectorised
 from symderive.terms import ONE, Context, Equation, Property, Term
@@ -136,8 +137,8 @@ def _factored(total: Term) -> Iterator[Term]:
     chains = [chain_of(part) for part in summands_of(total)]
     ends = [end for end, size in ((0, total.shape.rows), (-1, total.shape.columns)) if size != ONE]
     for end, chain in product(ends, chains):
-        shared = chain.matrices[end]
-        group = [c for c in chains if len(c.matrices) > 1 and are_same([c.matrices[end]], [shared])]
+        shared, unit = chain.matrices[end], _end_of(chain, end)
+        group = [c for c in chains if len(c.matrices) > 1 and are_same(_end_of(c, end), unit)]
         # In a sum of matrices, two products in the brackets may be larger than the whole.
         is_cheaper = total.shape.is_vector or sum(len(c.matrices) > 2 for c in group) < 2
         if len(group) > 1 and is_cheaper and not any(_is_bare(c, end) for c in group):
@@ -146,6 +147,11 @@ def _factored(total: Term) -> Iterator[Term]:
             inner = t.add(*(c._replace(above=c.above[len(common.above) :]).term for c in rests))
             whole = common.of([shared, inner] if end == 0 else [inner, shared]).term
             yield t.add(whole, *(c.term for c in chains if c not in group))
+
+
+def _end_of(chain: Chain, end: int) -> list[Term]:
+    """A least-squares form counts as one factor, so that it is not torn apart."""
+    return [chain.matrices[end], with_least_squares(chain).matrices[end]]
 
 
 def _is_bare(chain: Chain, end: int) -> bool:

@@ -1,4 +1,4 @@
-"""The slip behind a mismatch, named only if it accounts for every case."""
+"""The slip behind a mismatch, named only if it accounts for what the function returned."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from symderive.testing.runs import Comparison, Run, Subject
 # A relative error below this is taken for an approximation, and not for a slip.
 _CLOSE = 1e-4
 _SLACK = 16
-_MISTRANSLATIONS = 30
+_MISTRANSLATIONS, _CONVINCING = 30, 4
 
 
 class Diagnosis:
@@ -26,8 +26,11 @@ class Diagnosis:
     def __init__(
         self, subject: Subject, runs: Sequence[Run], assuming: Callable[[Fact], Cases]
     ) -> None:
-        self.subject, self.runs, self.assuming = subject, runs, assuming
-        self.cases = [run.case for run in runs]
+        answered = [run for run in runs if run.comparisons]
+        is_enough = sum(bool(run.fault) for run in answered) >= _CONVINCING
+        self.subject, self.assuming = subject, assuming
+        self.runs = answered if is_enough else runs
+        self.cases = [run.case for run in self.runs]
 
     def cause(self) -> str | None:
         return next(self._causes(), None)
@@ -65,10 +68,14 @@ class Diagnosis:
             if words := self._scaling(pairs, [output.project(c.value(part)) for c in self.cases]):
                 yield f"{title} is {words}"
         for formula, words in islice(_mistranslations(output.term), _MISTRANSLATIONS):
-            with suppress(Unsupported):
-                values = (output.project(case.value(formula)) for case in self.cases)
-                if all(pair.is_near(x, _SLACK) for pair, x in zip(pairs, values, strict=True)):
-                    yield words
+            # The other formula need not be defined wherever the right one is.
+            matches = 0
+            for pair, case in zip(pairs, self.cases, strict=True):
+                with suppress(Unsupported):
+                    value = output.project(case.value(formula))
+                    matches += bool(pair.fault) and pair.is_near(value, _SLACK)
+            if matches >= _CONVINCING:
+                yield words
         if all(
             _holds(pair, np.sort(pair.got, None), np.sort(pair.expected, None)) for pair in pairs
         ):
