@@ -9,6 +9,7 @@ from symderive.api.derivation_text import derivation_text
 from symderive.api.problems import Reader
 from symderive.bridge import to_sympy
 from symderive.derive.lines import FAILED, Line, Prose, Worked
+from symderive.derive.solving import with_conditions
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.judge.judge import is_proved
@@ -92,7 +93,7 @@ class Derivation:
         added = Writer(grown.context, lines[len(solved.lines) :]).worked([]).assumes
         earlier = {line.claim for line in solved.lines}
         assumes = dict.fromkeys(item for item in solved.assumes + added if item not in earlier)
-        return grown.changed(assumes=tuple(assumes))
+        return with_conditions(grown.changed(assumes=tuple(assumes)))
 
     @property
     def steps(self) -> tuple[Step, ...]:

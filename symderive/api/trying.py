@@ -24,7 +24,8 @@ def numeric_run(worked: Worked, name: str) -> list[b.Block]:
     blocks: list[b.Block] = []
     try:
         if worked.task and worked.results:
-            blocks.append(b.Solver(compile_terms(worked.results, worked.context).source, name))
+            source = compile_terms(worked.results, worked.context, name=name or "formula").source
+            blocks.append(b.Solver(source, name))
             if (error := _error_at_a_random_point(worked)) is not None:
                 what = read_prose(f"`{name}`, at a random point")
                 found = b.Agreement(what, read_prose("finite differences"), error)
@@ -54,7 +55,7 @@ def _error_at_a_random_point(worked: Worked) -> float | None:
     objective, result = map(compiled, terms)
 
     def slope(at: ArrayLike) -> Array:
-        return central_differences(objective, np.reshape(at, start.shape))
+        return central_differences(objective, np.reshape(at, start.shape, order="F"))
 
     if worked.task == "minimize":
         return float(np.abs(slope(result(start))).max() / (np.abs(slope(start)).max() or 1.0))

@@ -16,9 +16,9 @@ from symderive.derive.factoring import (
     positive_first,
     shortest,
 )
-from symderive.derive.linear_maps import matrix_of
+from symderive.derive.linear_maps import sides_of, stacked_matrix
 from symderive.derive.lines import Phrase, Prose
-from symderive.derive.monomials import Monomial, length, split, written, written_sum
+from symderive.derive.monomials import Monomial, length, written, written_sum
 from symderive.derive.signs import Signs
 from symderive.terms import ONE, SCALAR, Equation, Fact, Symbol, Term, Unsupported
 
@@ -57,7 +57,8 @@ class Isolation:
     @property
     def value(self) -> Term | None:
         left, right = self.equation.left, self.equation.right
-        return right if left == self.unknown and not self._varies(right) else None
+        is_alone = left in (self.unknown, t.Vec(self.unknown))
+        return right if is_alone and not self._varies(right) else None
 
     def _varies(self, term: Term) -> bool:
         return mentions(term, self.unknown)
@@ -99,6 +100,8 @@ class Isolation:
         ):
             self._move(*sides, "multiply out")
         self._gather()
+        if carrier == self.unknown and not self.others and self._stack():
+            carrier = t.Vec(carrier)
         self._divide(carrier)
         return carrier
 
@@ -220,9 +223,18 @@ class Isolation:
                 nonzero[base] = -power
         return Monomial(SCALAR, abs(common.coefficient), tuple(nonzero.items()))
 
+    def _stack(self) -> bool:
+        """An unknown that is multiplied from both sides is solved for as one long column."""
+        left, right = self.equation.values
+        if (matrix := stacked_matrix(self.algebra, left, self.unknown)) is None:
+            return False
+        rule = r"$\operatorname{vec}$ turns products on both sides into a Kronecker product"
+        self._move(t.Product(matrix, t.Vec(self.unknown)), t.Vec(right), rule)
+        return True
+
     def _divide(self, carrier: Term) -> None:
         algebra = self.algebra
-        before, after = self._coefficients(carrier)
+        before, after = sides_of(algebra, self.equation.left, carrier)
         known = shortest(algebra, self.equation.right)
         gathered = algebra.tidy(t.Product(t.Product(before, carrier), after))
         if not algebra.same(gathered, self.equation.left):
@@ -238,35 +250,6 @@ class Isolation:
             self._move(carrier, value, "divide by ", weight)
         else:
             self._move(carrier, value, "divide by the coefficient of ", carrier)
-
-    def _coefficients(self, carrier: Term) -> tuple[Term, Term]:
-        """L and R, such that the left side is L · carrier · R."""
-        algebra, one = self.algebra, t.number(1)
-        stand_in = Symbol("#carrier", carrier.shape)
-        left = t.rename(self.equation.left, carrier, stand_in)
-        if carrier.shape.columns == ONE == left.shape.columns:
-            return self._neat(matrix_of(left, stand_in)), one
-        pieces = [split(part, lambda p: mentions(p, stand_in)) for part in algebra.summands(left)]
-        if any(core.atom != stand_in for _, core, _ in pieces):
-            raise Unsupported("it cannot be factored out of the equation")
-        rows, columns = (Monomial(t.Shape(size, size)) for size in carrier.shape)
-        if len({algebra.kind(after) for _, _, after in pieces}) == 1:
-            parts = [written(algebra.times(before, rows)) for before, _, _ in pieces]
-            return self._neat(t.add(*parts)), written(pieces[0][2])
-        if len({algebra.kind(before.word) for before, _, _ in pieces}) == 1:
-            parts = [written(algebra.times(b.weight, columns, after)) for b, _, after in pieces]
-            return written(pieces[0][0].word), self._neat(t.add(*parts))
-        raise Unsupported("it is multiplied from both sides, as in a Sylvester equation")
-
-    def _neat(self, coefficient: Term) -> Term:
-        coefficient = self.algebra.tidy(coefficient)
-        parts = self.algebra.summands(coefficient)
-        if not parts:
-            raise Unsupported("it drops out of the equation")
-        is_thin = any(factor.shape.is_vector for factor in parts[0].factors)
-        if len(parts) == 1 and is_thin and coefficient.shape.is_square:
-            raise Unsupported("its coefficient has rank one, so it cannot be inverted")
-        return written_sum(positive_first(parts), coefficient.shape)
 
     def _undo(self, carrier: Term) -> None:
         value = self.equation.right

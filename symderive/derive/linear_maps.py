@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from symderive import terms as t
+from symderive.derive.algebra import Algebra
 from symderive.derive.expanding import with_operand
+from symderive.derive.factoring import positive_first
+from symderive.derive.monomials import Monomial, split, written, written_sum
 from symderive.terms import ONE, Shape, Size, Term, Unsupported
 
 
@@ -110,3 +113,56 @@ def _applied(matrix: Term, vector: Term, unknown: Term) -> Term:
         case t.Product(left, right):
             return t.Product(left, t.Product(right, vector))
     raise Unsupported("the unknown cannot be moved out of a matrix")
+
+
+def sides_of(algebra: Algebra, term: Term, carrier: Term) -> tuple[Term, Term]:
+    """L and R, such that the term is L · carrier · R."""
+    stand_in = t.Symbol("#carrier", carrier.shape)
+    term = t.rename(term, carrier, stand_in)
+    if carrier.shape.columns == ONE == term.shape.columns:
+        return _neat(algebra, matrix_of(term, stand_in)), t.number(1)
+    pieces = _sandwiches(algebra, term, stand_in)
+    if not pieces:
+        raise Unsupported("it cannot be factored out of the equation")
+    rows, columns = (Monomial(Shape(size, size)) for size in carrier.shape)
+    if len({algebra.kind(after) for _, after in pieces}) == 1:
+        parts = [written(algebra.times(before, rows)) for before, _ in pieces]
+        return _neat(algebra, t.add(*parts)), written(pieces[0][1])
+    if len({algebra.kind(before.word) for before, _ in pieces}) == 1:
+        parts = [written(algebra.times(before.weight, columns, after)) for before, after in pieces]
+        return written(pieces[0][0].word), _neat(algebra, t.add(*parts))
+    raise Unsupported("it is multiplied from both sides, as in a Sylvester equation")
+
+
+def stacked_matrix(algebra: Algebra, term: Term, unknown: Term) -> Term | None:
+    """K, such that vec(term) is K vec(unknown); None if one matrix on each side would do."""
+    pieces = _sandwiches(algebra, term, unknown)
+    befores = {algebra.kind(before.word) for before, _ in pieces}
+    if len(befores) < 2 or len({algebra.kind(after) for _, after in pieces}) < 2:
+        return None
+    rows, columns = (Monomial(Shape(size, size)) for size in unknown.shape)
+    parts = []
+    for before, after in pieces:
+        left = written(algebra.transposed(algebra.times(columns, after)))
+        block: Term = t.Kronecker(left, written(algebra.times(before.word, rows)))
+        block = block if before.factors or after.factors else t.Identity(unknown.shape.length)
+        parts.append(t.Product(written(before.weight), block))
+    return algebra.tidy(t.add(*parts))
+
+
+def _sandwiches(algebra: Algebra, term: Term, unknown: Term) -> list[tuple[Monomial, Monomial]]:
+    """What stands before and after the unknown in each term, if every term is of that form."""
+    pieces = [split(part, lambda piece: holds(piece, unknown)) for part in algebra.summands(term)]
+    is_plain = all(core.atom == unknown for _, core, _ in pieces)
+    return [(before, after) for before, _, after in pieces] if is_plain else []
+
+
+def _neat(algebra: Algebra, coefficient: Term) -> Term:
+    coefficient = algebra.tidy(coefficient)
+    parts = algebra.summands(coefficient)
+    if not parts:
+        raise Unsupported("it drops out of the equation")
+    is_thin = any(factor.shape.is_vector for factor in parts[0].factors)
+    if len(parts) == 1 and is_thin and coefficient.shape.is_square:
+        raise Unsupported("its coefficient has rank one, so it cannot be inverted")
+    return written_sum(positive_first(parts), coefficient.shape)

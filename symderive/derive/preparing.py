@@ -34,6 +34,7 @@ def spelled_out(objective: Term, unknowns: Sequence[Symbol], context: Context) -
     ]
     chain.add(t.unfold(objective, hiding), "by definition")
     chain.add(everywhere(chain.end, _log_of_product), "the logarithm of a product")
+    chain.add(everywhere(chain.end, _determinant_of_power), "the determinant of a power")
     chain.add(everywhere(chain.end, _density), "the Gaussian density")
     chain.add(everywhere(chain.end, lambda part: _moment(part, context)), "take the expectation")
     return chain
@@ -43,6 +44,13 @@ def _log_of_product(term: Term) -> Term:
     match term:
         case t.Apply("log", t.ProductOver(index, body, first, last)):
             return t.SumOver(index, t.Apply("log", body), first, last)
+    return term
+
+
+def _determinant_of_power(term: Term) -> Term:
+    match term:
+        case t.Determinant(t.Power(base, exponent)):
+            return t.Power(t.Determinant(base), exponent)
     return term
 
 

@@ -79,6 +79,8 @@ def _eliminated(
         solved.append((unknown, value))
         equations = [_substituted(draft, other, unknown, value) for other in equations]
     writer.lines = draft.lines
+    if isinstance(stacked := isolation.equation.left, t.Vec):
+        writer.say("The result is ", stacked, ": the columns of ", unknown, ", stacked.")
     return solved
 
 

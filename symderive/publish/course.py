@@ -16,11 +16,11 @@ from symderive.publish.typeset import latex_of
 def course_files(course: Course) -> dict[str, Built]:
     """The documents are at the top, and the files of single blocks in folders."""
     course = course._replace(chapters=tuple(map(_with_file_names, course.chapters)))
-    texts = {"notes.tex": article(course), "slides.tex": slides(course)}
+    texts = {"article.tex": article(course), "slides.tex": slides(course)}
     if any(steps.blanks for chapter in course.chapters for steps in chapter.steps):
         texts["exercises.tex"] = exercises(course, with_answers=False)
         texts["key.tex"] = exercises(course, with_answers=True)
-    texts["notes.md"] = markdown(course)
+    texts["article.md"] = markdown(course)
     files = {name: Built(text.encode()) for name, text in texts.items()}
     for chapter in course.chapters:
         for name, content in _block_files(chapter, course):

@@ -11,6 +11,7 @@ from latexify import codegen, exceptions, parser, transformers
 from symderive.errors import SymderiveError
 
 _MODULES = {"np", "numpy", "np.linalg", "numpy.linalg", "scipy.linalg", "math"}
+_ENTRYWISE = {"abs", "fabs", "exp", "log", "sqrt"}
 
 
 def pseudocode(
@@ -79,6 +80,10 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
                 return self.count_axes(operand)
             case ast.Call(function, [*_, last]) if _library_name(function) in ("inv", "solve"):
                 return self.count_axes(last)
+            case ast.Call(function, _) if _library_name(function) == "outer":
+                return 2
+            case ast.Call(function, [operand]) if _library_name(function) in _ENTRYWISE:
+                return self.count_axes(operand)
             case ast.Subscript(operand, ast.Name() | ast.Constant()):
                 return count - 1 if (count := self.count_axes(operand)) else None
             case ast.BinOp(left, operator, right):
@@ -100,7 +105,15 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
         return str(self.visit(node)) if bare else rf"\left( {self.visit(node)} \right)"
 
     def base(self, node: ast.expr) -> str:
-        return self.bracketed(node, isinstance(node, ast.Name))
+        is_norm = isinstance(node, ast.Call) and _library_name(node.func) == "norm"
+        return self.bracketed(node, is_norm or isinstance(node, ast.Name))
+
+    def visit_Constant(self, node: ast.Constant) -> str:
+        digits, _, exponent = repr(node.value).partition("e")
+        if not (isinstance(node.value, float) and exponent):
+            return str(super().visit_Constant(node))
+        power = f"10^{{{int(exponent)}}}"
+        return power if digits == "1" else rf"\left( {digits} \times {power} \right)"
 
     def visit_Name(self, node: ast.Name) -> str:
         latex = str(super().visit_Name(node))
@@ -128,6 +141,11 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             raise exceptions.LatexifyNotSupportedError(
                 f"it would drop the keyword arguments of {ast.unparse(node)}"
             )
+        name = ast.unparse(node.func).rpartition(".")[2]
+        if name in _ENTRYWISE and 2 in map(self.count_axes, node.args):
+            raise exceptions.LatexifyNotSupportedError(
+                f"{ast.unparse(node)} would read as a function of the matrix, not of each entry"
+            )
         match _library_name(node.func), node.args:
             case "inv", [operand]:
                 return f"{self.base(operand)}^{{-1}}"
@@ -137,10 +155,11 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
                 return self.bracketed(ast.BinOp(left, ast.MatMult(), right), bare=False)
             case "trace", [operand]:
                 return rf"\operatorname{{tr}} {self.bracketed(operand, bare=False)}"
+            case "outer", [left, right]:
+                return rf"\left( {self.base(left)} {self.base(right)}^{{{self.transpose}}} \right)"
             case "norm", [operand]:
-                return rf"\left\| {self.visit(operand)} \right\|" + "_F" * (
-                    self.count_axes(operand) == 2
-                )
+                kind = "_F" * (self.count_axes(operand) == 2)
+                return rf"\left\| {self.visit(operand)} \right\|{kind}"
         match ast.unparse(node.func).rpartition("."), node.args:
             case ("", _, "range"), [stop]:
                 return self.integers(ast.Constant(0), stop)
@@ -177,6 +196,11 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
         left, right = self.factor(node.left, node.op), self.factor(node.right, None)
         counts = self.count_axes(node.left), self.count_axes(node.right)
         if isinstance(node.op, ast.Mult):
+            if counts in ((2, 1), (1, 2)):
+                # NumPy scales the columns, on whichever side the vector stands.
+                matrix, vector = (node.left, node.right)[:: 1 if counts == (2, 1) else -1]
+                scales = self.bracketed(vector, bare=False)
+                return rf"{self.base(matrix)} \operatorname{{diag}} {scales}"
             if self.is_array(node.left) and self.is_array(node.right):
                 return rf"{left} \odot {right}"
             return rf"{left} \times {right}" if right[0].isdigit() else rf"{left} \, {right}"
