@@ -303,7 +303,9 @@ class _Cleaner(Cursor):
     def quick_matrix(self, command: Piece) -> None:
         closer = {"(": ")", "[": "]", "|": "|"}.get(self.peek_text())
         bars = closer == "|" or command.text in ("\\vmqty", "\\mdet")
-        body = self.inner(self.option(self.peek_text(), closer)) if closer else self.argument(command)
+        body = (
+            self.inner(self.option(self.peek_text(), closer)) if closer else self.argument(command)
+        )
         self.add("environment", "vmatrix" if bars else "matrix", command, body)
 
 

@@ -21,7 +21,9 @@ _OPENERS: dict[str, Opener] = {"implies": "implies", "iff": "iff"}
 _CONSTRAINTS = ("st", "subjectto", "suchthat", "subjto", "underconstraint")
 _QUANTIFIERS = ("for", "forall", "forevery", "foreach", "forany")
 _CONSEQUENCES = ("so", "hence", "thus", "therefore", "implies", "ie", "sothat", "whichgives")
-_CONSTANTS = tuple(f"\\mathrm{{{word}}}" for word in ("const", "constant", "constants", "cst", "Const"))
+_CONSTANTS = tuple(
+    f"\\mathrm{{{word}}}" for word in ("const", "constant", "constants", "cst", "Const")
+)
 
 
 class _Draft:
@@ -212,7 +214,9 @@ def _with_lists_joined(chunks: list[Chunk]) -> list[Chunk]:
 def _is_same_list(last: Chunk, chunk: Chunk) -> bool:
     if not last.signs:
         lone_item = len(last.pieces) < 40 and not any(map(_is_additive, last.pieces))
-        return not chunk.signs or lone_item and "gap" not in chunk.before and "=" not in _kinds(chunk)
+        return (
+            not chunk.signs or lone_item and "gap" not in chunk.before and "=" not in _kinds(chunk)
+        )
     if chunk.signs:
         return False
     ends = (last.pieces[-1].kind, chunk.pieces[0].kind)

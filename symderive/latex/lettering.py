@@ -64,7 +64,9 @@ class Cursor:
 
     def spelt_argument(self) -> str:
         piece = self.take()
-        return "" if piece is None else source_of(piece.arguments[0] if piece.arguments else [piece])
+        return (
+            "" if piece is None else source_of(piece.arguments[0] if piece.arguments else [piece])
+        )
 
 
 def letter_piece(letter: Piece, font: str) -> Piece:

@@ -9,7 +9,12 @@ from symderive.latex.tree import Node, items_of, spanning
 from symderive.latex.vocabulary import LABELS
 
 _MARKS = {"T": r"\top", "dagger": r"\dagger", "inf": r"\infty", "cdot": r"\cdot", "perp": r"\perp"}
-_FENCES = {"{": (r"\{", r"\}"), "<": (r"\langle ", r"\rangle"), "||": (r"\|", r"\|"), "|": ("|", "|")}
+_FENCES = {
+    "{": (r"\{", r"\}"),
+    "<": (r"\langle ", r"\rangle"),
+    "||": (r"\|", r"\|"),
+    "|": ("|", "|"),
+}
 _FENCES |= {"(": ("(", ")"), "[": ("[", "]")}
 _SEPARATORS = {"|": r" \mid ", "‖": r" \| "}
 _RELATIONS = {"colon": ":", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -88,7 +93,9 @@ def unscripted(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
 
 def _is_run_of_marks(script: Node) -> bool:
     first, *rest = script.parts
-    opens = first.kind == "mark" and first.text not in ("circ", "odot", "otimes") or is_counter(first)
+    opens = (
+        first.kind == "mark" and first.text not in ("circ", "odot", "otimes") or is_counter(first)
+    )
     marks = all(part.kind == "mark" or part.text == "T" for part in rest)
     return opens and (marks or len(rest) == 1 and rest[0].kind == "number")
 
@@ -103,9 +110,13 @@ def is_counter(script: Node) -> bool:
     """A superscript such as (i), [t+1] or (2), which numbers things and is no power."""
     if script.kind != "group" or script.text not in ("(", "["):
         return False
-    return all(
-        part.kind in ("name", "number", "sum", "negate", "list") for part in script.parts[0].walk()
-    ) and script.parts[0].kind != "negate"
+    return (
+        all(
+            part.kind in ("name", "number", "sum", "negate", "list")
+            for part in script.parts[0].walk()
+        )
+        and script.parts[0].kind != "negate"
+    )
 
 
 def is_label(script: Node) -> bool:
@@ -244,3 +255,18 @@ def call_of(node: Node) -> tuple[Node, tuple[Node, ...]] | None:
     if name_of(head) is None or group.kind != "group" or group.text not in ("(", "["):
         return None
     return head, items_of(group.parts[0])
+
+
+def is_density(name: str) -> bool:
+    """p(x) and p(y) are two functions, told apart by the names of their arguments."""
+    return head_of(name) in ("p", "q", "P", "\\mathbb{P}", "\\mathrm{Pr}")
+
+
+def signature_of(arguments: Node, *, by_names: bool) -> str:
+    """What two calls of one function have in common."""
+    inside = arguments.parts[0]
+    separators = inside.text if inside.kind == "list" else ""
+    if not by_names:
+        return "," * len(separators)
+    bases = (unscripted(item)[0] for item in items_of(inside))
+    return " ".join([separators.replace(";", "|"), *(undecorated(base.text) for base in bases)])

@@ -2,9 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from symderive.terms import Definition, Term
+from symderive.latex.tree import Node
+from symderive.terms import Definition, Shape, Size, Term
+
+
+class Usage(NamedTuple):
+    """The shape that an undeclared name had. It is `firm` if the formula left little choice."""
+
+    shape: Shape
+    firm: bool
+
+
+class Lesson(NamedTuple):
+    """What a formula shows of the notation: shapes, where indices end, and what is varied."""
+
+    usages: tuple[tuple[str, Usage], ...] = ()
+    limits: tuple[tuple[str, Size], ...] = ()
+    variable: Node | None = None
 
 
 class Reading(NamedTuple):
@@ -25,7 +41,7 @@ class Reading(NamedTuple):
     doubts: tuple[str, ...] = ()
     reshaped: frozenset[str] = frozenset()
     layout: Literal["", "numerator", "denominator"] = ""
-    learned: Any = None
+    learned: Lesson = Lesson()
 
 
 class Failure(NamedTuple):

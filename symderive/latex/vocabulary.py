@@ -222,3 +222,8 @@ OUT_OF_SCOPE = _commands(
     " emptyset varnothing oplus bigoplus bigotimes mod bmod pmod lor vee neg lnot angle Re Im"
     " % # backslash laplacian curl order"
 ) | {*"!?±"}
+
+INDEX_LETTERS = frozenset([*"ijklmnt", "\\ell"])
+# Letters that are a number unless the text shows otherwise, and letters that name functions.
+SCALAR_LETTERS = frozenset("ijkmntN") | _commands("lambda alpha eta gamma sigma tau rho pi kappa")
+FUNCTION_LETTERS = frozenset("fghpq") | _commands("ell phi varphi psi")

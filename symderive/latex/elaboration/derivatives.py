@@ -1,0 +1,343 @@
+"""Derivatives in each of their spellings, and the layout that they are written in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from symderive import terms as t
+from symderive.latex.elaboration import calls
+from symderive.latex.elaboration.arithmetic import divided, multiplied, scalar, transposed
+from symderive.latex.elaboration.attempt import (
+    ARRAY,
+    COLUMN,
+    LOSS,
+    MARGIN,
+    MATRIX,
+    ROW,
+    SCALAR_KIND,
+    Attempt,
+    Misfit,
+    Value,
+    kind_of,
+    outside,
+)
+from symderive.latex.elaboration.clues import letters_in
+from symderive.latex.elaboration.guessing import known_shape
+from symderive.latex.names import call_of, name_of, spelt, unscripted
+from symderive.latex.tree import Node, Unreadable, items_of, spanning
+from symderive.terms import Shape
+
+JACOBIAN = ("the layout", "Jacobian")
+_MAX_ORDER = 4
+
+
+class Operator(NamedTuple):
+    """∇ or ∂/∂x, with what it acts on if that stands in its numerator.
+
+    `variables` has one tree for each order, or None for each where ∇ names none.
+    """
+
+    variables: tuple[Node | None, ...]
+    is_nabla: bool = False
+    operand: Node | None = None
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.kind == "product" else (node,)
+
+
+def _joined(factors: Sequence[Node]) -> Node:
+    return spanning("product", "", *factors) if factors[1:] else factors[0]
+
+
+def _order(sign: Node) -> int:
+    """Of ∂, d or ∂²; 0 for anything else."""
+    base, power = sign.parts if sign.kind == "sup" else (sign, None)
+    if base.text not in ("d", "partial") or base.parts:
+        return 0
+    return 1 if power is None else int(power.text) if power.text in ("2", "3", "4") else 0
+
+
+def leibniz(top: Sequence[Node], bottom: Sequence[Node]) -> Operator | None:
+    """The factors above and below the stroke of ∂²f/∂x∂y."""
+    order = _order(top[0])
+    if not order or not _order(bottom[0]) or len(bottom) < 2:
+        return None
+    pieces: list[list[Node]] = []
+    for factor in bottom:
+        if _order(factor) and (not pieces or pieces[-1]):
+            pieces.append([])
+        else:
+            pieces[-1].append(factor)
+    if not all(pieces):
+        return None
+    variables = [_joined(piece) for piece in pieces]
+    if len(variables) < order:
+        last = variables[-1]
+        is_power = last.kind == "sup" and last.parts[1].text == str(order - len(variables) + 1)
+        variables[-1:] = [last.parts[0] if is_power else last] * (order - len(variables) + 1)
+    return Operator(tuple(variables), False, _joined(top[1:]) if top[1:] else None)
+
+
+def operator_in(node: Node) -> Operator | None:
+    if node.kind == "fraction":
+        return leibniz(*map(_factors, node.parts))
+    base, listed = unscripted(node)
+    if base.kind != "operator" or base.text not in ("nabla", "partial"):
+        return None
+    scripts = dict(listed)
+    power, under = scripts.get("sup"), scripts.get("sub")
+    if power is not None and power.text != "2" or under is None and base.text == "partial":
+        raise outside(spelt(node), node)
+    variables: tuple[Node | None, ...] = (under,)
+    if under is not None and under.kind in ("product", "list"):
+        if power is None and under.kind == "list" or len(under.parts) > 2:
+            raise outside("a gradient by several variables at once", node)
+        variables = under.parts
+    return Operator(
+        variables * 2 if power and len(variables) == 1 else variables, base.text == "nabla"
+    )
+
+
+class _Variable(NamedTuple):
+    """`flipped` if it is written transposed, and `squared` if it is the σ of σ²."""
+
+    value: Value
+    flipped: bool = False
+    squared: bool = False
+
+
+def _variable(at: Attempt, node: Node, wanted: str) -> _Variable:
+    value = at.value(node, wanted)
+    term, shape = value
+    found = _Variable(value)
+    if isinstance(term, t.Transpose):
+        found = _Variable(Value(term.operand, shape.transposed), flipped=True)
+    elif isinstance(term, t.Power) and shape.is_scalar and t.rational(term.exponent) == 2:
+        found = _Variable(scalar(term.base), squared=True)
+    symbol = found.value.term
+    symbol = symbol.operand if isinstance(symbol, t.Entry) else symbol
+    if not isinstance(symbol, t.Symbol):
+        raise outside(f"a derivative by {spelt(node)}", node)
+    at.varied[symbol.name] = node
+    return found
+
+
+def derivative_of(at: Attempt, operator: Operator, operand: Node, wanted: str) -> Value:
+    if len(operator.variables) > _MAX_ORDER:
+        raise outside(f"a derivative of order above {_MAX_ORDER}", operand)
+    while operand.kind == "group" and operand.text in "([{" and operand.parts[0].kind != "list":
+        operand = operand.parts[0]
+    call = call_of(operand)
+    if call and calls.is_call(at, call[0], operand.parts[1]):
+        if value := _at_argument(at, operator, operand):
+            return value
+    body = calls.bare_function(at, operand, under_derivative=True)
+    is_lone = bool(name_of(operand) or call)
+    body = body or at.value(operand, _wanted_of(operand) if is_lone else "")
+    if operator.variables[0] is None:
+        variable = _unnamed_variable(at, operand, body)
+        operator = operator._replace(variables=(variable,) * len(operator.variables))
+    hint = ARRAY if operator.is_nabla or wanted in (COLUMN, ROW) and body.shape.is_scalar else ""
+    variables = [_variable(at, node, hint) for node in operator.variables if node is not None]
+    return _differentiated(at, body, variables, operator.is_nabla)
+
+
+def _wanted_of(operand: Node) -> str:
+    """What is differentiated under the name J or L is a loss."""
+    return LOSS if (name_of(operand) or "")[:1] in ("J", "L", "E", "F", "C", "V", "Q") else ""
+
+
+def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None:
+    """∇f(a) is the gradient of f, taken at a."""
+    head, bracket = operand.parts
+    items, by = items_of(bracket.parts[0]), operator.variables[0]
+    function = calls.function_of(at, head, bracket)
+    if by is None and len(items) > 1:
+        if bracket.parts[0].text[0] == ",":
+            raise outside("a gradient by several variables at once", operand)
+    written = items_of(function.left.parts[1].parts[0]) if function else items
+    place = 0 if by is None else written.index(by) if by in written else None
+    if place is None and function is None and by is not None:
+        similar = [n for n, item in enumerate(items) if _is_value_of(item, by)]
+        place = similar[0] if len(similar) == 1 else None
+    if place is None or len(set(operator.variables)) > 1:
+        return None
+    own, item = written[place] if function or by is None else by, items[place]
+    if by is not None and (item == by or any(part == by for part in _unscripted_parts(item))):
+        return None
+    if name_of(own) is None:
+        if function is not None:
+            return _at_square(at, operator, operand, place, own)
+        own = Node("name", "\\xi", (), item.start, item.end)
+    point = at.value(item, ARRAY if operator.is_nabla else "")
+    head_before, at.head = at.head, own
+    variable = _variable(at, own, kind_of(point.shape))
+    at.head = head_before
+    at.same_shape(variable.value, point, "the function takes {}, and is given {}")
+    body = calls.called(at, head, _replaced(bracket, place, own), "")
+    result = _differentiated(at, body, [variable] * len(operator.variables), operator.is_nabla)
+    return result if own == item else _evaluated(result, variable.value, point, item)
+
+
+def _at_square(at: Attempt, operator: Operator, operand: Node, place: int, own: Node) -> Value:
+    head, bracket = operand.parts
+    item = items_of(bracket.parts[0])[place]
+    if item.kind != "sup" or item.parts[1] != own.parts[1]:
+        raise outside(f"{spelt(item)} in the place of {spelt(own)}", item)
+    variable = _variable(at, own, SCALAR_KIND)
+    body = calls.called(at, head, _replaced(bracket, place, own), "")
+    result = _differentiated(at, body, [variable] * len(operator.variables), False)
+    return _evaluated(result, variable.value, at.value(item.parts[0]), item)
+
+
+def _is_value_of(item: Node, variable: Node) -> bool:
+    from_name = name_of(item)
+    return from_name is not None and variable.text != "" and variable.text in from_name
+
+
+def _unscripted_parts(node: Node) -> list[Node]:
+    """The parts of a tree, with each scripted name kept whole."""
+    if name_of(node):
+        return [node]
+    return [node, *(inner for part in node.parts for inner in _unscripted_parts(part))]
+
+
+def _replaced(bracket: Node, place: int, item: Node) -> Node:
+    inside = bracket.parts[0]
+    if inside.kind == "list":
+        item = Node("list", inside.text, (*inside.parts[:place], item, *inside.parts[place + 1 :]))
+    return Node("group", bracket.text, (item,), bracket.start, bracket.end)
+
+
+def _evaluated(body: Value, variable: Value, point: Value, place: Node) -> Value:
+    if not isinstance(variable.term, t.Symbol):
+        raise outside("a value for one entry of a variable", place)
+    return Value(t.At(body.term, variable.term, point.term), body.shape)
+
+
+def evaluated_at(at: Attempt, node: Node, wanted: str) -> Value:
+    """What stands before a bar with `x = a` under it."""
+    body = at.value(node.parts[0], wanted)
+    for item in items_of(node.parts[1]):
+        if item.kind == "relation" and item.text == "=":
+            name, point = item.parts
+        elif len(at.varied) == 1 and node.parts[1].kind != "list":
+            name, point = next(iter(at.varied.values())), item
+        else:
+            raise Unreadable("this bar does not say which variable takes the value", item.start)
+        variable = at.value(name)
+        value = at.value(point, kind_of(variable.shape))
+        if value.term == t.number(0) and not variable.shape.is_scalar:
+            value = Value(t.Zero(variable.shape), variable.shape)
+        at.same_shape(variable, value, "{} cannot take the value {}")
+        body = _evaluated(body, variable, value, item)
+    return body
+
+
+def _unnamed_variable(at: Attempt, operand: Node, body: Value) -> Node:
+    if isinstance(body.term, t.Call) and len(body.term.parameters) == 1:
+        return at.entities[body.term.parameters[0].name].node
+    letters, earlier = letters_in(operand), [*at.varied.values(), at.scope.variable]
+    vectors = [
+        entity.node
+        for name, entity in at.entities.items()
+        if name in letters and kind_of(entity.shape) == COLUMN
+    ]
+    if len(vectors) == 1 and not name_of(operand):
+        return vectors[0]
+    for node in filter(None, earlier):
+        if name_of(operand) or letters_in(node) <= letters:
+            at.presume(f"the gradient is by {spelt(node)}")
+            return node
+    raise Unreadable("this gradient does not say what it is taken by", operand.start)
+
+
+def _differentiated(
+    at: Attempt, body: Value, variables: Sequence[_Variable], is_nabla: bool
+) -> Value:
+    if len(variables) == 2 and variables[0].flipped:
+        variables = variables[::-1]
+    is_hessian = len(variables) == 2 and not any(one.value.shape.is_scalar for one in variables)
+    for variable in variables:
+        term, shape = variable.value
+        if shape.is_scalar:
+            result = body.shape
+        elif body.shape.is_scalar:
+            result = shape
+        elif body.shape.is_vector and shape.is_vector:
+            result = Shape(body.shape.length, shape.length)
+        else:
+            complaint = "the derivative of {} by {} is not a matrix"
+            raise Misfit(complaint, body, variable.value, excusable=True)
+        flips = not (is_hessian or shape.is_scalar) and _is_transposed(at, body, variable, is_nabla)
+        body = Value(t.Derivative(body.term, term, flips), result.transposed if flips else result)
+        if variable.squared:
+            body = divided(at, body, multiplied(at, scalar(t.number(2)), variable.value))
+    return body
+
+
+def _is_transposed(at: Attempt, body: Value, variable: _Variable, is_nabla: bool) -> bool:
+    layout, kind = at.scope.layout, kind_of(variable.value.shape)
+    if not body.shape.is_scalar:
+        if variable.flipped or kind_of(body.shape) == ROW and kind == COLUMN and not layout:
+            return not variable.flipped and not isinstance(body.term, t.Derivative)
+        if isinstance(body.term, t.Derivative) and body.term.variable == variable.value.term:
+            return False
+        options = {layout: 0} if layout else {"numerator": 0, "denominator": 0.01}
+        return at.choose(*JACOBIAN, options) == "denominator"
+    if variable.flipped:
+        return True
+    if kind == MATRIX:
+        if layout != "numerator" or is_nabla:
+            return False
+        options = {"shaped like its variable": 0, "transposed": MARGIN}
+        return at.choose("a gradient by a matrix", "layout", options) == "transposed"
+    if layout and not is_nabla:
+        return (layout == "numerator") == (kind == COLUMN)
+    subject = "a gradient" if is_nabla else "a derivative by a vector"
+    return (
+        at.choose(subject, "layout", {"shaped like its variable": 0, "transposed": 0.7})
+        == "transposed"
+    )
+
+
+def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
+    """f'(a), for one of the author's functions."""
+    inside = bracket.parts[0]
+    if inside.kind == "list":
+        raise outside("a prime on a function of several variables", head)
+    function = calls.function_of(at, head, bracket)
+    point = at.value(inside)
+    if function is None and not point.shape.is_scalar:
+        primed = spanning("sup", "", head, Node("mark", "'" * order, (), head.end, head.end))
+        return calls.arbitrary(at, primed, bracket, [point], kind_of(point.shape))
+    own = calls.parameters_of(function)[0] if function else inside
+    shape = known_shape(at, spelt(own), own) if name_of(own) else None
+    if own == inside and isinstance(point.term, t.Symbol):
+        symbol = point.term
+    elif function and (shape is None or shape == point.shape) and not own.parts:
+        symbol = t.Symbol(spelt(own) + "'" * 3, point.shape)
+    else:
+        symbol = t.Symbol("\\xi" + "'" * (3 + _depth(inside)), point.shape)
+    variable = Value(symbol, point.shape)
+    if function is None:
+        value = calls.arbitrary(at, head, bracket, [variable], SCALAR_KIND)
+    else:
+        value = calls.expanded(at, head, function, [variable])
+    for _ in range(order):
+        is_entrywise = value.shape == point.shape and not point.shape.is_scalar
+        value = _differentiated(at, value, [_Variable(variable)], is_nabla=True)
+        if is_entrywise and order == 1 and function and not (shape and not shape.is_scalar):
+            column = Value(t.DiagonalOf(value.term), Shape(point.shape.length, t.ONE))
+            value = column if kind_of(point.shape) == COLUMN else transposed(column)
+    return (
+        value if symbol is point.term else Value(t.At(value.term, symbol, point.term), value.shape)
+    )
+
+
+@lru_cache(maxsize=256)
+def _depth(node: Node) -> int:
+    return sum(part.text == "'" for part in node.walk())

@@ -1,0 +1,199 @@
+"""From an attempt that fitted to a reading: sizes are settled, and what was assumed is listed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symderive import terms as t
+from symderive.latex.elaboration.attempt import (
+    MARGIN,
+    MATRIX,
+    Attempt,
+    Misfit,
+    Value,
+    kind_of,
+    subject_of,
+)
+from symderive.latex.elaboration.conventions import tie_by_convention
+from symderive.latex.elaboration.dependence import with_dependence, with_differentials
+from symderive.latex.elaboration.derivatives import JACOBIAN
+from symderive.latex.elaboration.guessing import SHAPE, shows_array
+from symderive.latex.names import is_bold, is_capital, name_of, template_of
+from symderive.latex.readings import Lesson, Reading, Usage
+from symderive.latex.tree import Node, Unreadable
+from symderive.terms import Size, Term
+from symderive.terms.unify import has_unknown, resize
+
+# A guess that costs this much is too unusual to accuse an author on.
+_UNUSUAL = 2.0
+
+
+def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
+    _settle_limits(at)
+    _settle_moments(at)
+    conventions = tie_by_convention(at)
+    if clash := at.sizes.settle():
+        one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
+        raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
+    heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
+    numbers = _numbers(at, values, heads)
+
+    def finish(term: Term) -> Term:
+        if isinstance(term, t.Symbol):
+            return numbers.get(term.name, term)
+        if isinstance(term, t.SumOver | t.ProductOver) and term.last == term.index.size:
+            return term.changed(last=None)
+        return term
+
+    terms, ties = [value.term for value in values], at.ties
+    if numbers or at.sizes.bound:
+        terms = [resize(term, at.sizes.resolve, finish) for term in terms]
+        ties, conventions = (
+            [resize(tie, at.sizes.resolve) for tie in group] for group in (ties, conventions)
+        )
+    if at.varied or at.differentials:
+        known = _definitions(at, chains, terms) | {
+            d.symbol.name: d.value for d in ties + conventions
+        }
+        terms = with_differentials(at, terms, known) if at.differentials else terms
+        terms = with_dependence(at, terms, len(chains[0]), known)
+    reshaped = _note_guesses(at)
+    layout = at.decided.get(JACOBIAN, ("",))[0]
+    return Reading(
+        tuple(terms),
+        at.cost,
+        tuple(_choices(at)),
+        tuple(at.assumes),
+        tuple(ties),
+        tuple(conventions),
+        tuple(at.doubts),
+        reshaped,
+        "numerator" if layout == "numerator" else "denominator" if layout else "",
+        _lesson(at),
+    )
+
+
+def shown_size(size: Size) -> str:
+    return "?" if has_unknown(size) else str(size)
+
+
+def _settle_limits(at: Attempt) -> None:
+    """An index runs as far as the longest sum over it, unless an axis has settled its size."""
+    sizes = at.sizes
+    for index, last in sorted(at.limits, key=lambda limit: -_offset(limit[1])):
+        whole = last.minus(min(_offset(last), 0)) if last.letters else last
+        is_fitted = has_unknown(sizes.resolve(index.size)) and sizes.unify(index.size, whole)
+        spare = sizes.resolve(index.size).minus(sizes.resolve(last)).constant
+        is_short = last.constant is not None and sizes.resolve(index.size).constant is None
+        if not is_fitted and (spare is None or spare < 0) and not is_short:
+            size = shown_size(sizes.resolve(index.size))
+            raise Misfit(f"{index.name} runs to {last}, along an axis of {size}", excusable=True)
+    for index in at.unlimited:
+        stated = at.scope.indices.get(index.name)
+        size = stated or at.scope.limits.get(index.name)
+        if size and has_unknown(sizes.resolve(index.size)) and (stated or _is_used(at, size)):
+            sizes.unify(index.size, size)
+
+
+def _offset(size: Size) -> int:
+    return sum(count for letters, count in size.monomials if not letters)
+
+
+def _is_used(at: Attempt, size: Size) -> bool:
+    return size.letter in at.entities or at.clues.has("limit", size.letter or "")
+
+
+def _settle_moments(at: Attempt) -> None:
+    over = at.averaged_over - {""}
+    if len(over) > 1 or over and len(at.averaged_over) > 1 and min(over).startswith("given"):
+        raise Unreadable("expectations over different things are outside what is checked")
+    if over:
+        at.presume(f"every expectation is the same one ({min(over)})")
+
+
+def _numbers(at: Attempt, values: Sequence[Value], heads: set[str]) -> dict[str, Term]:
+    """The scalar symbols that are π, or the size of something."""
+    scope = at.scope
+    scalars = [
+        name
+        for name, entity in at.entities.items()
+        if entity.shape.is_scalar and not entity.ranges and name not in at.varied
+    ]
+    found: dict[str, Term] = {}
+    if "\\pi" in scalars and not ("\\pi" in scope.shapes or "\\pi" in scope.defined | heads):
+        found["\\pi"] = t.Pi()
+    if any(name != "\\pi" for name in scalars):
+        letters = t.size_letters(*(value.term for value in values)) | (scope.sizes & {"n", "N"})
+        for name in letters.intersection(scalars):
+            if name in heads and name not in scope.sizes:
+                continue
+            found[name] = t.SizeValue(at.sizes.resolve(Size.of(name)))
+    return found
+
+
+def _definitions(
+    at: Attempt, chains: Sequence[Sequence[Node]], terms: Sequence[Term]
+) -> dict[str, Term]:
+    """What the chains after the first define. A model holds at one point, and defines nothing."""
+    found, place = {}, len(chains[0])
+    for chain in chains[1:]:
+        left = terms[place]
+        left = left.operand if isinstance(left, t.Entry) else left
+        if len(chain) == 2 and isinstance(left, t.Symbol) and name_of(chain[0]):
+            keys = {name_of(chain[0]), template_of(chain[0])}
+            if keys & at.scope.defined or chain[0].start > chains[0][0].start:
+                found[left.name] = terms[place + 1]
+        place += len(chain)
+    return found
+
+
+def _note_guesses(at: Attempt) -> frozenset[str]:
+    """List what was taken for granted of undeclared shapes; returns the names that changed kind."""
+    reshaped = set()
+    for name, entity in at.entities.items():
+        shape, shown = at.sizes.shape(entity.shape), name.replace("#1", "i").replace("#2", "j")
+        kind = kind_of(shape)
+        if kind == MATRIX and shape.is_square and not entity.shape.is_square and " of " not in name:
+            if has_unknown(entity.shape.rows) or has_unknown(entity.shape.columns):
+                at.assumes[f"{shown} is square"] = None
+        if entity.question is None or entity.question[1] != SHAPE:
+            continue
+        answer, options = at.decided[entity.question]
+        usage = at.scope.usages.get(name)
+        if usage is not None and usage.firm and kind_of(usage.shape) != kind:
+            reshaped.add(name)
+        if options[answer] >= _UNUSUAL or name in reshaped:
+            at.assumes[f"{shown} is {kind}"] = None
+            at.doubt(f"the shapes fit only if {shown} is {kind}; declare it")
+        elif kind == MATRIX and not (
+            at.clues.has("matrices") or is_bold(name) or usage and usage.firm
+        ):
+            at.doubt(f"{shown} may be a number and not a matrix; declare it")
+    return frozenset(reshaped)
+
+
+def _choices(at: Attempt) -> Iterator[str]:
+    for question, (answer, options) in at.decided.items():
+        has_rival = sum(cost <= MARGIN for cost in options.values()) > 1
+        if options[answer] > 0 or has_rival and question[1] != SHAPE:
+            yield f"{subject_of(question)} is read as {answer}"
+
+
+def _lesson(at: Attempt) -> Lesson:
+    usages = []
+    for name, entity in at.entities.items():
+        if entity.question is not None and entity.question[1] == SHAPE:
+            shape, earlier = at.sizes.shape(entity.shape), at.scope.usages.get(name)
+            is_shown = shows_array(at, name) or is_bold(name) or at.clues.has("scalar", name)
+            is_forced = at.clues.has("matrices") and (is_capital(name) or not shape.is_scalar)
+            is_kept = earlier is not None and kind_of(earlier.shape) == kind_of(shape)
+            if earlier is not None and is_kept:
+                pairs = zip(shape, earlier.shape, strict=True)
+                is_tall = not earlier.shape.is_square and shape.is_square
+                shape = t.Shape(
+                    *(old if has_unknown(new) or is_tall else new for new, old in pairs)
+                )
+            firm = is_shown or is_forced or bool(earlier and is_kept and earlier.firm)
+            usages.append((name, Usage(shape, firm)))
+    limits = [(index.name, last) for index, last in at.limits if last.letter]
+    return Lesson(tuple(usages), tuple(limits), next(iter(at.varied.values()), None))

@@ -1,0 +1,111 @@
+"""Matrices that are written out: in entries, in blocks, with dots, or as a tuple."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Literal
+
+from symderive.latex.elaboration.attempt import (
+    COLUMN,
+    MARGIN,
+    ROW,
+    SCALAR_KIND,
+    Attempt,
+    Misfit,
+    Value,
+)
+from symderive.latex.elaboration.constants import is_zero, zero_like
+from symderive.latex.elaboration.runs import is_dots, over, run_in
+from symderive.latex.tree import Node, Unreadable
+from symderive.terms import ONE, Blocks, Number, Ones, Shape, Size, Stack, Zero
+
+Direction = Literal["down", "across"]
+
+
+def matrix_of(at: Attempt, node: Node, wanted: str) -> Value:
+    rows = node.parts
+    if not any(is_dots(cell) for row in rows for cell in row.parts):
+        if len({len(row.parts) for row in rows}) > 1:
+            raise Unreadable("the rows of this matrix differ in length", node.start)
+        return _blocks(at, [[_cell(at, cell) for cell in row.parts] for row in rows])
+    return line_of(at, rows, "down", lambda row: line_of(at, row.parts, "across"))
+
+
+def _cell(at: Attempt, node: Node) -> Value:
+    return at.value(Node("number", "0", (), node.start, node.end) if node.kind == "empty" else node)
+
+
+def tuple_of(at: Attempt, items: Node, wanted: str) -> Value:
+    """`(a, b)` is written as a row, and as often means a column."""
+    if items.text.strip(",") and items.text.strip(";"):
+        raise Unreadable("a list mixes commas and semicolons", items.start)
+    is_listed = "," in items.text
+    options = {ROW: 0.0, COLUMN: MARGIN + 0.2} if wanted != COLUMN else {COLUMN: 0.0, ROW: 0.7}
+    is_row = is_listed and at.choose(items, "tuple", options) == ROW
+    return line_of(at, items.parts, "across" if is_row else "down")
+
+
+def line_of(
+    at: Attempt,
+    items: Sequence[Node],
+    direction: Direction,
+    read: Callable[[Node], Value] | None = None,
+) -> Value:
+    read = read or (lambda item: _cell(at, item))
+    values: list[Value] = []
+    while (run := run_in(at, items)) is not None:
+        values += map(read, items[: run.start])
+        index, (body, shape) = over(at, run, read)
+        rows, columns = shape if direction == "down" else shape.transposed
+        whole = Shape(rows.times(index.size), columns)
+        whole = whole if direction == "down" else whole.transposed
+        if isinstance(body, Number) and body.value in (0, 1):
+            values.append(Value(Ones(whole) if body.value else Zero(whole), whole))
+        else:
+            values.append(Value(Stack(index, body, direction), whole))
+        items = items[run.end :]
+    values += map(read, items)
+    return _blocks(at, [[value] for value in values] if direction == "down" else [values])
+
+
+def _blocks(at: Attempt, grid: list[list[Value]]) -> Value:
+    if len(grid) == len(grid[0]) == 1:
+        return grid[0][0]
+    heights = [_common(at, row, 0, "{} cannot stand beside {}") for row in grid]
+    columns = list(zip(*grid, strict=True))
+    widths = [_common(at, column, 1, "{} cannot stand above {}") for column in columns]
+    is_numeric = all(value.shape.is_scalar for row in grid for value in row)
+    for line, across, name in ((heights, widths, "height"), (widths, heights, "width")):
+        for place, size in enumerate(line):
+            if size is None:
+                is_thin = is_numeric or all(other == ONE for other in across)
+                options = (
+                    {SCALAR_KIND: 0, "a block": 0.7}
+                    if is_thin
+                    else {"a block": 0, SCALAR_KIND: 0.7}
+                )
+                zeros = (grid[place] if line is heights else columns[place])[0].term
+                answer = at.choose(f"the {name} of the zero at {zeros.span}", "zero", options)
+                line[place] = ONE if answer == SCALAR_KIND else at.sizes.unknown()
+    tall, wide = [size or ONE for size in heights], [size or ONE for size in widths]
+    terms = tuple(
+        tuple(
+            (zero_like(value, Shape(height, width)) if is_zero(value) else value).term
+            for value, width in zip(row, wide, strict=True)
+        )
+        for row, height in zip(grid, tall, strict=True)
+    )
+    return Value(Blocks(terms), Shape(reduce(Size.plus, tall), reduce(Size.plus, wide)))
+
+
+def _common(at: Attempt, line: Sequence[Value], axis: int, complaint: str) -> Size | None:
+    """The height of a row or the width of a column; None if it holds only zeros."""
+    solid = [value for value in line if not is_zero(value)]
+    for value in solid[1:]:
+        sizes = solid[0].shape[axis], value.shape[axis]
+        if ONE in sizes and sizes[0] != sizes[1]:
+            is_number = any(isinstance(one.term, Number) for one in (solid[0], value))
+            raise Misfit(complaint, solid[0], value, excusable=is_number)
+        at.same(*sizes, complaint, solid[0], value)
+    return solid[0].shape[axis] if solid else None

@@ -1,0 +1,356 @@
+"""One operand of a product: a plain factor, a call, or an operator with all that it reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive import terms as t
+from symderive.latex.elaboration import binders, calls, derivatives, functions
+from symderive.latex.elaboration.arithmetic import added, divided, entrywise, negated, scalar
+from symderive.latex.elaboration.attempt import ARRAY, MARGIN, Attempt, Value, outside
+from symderive.latex.elaboration.clues import clues_in, core_of, is_bracket, letters_in
+from symderive.latex.elaboration.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaboration.scripts import Script, with_scripts
+from symderive.latex.names import call_of, name_of, rescripted, spelt, unscripted
+from symderive.latex.tree import Node, Unreadable
+from symderive.latex.vocabulary import ELEMENTWISE
+
+Operand = tuple[Value, int]
+
+_FIRST, _WHOLE = "acting on one factor", "acting on the whole product"
+_INSIDE, _OUTSIDE = "on the argument", "on the result"
+_STANDARD = ("sigmoid", "softmax", "softplus", "relu")
+
+
+def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> Operand:
+    """The value that starts at `place`, and the place after it."""
+    item = items[place]
+    assert isinstance(item, Node)
+    following = items[place + 1] if place + 1 < len(items) else None
+    base, scripts = unscripted(item) if item.kind in ("sub", "sup") else (item, [])
+    if base.kind == "name" and isinstance(following, Node):
+        if found := _after_name(at, items, place, base, scripts, wanted):
+            return found
+    elif base.kind == "operator":
+        return _after_operator(at, items, place, base, scripts, wanted)
+    elif item.kind == "fraction" and (operator := derivatives.operator_in(item)):
+        if operator.operand is None:
+            return _derivative(at, items, place, operator, wanted)
+    return at.value(item, wanted), place + 1
+
+
+def _after_name(
+    at: Attempt, items: Sequence[Item], place: int, base: Node, scripts: list[Script], wanted: str
+) -> Operand | None:
+    item, following = items[place : place + 2]
+    assert isinstance(item, Node) and isinstance(following, Node)
+    if base.text == "d" and not scripts and _is_differential(at):
+        return _differential(at, items, place)
+    if not is_bracket(following):
+        return None
+    bracket, after = unscripted(following)
+    primes = 0
+    while primes < len(scripts) and scripts[-primes - 1][1].text == "'":
+        primes += 1
+    head = rescripted(base, scripts[: len(scripts) - primes])
+    acting: list[Script] = []
+    if core_of(head)[1]:
+        head, acting = head.parts[0], [("sup", head.parts[1])]
+        is_known = core_of(head)[0] in at.scope.meanings or calls.definitions_of(at, head)
+        is_lone = name_of(bracket.parts[0]) and bracket.text == "(" and acting[0][1].text != "T"
+        if core_of(head)[1] or primes or not (is_known or is_lone):
+            return None
+        if acting[0][1].kind == "negate" and calls.is_call(at, head, bracket):
+            raise outside("the inverse of a function", item)
+        if acting[0][1].text not in ("2", "T") or spelt(head) == "\\sigma" and not is_known:
+            return None
+    if standard := _standard_meaning(at, head, bracket):
+        if primes:
+            return _standard_derivative(at, standard, primes, bracket, after), place + 2
+        return _function(
+            at, items, place, standard, [*acting, *scripts[:1] * (standard == "E")], wanted
+        )
+    value = calls.gaussian(at, head, bracket)
+    if value is None:
+        if primes and at.scope.prime == "transpose" or not calls.is_call(at, head, bracket):
+            return None
+        if primes and not calls.definitions_of(at, item):
+            value = derivatives.primed_call(at, head, primes, bracket)
+        else:
+            is_flipped = any(script.text == "T" for _, script in (*acting, *after))
+            hint = ARRAY if is_flipped else "" if after else wanted
+            value = calls.called(at, item if primes else head, bracket, hint)
+    return with_scripts(at, value, following, [*acting, *after]), place + 2
+
+
+def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
+    """The standard function that a letter stands for."""
+    scope, name = at.scope, spelt(head)
+    if calls.definitions_of(at, head):
+        return ""
+    if scope.meanings.get(name) in _STANDARD:
+        return scope.meanings[name]
+    is_taken = name in scope.shapes or name in scope.defined or at.clues.has("bare", name)
+    if name == "\\sigma" and bracket.parts[0].kind != "list" and name not in scope.shapes:
+        if not is_taken or name_of(bracket.parts[0]):
+            at.presume("\\sigma is the logistic sigmoid")
+            return "sigmoid"
+    letter = unscripted(head)[0].text
+    if letter in ("E", "\\mathbf{E}") and not is_taken and name not in scope.functions:
+        if bracket.text == "(":
+            if at.clues.has("derivatives") or head.parts:
+                return ""
+            at.presume("E is the expectation")
+        return "E"
+    return ""
+
+
+def _standard_derivative(
+    at: Attempt, name: str, order: int, bracket: Node, after: list[Script]
+) -> Value:
+    if name not in ("sigmoid", "tanh", "softplus") or order > 1:
+        raise outside(f"a prime on {name}", bracket)
+    point = at.value(bracket.parts[0])
+    value = functions.function_of_value(
+        at, "sigmoid" if name == "softplus" else name, point, bracket
+    )
+    one = scalar(t.number(1))
+    if name == "sigmoid":
+        value = entrywise(at, value, added(at, [one, negated(value)]))
+    elif name == "tanh":
+        value = added(at, [one, negated(entrywise(at, value, value))])
+    return with_scripts(at, value, bracket, after)
+
+
+def _after_operator(
+    at: Attempt, items: Sequence[Item], place: int, base: Node, scripts: list[Script], wanted: str
+) -> Operand:
+    item, name = items[place], base.text
+    assert isinstance(item, Node)
+    functions.refuse_unchecked(base)
+    following = items[place + 1] if place + 1 < len(items) else None
+    if not isinstance(following, Node):
+        if name in ("E", "d"):
+            return at.value(
+                rescripted(Node("name", name, (), base.start, base.end), scripts)
+            ), place + 1
+        raise Unreadable(f"nothing follows {spelt(item)}", item.start)
+    if name == "arg" and (inner := unscripted(following))[0].text in ("min", "max"):
+        name, scripts, place = name + inner[0].text, [*scripts, *inner[1]], place + 1
+        if not isinstance(items[min(place + 1, len(items) - 1)], Node) or place + 1 == len(items):
+            raise Unreadable(f"nothing follows {name}", item.start)
+    rest = items[place + 1 :]
+    if name in ("sum", "prod"):
+        ranges = binders.ranges_of(at, item, [one for one in rest if isinstance(one, Node)])
+        if name == "prod":
+            rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
+        value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))
+        return value, place + 1 + len(rest)
+    if name in binders.OPTIMA and (scripts or name.startswith("arg")):
+        under = dict(scripts).get("sub")
+        value = binders.optimum_of(at, binders.OPTIMA[name], under, lambda: at.value(node_of(rest)))
+        return value, len(items)
+    if name == "d":
+        return _differential(at, items, place)
+    if operator := derivatives.operator_in(item):
+        return _derivative(at, items, place, operator, wanted)
+    if (
+        name in ELEMENTWISE
+        and [script.text for _, script in scripts] == ["'"]
+        and is_bracket(following)
+    ):
+        return _standard_derivative(at, name, 1, *unscripted(following)), place + 2
+    return _function(at, items, place, name, scripts, wanted)
+
+
+def _product_reach(at: Attempt, operator: Node, rest: Sequence[Item], letters: set[str]) -> int:
+    """∏ p(x_i) p(θ) most likely ends with the last factor that holds the index."""
+    holding = [
+        n for n, one in enumerate(rest) if isinstance(one, Node) and letters & letters_in(one)
+    ]
+    end = reach_of(rest, holding[-1]) if holding else len(rest)
+    if end >= len(rest):
+        return len(rest)
+    options = {"ending with its index": 0, _WHOLE: MARGIN}
+    return len(rest) if at.choose(operator, "reach", options) == _WHOLE else end
+
+
+def _function(
+    at: Attempt, items: Sequence[Item], place: int, name: str, scripts: list[Script], wanted: str
+) -> Operand:
+    item, following = items[place : place + 2]
+    assert isinstance(item, Node) and isinstance(following, Node)
+    under = next((script for kind, script in scripts if kind == "sub"), None)
+    acting = [script for script in scripts if script[0] == "sup"]
+    if name in ELEMENTWISE and any(script.kind == "negate" for _, script in acting):
+        raise outside(f"the inverse of {name}", item)
+    if under is not None and name in functions.MOMENTS:
+        at.averaged_over.add(spelt(under))
+    elif under is not None and name == "softmax":
+        acting.insert(0, ("sub", under))
+    elif under is not None and name != "log":
+        raise outside(f"a subscript on {name}", item)
+    end, after = place + 2, []
+    if is_bracket(following) and not _runs_on(at, name, items, place):
+        bracket, after = unscripted(following)
+        argument = bracket.parts[0]
+        if after and _scripts_inside(at, name, following, bracket, after):
+            argument, after = following, []
+    else:
+        end = _unbracketed_reach(at, name, items, place)
+        argument = node_of(items[place + 1 : end])
+    value = functions.function_of(at, name, argument, "" if after or acting else wanted)
+    if under is not None and name == "log" and under.text != "e":
+        value = divided(at, value, functions.function_of(at, "log", under, ""))
+    return with_scripts(at, value, following, [*acting, *after]), end
+
+
+def _runs_on(at: Attempt, name: str, items: Sequence[Item], place: int) -> bool:
+    """E(x - μ)(x - μ)ᵀ and tr(A + B)(A - B) have lost their outer brackets."""
+    first, *rest = items[place + 1 : place + 3]
+    if (
+        name not in ("E", "tr")
+        or not rest
+        or not isinstance(rest[0], Node)
+        or not is_bracket(rest[0])
+    ):
+        return False
+    assert isinstance(first, Node)
+    bracket = unscripted(first)[0]
+    if bracket.text != "(" or bracket.parts[0].kind != "sum":
+        return False
+    return at.choose(first, "reach", {_FIRST: 0, _WHOLE: MARGIN}) == _WHOLE
+
+
+def _scripts_inside(
+    at: Attempt, name: str, whole: Node, bracket: Node, after: list[Script]
+) -> bool:
+    """Brackets around a sum may be there for the power, as in log (1 + x)²."""
+    inside, (kind, script) = bracket.parts[0], after[0]
+    if kind == "sub" or script.text in ("T", "'") or name_of(inside) or inside.kind == "list":
+        return False
+    is_moment = name == "E" and bracket.text == "(" and inside.kind == "sum"
+    is_inverse = script.kind == "negate" and script.parts[0].text == "1"
+    if is_moment or name == "log" and script.text != "2" or name == "tr" and is_inverse:
+        options = {_INSIDE: 0.0, _OUTSIDE: 0.7}
+    elif name in ("log", "tr") and bracket.text == "(":
+        options = {_OUTSIDE: 0, _INSIDE: MARGIN if name == "log" or inside.kind == "sum" else 0.7}
+    else:
+        return False
+    if options[_OUTSIDE] > MARGIN or options[_INSIDE] > MARGIN:
+        at.doubt(f"the superscript of {spelt(whole)} may be on {name} or on its argument")
+    return at.choose(whole, "superscript of a call", options) == _INSIDE
+
+
+def _unbracketed_reach(at: Attempt, name: str, items: Sequence[Item], place: int) -> int:
+    first = items[place + 1]
+    assert isinstance(first, Node)
+    end = whole = reach_of(items, place + 1)
+    while whole < len(items) and isinstance(item := items[whole], Node) and not is_operator(item):
+        whole += 1
+    is_closed = unscripted(first)[0].kind in ("group", "matrix") and not is_bracket(first)
+    if whole == end or is_closed or is_operator(first):
+        return end
+    if first.kind == "number" or name in ("tr", "vec", *functions.MOMENTS) or is_bracket(first):
+        return whole
+    options = {_WHOLE: 0.0, _FIRST: MARGIN} if end == place + 2 else {_FIRST: 0, _WHOLE: MARGIN}
+    return whole if at.choose(node_of(items[place:whole]), "reach", options) == _WHOLE else end
+
+
+def _derivative(
+    at: Attempt, items: Sequence[Item], place: int, operator: derivatives.Operator, wanted: str
+) -> Operand:
+    item = items[place]
+    assert isinstance(item, Node)
+    if place + 1 == len(items) or not isinstance(first := items[place + 1], Node):
+        raise Unreadable(f"nothing follows {spelt(item)}", item.start)
+    end, is_named = place + 2, _is_function_name(at, first, operator)
+    if end < len(items) and isinstance(second := items[end], Node) and is_bracket(second):
+        head = first if core_of(first)[0] and not core_of(first)[1] else None
+        bracket = unscripted(second)[0]
+        if head and (calls.is_call(at, head, bracket) or _standard_meaning(at, head, bracket)):
+            end, is_named = end + 1, True
+    end = reach_of(items, place + 1) if is_operator(first) else end
+    whole = end
+    while whole < len(items) and not _is_next_derivative(items, whole):
+        whole += 1
+    if whole > end:
+        is_single = is_named or first.kind == "group" and first.text in "([{" or is_operator(first)
+        options = {_WHOLE: 0.0, _FIRST: 2.0}
+        if is_single:
+            is_plain = is_named and operator.is_nabla or first.text == "["
+            options = {_FIRST: 0, _WHOLE: 1 if is_plain else MARGIN}
+        end = whole if at.choose(node_of(items[place:whole]), "reach", options) == _WHOLE else end
+    operand, after = node_of(items[place + 1 : end]), []
+    last = items[end - 1]
+    if is_named and isinstance(last, Node) and last.kind == "sup" and last.parts[1].text == "T":
+        # ∇f(x)ᵀ is the transposed gradient.
+        if end - place <= 3 and operator.is_nabla:
+            operand, after = (
+                node_of([*items[place + 1 : end - 1], last.parts[0]]),
+                [("sup", last.parts[1])],
+            )
+    value = derivatives.derivative_of(at, operator, operand, wanted)
+    return with_scripts(at, value, operand, after), end
+
+
+def _is_function_name(at: Attempt, node: Node, operator: derivatives.Operator) -> bool:
+    """The L of ∇L xᵀ, rather than the first factor of ∇ xᵀAx."""
+    name, acting = core_of(node)
+    if not name or name in (spelt(one) for one in operator.variables if one is not None):
+        return False
+    shape = at.scope.shapes.get(name)
+    is_scalar = shape is None or shape.is_scalar
+    is_defined = name in at.scope.functions or name in at.scope.defined and is_scalar and not acting
+    return is_defined or name in ("f", "J", "L", "\\ell", "\\mathcal{L}") and shape is None
+
+
+def _is_next_derivative(items: Sequence[Item], place: int) -> bool:
+    item = items[place]
+    if not isinstance(item, Node):
+        return place + 1 < len(items) and _is_next_derivative(items, place + 1)
+    is_sign = item.kind == "fraction" or unscripted(item)[0].text == "nabla"
+    return is_sign and derivatives.operator_in(item) is not None
+
+
+def _is_differential(at: Attempt) -> bool:
+    """A plain d is one if it stands before something on every side, and is nothing else."""
+    scope = at.scope
+    if scope.meanings.get("d") == "differential":
+        return not at.clues.has("last", "d")
+    if "d" in scope.shapes or "d" in scope.defined or at.clues.has("last", "d"):
+        return False
+    sides = [clues_in(side) for side in at.clues.sides]
+    if len(sides) < 2 or not all(
+        ("bare", "d") in side or ("applied", "d") in side for side in sides
+    ):
+        return False
+    if not at.clues.has("differential") or at.clues.has("limit", "d"):
+        return False
+    at.assumes["d is the differential"] = None
+    return True
+
+
+def _differential(at: Attempt, items: Sequence[Item], place: int) -> Operand:
+    first = items[place + 1]
+    assert isinstance(first, Node)
+    if (
+        is_operator(first)
+        or len(items) > place + 2
+        and _is_called(at, items[place + 1 : place + 3])
+    ):
+        value, end = operand_at(at, items, place + 1, "")
+    else:
+        value, end = (
+            calls.bare_function(at, first, under_derivative=True) or at.value(first),
+            place + 2,
+        )
+    at.differentials.append(value.term)
+    return Value(t.Differential(value.term, ()), value.shape), end
+
+
+def _is_called(at: Attempt, pair: Sequence[Item]) -> bool:
+    head, bracket = pair
+    if not (isinstance(head, Node) and isinstance(bracket, Node) and call_of(node_of(pair))):
+        return False
+    return bool(calls.definitions_of(at, head) or _standard_meaning(at, head, bracket))

@@ -1,0 +1,65 @@
+"""The rule that reads each kind of tree."""
+
+from __future__ import annotations
+
+from symderive.latex.elaboration import (
+    brackets,
+    calls,
+    constants,
+    derivatives,
+    matrices,
+    products,
+    scripts,
+    sums,
+    symbols,
+)
+from symderive.latex.elaboration.attempt import Attempt, Rule, Value, outside
+from symderive.latex.elaboration.factors import is_operator
+from symderive.latex.names import spelt
+from symderive.latex.tree import Node, Unreadable
+
+_REFUSED = {
+    "relation": "a relation inside brackets",
+    "list": "a list",
+    "accent": "an accent over a whole expression",
+    "words": "text inside an expression",
+}
+
+
+def _name(at: Attempt, node: Node, wanted: str) -> Value:
+    if at.scope.functions and (value := calls.bare_function(at, node, under_derivative=False)):
+        return value
+    return symbols.symbol_of(at, node, wanted)
+
+
+def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
+    if is_operator(node):
+        return products.product_of(at, node, wanted)
+    return scripts.scripted(at, node, wanted)
+
+
+def _refused(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.kind in _REFUSED:
+        raise outside(_REFUSED[node.kind], node)
+    if node.kind == "mark" and node.text == "inf":
+        raise outside("infinity", node)
+    what = "a gap" if node.kind == "empty" else spelt(node)
+    raise Unreadable(f"{what} stands where a value should", node.start)
+
+
+RULES: dict[str, Rule] = {
+    "number": constants.number_of,
+    "name": _name,
+    "operator": products.product_of,
+    "sum": sums.sum_of,
+    "negate": sums.negation_of,
+    "product": products.product_of,
+    "binary": products.product_of,
+    "fraction": products.fraction_of,
+    "root": products.root_of,
+    "sub": _scripted,
+    "sup": _scripted,
+    "group": brackets.bracketed,
+    "matrix": matrices.matrix_of,
+    "at": derivatives.evaluated_at,
+} | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

@@ -1,0 +1,140 @@
+"""Terms that are added, and sides that are equated: all of one shape."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive import terms as t
+from symderive.latex.elaboration import arithmetic
+from symderive.latex.elaboration.attempt import ARRAY, Attempt, Misfit, Value, kind_of, outside
+from symderive.latex.elaboration.binders import OPTIMA
+from symderive.latex.elaboration.clues import clues_in, core_of, letters_in
+from symderive.latex.elaboration.constants import is_zero, zero_like
+from symderive.latex.elaboration.factors import is_operator, items_in, node_of
+from symderive.latex.elaboration.runs import over, run_in
+from symderive.latex.names import is_bold, is_capital, name_of, spelt, unscripted
+from symderive.latex.tree import Node, items_of, spanning
+
+
+def negation_of(at: Attempt, node: Node, wanted: str) -> Value:
+    return arithmetic.negated(at.value(node.parts[0], wanted))
+
+
+def sum_of(at: Attempt, node: Node, wanted: str) -> Value:
+    nodes = _regrouped(at, list(node.parts))
+    values: list[Value] = []
+    while (run := run_in(at, nodes)) is not None:
+        if run.last is None:
+            raise outside("a sum with no plain number of terms", node)
+        values += _alike(at, nodes[: run.start], wanted)
+        index, body = over(at, run, lambda general: at.value(general, wanted))
+        values.append(Value(t.SumOver(index, body.term), body.shape))
+        nodes = nodes[run.end :]
+    return arithmetic.added(at, [*values, *_alike(at, nodes, wanted)])
+
+
+def _alike(at: Attempt, nodes: Sequence[Node], wanted: str) -> list[Value]:
+    """Read first those that show their shape, so that the others can follow them."""
+    values: dict[int, Value] = {}
+    for place in _in_order(at, nodes):
+        value = values[place] = at.value(nodes[place], wanted)
+        if not isinstance(value.term, t.Number) and (len(values) == 1 or wanted in ("", ARRAY)):
+            wanted = kind_of(value.shape)
+    return [values[place] for place in range(len(nodes))]
+
+
+def _in_order(at: Attempt, nodes: Sequence[Node]) -> list[int]:
+    return sorted(range(len(nodes)), key=lambda place: _vagueness(at, nodes[place]))
+
+
+def _vagueness(at: Attempt, node: Node) -> int:
+    node = node.parts[0] if node.kind == "negate" else node
+    name, acting = core_of(node)
+    if name and not acting:
+        return 0 if name in at.scope.shapes or name in at.entities else 4 if node is at.head else 3
+    if node.kind == "number":
+        return 5
+    shapes, usages = at.scope.shapes, at.scope.usages
+    for letter in letters_in(node):
+        shape = shapes.get(letter) or (usages[letter].shape if letter in usages else None)
+        if not shape.is_scalar if shape else _looks_like_array(at, letter):
+            return 1
+    return 2
+
+
+def _looks_like_array(at: Attempt, letter: str) -> bool:
+    return is_bold(letter) or is_capital(letter) or at.clues.has("transposed", letter)
+
+
+def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
+    """A ∑ or a min reaches over the later terms that use its variable."""
+    for place, node in enumerate(nodes[:-1]):
+        inner = node.parts[0] if node.kind == "negate" else node
+        if inner.kind not in ("product", "binary"):
+            continue
+        items = items_in(inner)
+        for spot, item in enumerate(items[:-1]):
+            if not (isinstance(item, Node) and item.parts and is_operator(item)):
+                continue
+            end = _reach(at, item, nodes, place, is_plain=spot <= 1 and inner is node)
+            if end > place + 1 and isinstance(items[spot + 1], Node):
+                body = spanning("sum", "", node_of(items[spot + 1 :]), *nodes[place + 1 : end])
+                joined = node_of([*items[: spot + 1], body])
+                joined = (
+                    joined if inner is node else Node("negate", "", (joined,), node.start, body.end)
+                )
+                return [*nodes[:place], joined, *_regrouped(at, nodes[end:])]
+    return nodes
+
+
+def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain: bool) -> int:
+    base, scripts = unscripted(operator)
+    under = dict(scripts).get("sub")
+    if under is None or base.text not in ("sum", *OPTIMA):
+        return 0
+    variables = set()
+    for item in items_of(under):
+        while item.kind == "relation":
+            item = item.parts[0]
+        variables |= letters_in(item) - at.bound.keys()
+    end = 0
+    for later in range(place + 1, len(nodes)):
+        found = clues_in(nodes[later])
+        if base.text == "sum":
+            if any(("summed", letter) in found for letter in variables):
+                continue
+            if any(tag[3:] in variables for tag, _ in found if tag.startswith("at ")):
+                end = later + 1
+        elif any(part.kind == "operator" and part.text in OPTIMA for part in nodes[later].walk()):
+            break
+        elif is_plain and not place or variables & letters_in(nodes[later]):
+            end = later + 1
+    if end and base.text == "sum":
+        if any(letter in at.free or letter in at.indexing.letters for letter in variables):
+            return 0
+        at.doubt(f"{spelt(operator)} is read as reaching over the terms after it; add brackets")
+    return end
+
+
+def equated(at: Attempt, nodes: Sequence[Node], first_side: int) -> list[Value]:
+    """One chain. Its free indices are its own."""
+    at.free = {}
+    at.head = nodes[0] if len(nodes) > 1 and name_of(nodes[0]) else None
+    since = len(at.consulted)
+    read: dict[int, Value] = {}
+    wanted = ""
+    for place in _in_order(at, nodes):
+        at.side = first_side + place
+        value = read[place] = at.value(nodes[place], wanted)
+        wanted = wanted or ("" if is_zero(value) else kind_of(value.shape))
+    values = [read[place] for place in range(len(nodes))]
+    model = next((value for value in values if not is_zero(value)), values[0])
+    at.side = None
+    try:
+        for value in values:
+            if not is_zero(value):
+                at.same_shape(model, value, "the sides differ in shape: {} and {}")
+    except Misfit:
+        at.blamed, at.offset = at.consulted[since:], nodes[0].end
+        raise
+    return [zero_like(value, model.shape) if is_zero(value) else value for value in values]
