@@ -1,0 +1,208 @@
+"""The four kinds of random trial. Each returns what happened, or raises Fault."""
+
+import numpy as np
+
+from symderive import terms as t
+from symderive.evaluate.compare import compare
+from symderive.evaluate.outcomes import Counterexample
+from symderive.evaluate.points import sample
+from symderive.judge.judge import forget, judge
+from symderive.kernel.proof import Certificate, Cite, Combine, Inside, Proved, Rejected, Squares
+from symderive.kernel.theory import BUDGET, Theory
+from symderive.search.prover import Prover
+from tests.soundness.floats import Floats, NormalForms, NoValue
+from tests.soundness.generation import World
+from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
+from tests.soundness.mutation import mutated, weakened
+
+_HOLE = "hole"
+
+
+class Fault(AssertionError):
+    def __init__(self, what, claim, context):
+        super().__init__(f"{what}: {claim} given {context}")
+        self.what, self.claim, self.context = what, claim, context
+
+
+def planted(world, identities=IDENTITIES):
+    """An identity's sides and near misses, each at the same place in the same random term."""
+    sides = instance(world, world.pick(*identities))
+    sides = [side for side in sides if side.shape == sides[0].shape]
+    if world.chance(0.4):
+        return sides
+    hole = t.Symbol(_HOLE, sides[0].shape)
+    around = world.around(hole, world.pick(1, 1, 2))
+    return [t.rename(around, hole, side) for side in sides]
+
+
+def bare_proof(claim, context, deep=True):
+    """By the kernel and the search alone, without the judge's second opinion."""
+    for explicit in (False, True):
+        try:
+            prover = Prover(Theory(claim, context, explicit))
+        except t.Unsupported:
+            continue
+        if proof := prover.quickly() or (deep and not explicit and prover.deeply()):
+            return proof
+    return None
+
+
+def rewrite_trial(seed):
+    """A rewrite that keeps the value is never refuted."""
+    world = World(seed)
+    claim, context = t.Equation(*planted(world)[:2]), world.context
+    judgement = judge(claim, context, teach=False)
+    forget()
+    if judgement.verdict not in ("proved", "tested", "unchecked") or "error" in judgement.reason:
+        raise Fault(f"a true step is {judgement.verdict} ({judgement.reason})", claim, context)
+    if judgement.verdict == "proved" and isinstance(
+        compare(claim, context, shrink=False), Counterexample
+    ):
+        raise Fault("a true step has a counterexample", claim, context)
+    return str(judgement.verdict)
+
+
+def _false_neighbour(world):
+    left, right, *misses = planted(world)
+    context = world.context
+    if (context.facts or context.premises) and world.chance(0.25):
+        return t.Equation(left, right), weakened(world, context)
+    if misses and world.chance(0.5):
+        return t.Equation(left, world.pick(*misses)), context
+    if world.chance(0.4):
+        left = right = world.term(world.shape(), world.pick(2, 3))
+    return t.Equation(left, mutated(world, right)), world.context
+
+
+def mutation_trial(seed):
+    """A mutation that changes the value is never proved."""
+    world = World(seed)
+    claim, context = _false_neighbour(world)
+    if not isinstance(compare(claim, context, shrink=False), Counterexample):
+        return "value unchanged or undefined"
+    if bare_proof(claim, context, deep=seed % 4 == 0):
+        raise Fault("a false step is proved", claim, context)
+    return "not proved"
+
+
+def _close(first, second, scale=0.0):
+    if not (np.all(np.isfinite(first)) and np.all(np.isfinite(second))):
+        raise NoValue
+    return np.abs(first - second).max() <= 1e-4 * (1 + scale + np.abs(first).max())
+
+
+def _broken_law(forms):
+    """Besides its laws, the kernel keeps lists of what is nonzero and of what has a sign."""
+    atoms = forms.atoms
+    for law in atoms.laws:
+        for at in list(forms.everywhere(atoms.free_labels(law.poly)))[::7][:8]:
+            parts = forms.parts(law.poly, at)
+            if not _close(np.float64(sum(parts)), 0, max(map(abs, parts))):
+                return "a law is false"
+    for (head, labels), sign in atoms.signs.items():
+        kind, _, arguments = atoms.heads[head][:3]
+        for at in forms.everywhere(labels):
+            inside = atoms.arguments_of(head, labels)[0] if kind == "abs" and arguments else None
+            value = forms.value(inside, at) if inside else forms.entry(head, labels, at)
+            if sign * value < -1e-6:
+                return "a recorded sign is wrong"
+    return None
+
+
+def _disagreement(term, context, theory, seed):
+    point = sample(
+        [term], context.changed(facts=(*context.facts, *theory.lowering.presupposed)), seed
+    )
+    if point is None:
+        raise NoValue
+    indices = {index: 1 + seed % index.size.at(point.sizes) for index in t.free_indices(term)}
+    at = {label: indices.get(index, 1) for index, label in theory.lowering.positions.named.items()}
+    forms = NormalForms(theory.atoms, point)
+    plain = Floats(point, context.definitions, indices=indices).of(term)
+    exact = np.array(
+        point.floats(t.move_indices(term, {i: t.Size.of(k) for i, k in indices.items()}))
+    )
+    if not _close(exact, plain):
+        return "the evaluator and NumPy differ"
+    if not _close(exact, forms.matrix(theory.goal, term.shape, at)):
+        return "the normal form has another value"
+    return _broken_law(forms)
+
+
+def normal_form_trial(seed):
+    """A term, its normal form and the kernel's laws all have the values that NumPy gives."""
+    world = World(seed)
+    term = world.term(world.shape(), world.pick(2, 3)) if seed % 3 else planted(world)[0]
+    claim, context = t.Equation(term, t.Zero(term.shape)), world.context
+    try:
+        theory = Theory(claim, context, explicit=seed % 5 == 0)
+        theory.atoms.budget = 100 * BUDGET
+        # Rounding can spoil one point, but a fault shows at most.
+        with np.errstate(all="ignore"):
+            for attempt in range(4):
+                if not (fault := _disagreement(term, context, theory, seed + attempt)):
+                    return "same value"
+    except (t.Unsupported, NoValue, np.linalg.LinAlgError):
+        return "no value"
+    raise Fault(fault, claim, context)
+
+
+def _tampered(world, lines):
+    place = world.choose.randrange(len(lines))
+    match lines[place]:
+        case Combine(uses) if uses:
+            k = world.choose.randrange(len(uses))
+            use = uses[k]
+            inverted = tuple((head, labels, -power) for head, labels, power in use.cofactor)
+            changes = world.pick(
+                [],
+                [use, use],
+                [use._replace(coefficient=-use.coefficient)],
+                [use._replace(line=world.choose.randrange(-1, len(lines) + 1))],
+                [use._replace(cofactor=use.cofactor[1:])],
+                [use._replace(cofactor=inverted)],
+                [use._replace(renaming=use.renaming[1:])],
+            )
+            line = Combine((*uses[:k], *changes, *uses[k + 1 :]))
+        case Inside(atom, cited, power):
+            line = world.pick(Inside(atom, cited, -power), Inside(atom, (), power))
+        case _:
+            line = world.pick(Cite(world.choose.randrange(-1, 9)), Squares(max(place - 1, 0)))
+    return [*lines[:place], line, *lines[place + 1 :]]
+
+
+def _is_accepted(theory, lines):
+    theory.atoms.budget = BUDGET
+    try:
+        return bool(Proved(Certificate(theory, *lines)))
+    except (Rejected, t.Unsupported):
+        return False
+
+
+def tampering_trial(seed):
+    """A certificate is accepted for its own claim, and however it is altered, for no other.
+
+    An altered line may be one that the proof never needed, so the goal is altered as well.
+    """
+    world = World(seed)
+    claim = t.Equation(*instance(world, world.pick(*INVERSES, *HYPOTHESES))[:2])
+    proof = bare_proof(claim, world.context, deep=False)
+    if proof is None or not proof.certificate.lines:
+        return "no certificate"
+    theory, lines = proof.certificate.theory, proof.certificate.lines
+    if not _is_accepted(theory, lines):
+        raise Fault("a certificate does not replay", claim, world.context)
+    if _is_accepted(theory, [*lines[:-1], Combine(lines[-1].uses * 2)]):
+        raise Fault("a doubled certificate is accepted", claim, world.context)
+    theory.goal = theory.goal | {(): theory.goal.get((), 0) + 1001}
+    if any(_is_accepted(theory, x) for x in (lines, *(_tampered(world, lines) for _ in range(4)))):
+        raise Fault("a tampered certificate proves a false step", claim, world.context)
+    return "rejected"
+
+
+TRIALS = {
+    "rewrites": rewrite_trial,
+    "mutations": mutation_trial,
+    "normal forms": normal_form_trial,
+    "certificates": tampering_trial,
+}
