@@ -10,7 +10,7 @@ from symderive.kernel.algebra import accumulate, constant, plus
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.labels import Label, slots, sort_of
 from symderive.kernel.networks import Factor, Head, OverBudget, Poly
-from symderive.terms import Context, Random, Term
+from symderive.terms import Context, Index, Random, Term
 
 _MOST_FACTORS = 8
 # A stated moment, the symbol it is stated of, the labels of a member, and those of the axes.
@@ -52,8 +52,13 @@ class Moments:
 
     def _stated(self, factor: Factor) -> Random | None:
         head = self.atoms.heads[factor[0]]
-        plain = head.kind == "symbol" and factor[2] == 1
-        return self.randoms[next(iter(head.names))] if plain else None
+        match head.kind, head.detail, factor[2]:
+            # x_{i+1} carries the label of x_i, and what is stated of x_1 is not stated of x_2.
+            case "symbol", (str(name), _, tuple(shifts), _), 1 if not any(shifts):
+                random = self.randoms[name]
+                whole = all(isinstance(position, Index) for position in random.symbol.positions)
+                return random if whole else None
+        return None
 
     def _moment(self, factors: list[Factor]) -> Poly:
         means = [self._mean(factor) for factor in factors]

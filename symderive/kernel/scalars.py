@@ -14,8 +14,8 @@ from symderive.kernel import signs
 from symderive.kernel.algebra import constant, minus, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import Powers, factorise, prime_powers
-from symderive.kernel.labels import Label, is_axis, sort_of
-from symderive.kernel.networks import Monomial, OverBudget, Poly, Rational
+from symderive.kernel.labels import Label, is_axis, pattern, sort_of
+from symderive.kernel.networks import Monomial, OverBudget, Poly, Rational, certainly_positive
 from symderive.terms import Size, Unsupported
 
 _HIGHEST_POWER = 200
@@ -119,14 +119,15 @@ def _logarithm(atoms: Atoms, base: Poly) -> Poly:
         raise Unsupported("the step takes the logarithm of entries that are 0")
     if not factor or kind not in ("exp", "abs", "power", "product"):
         return atoms.use(atoms.entrywise("log", base))[0]
-    inner, *more = atoms.arguments_of(*factor[:2])
-    if kind == "exp":
-        return inner
     if kind == "product":
-        size = atoms.heads[factor[0]].detail
+        # The product's own axis must be summed before its labels, which may be axes, come back.
+        size, apart = atoms.heads[factor[0]].detail, pattern(factor[1])
         assert isinstance(size, Size)
-        return atoms.summed(logarithm(atoms, inner), [atoms.row(size)])
-    return atoms.times(logarithm(atoms, inner), *more)
+        each = logarithm(atoms, atoms.arguments_of(factor[0], apart)[0])
+        total = atoms.summed(each, [atoms.row(size)])
+        return atoms.renamed(total, dict(zip(apart, factor[1], strict=True)))
+    inner, *more = atoms.arguments_of(*factor[:2])
+    return inner if kind == "exp" else atoms.times(logarithm(atoms, inner), *more)
 
 
 def exponential(atoms: Atoms, poly: Poly) -> Poly:
@@ -152,7 +153,9 @@ def is_count(atoms: Atoms, poly: Poly) -> bool:
 
 
 def count_power(atoms: Atoms, poly: Poly, count: Poly) -> Poly:
-    """To a power that `is_count`. A negative coefficient presupposes that poly is nonzero."""
+    """To a power that `is_count`. One such as n - 1 is split, which divides by the poly."""
+    if min(count.values(), default=0) < 0 and not signs.is_nonzero(atoms, poly):
+        raise Unsupported("the kernel has no law for this power of what may be 0")
     parts = [integer_power(atoms, poly, int(count.get((), 0)))]
     letters = {monomial: c for monomial, c in count.items() if monomial}
     if letters:
@@ -180,9 +183,9 @@ def _count_power(atoms: Atoms, base: Poly, count: Monomial, times: Rational) -> 
 
 def product_over(atoms: Atoms, poly: Poly, index: Label) -> Poly:
     """The product over all values of `index`, of a poly with no axes."""
-    if not poly:
-        return {}
     size = atoms.sizes[sort_of(index)]
+    if not poly and certainly_positive(size):
+        return {}
     scale, powers = factorise(atoms, poly)
     parts, steady = [], [constant(scale)]
     for base, power in powers:

@@ -7,8 +7,8 @@ from math import prod
 from symderive.kernel.algebra import scaled
 from symderive.kernel.atoms import Atoms, Instance
 from symderive.kernel.factoring import factorise
-from symderive.kernel.labels import pattern, slots
-from symderive.kernel.networks import Factor, Poly
+from symderive.kernel.labels import pattern, slots, sort_of
+from symderive.kernel.networks import Factor, Poly, certainly_positive
 
 ALWAYS_POSITIVE = ("exp", "letter", "pi")
 NEVER_NEGATIVE = (*ALWAYS_POSITIVE, "abs", "delta", "norm")
@@ -24,13 +24,18 @@ def _instances(atoms: Atoms, factor: Factor) -> list[Instance]:
     return [(head, slots(labels)), *((head, pattern(x)) for x in atoms.variants(head, labels))]
 
 
+def _argument(atoms: Atoms, factor: Factor) -> Poly:
+    """At free labels: a summed one would be summed again, and an axis confused with its own."""
+    return atoms.arguments_of(factor[0], pattern(factor[1]))[0]
+
+
 def factor_is_nonzero(atoms: Atoms, factor: Factor) -> bool:
     kind = atoms.kind(factor)
     if kind in ALWAYS_POSITIVE or not atoms.nonzero.isdisjoint(_instances(atoms, factor)):
         return True
     if kind == "reciprocal":
         return any(instance in atoms.made for instance in _instances(atoms, factor))
-    return kind == "abs" and is_nonzero(atoms, atoms.arguments_of(*factor[:2])[0])
+    return kind == "abs" and is_nonzero(atoms, _argument(atoms, factor))
 
 
 def _recorded_sign(atoms: Atoms, factor: Factor) -> int:
@@ -42,7 +47,7 @@ def _factor_sign(atoms: Atoms, factor: Factor) -> int:
     if kind in NEVER_NEGATIVE or factor[2] % 2 == 0:
         return 1
     if kind in ("reciprocal", "product"):
-        sign = sign_of(atoms, atoms.arguments_of(*factor[:2])[0])
+        sign = sign_of(atoms, _argument(atoms, factor))
         if sign == 1 or (sign and kind == "reciprocal"):
             return sign
     return _recorded_sign(atoms, factor)
@@ -71,11 +76,16 @@ def sign_of(atoms: Atoms, poly: Poly) -> int:
     return (1 if scale > 0 else -1) * prod(base_sign(atoms, base) for base in odd)
 
 
+def _has_terms(atoms: Atoms, factor: Factor) -> bool:
+    """A sum from 2 to n may be empty."""
+    return all(x < 0 or certainly_positive(atoms.sizes[sort_of(x)]) for x in factor[1])
+
+
 def _base_is_nonzero(atoms: Atoms, base: Poly) -> bool:
     if factor := atoms.lone(base):
         return factor_is_nonzero(atoms, factor)
     if _termwise_sign(atoms, base) and any(
-        all(factor_is_nonzero(atoms, factor) for factor in atoms.flat(monomial))
+        all(factor_is_nonzero(atoms, f) and _has_terms(atoms, f) for f in atoms.flat(monomial))
         for monomial in base
     ):
         return True

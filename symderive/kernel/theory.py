@@ -17,6 +17,7 @@ from symderive.terms.walk import children, free_indices, free_names, subterms
 
 BUDGET = 150_000
 _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
+_TRIANGULAR = (Property.UPPER_TRIANGULAR, Property.LOWER_TRIANGULAR)
 _MOMENTS = (t.Expectation, t.Covariance)
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)
 _RANKS = (Property.INVERTIBLE, Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK)
@@ -33,7 +34,10 @@ def _is_identity(term: Term) -> Equation:
 _EQUATIONS: dict[Property, Callable[[Term], list[Equation]]] = {
     **dict.fromkeys((Property.SYMMETRIC, *_DEFINITE), lambda x: [Equation(x, t.Transpose(x))]),
     Property.SKEW: lambda x: [Equation(x, t.Negate(t.Transpose(x)))],
-    Property.DIAGONAL: lambda x: [Equation(x, t.Diag(t.DiagonalOf(x)))],
+    Property.DIAGONAL: lambda x: [
+        Equation(y, t.Diag(t.DiagonalOf(y)))
+        for y in ([x] if x.shape.is_square else [_gram(x), _gram(t.Transpose(x))])
+    ],
     Property.ORTHOGONAL: lambda x: [_is_identity(_gram(y)) for y in (x, t.Transpose(x))],
     Property.ORTHONORMAL_COLUMNS: lambda x: [_is_identity(_gram(x))],
     Property.ORTHONORMAL_ROWS: lambda x: [_is_identity(_gram(t.Transpose(x)))],
@@ -51,7 +55,7 @@ class Theory:
         self.context = context
         self.atoms = Atoms(BUDGET, explicit)
         self.calculus = Calculus(context)
-        self.lowering = Lowering(self.atoms, context, self.calculus.worked_out)
+        self.lowering = Lowering(self.atoms, context, self.prepared)
         self.substituted: list[Equation] = []
         self._values: list[t.Definition] = []
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
@@ -152,6 +156,9 @@ class Theory:
         elif stated is Property.ORTHOGONAL and self.has_determinant:
             square = t.Power(t.Determinant(term), t.number(2))
             self.atoms.state(self._gap(Equation(square, t.number(1))), {}, fact)
+        elif stated in _TRIANGULAR and self.has_determinant and term.shape.is_square:
+            both = (t.Determinant(x) for x in (term, t.Diag(t.DiagonalOf(term))))
+            self.atoms.state(self._gap(Equation(*both)), {}, fact)
         elif stated in _DEFINITE:
             strict = stated is Property.POSITIVE_DEFINITE
             sign = Property.POSITIVE if strict else Property.NONNEGATIVE
@@ -175,6 +182,9 @@ class Theory:
         logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
         for inside in sorted(logarithms, key=lambda term: sum(1 for _ in subterms(term))):
             self.lowering.require(inside, Property.POSITIVE)
+        for part in whole:
+            if isinstance(part, t.Power) and not free_names(part.exponent):
+                self.lowering.of(part)
 
 
 def _names_outside_moments(term: Term) -> frozenset[str]:
