@@ -42,12 +42,12 @@ def read_inputs(
         context_from_sympy(symbolic, stated, names),
         *(_as_context(item) for item in assumptions if isinstance(item, t.Frozen)),
     )
-    items = [from_sympy(item, names) if isinstance(item, sp.Basic) else item for item in items]
+    terms: list[Any] = [from_sympy(x, names) if isinstance(x, sp.Basic) else x for x in items]
     declarations = [item for item in assumptions if isinstance(item, str)]
     if declarations or any(isinstance(item, str) for item in items):
-        items, context = _with_latex(items, declarations, context, known, equal)
-    shapes = [term.shape for term in items]
-    return Inputs(_of_one_shape(items) if equal and shapes else tuple(items), context, names)
+        terms, context = _with_latex(terms, declarations, context, known, equal)
+    shapes = [term.shape for term in terms]
+    return Inputs(_of_one_shape(terms) if equal and shapes else tuple(terms), context, names)
 
 
 def listed(items: Any) -> list[Any]:

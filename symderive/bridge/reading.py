@@ -120,7 +120,8 @@ class _Reader:
     def _product(self, product: Any) -> Term:
         factors = [f for arg in product.args for f in (arg.args if type(arg) is sp.Mul else [arg])]
         matrices = with_closed_brackets([factor for factor in factors if factor.is_Matrix])
-        above, below = [], []
+        above: list[Term] = []
+        below: list[Term] = []
         for factor in (factor for factor in factors if not factor.is_Matrix):
             if factor.is_Number and factor.is_finite:
                 top, bottom = abs(_fraction(factor)).as_integer_ratio()

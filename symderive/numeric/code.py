@@ -60,7 +60,7 @@ def call(function: str, *arguments: Code, **named: Code) -> Code:
     return composed(*listed(f"{function}(", arguments, "").pieces, *pieces, ")")
 
 
-def suffixed(value: Code, *suffix: str | Code) -> Code:
+def suffixed(value: Code, *suffix: str | Code | tuple[Code, Level]) -> Code:
     return composed((value, Level.ATOM), *suffix)
 
 
@@ -112,6 +112,7 @@ def statements(result: Code, identifiers: Identifiers) -> list[str]:
 
     def place(value: Code, words: str) -> tuple[str, Level]:
         is_free = words.removesuffix(".T").removesuffix(".fit").isidentifier() or not value.operands
+        is_free = is_free or words.lstrip("-").isdigit()
         is_wanted = value.title or uses[value] > 1 or len(words) > _WIDTH
         if is_free or value.indices or not is_wanted:
             return words, value.level

@@ -45,8 +45,8 @@ def _stacked(term: Term, index: Index) -> Term | None:
         case t.Transpose(t.Entry() | t.Symbol() as operand):
             return _stacked(operand, index)
         case t.Power(base, exponent) if index not in t.free_indices(exponent):
-            column = _stacked(base, index)
-            return column and t.HadamardPower(column, exponent)
+            bases = _stacked(base, index)
+            return bases and t.HadamardPower(bases, exponent)
         case t.Product(left, _) if not left.shape.is_scalar and term.shape.is_scalar:
             return _contraction(chain_of(term), index)
         case t.Add() | t.Negate() | t.Apply() | t.Quotient() | t.Product():

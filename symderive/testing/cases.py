@@ -29,6 +29,8 @@ _DRAWS = 60
 _LARGER = 6
 _SMALL_SIZES, _SMALL_DRAWS = 40, 8
 _SMALL_INTEGERS = tuple(map(fmpq, (-3, -2, -1, 1, 2, 3)))
+# The balls' own roundoff is so small that their radii grow linearly with it.
+_BALL_BITS = 200
 # Stands in where ball arithmetic cannot bound the rounding, as at a repeated eigenvalue.
 _USUAL_CONDITION = 1000
 
@@ -54,12 +56,12 @@ class Case:
     def _sensitivity(self) -> list[float]:
         """For each goal, the error in units of roundoff if every input and step is rounded.
 
-        Ball arithmetic at float64's precision follows cancellation and conditioning alike. Raises
-        Undefined where rounding could cross a jump or a corner.
+        Ball arithmetic follows cancellation and conditioning alike. Raises Undefined
+        where rounding could cross a jump or a corner.
         """
         try:
-            with ctx.workprec(53):
-                blur = arb(1, 2.0**-52)
+            with ctx.workprec(_BALL_BITS + 1):
+                blur = arb(1, 2.0**-_BALL_BITS)
                 blurred = {key: arb_mat(x) * blur for key, x in self._scope.seen.items()}
                 rough = Scope(self._scope.draws, blurred)
                 rough.draws.budget.left = _WORK
@@ -68,7 +70,7 @@ class Case:
             if not any(_is_spectral(part) for goal in self._goals for part in t.subterms(goal)):
                 raise
             return [_USUAL_CONDITION * float(np.abs(value).max()) for value in self.expected]
-        return [max(float(ball.rad()) for ball in entries) * 2.0**52 for entries in balls]
+        return [max(float(ball.rad()) for ball in entries) * 2.0**_BALL_BITS for entries in balls]
 
 
 def _is_spectral(term: Term) -> bool:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import combinations, islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from symderive import terms as t
 from symderive.terms import Fact, Property, Term, Unsupported
@@ -93,12 +94,15 @@ class Diagnosis:
         """How `parts` were scaled, if the rest of the value is right."""
         best = max(range(len(parts)), key=lambda k: np.abs(parts[k]).max() / pairs[k].tolerance)
         rests = [pair.expected - part for pair, part in zip(pairs, parts, strict=True)]
-        if not (weight := np.vdot(parts[best], parts[best])):
+        ratio = np.vdot(pairs[best].got - rests[best], parts[best]) / np.vdot(
+            parts[best], parts[best]
+        )
+        if not np.isfinite(ratio):
             return None
-        ratio = np.vdot(pairs[best].got - rests[best], parts[best]) / weight
         for name, values in self._multipliers():
             measured = float(ratio / values[best])
-            for constant in (Fraction(measured).limit_denominator(12), measured):
+            constants: list[Fraction | float] = [Fraction(measured).limit_denominator(12), measured]
+            for constant in constants:
                 factors = [float(constant) * value for value in values]
                 trials = zip(pairs, rests, parts, factors, strict=True)
                 if (name or abs(constant - 1) > _CLOSE) and all(
@@ -183,7 +187,7 @@ def _mistranslations(formula: Term) -> Iterator[tuple[Term, str]]:
         yield t.rename(formula, part, other), words
 
 
-def _holds(pair: Comparison, got: Array, expected: Array) -> bool:
+def _holds(pair: Comparison, got: ArrayLike, expected: Array) -> bool:
     return pair._replace(got=np.ravel(got)).is_near(np.ravel(expected))
 
 

@@ -27,8 +27,12 @@ class Documents:
 
     def __init__(self, config: pytest.Config, strict: bool) -> None:
         self.strict, self.project = strict, Project()
-        paths = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
+        paths = [real(config.invocation_params.dir / x.partition("::")[0]) for x in config.args]
         self.project.add(path for path in paths if path.is_dir() or _is_document(path))
+        if not any("::" in argument for argument in config.args):
+            # pytest visits only the paths that it is given, and would miss what they \input.
+            found = self.project.documents
+            config.args += [str(file) for file in found if not any(map(file.is_relative_to, paths))]
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
         file = real(file_path)

@@ -49,5 +49,6 @@ def _outcome(subject: Subject, run: Run) -> Iterator[str]:
 
 def _shown(opening: str, value: Any) -> str:
     array = np.asarray(value, dtype=float) + 0.0  # no negative zero
-    formats = {"float": lambda entry: f"{entry:.8g}"}
-    return opening + np.array2string(array, 100, None, None, ", ", opening, formatter=formats)  # type: ignore[call-overload]
+    return opening + np.array2string(
+        array, 100, separator=", ", prefix=opening, formatter={"float": "{:.8g}".format}
+    )

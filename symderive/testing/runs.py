@@ -72,7 +72,7 @@ class Subject(NamedTuple):
     parameters: Sequence[Parameter]
     outputs: Sequence[Output]
     is_several: bool
-    dtype: np.dtype[np.floating[Any]]
+    dtype: np.dtype[Any]
     columns: bool
     rtol: float | None
 

@@ -15,7 +15,8 @@ def test_the_source_runs_without_symderive_or_sympy(tmp_path):
     (tmp_path / "fit.py").write_text(sd.lambdify((A, b), OLS, name="fit").source, "utf-8")
     script = (
         "import sys, fit\n"
-        "print(fit.fit([[1, 1], [1, 2], [1, 3]], [3, 5, 7]), {'sympy', 'symderive'} & {*sys.modules})"
+        "solution = fit.fit([[1, 1], [1, 2], [1, 3]], [3, 5, 7])\n"
+        "print(solution, {'sympy', 'symderive'} & {*sys.modules})"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True

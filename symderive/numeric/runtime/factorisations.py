@@ -83,7 +83,7 @@ class CholeskyInverse(Inverse):
         self.require_regular(scipy.linalg.lapack.dpocon(balanced, 1.0)[0] / 2)
 
     def pivots(self) -> Array:
-        return self.upper.diagonal() ** 2
+        return np.array(self.upper.diagonal() ** 2)
 
     def apply(self, other: Array) -> Array:
         solution: Array = scipy.linalg.lapack.dpotrs(self.upper, other)[0]

@@ -129,7 +129,7 @@ def diagonal_of(*factors: Any) -> Array:
 def trace_of(*factors: Any) -> np.float64:
     """The trace of a product, rotated to begin at its narrowest point."""
     start = min(range(len(factors)), key=lambda k: factors[k].shape[0])
-    return diagonal_of(*factors[start:], *factors[:start]).sum()
+    return np.float64(diagonal_of(*factors[start:], *factors[:start]).sum())
 
 
 def add_diagonal(matrix: Array, entries: Any) -> Array:

@@ -56,7 +56,7 @@ class Composed(Operator):
         self.left, self.right, self.shape = left, right, (left.shape[0], right.shape[1])
 
     def apply(self, other: Array) -> Array:
-        return self.left @ (self.right @ other)
+        return self.left.apply(self.right @ other)
 
     def apply_transposed(self, other: Array) -> Array:
         product: Array = self.right.T @ (self.left.T @ other)
