@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from symderive.publish.breaking import break_formula
+from symderive.publish.breaking import INDENT, break_formula
 from symderive.publish.displays import Display, mark_of, reason_of
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, text_width
@@ -17,7 +17,8 @@ from symderive.terms import Symbol
 REASON_SCALE = 0.85
 _EQUALS = 1.4
 _GUTTER = 1.5
-_NARROWEST_REASON = 11.0
+_PER_BREAK = 2.0
+_USUAL_ROOM = 11.0
 _LEAST_ROOM = 7.0
 _ROW_GAP = 0.27
 _DISPLAY_GAP = 1.5
@@ -54,6 +55,22 @@ class Aligned(NamedTuple):
         return sum(heights) + _ROW_GAP * len(self.rows) + _DISPLAY_GAP
 
 
+def fitted(
+    display: Display, notation: Notation, width: float, tallest: float = math.inf
+) -> Iterator[Display]:
+    """The display in parts that fit, cut too where a long left side would seem to run on."""
+    aligned = align(display, notation, width)
+    openings = {row.step: row for row in reversed(aligned.rows)}
+    cuts = [step - display.first for step, row in openings.items() if not row.mark]
+    if aligned.height > tallest and display.lines[1:]:
+        cuts.append((len(display.lines) + 1) // 2)
+    if not any(cuts):
+        yield display
+        return
+    for part in display.split(max(cuts)):
+        yield from fitted(part, notation, width, tallest)
+
+
 def align(
     display: Display,
     notation: Notation,
@@ -74,13 +91,19 @@ def align(
         reason = reason_of(line, notation)
         steps.append(Row(number, left, right, reason, mark_of(line), number in answers))
     longest = REASON_SCALE * max(text_width(step.reason) for step in steps)
-    for_formulas = width - _GUTTER - min(longest, _NARROWEST_REASON)
-    layouts = [_beside(steps, for_formulas), _flush_left(steps, for_formulas)]
-    fitted = [(rows, width - _GUTTER - _width(rows)) for rows in layouts]
-    least = min(longest, _LEAST_ROOM)
-    if options := [Aligned(rows, room) for rows, room in fitted if room >= least]:
-        return min(options, key=lambda option: option.height + len(option.rows) / 2)
-    return Aligned(_flush_left(steps, width), 0.0)
+    layouts = [
+        layout(steps, width - _GUTTER - min(longest, room))
+        for room in (_USUAL_ROOM, _LEAST_ROOM)
+        for layout in (_beside, _flush_left)
+    ]
+    options = [Aligned(rows, width - _GUTTER - _width(rows)) for rows in layouts]
+    options = [option for option in options if option.room >= min(longest, _LEAST_ROOM)]
+    return min([*options, Aligned(_flush_left(steps, width), 0.0)], key=_ugliness)
+
+
+def _ugliness(aligned: Aligned) -> float:
+    breaks = sum(row.right.startswith(INDENT) for row in aligned.rows)
+    return aligned.height + len(aligned.rows) / 2 + _PER_BREAK * breaks
 
 
 def _width(rows: list[Row]) -> float:

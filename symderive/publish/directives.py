@@ -15,7 +15,19 @@ def directives_for(context: t.Context, shown: Iterable[t.Term], notation: Notati
     terms = [*shown, *terms_of(context)]
     symbols = _with_named_sizes(symbols_in(terms), terms, notation)
     shapes = ", ".join(f"${notation.membership(symbol)}$" for symbol in symbols)
-    return ["reset", *[shapes] * bool(shapes), *_statements(context, terms, notation)]
+    fixed = ", ".join(f"${notation.term(symbol)}$ is constant" for symbol in _fixed(context, terms))
+    return ["reset", *filter(None, (shapes, fixed)), *_statements(context, terms, notation)]
+
+
+def _fixed(context: t.Context, terms: list[t.Term]) -> list[t.Symbol]:
+    """What a differential holds still, which its notation does not show."""
+    found = [
+        part for term in terms for part in t.subterms(term) if isinstance(part, t.Differential)
+    ]
+    moving = {variable.name for differential in found for variable in differential.variables}
+    defined = {definition.symbol.name for definition in context.definitions} - moving
+    opened = (t.unfold(differential, context.definitions) for differential in found)
+    return [symbol for symbol in symbols_in(opened) if symbol.name not in moving | defined]
 
 
 def terms_of(context: t.Context) -> list[t.Term]:

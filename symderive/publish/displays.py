@@ -12,7 +12,7 @@ from symderive.latex.printer import prose, sentence
 from symderive.publish.directives import directives_for, terms_of
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, read_prose
-from symderive.terms import Term
+from symderive.terms import Equation, Term, rename
 
 _GIVEN = ("definition", "premise")
 
@@ -32,6 +32,10 @@ class Display(NamedTuple):
         judged = next((line for line in self.lines if line.kind not in _GIVEN), self.lines[0])
         shown = [line.claim for line in self.lines if line.kind == "premise"]
         premises = tuple(premise for premise in judged.context.premises if premise not in shown)
+        if judged is self.lines[0] and judged.shown != judged.claim:
+            # The equations before the display are stated of the solution, under its own name.
+            old, new = judged.claim.left, judged.shown.left
+            premises = tuple(Equation(*(rename(s, old, new) for s in p.values)) for p in premises)
         return directives_for(judged.context.changed(premises=premises), sides, notation)
 
 
