@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from symderive.latex.brackets import CLOSERS, OPENERS
 from symderive.latex.pieces import Piece
@@ -41,6 +42,8 @@ def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
         tabs += sign == "&"
         if not depth:
             if sign == "space" and flat[at - 1][:2] == piece[:2] and _relation_follows(flat, at):
+                sign = "gap"
+            elif sign in ("|", "mid", "||") and _opens_remark(flat, at):
                 sign = "gap"
             if sign in ("row", "gap", *_PUNCTUATION) or sign == "&" and current and current.signs:
                 before.add(sign)
@@ -137,6 +140,20 @@ def _relation_follows(flat: list[Piece], at: int) -> bool:
         if piece.kind in ("relation", "words") or piece[:2] == ("sign", "row"):
             return piece.kind != "sign"
     return False
+
+
+def _opens_remark(flat: list[Piece], at: int) -> bool:
+    """A bar with no partner in its row, before words: `= 2x \\;|\\; \\text{expand}`."""
+    following = _neighbour(flat, at)
+    if following is None or not (
+        following.kind == "words" or following.kind == "name" and following.note
+    ):
+        return False
+    start = at
+    while start and flat[start - 1].kind != "relation":
+        start -= 1
+    rest = takewhile(lambda piece: piece[:2] != ("sign", "row"), islice(flat, at + 1, None))
+    return sum(piece[:2] == flat[at][:2] for piece in (*flat[start:at], *rest)) % 2 == 0
 
 
 def _is_remark(flat: list[Piece], at: int) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 
 from symderive.latex import vocabulary as words
 from symderive.latex.lettering import Cursor, letter_piece, read_letters, text_piece, word_piece
+from symderive.latex.names import INCREMENT
 from symderive.latex.pieces import TOO_DEEP, Piece, nest, source_of
 from symderive.latex.tokens import Token
 
@@ -55,7 +56,7 @@ class _Cleaner(Cursor):
     def run(self) -> list[Piece]:
         while (piece := self.take()) is not None:
             self.step(piece)
-        return self.out
+        return _with_increments(self.out)
 
     def step(self, piece: Piece) -> None:
         kind, text, start, end = piece[:4]
@@ -307,6 +308,15 @@ class _Cleaner(Cursor):
             self.inner(self.option(self.peek_text(), closer)) if closer else self.argument(command)
         )
         self.add("environment", "vmatrix" if bars else "matrix", command, body)
+
+
+def _with_increments(pieces: list[Piece]) -> list[Piece]:
+    """Δw is one name."""
+    for at in range(len(pieces) - 2, -1, -1):
+        if pieces[at].text == "\\Delta" and pieces[at].kind == pieces[at + 1].kind == "name":
+            letter = pieces.pop(at + 1)
+            pieces[at] = pieces[at]._replace(text=f"{INCREMENT}{letter.text}}}", end=letter.end)
+    return pieces
 
 
 def _is_closed(pieces: list[Piece]) -> bool:

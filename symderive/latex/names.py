@@ -18,6 +18,7 @@ _FENCES = {
 _FENCES |= {"(": ("(", ")"), "[": ("[", "]")}
 _SEPARATORS = {"|": r" \mid ", "‖": r" \| "}
 _RELATIONS = {"colon": ":", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+INCREMENT = r"\Delta{"
 ESTIMATES = (r"\hat{", r"\tilde{", r"\check{", r"\dot{", r"\ddot{")
 
 

@@ -167,6 +167,9 @@ class _Parser:
                 self.at += 1
                 text = {"ast": "*", "colon": ":", ".": "cdot"}.get(piece.text, piece.text)
                 factor = Node("mark", text, (), piece.start, piece.end)
+            elif self.sign() == "-" and factors and _is_prefix(factors[-1]):
+                factors.append(self.signed())
+                break
             else:
                 break
             factors.append(self.scripts(factor))
@@ -221,6 +224,13 @@ class _Parser:
         if kind == "accent":
             return Node("accent", text, parts, start, end)
         return Node("fraction" if kind == "fraction" else "root", "", parts, start, end)
+
+
+def _is_prefix(node: Node) -> bool:
+    """Whether it needs an operand, so that a minus after it cannot subtract."""
+    while node.kind in ("sub", "sup"):
+        node = node.parts[0]
+    return node.kind == "operator" and node.text not in ("E", "d")
 
 
 def _scripted(base: Node, kind: Kind, scripts: list[tuple[Node, int]]) -> Node:

@@ -33,12 +33,12 @@ from symderive.terms.unify import resize
 
 Answers = dict[Question, str]
 
-_MOST_ATTEMPTS = 48
-_MOST_STEPS = 30_000
+_MOST_ATTEMPTS = 32
+_MOST_STEPS = 2500
 _MOST_READINGS = 8
 # How much later an answer is tried if it is far from the clash, and how much sooner for each
-# step of progress that the attempt before it made.
-_FAR, _PROGRESS = 2.0, 2.0
+# change that got the attempt before it further.
+_FAR, _PROGRESS = 2.5, 1.0
 _LONGEST_QUOTE = 60
 
 
@@ -72,7 +72,11 @@ class _Search:
             _, _, cost, is_rival, answers = heappop(self.pending)
             if cost > best + MARGIN:
                 continue
-            is_spent = attempts >= _MOST_ATTEMPTS or self.steps > _MOST_STEPS
+            is_spent = (
+                attempts >= _MOST_ATTEMPTS
+                or self.steps > _MOST_STEPS
+                and attempts >= _MOST_READINGS
+            )
             if is_rival and (is_spent or len(self.readings) >= _MOST_READINGS):
                 return Failure("unreadable", "it can be read in too many ways; add brackets")
             if is_spent:
@@ -88,10 +92,7 @@ class _Search:
             self.failures.append((at, outcome))
             if at.blamed == [] and not self.readings:
                 return self.failure(at, outcome, certain=True)
-            near = dict.fromkeys(at.decided if at.blamed is None else at.blamed)
-            head_start = _PROGRESS * at.steps / (at.steps + 20)
-            self.branch(at, near, best + MARGIN, -head_start)
-            self.branch(at, [q for q in at.decided if q not in near], best, _FAR - head_start)
+            self.mend(at, outcome, best + MARGIN)
         if not self.readings:
             return self.likeliest_failure()
         kept = sorted((r for r in self.readings if r.cost <= best + MARGIN), key=lambda r: r.cost)
@@ -117,6 +118,21 @@ class _Search:
             indexed = self.indexing.families | self.indexing.letters
             if len(indexed) == known or at.labels.isdisjoint(indexed):
                 return at, outcome
+
+    def mend(self, at: Attempt, error: Unreadable, most: float) -> None:
+        """Try other answers, unless two changes in a row have got no further."""
+        earlier = [
+            other.steps for other, _ in self.failures if other.answers.items() < at.answers.items()
+        ]
+        if sum(steps >= at.steps for steps in earlier) >= 2:
+            return
+        near = dict.fromkeys(at.decided if at.blamed is None else at.blamed)
+        head_start = _PROGRESS * (at.steps > max(earlier, default=0)) * len(at.answers)
+        if isinstance(error, Misfit):
+            self.branch(at, near, most, -head_start)
+            self.branch(at, [q for q in at.decided if q not in near], most, _FAR - head_start)
+        else:
+            self.branch(at, [question for question in near if question[1] != SHAPE], most, 0)
 
     def branch(
         self,
@@ -157,7 +173,7 @@ class _Search:
         quotes = iter([_quoted(at, value) for value in error.values])
         reason = re.sub(r"\{\}", lambda _: next(quotes, "{}"), str(error))
         kind: Literal["ill-shaped", "misfit"] = "misfit"
-        if certain and not error.excusable:
+        if certain and not error.excusable and not at.parameters:
             kind = "ill-shaped"
         return Failure(kind, reason, offset, at.side)
 

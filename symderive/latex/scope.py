@@ -53,6 +53,7 @@ class Scope:
         self.counts: dict[str, Size] = {}
         self.functions: dict[str, dict[str, Function]] = {}
         self.defined: set[str] = set()
+        self.constants: set[str] = set()
         self.ties: dict[str, Tie] = {}
         self.meanings: dict[str, str] = {}
         self.indices: dict[str, Size | None] = {}
@@ -116,6 +117,7 @@ class Scope:
             for table in (self.shapes, self.usages, self.counts, self.functions, self.meanings):
                 table.pop(key or "", None)
             self.defined.discard(key or "")
+            self.constants.discard(key or "")
             self.ties.pop(key or "", None)
         self.ties = {key: tie for key, tie in self.ties.items() if name_of(tie.whole) != name}
 

@@ -42,6 +42,8 @@ def added(at: Attempt, values: Sequence[Value]) -> Value:
     for value in values:
         if value.shape.is_scalar and not model.shape.is_scalar:
             value = _spread(value, model)
+        elif value.shape.is_vector != model.shape.is_vector and _is_offset(value, model):
+            raise Misfit("cannot add {} and {}", model, value, excusable=True)
         at.same_shape(model, value, "cannot add {} and {}")
         terms.append(value.term)
     return Value(t.Add(tuple(terms)), model.shape)
@@ -59,14 +61,18 @@ def _spread(value: Value, model: Value) -> Value:
         ones = ones if term.value == 1 else t.Product(term, ones)
         ones = ones if term is value.term else t.Negate(ones)
         return Value(ones.at_span(*value.term.span) if value.term.span else ones, model.shape)
-    name = term.name if isinstance(term, t.Symbol) else ""
-    is_offset = name and (stem(name) in ("b", "\\mu") or "\\bar" in name or "_{0}" in name)
-    is_habit = (
-        bool(is_offset and model.shape.is_vector)
-        or isinstance(term, t.Number)
-        and (isinstance(other, t.Symbol))
+    is_habit = isinstance(term, t.Number) and isinstance(other, t.Symbol)
+    raise Misfit(
+        "cannot add {} and {}", model, value, excusable=is_habit or _is_offset(value, model)
     )
-    raise Misfit("cannot add {} and {}", model, value, excusable=is_habit)
+
+
+def _is_offset(*values: Value) -> bool:
+    """Authors add a bias or take off a mean as array libraries do, by broadcasting."""
+    smaller = min(values, key=lambda value: (not value.shape.is_scalar, not value.shape.is_vector))
+    term = smaller.term.operand if isinstance(smaller.term, t.Negate) else smaller.term
+    name = term.name if isinstance(term, t.Symbol) else ""
+    return stem(name) in ("b", "\\mu") or "\\bar" in name or "_{0}" in name
 
 
 def can_multiply(left: Shape, right: Shape) -> bool:

@@ -22,6 +22,8 @@ OPTIMA: dict[str, OptimumKind] = {
     "argmax": "argmax",
 }
 
+# What holds of the first N terms for every N holds in the limit.
+_ENDLESS = Size.of("\\infty")
 _STEP = {"<": 1, "<=": 0, ">": 1, ">=": 0}
 
 
@@ -131,6 +133,10 @@ def _count_of(collection: Node) -> Node:
 
 def _end(at: Attempt, end: tuple[Node, int], index: Index) -> Position:
     node, step = end
+    if node.kind == "mark" and node.text == "inf":
+        at.assumes["the infinite sums converge"] = None
+        at.doubt("an infinite sum is checked term by term only, and the terms differ")
+        return _ENDLESS
     letter = letter_in(node)
     if letter and (letter in at.bound or letter in ("i", "j") or letter in at.indexing.letters):
         position = at.bound.get(letter) or free_index(at, letter)
@@ -138,7 +144,7 @@ def _end(at: Attempt, end: tuple[Node, int], index: Index) -> Position:
             return shifted(position, shift_in(node) + step)
     size = Size.of(node.text) if node.text.startswith("|") and not node.parts else read_size(node)
     if size is None or letter in at.bound or size.letters & at.bound.keys():
-        raise outside("an infinite sum" if node.text == "inf" else f"the limit {spelt(node)}", node)
+        raise outside(f"the limit {spelt(node)}", node)
     return size.plus(step)
 
 
@@ -156,7 +162,8 @@ def summed(
     if isinstance(first, Size) and first.constant is not None and first.constant < 1:
         by = 1 - first.constant
         position, first = Shifted(index, -by), ONE
-        last = last and (last.plus(by) if isinstance(last, Size) else shifted(last, by))
+        if last is not None and last != _ENDLESS:
+            last = last.plus(by) if isinstance(last, Size) else shifted(last, by)
     left_out = skipped and _end(at, (skipped, 0), index)
     outer, at.bound = at.bound, at.bound | {letter: position}
     at.counted.discard(letter)
@@ -169,8 +176,10 @@ def summed(
             raise outside(f"a sum over the values of {letter}", operator)
         at.unlimited.append(index)
     term = body.term
-    if not is_sum and (left_out or not body.shape.is_scalar):
-        raise outside("a product of matrices, or with a gap,", operator)
+    if not is_sum and not body.shape.is_scalar:
+        raise Misfit("a product over an index is read for scalars, not {}", body, excusable=True)
+    if not is_sum and left_out:
+        raise outside("a product that leaves out a factor", operator)
     if left_out:
         term = t.Product(t.subtract(t.number(1), t.Delta(position, left_out)), term)
     binder = t.SumOver if is_sum else t.ProductOver
@@ -187,18 +196,18 @@ def optimum_of(
     if space is not None and items[-1].parts[1].kind != "group" and "+" not in spelt(items[-1]):
         items[-1] = items[-1].parts[0]
     if any(item.kind == "relation" for item in items):
-        raise outside(f"a {kind} under constraints", under)
+        raise outside(f"{kind} under constraints", under)
     if kind.startswith("arg") and len(items) > 1:
-        raise outside(f"an {kind} over several variables", under)
+        raise outside(f"{kind} over several variables", under)
     body = read()
     if not body.shape.is_scalar:
-        raise Misfit(f"the objective of a {kind} is a number, not {{}}", body)
+        raise Misfit(f"the objective of {kind} is a number, not {{}}", body)
     for item in reversed(items):
         if letter_in(item) in at.indexing.letters:
-            raise outside(f"a {kind} over an index", under)
+            raise outside(f"{kind} over an index", under)
         variable = at.value(item)
         if not isinstance(variable.term, t.Symbol):
-            raise outside(f"a {kind} over {spelt(item)}", item)
+            raise outside(f"{kind} over {spelt(item)}", item)
         if space is not None:
             at.same_shape(variable, Value(variable.term, space), "{} is not {}")
         at.varied[variable.term.name] = item

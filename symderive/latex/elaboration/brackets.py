@@ -91,7 +91,7 @@ def _between_bars(at: Attempt, node: Node) -> Value:
 def _between_angles(at: Attempt, node: Node) -> Value:
     inside = node.parts[0]
     if inside.kind != "list":
-        at.presume("angle brackets around one term are its expectation")
+        at.assumes["angle brackets around one term are its expectation"] = None
         value = at.value(inside)
         return Value(t.Expectation(value.term), value.shape)
     if inside.text not in (",", "|"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 
 from symderive import terms as t
 from symderive.latex.elaboration.attempt import (
@@ -95,8 +96,11 @@ def _holds(node: Node, name: str) -> bool:
 def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     items = items_of(bracket.parts[0])
     function = function_of(at, head, bracket)
-    if function is None:
-        return arbitrary(at, head, bracket, [at.value(item) for item in items], wanted)
+    if function is None or any(item.kind == "relation" for item in items):
+        parts = [
+            part for item in items for part in (item.parts if item.kind == "relation" else (item,))
+        ]
+        return arbitrary(at, head, bracket, [at.value(part) for part in parts], wanted)
     return expanded(at, head, function, arguments_of(at, function, items))
 
 
@@ -123,12 +127,17 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
 
 def _template(head: Node, bracket: Node, indexed: bool = False) -> str:
     member = member_of(head) if indexed else None
-    inside, skipped = bracket.parts[0], len(member.slots) if member else 0
-    slots = [Node("name", f"#{skipped + place + 1}") for place in range(len(items_of(inside)))]
-    listed = Node("list", inside.text, tuple(slots)) if inside.kind == "list" else slots[0]
-    if skipped + len(slots) > 9:
+    numbers = count(len(member.slots) + 1 if member else 1)
+
+    def blanked(node: Node) -> Node:
+        if node.kind in ("list", "relation"):
+            return Node(node.kind, node.text, tuple(map(blanked, node.parts)))
+        return Node("name", f"#{next(numbers)}")
+
+    inside = spelt(blanked(bracket.parts[0]))
+    if next(numbers) > 10:
         raise outside("a function of more than nine arguments", head)
-    return f"{member.template if member else spelt(head)}({spelt(listed)})"
+    return f"{member.template if member else spelt(head)}({inside})"
 
 
 def expanded(at: Attempt, head: Node, function: Function, arguments: Sequence[Value]) -> Value:

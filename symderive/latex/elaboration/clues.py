@@ -155,6 +155,8 @@ class _Finder:
     def operator(self, node: Node, following: Node | None) -> None:
         if node.text in ("nabla", "partial"):
             self.note("derivatives")
+        elif node.text in ("E", "Var", "Cov"):
+            self.note("moments")
         elif node.text in _OF_MATRICES or node.text in _OF_ARRAYS:
             self.note("matrices")
             if following is not None:
@@ -173,6 +175,8 @@ class _Finder:
         elif following is not None and is_bracket(following) and not _acts_first(acting):
             inside = unscripted(following)[0].parts[0]
             self.note("applied", name)
+            if name == "E":
+                self.note("moments")
             if inside.kind == "list" or name_of(inside):
                 self.note("called", name)
         else:

@@ -94,17 +94,27 @@ def with_differentials(
     ]
     lone = [_bare(operand) for operand in operands]
     variables = _undefined((one for one in lone if isinstance(one, t.Symbol)), values)
+    free = _undefined(t.free_symbols(*operands, *_values_in(operands, values)), values)
+    free = tuple(symbol for symbol in free if symbol.name not in at.scope.constants)
     if not variables:
-        called = [p for one in operands if isinstance(one, t.Call) for p in one.arguments]
-        variables = _undefined(t.free_symbols(*(called or operands)), values)
-    fixed = [one for one in _undefined(t.free_symbols(*operands), values) if one not in variables]
-    if fixed:
+        called = {p for one in operands if isinstance(one, t.Call) for p in one.arguments}
+        variables = tuple(symbol for symbol in free if symbol in called) or free
+        if len(variables) > 1 and at.scope.constants.isdisjoint(at.entities):
+            at.doubt(
+                "the text does not say which symbols vary; say of the others that they are constant"
+            )
+    if any(symbol not in variables for symbol in free):
         at.assumes[f"only {' and '.join(map(latex, variables))} may vary"] = None
 
     def changed(term: Term) -> Term:
         return term.changed(variables=variables) if isinstance(term, t.Differential) else term
 
     return [resize(term, _same, changed) for term in terms]
+
+
+def _values_in(terms: Sequence[Term], values: Mapping[str, Term]) -> list[Term]:
+    names = set().union(*(_reach(term, values) for term in terms))
+    return [value for name, value in values.items() if name in names]
 
 
 def _bare(term: Term) -> Term:

@@ -157,7 +157,7 @@ def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None
     function = calls.function_of(at, head, bracket)
     if by is None and len(items) > 1:
         if bracket.parts[0].text[0] == ",":
-            raise outside("a gradient by several variables at once", operand)
+            return _by_all(at, operator, operand)
     written = items_of(function.left.parts[1].parts[0]) if function else items
     place = 0 if by is None else written.index(by) if by in written else None
     if place is None and function is None and by is not None:
@@ -180,6 +180,36 @@ def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None
     body = calls.called(at, head, _replaced(bracket, place, own), "")
     result = _differentiated(at, body, [variable] * len(operator.variables), operator.is_nabla)
     return result if own == item else _evaluated(result, variable.value, point, item)
+
+
+def _by_all(at: Attempt, operator: Operator, operand: Node) -> Value:
+    """∇f(x, y), for numbers x and y."""
+    head, bracket = operand.parts
+    items, function = items_of(bracket.parts[0]), calls.function_of(at, head, bracket)
+    own = function.left.parts[1] if function else bracket
+    names = items_of(own.parts[0])
+    is_named = all(map(name_of, names)) and len(set(names)) == len(names)
+    variables = [_variable(at, name, SCALAR_KIND).value for name in names] if is_named else []
+    is_reused = any(
+        a != b and letters_in(a) & letters_in(own) for a, b in zip(items, names, strict=True)
+    )
+    if not variables or is_reused or not all(one.shape.is_scalar for one in variables):
+        raise outside("a gradient by several variables at once", operand)
+    body = calls.called(at, head, own, SCALAR_KIND)
+    if not body.shape.is_scalar:
+        raise outside("a gradient by several variables at once", operand)
+    firsts = [t.Derivative(body.term, one.term, False) for one in variables]
+    if len(operator.variables) == 2:
+        rows = [[t.Derivative(first, one.term, False) for one in variables] for first in firsts]
+    else:
+        rows = [firsts] if _is_row_gradient(at, True) else [[first] for first in firsts]
+    value = Value(t.Blocks(tuple(map(tuple, rows))), Shape.of(len(rows), len(rows[0])))
+    for item, name, variable in zip(items, names, variables, strict=True):
+        if item != name:
+            point = at.value(item, SCALAR_KIND)
+            at.same_shape(variable, point, "the function takes {}, and is given {}")
+            value = _evaluated(value, variable, point, item)
+    return value
 
 
 def _at_square(at: Attempt, operator: Operator, operand: Node, place: int, own: Node) -> Value:
@@ -297,6 +327,10 @@ def _is_transposed(at: Attempt, body: Value, variable: _Variable, is_nabla: bool
         return at.choose("a gradient by a matrix", "layout", options) == "transposed"
     if layout and not is_nabla:
         return (layout == "numerator") == (kind == COLUMN)
+    return _is_row_gradient(at, is_nabla)
+
+
+def _is_row_gradient(at: Attempt, is_nabla: bool) -> bool:
     subject = "a gradient" if is_nabla else "a derivative by a vector"
     return (
         at.choose(subject, "layout", {"shaped like its variable": 0, "transposed": 0.7})

@@ -8,6 +8,8 @@ from symderive import terms as t
 from symderive.latex.elaboration.attempt import (
     MARGIN,
     MATRIX,
+    ROW,
+    SCALAR_KIND,
     Attempt,
     Misfit,
     Value,
@@ -17,15 +19,14 @@ from symderive.latex.elaboration.attempt import (
 from symderive.latex.elaboration.conventions import tie_by_convention
 from symderive.latex.elaboration.dependence import with_dependence, with_differentials
 from symderive.latex.elaboration.derivatives import JACOBIAN
-from symderive.latex.elaboration.guessing import SHAPE, shows_array
-from symderive.latex.names import is_bold, is_capital, name_of, template_of
+from symderive.latex.elaboration.guessing import SHAPE, is_unusual, shows_array
+from symderive.latex.names import is_bold, name_of, template_of
 from symderive.latex.readings import Lesson, Reading, Usage
 from symderive.latex.tree import Node, Unreadable
 from symderive.terms import Size, Term
 from symderive.terms.unify import has_unknown, resize
 
-# A guess that costs this much is too unusual to accuse an author on.
-_UNUSUAL = 2.0
+_UNNAMED = Size.of("?")
 
 
 def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
@@ -108,7 +109,9 @@ def _settle_moments(at: Attempt) -> None:
     if len(over) > 1 or over and len(at.averaged_over) > 1 and min(over).startswith("given"):
         raise Unreadable("expectations over different things are outside what is checked")
     if over:
-        at.presume(f"every expectation is the same one ({min(over)})")
+        at.assumes[f"every expectation is the same one ({min(over)})"] = None
+    if over and len(at.averaged_over) > 1:
+        at.doubt("the expectations may be over different things")
 
 
 def _numbers(at: Attempt, values: Sequence[Value], heads: set[str]) -> dict[str, Term]:
@@ -158,11 +161,11 @@ def _note_guesses(at: Attempt) -> frozenset[str]:
                 at.assumes[f"{shown} is square"] = None
         if entity.question is None or entity.question[1] != SHAPE:
             continue
-        answer, options = at.decided[entity.question]
         usage = at.scope.usages.get(name)
         if usage is not None and usage.firm and kind_of(usage.shape) != kind:
             reshaped.add(name)
-        if options[answer] >= _UNUSUAL or name in reshaped:
+        is_shrunk = name in reshaped and kind in (SCALAR_KIND, ROW)
+        if is_shrunk or is_unusual(name, kind) and name not in at.scope.defined:
             at.assumes[f"{shown} is {kind}"] = None
             at.doubt(f"the shapes fit only if {shown} is {kind}; declare it")
         elif kind == MATRIX and not (
@@ -180,20 +183,30 @@ def _choices(at: Attempt) -> Iterator[str]:
 
 
 def _lesson(at: Attempt) -> Lesson:
-    usages = []
-    for name, entity in at.entities.items():
-        if entity.question is not None and entity.question[1] == SHAPE:
-            shape, earlier = at.sizes.shape(entity.shape), at.scope.usages.get(name)
-            is_shown = shows_array(at, name) or is_bold(name) or at.clues.has("scalar", name)
-            is_forced = at.clues.has("matrices") and (is_capital(name) or not shape.is_scalar)
-            is_kept = earlier is not None and kind_of(earlier.shape) == kind_of(shape)
-            if earlier is not None and is_kept:
-                pairs = zip(shape, earlier.shape, strict=True)
-                is_tall = not earlier.shape.is_square and shape.is_square
-                shape = t.Shape(
-                    *(old if has_unknown(new) or is_tall else new for new, old in pairs)
-                )
-            firm = is_shown or is_forced or bool(earlier and is_kept and earlier.firm)
-            usages.append((name, Usage(shape, firm)))
+    usages = [
+        (name, usage)
+        for name, entity in at.entities.items()
+        if entity.question is not None and entity.question[1] == SHAPE
+        if (usage := _usage(at, name, at.sizes.shape(entity.shape))) is not None
+    ]
     limits = [(index.name, last) for index, last in at.limits if last.letter]
     return Lesson(tuple(usages), tuple(limits), next(iter(at.varied.values()), None))
+
+
+def _usage(at: Attempt, name: str, shape: t.Shape) -> Usage | None:
+    """Only size letters are kept: the numbers of an example do not bind what follows it."""
+    kind, earlier = kind_of(shape), at.scope.usages.get(name)
+    if is_unusual(name, kind) and (kind != ROW or at.clues.has("blocks")):
+        return None
+    if earlier is not None and kind_of(earlier.shape) != kind:
+        earlier = None
+    sizes = [size if size.letter or size == t.ONE else _UNNAMED for size in shape]
+    if earlier is not None:
+        is_squared = shape.is_square and not earlier.shape.is_square
+        pairs = zip(sizes, earlier.shape, strict=True)
+        sizes = [old if has_unknown(new) or is_squared else new for new, old in pairs]
+    if shape.is_scalar:
+        firm = at.clues.has("scalar", name)
+    else:
+        firm = shows_array(at, name) or is_bold(name) or at.clues.has("matrices")
+    return Usage(t.Shape(*sizes), firm or bool(earlier and earlier.firm))

@@ -37,8 +37,6 @@ def refuse_unchecked(operator: Node) -> None:
 
 
 def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
-    if name in MOMENTS:
-        return _moment(at, name, argument, wanted)
     if argument.kind == "list":
         return _of_several(at, name, argument)
     if name in ELEMENTWISE:
@@ -112,14 +110,14 @@ def _of_several(at: Attempt, name: str, items: Node) -> Value:
     return function_of_value(at, name, column, items)
 
 
-def _moment(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
+def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripted: bool) -> Value:
     items = list(items_of(argument))
     separators = argument.text if argument.kind == "list" else ""
     if "|" in separators:
         cut = separators.index("|") + 1
         at.averaged_over.add("given " + ", ".join(map(spelt, items[cut:])))
         items = items[:cut]
-    elif not at.averaged_over:
+    elif not is_subscripted:
         at.averaged_over.add("")
     if len(items) > 1 + (name == "Cov"):
         raise Unreadable(f"{name} is given {len(items)} arguments", argument.start)

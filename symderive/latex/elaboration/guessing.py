@@ -16,7 +16,16 @@ from symderive.latex.elaboration.attempt import (
     Entity,
     kind_of,
 )
-from symderive.latex.names import head_of, is_bold, is_capital, stem, template_of, undecorated
+from symderive.latex.names import (
+    INCREMENT,
+    head_of,
+    is_bold,
+    is_capital,
+    slots_of,
+    stem,
+    template_of,
+    undecorated,
+)
 from symderive.latex.readings import Usage
 from symderive.latex.tree import Node
 from symderive.latex.vocabulary import SCALAR_LETTERS
@@ -29,6 +38,7 @@ KEPT, DROPPED = "as in earlier formulas", "free of earlier formulas"
 
 # A kind that costs no more than this is taken wherever the place asks for it.
 _PLAUSIBLE = 1.5
+_UNUSUAL = 2.0
 _LIKE_PLAIN = "the shape of its plain name"
 
 
@@ -47,6 +57,11 @@ def _by_spelling(name: str) -> dict[str, float]:
     if is_capital(name):
         return {MATRIX: 0, SCALAR_KIND: 1, COLUMN: 1.4}
     return {SCALAR_KIND: 0, COLUMN: 1, MATRIX: 3.5}
+
+
+def is_unusual(name: str, kind: str) -> bool:
+    """Too far from what the spelling suggests to accuse an author on."""
+    return _by_spelling(name).get(kind, _UNUSUAL) >= _UNUSUAL
 
 
 def declared_shape(at: Attempt, name: str, node: Node) -> Shape | None:
@@ -134,15 +149,26 @@ def _is_letter(size: Size) -> bool:
 
 def _kin(at: Attempt, name: str, node: Node) -> str:
     """μ_1 is most likely what μ_0 is, or μ."""
+    if name.startswith(INCREMENT):
+        changed = Node("name", head_of(name)[len(INCREMENT) : -1])
+        shape = known_shape(at, changed.text, changed)
+        return kind_of(shape) if shape else ""
     head = head_of(undecorated(name))
     if head == name:
         return ""
     for key, entity in at.entities.items():
-        if head_of(undecorated(key)) == head and bool(entity.node.parts) == bool(node.parts):
+        if head_of(undecorated(key)) == head and _script_count(entity.node) == _script_count(node):
             return kind_of(entity.shape)
     whole = at.scope.shapes.get(head)
     is_counted = any(part.text in at.bound or part.text in ("i", "j") for part in node.walk())
     return kind_of(whole) if whole and not is_counted else ""
+
+
+def _script_count(node: Node) -> int:
+    """x_i is not what x is, nor x_{ij} what x_i is."""
+    while node.kind == "sup":
+        node = node.parts[0]
+    return len(slots_of(node.parts[1])) if node.parts else 0
 
 
 def _options(
@@ -156,6 +182,8 @@ def _options(
         wanted = "" if wanted == ARRAY else wanted
     elif is_array:
         options[SCALAR_KIND] += 2.5
+    elif _is_observation(at, key):
+        options |= {SCALAR_KIND: 0, MATRIX: 1}
     if wanted == ARRAY:
         wanted = COLUMN if options[COLUMN] < options[MATRIX] else MATRIX
     if wanted == LOSS:
@@ -176,6 +204,13 @@ def _options(
         options.pop(SCALAR_KIND, None)
     least = min(options.values())
     return {kind: cost - least for kind, cost in options.items()}
+
+
+def _is_observation(at: Attempt, key: str) -> bool:
+    """Statistics writes numbers as X_i, Ȳ and E[Y]."""
+    if is_bold(key) or stem(key) not in ("X", "Y", "Z") or ("matrices", "") in at.clues.own:
+        return False
+    return "#" in key or "\\bar" in key or at.clues.has("moments") and not at.clues.has("matrices")
 
 
 def _as_before(

@@ -86,7 +86,7 @@ def _after_name(
 def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
     """The standard function that a letter stands for."""
     scope, name = at.scope, spelt(head)
-    if calls.definitions_of(at, head):
+    if calls.definitions_of(at, head) and not (name == "E" and bracket.text == "["):
         return ""
     if scope.meanings.get(name) in _STANDARD:
         return scope.meanings[name]
@@ -96,7 +96,7 @@ def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
             at.presume("\\sigma is the logistic sigmoid")
             return "sigmoid"
     letter = unscripted(head)[0].text
-    if letter in ("E", "\\mathbf{E}") and not is_taken and name not in scope.functions:
+    if letter in ("E", "\\mathbf{E}") and not is_taken:
         if bracket.text == "(":
             if at.clues.has("derivatives") or head.parts:
                 return ""
@@ -199,7 +199,11 @@ def _function(
     else:
         end = _unbracketed_reach(at, name, items, place)
         argument = node_of(items[place + 1 : end])
-    value = functions.function_of(at, name, argument, "" if after or acting else wanted)
+    wanted = "" if after or acting else wanted
+    if name in functions.MOMENTS:
+        value = functions.moment_of(at, name, argument, wanted, under is not None)
+    else:
+        value = functions.function_of(at, name, argument, wanted)
     if under is not None and name == "log" and under.text != "e":
         value = divided(at, value, functions.function_of(at, "log", under, ""))
     return with_scripts(at, value, following, [*acting, *after]), end

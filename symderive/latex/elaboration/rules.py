@@ -15,8 +15,8 @@ from symderive.latex.elaboration import (
 )
 from symderive.latex.elaboration.attempt import Attempt, Rule, Value, outside
 from symderive.latex.elaboration.factors import is_operator
-from symderive.latex.names import spelt
-from symderive.latex.tree import Node, Unreadable
+from symderive.latex.names import INCREMENT, rescripted, spelt, unscripted
+from symderive.latex.tree import Node, Unreadable, spanning
 
 _REFUSED = {
     "relation": "a relation inside brackets",
@@ -26,7 +26,26 @@ _REFUSED = {
 }
 
 
+def _apart(at: Attempt, node: Node) -> Node | None:
+    """Δw as a product, where Δ is a symbol of its own."""
+    scope, (base, scripted) = at.scope, unscripted(node)
+    if not base.text.startswith(INCREMENT):
+        return None
+    if not (
+        "\\Delta" in scope.shapes or "\\Delta" in scope.defined or at.clues.has("bare", "\\Delta")
+    ):
+        return None
+    at.doubt(f"{base.text} is read as a product, and may be one symbol")
+    delta, letter = (
+        Node("name", text, (), base.start, base.end)
+        for text in ("\\Delta", base.text[len(INCREMENT) : -1])
+    )
+    return spanning("product", "", delta, rescripted(letter, scripted))
+
+
 def _name(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.text.startswith(INCREMENT) and (product := _apart(at, node)):
+        return at.value(product, wanted)
     if at.scope.functions and (value := calls.bare_function(at, node, under_derivative=False)):
         return value
     return symbols.symbol_of(at, node, wanted)
@@ -35,7 +54,8 @@ def _name(at: Attempt, node: Node, wanted: str) -> Value:
 def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
     if is_operator(node):
         return products.product_of(at, node, wanted)
-    return scripts.scripted(at, node, wanted)
+    product = _apart(at, node)
+    return at.value(product, wanted) if product else scripts.scripted(at, node, wanted)
 
 
 def _refused(at: Attempt, node: Node, wanted: str) -> Value:

@@ -61,7 +61,9 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
     if _is_exponential(at, base, scripts):
         exponent = at.value(scripts[0][1])
         if kind_of(exponent.shape) == MATRIX:
-            raise outside("the exponential of a matrix", node)
+            raise Misfit(
+                "the exponential of {} is outside what is checked", exponent, excusable=True
+            )
         return with_scripts(at, arithmetic.applied(at, "exp", exponent), node, scripts[1:])
     kept = 0
     while kept < len(scripts):

@@ -10,7 +10,7 @@ from symderive.latex.elaboration.attempt import ARRAY, Attempt, Misfit, Value, k
 from symderive.latex.elaboration.binders import OPTIMA
 from symderive.latex.elaboration.clues import clues_in, core_of, letters_in
 from symderive.latex.elaboration.constants import is_zero, zero_like
-from symderive.latex.elaboration.factors import is_operator, items_in, node_of
+from symderive.latex.elaboration.factors import Item, is_operator, items_in, node_of
 from symderive.latex.elaboration.runs import over, run_in
 from symderive.latex.names import is_bold, is_capital, name_of, spelt, unscripted
 from symderive.latex.tree import Node, items_of, spanning
@@ -76,7 +76,7 @@ def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
         for spot, item in enumerate(items[:-1]):
             if not (isinstance(item, Node) and item.parts and is_operator(item)):
                 continue
-            end = _reach(at, item, nodes, place, is_plain=spot <= 1 and inner is node)
+            end = _reach(at, item, nodes, place, is_plain=inner is node and _is_first(items, spot))
             if end > place + 1 and isinstance(items[spot + 1], Node):
                 body = spanning("sum", "", node_of(items[spot + 1 :]), *nodes[place + 1 : end])
                 joined = node_of([*items[: spot + 1], body])
@@ -85,6 +85,11 @@ def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
                 )
                 return [*nodes[:place], joined, *_regrouped(at, nodes[end:])]
     return nodes
+
+
+def _is_first(items: Sequence[Item], spot: int) -> bool:
+    first = items[0]
+    return spot == 0 or spot == 1 and isinstance(first, Node) and first.text == "arg"
 
 
 def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain: bool) -> int:
@@ -112,7 +117,8 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
     if end and base.text == "sum":
         if any(letter in at.free or letter in at.indexing.letters for letter in variables):
             return 0
-        at.doubt(f"{spelt(operator)} is read as reaching over the terms after it; add brackets")
+        if not is_plain:
+            at.doubt(f"{spelt(operator)} is read as reaching over later terms; add brackets")
     return end
 
 

@@ -106,7 +106,9 @@ def _splits(node: Node) -> list[tuple[Node, tuple[Node, ...]]]:
     for slots in dict.fromkeys((slots_of(script), split_slots(script))):
         for count in (1, 2)[: len(slots)]:
             kept, picked = slots[:-count], slots[-count:]
-            if all(is_position(s) or count == 2 and is_whole_axis(s) for s in picked):
+            if all(is_position(s) or is_whole_axis(s) for s in picked) and any(
+                map(is_position, picked)
+            ):
                 rest = [spanning("list", "," * (len(kept) - 1), *kept)] if kept[1:] else kept
                 if not kept or script.kind != "number":
                     whole = rescripted(base, [*(("sub", part) for part in rest), *scripts[1:]])
@@ -117,6 +119,8 @@ def _splits(node: Node) -> list[tuple[Node, tuple[Node, ...]]]:
 def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
     for whole, slots in _splits(node):
         if any(map(is_whole_axis, slots)):
+            if "*" in (slot.text for slot in slots) and name in at.scope.defined:
+                return None
             return entry_of(at, at.value(whole, MATRIX), slots)
         member = member_of(node, len(slots) == 2)
         tie = at.scope.ties.get(member.template) if member else None
