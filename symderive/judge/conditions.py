@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from symderive import terms as t
-from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.inquiry import Inquiry
+from symderive.judge.miniature import evaluated
 from symderive.kernel.networks import certainly_positive
 from symderive.terms import ONE, Context, Equation, Fact, Property, Symbol, subterms
 
@@ -40,7 +40,7 @@ def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
         if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):
             continue
         if granted.is_proved or isinstance(
-            compare(inquiry.claim, context, shrink=False), Agreement
+            evaluated(inquiry.claim, context, shrink=False), Agreement
         ):
             return needs
     return ()
@@ -108,7 +108,7 @@ def _is_excuse(needs: tuple[Fact, ...], context: Context, inquiry: Inquiry) -> b
         if not matrix.shape.is_vector and matrix.shape.is_square:
             forced = [t.Identity(matrix.shape.rows), t.Zero(matrix.shape)]
             forced += [t.Diag(t.DiagonalOf(matrix))] * (fact.property is not Property.INVERTIBLE)
-            outcomes = (compare(Equation(matrix, x), defined, shrink=False) for x in forced)
+            outcomes = (evaluated(Equation(matrix, x), defined, shrink=False) for x in forced)
             if not all(isinstance(outcome, Counterexample) for outcome in outcomes):
                 return True
     return False

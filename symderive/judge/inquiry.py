@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from symderive import terms as t
-from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint, Outcome
 from symderive.judge.assumptions import assumptions_of
+from symderive.judge.miniature import evaluated
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Theory
@@ -28,7 +28,7 @@ class Inquiry:
 
     @cached_property
     def first_look(self) -> Outcome:
-        return compare(self.claim, self.context, thorough=False, shrink=False)
+        return evaluated(self.claim, self.context, thorough=False, shrink=False)
 
     @cached_property
     def by_proof(self) -> Judgement | None:
@@ -51,7 +51,7 @@ class Inquiry:
         if not provers or isinstance(self.first_look, Counterexample):
             return None
         if len(contexts) > 1:
-            outcome = compare(self.claim, next(iter(contexts)), thorough=False, shrink=False)
+            outcome = evaluated(self.claim, next(iter(contexts)), thorough=False, shrink=False)
             if isinstance(outcome, Counterexample):
                 provers = [prover for prover in provers if prover.theory.context == self.context]
         return next(filter(None, (prover.deeply() for prover in provers)), None)
@@ -102,10 +102,10 @@ class Inquiry:
         premises = tuple(one for one in self.context.premises if one in proof.used)
         used = self.context.changed(premises=premises)
         same = used == self.context
-        outcome = self.first_look if same else compare(self.claim, used, thorough=False)
+        outcome = self.first_look if same else evaluated(self.claim, used, thorough=False)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
             needed = used.changed(facts=(*used.facts, *proof.presupposed))
-            outcome = compare(_NOTHING, needed, thorough=False)
+            outcome = evaluated(_NOTHING, needed, thorough=False)
         if isinstance(outcome, Agreement):
             return Judgement(Verdict.PROVED, assumes=assumptions_of(self.claim, proof))
         if isinstance(outcome, Counterexample):

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
-from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.inquiry import Inquiry
+from symderive.judge.miniature import evaluated
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import Context, Equation, ShapeError, subterms
@@ -69,7 +69,7 @@ def _judgement(claim: Equation, context: Context, teach: bool) -> Judgement:
         return inquiry.by_proof
     outcome = inquiry.first_look
     if teach or not isinstance(outcome, Counterexample):
-        outcome = compare(claim, context, shrink=teach)
+        outcome = evaluated(claim, context, shrink=teach)
     if isinstance(inquiry.first_look, Counterexample) and not isinstance(outcome, Counterexample):
         outcome = inquiry.first_look
     if isinstance(outcome, Counterexample):

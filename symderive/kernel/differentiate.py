@@ -110,6 +110,8 @@ class _Differential:
                 return self._power(term)
             case t.Inverse(inside):
                 return t.Negate(t.Product(t.Product(term, d(inside)), term))
+            case t.Determinant(t.Power(base, exponent)):
+                return self.of(t.Power(t.Determinant(base), exponent))
             case t.Determinant(inside):
                 return t.Product(term, t.Trace(t.Product(t.Inverse(inside), d(inside))))
             case t.Norm(inside) if is_euclidean(term):
