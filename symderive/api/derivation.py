@@ -8,8 +8,9 @@ from typing import Any, Self
 from symderive.api.derivation_text import derivation_text
 from symderive.api.problems import Reader
 from symderive.bridge import to_sympy
+from symderive.derive.conditions import with_conditions
 from symderive.derive.lines import FAILED, Line, Prose, Worked
-from symderive.derive.solving import with_conditions
+from symderive.derive.naming import with_named_sizes
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.judge.judge import is_proved
@@ -176,6 +177,8 @@ def as_equation(item: Any) -> Any:
 
 def derivation_of(worked: Worked, reader: Reader) -> Derivation:
     derivation = Derivation()
+    worked, letters = with_named_sizes(worked)
+    reader.name_sizes(letters)
     reader.remember(*(side for line in worked.lines for side in line.claim.values))
     derivation._reader, derivation._solved = reader, worked
     derivation._writer = Writer(worked.context, worked.lines)

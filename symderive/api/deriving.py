@@ -16,9 +16,9 @@ from symderive.api.derivation import (
 from symderive.api.inputs import listed
 from symderive.api.problems import split_sides
 from symderive.derive import derivatives, minimizing, solving
-from symderive.derive.dependence import mentions
 from symderive.derive.lines import Worked
 from symderive.errors import SymderiveError
+from symderive.latex.printer import latex
 from symderive.terms import Context, Symbol, Term
 
 
@@ -51,8 +51,8 @@ def solve(equations: Any, unknowns: Any, *, assume: Any = ()) -> Derivation:
     """Solve an equation, or a list of as many equations as unknowns."""
     equations = _equations(equations)
     reader = reader_for(assume, *equations)
-    _, read, symbols = reader.problem([], list(map(as_equation, equations)), listed(unknowns))
-    _require_present(symbols, [side for e in read for side in e.values], reader.context)
+    _, read, variables = reader.problem([], list(map(as_equation, equations)), listed(unknowns))
+    symbols = _present(variables, [side for e in read for side in e.values], reader.context)
     # An equation that was given in an earlier derivation is given again here, as a line.
     standing = tuple(premise for premise in reader.context.premises if premise not in read)
     reader.context = reader.context.changed(premises=standing)
@@ -67,12 +67,11 @@ def minimize(
     `subject_to` holds equations. `name` is LaTeX for the solution, by default the unknown, starred.
     """
     reader = reader_for(assume, objective)
-    (term,), constraints, symbols = reader.problem(
+    (term,), constraints, variables = reader.problem(
         [as_expression(objective)], _equations(subject_to), listed(unknowns)
     )
-    _require_present(
-        symbols, [term, *(side for c in constraints for side in c.values)], reader.context
-    )
+    sides = [side for constraint in constraints for side in constraint.values]
+    symbols = _present(variables, [term, *sides], reader.context)
     worked = minimizing.minimize(term, symbols, constraints, reader.context, name)
     return derivation_of(worked, reader)
 
@@ -81,9 +80,12 @@ def _derivative(
     work: Callable[[Term, Symbol, Context], Worked], function: Any, wrt: Any, assume: Any
 ) -> Derivation:
     reader = reader_for(assume, function)
-    (term,), _, symbols = reader.problem([as_expression(function)], [], [wrt])
-    _require_present(symbols, [term], reader.context)
-    return derivation_of(work(term, symbols[0], reader.context), reader)
+    (term,), _, (variable,) = reader.problem([as_expression(function)], [], [wrt])
+    if isinstance(variable, t.Entry) and work is not derivatives.hessian:
+        _present([variable.operand], [term], reader.context)
+        return derivation_of(derivatives.partial(term, variable, reader.context), reader)
+    (symbol,) = _present([variable], [term], reader.context)
+    return derivation_of(work(term, symbol, reader.context), reader)
 
 
 def _equations(items: Any) -> list[Any]:
@@ -100,14 +102,17 @@ def _is_equation(item: Any) -> bool:
     return isinstance(item, tuple | Derivation) or getattr(item, "is_Equality", False)
 
 
-def _require_present(unknowns: Sequence[Symbol], terms: Sequence[Term], context: Context) -> None:
-    opened = [*terms, *(t.unfold(term, context.definitions) for term in terms)]
-    for unknown in unknowns:
-        if not any(mentions(term, unknown) for term in opened):
-            names = (
-                ", ".join(symbol.name.replace("#1", "i") for symbol in t.free_symbols(*opened))
-                or "none"
-            )
+def _present(variables: Sequence[Term], terms: Sequence[Term], context: Context) -> list[Symbol]:
+    """The variables, each of which must be a whole symbol that occurs in the terms."""
+    found = t.free_symbols(*terms, *(t.unfold(term, context.definitions) for term in terms))
+    symbols = []
+    for variable in variables:
+        if not isinstance(variable, Symbol) or variable.positions:
+            raise SymderiveError(f"the variable must be one whole symbol, not {latex(variable)}")
+        if variable.name not in (symbol.name for symbol in found):
+            names = ", ".join(map(latex, found)) or "none"
             raise SymderiveError(
-                f"{unknown.name} does not occur in the formula, whose symbols are {names}"
+                f"{variable.name} does not occur in the formula, whose symbols are {names}"
             )
+        symbols.append(variable)
+    return symbols

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -11,13 +12,19 @@ from symderive import terms as t
 from symderive.api.inputs import merged, read_inputs
 from symderive.bridge import Names
 from symderive.errors import SymderiveError
-from symderive.terms import Context, Equation, ShapeError, Symbol, Term
+from symderive.latex.names import head_of, name_of
+from symderive.latex.parser import parse_text
+from symderive.latex.tree import Unreadable
+from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
+from symderive.terms.unify import resize
+
+_MINIMUM = r"^\s*(?:\\arg\s*)?\\(?:arg)?min_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
 
 
 class Problem(NamedTuple):
     expressions: tuple[Term, ...]
     equations: tuple[Equation, ...]
-    unknowns: tuple[Symbol, ...]
+    unknowns: tuple[Term, ...]
 
 
 class Reader:
@@ -39,6 +46,13 @@ class Reader:
 
     def remember(self, *terms: Term) -> None:
         self.known = t.free_symbols(*self.known, *terms)
+
+    def name_sizes(self, letters: Mapping[str, Size]) -> None:
+        def named(size: Size) -> Size:
+            return size.replace(letters)
+
+        self.known = [resize(symbol, named) for symbol in self.known]
+        self.context = resize(self.context, named)
 
     def _read(self, items: Sequence[Any], equal: bool = False) -> tuple[Term, ...]:
         terms, context, _ = read_inputs(
@@ -77,17 +91,46 @@ class Reader:
             for left, right in pairs
             if isinstance(left, str) and isinstance(right, str)
         ]
-        terms = self._read([*expressions, *gaps])[: len(expressions)]
-        read = tuple(Equation(*self._read(pair, equal=True)) for pair in pairs)
         if not unknowns:
             raise SymderiveError("name at least one unknown")
-        return Problem(terms, read, tuple(dict.fromkeys(map(self._unknown, unknowns))))
+        formulas = [*map(_objective, expressions), *gaps]
+        self._declare_wholes(formulas, [item for item in unknowns if isinstance(item, str)])
+        terms = self._read(formulas)[: len(expressions)]
+        read = tuple(Equation(*self._read(pair, equal=True)) for pair in pairs)
+        variables = dict.fromkeys(self._read([item])[0] for item in unknowns)
+        return Problem(terms, read, tuple(variables))
 
-    def _unknown(self, item: Any) -> Symbol:
-        (unknown,) = self._read([item])
-        if not isinstance(unknown, Symbol) or unknown.positions:
-            raise SymderiveError(f"the variable must be one whole symbol, not {item}")
-        return unknown
+    def _declare_wholes(self, formulas: Sequence[Any], unknowns: Sequence[str]) -> None:
+        """If x or x_k is the variable and the formula has x_i, subscripts pick out entries."""
+        terms = read_inputs(formulas, self.assume, known=self.known, names=self.names).terms
+        symbols = {symbol.name: symbol for symbol in t.free_symbols(*terms)}
+        members = {head_of(name): s for name, s in symbols.items() if s.positions}
+        entries = [p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Entry)]
+        indexed = {*members, *(whole.name for whole in entries if isinstance(whole, Symbol))}
+        if indexed.isdisjoint(head_of(_name_of(unknown)) for unknown in unknowns):
+            return
+        for head, member in members.items():
+            if head not in symbols and member.shape.is_scalar and len(member.positions) <= 2:
+                self.assume.append(
+                    f"${head}$ is a {'matrix' if member.positions[1:] else 'vector'}"
+                )
+
+
+def _name_of(text: str) -> str:
+    try:
+        return name_of(parse_text(text.strip("$ "))) or ""
+    except Unreadable:
+        return ""
+
+
+def _objective(item: Any) -> Any:
+    """Of f(x) = …, the right side; of a minimum, what is minimised."""
+    if not isinstance(item, str):
+        return item
+    sides = split_sides(item)
+    if len(sides) > 2 or (sides[1:] and not _name_of(sides[0].partition("(")[0].rstrip(": "))):
+        raise SymderiveError(f"expected a formula, not the equation {item}")
+    return re.sub(_MINIMUM, "", sides[-1])
 
 
 def _pair(item: Any) -> tuple[Any, Any]:

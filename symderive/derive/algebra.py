@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symderive import terms as t
-from symderive.derive.monomials import Monomial, chain, links, split, written, written_sum
+from symderive.derive.monomials import Monomial, chain, diagonal, links, split, written, written_sum
 from symderive.terms import ONE, SCALAR, Fact, Property, Shape, Term
 
 SYMMETRIC = (
@@ -21,6 +21,10 @@ _OPAQUE = t.Symbol | t.Call | t.Derivative | t.Differential | t.At | t.Optimum
 
 def _starts_negative(total: t.Add) -> bool:
     return isinstance(total.terms[0], t.Negate)
+
+
+def _logarithm_of(term: Term) -> Term | None:
+    return term.operand if isinstance(term, t.Apply) and term.function == "log" else None
 
 
 class Algebra:
@@ -106,11 +110,30 @@ class Algebra:
                 return self._summed(term, self.monomial(body))
             case t.Hadamard(left, right):
                 return self._hadamard(self.monomial(left), self.monomial(right))
+            case t.Apply("exp", operand) if inner_log := _logarithm_of(self.tidy(operand)):
+                return self.monomial(inner_log)
+            case t.Apply(_, operand) | t.Entry(operand) if entry := self._uniform(operand):
+                entry = t.Apply(term.function, entry) if isinstance(term, t.Apply) else entry
+                return self.monomial(t.Product(entry, t.Ones(shape)))
+            case t.Expectation(operand):
+                inner = self.monomial(operand)
+                unscaled = written(inner._replace(coefficient=Fraction(1)))
+                return Monomial.of(t.Expectation(unscaled)).scaled(inner.coefficient)
             case t.Diag(operand) | t.DiagonalOf(operand) | t.Vec(operand):
                 inner = self.monomial(operand)
+                if isinstance(term, t.DiagonalOf) and (column := diagonal(inner.factors)):
+                    return self.times(inner.weight, self.monomial(column))
                 outer = Monomial.of(type(term)(written(inner.word)))
                 return inner if shape.is_scalar else self.times(inner.weight, outer)
         return Monomial.of(term if isinstance(term, _OPAQUE) else t.map_children(term, self.tidy))
+
+    def _uniform(self, term: Term) -> Term | None:
+        """The c of a vector that is c times the ones."""
+        if term.shape.is_scalar:
+            return None
+        parts = self.summands(term)
+        is_uniform = parts and all(part.factors == (t.Ones(term.shape),) for part in parts)
+        return written_sum([part.weight for part in parts], SCALAR) if is_uniform else None
 
     def times(self, *monomials: Monomial) -> Monomial:
         return reduce(self._times, monomials)

@@ -11,6 +11,7 @@ from symderive.terms import Fact, Term
 
 LINEARITY = ("linearity",)
 FACTORING = ("take out the common factor",)
+SIMPLIFYING = ("simplify",)
 
 
 class Row(NamedTuple):
@@ -32,6 +33,12 @@ class Chain:
         plain = Algebra(collects=False)
         if plain.tidy(term) != plain.tidy(self.end):
             self.rows.append(Row(reason, term))
+
+    def fold_linearity(self, after: int, fewest: int) -> None:
+        """Between two named rules, linearity goes without saying."""
+        for at in reversed(range(after + 1, len(self.rows) - 1)):
+            if self.rows[at].reason == LINEARITY and len(self.rows) > fewest:
+                self.rows[at - 1 : at + 1] = [Row(self.rows[at - 1].reason, self.rows[at].term)]
 
     def use(self, facts: Sequence[Fact], rewrite: Callable[[Algebra, Term], Term]) -> None:
         """Add the step that the facts allow, with the ones that it needs as its reason."""

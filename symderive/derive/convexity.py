@@ -41,9 +41,22 @@ class Convexity:
         weights = [self.signs.nonnegative(written(side)) for side in (before, after)]
         if core.atom:
             return all_of([*weights, self._atom(core.atom, sign)])
+        if sign > 0 and self._is_entropy(core):
+            return all_of(weights)
         if len(core.scalars) == 1 and not core.factors:
             return all_of([*weights, self._power(*core.scalars[0], sign)])
         return None
+
+    def _is_entropy(self, core: Monomial) -> bool:
+        """u log(u), or u log(c u) for a positive c, with u affine."""
+        atoms = [base for base, power in core.scalars if power == 1]
+        if core.factors or len(atoms) != 2 or len(core.scalars) != 2:
+            return False
+        for u, other in (atoms, atoms[::-1]):
+            if self._is_affine(u) and isinstance(other, t.Apply) and other.function == "log":
+                scale, inside, _ = split(self.algebra.monomial(other.operand), self._varies)
+                return inside.atom == u and self.signs.nonnegative(written(scale)) == ()
+        return False
 
     def _power(self, base: Term, power: Fraction, sign: int) -> Proviso:
         if 0 < power < 1:
@@ -60,7 +73,7 @@ class Convexity:
         match atom:
             case t.Add():
                 return self.of(atom, sign)
-            case t.SumOver(_, inner) | t.Transpose(inner) | t.Entry(inner):
+            case t.SumOver(_, inner) | t.Transpose(inner) | t.Entry(inner) | t.Expectation(inner):
                 return self.of(inner, sign)
             case t.Norm(inner) | t.LogSumExp(inner):
                 return granted(sign > 0 and self._is_affine(inner))

@@ -5,9 +5,12 @@ from __future__ import annotations
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
 from symderive.derive.chains import Chain, Row, shorten
+from symderive.derive.conditions import with_conditions
 from symderive.derive.differentiating import Differentiation
+from symderive.derive.entrywise import part_of
 from symderive.derive.factoring import shortest
 from symderive.derive.lines import FAILED, Worked
+from symderive.derive.preparing import replaced
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.search.simplify import simplify
@@ -20,9 +23,7 @@ def gradient(objective: Term, variable: Symbol, context: Context) -> Worked:
     require_scalar(objective, "a gradient", "; jacobian takes a vector")
     writer = Writer(context)
     value = write_chains(writer, derivative_chains(objective, variable, context), MOST_ROWS)
-    return writer.worked([value]).changed(
-        task="gradient", objective=objective, unknowns=(variable,)
-    )
+    return _worked(writer, value, objective, variable).changed(task="gradient")
 
 
 def jacobian(function: Term, variable: Symbol, context: Context) -> Worked:
@@ -43,7 +44,7 @@ def jacobian(function: Term, variable: Symbol, context: Context) -> Worked:
         chains.append(row)
     writer = Writer(context)
     value = write_chains(writer, chains, MOST_ROWS)
-    return writer.worked([value]).changed(task="jacobian", objective=function, unknowns=(variable,))
+    return _worked(writer, value, function, variable).changed(task="jacobian")
 
 
 def hessian(objective: Term, variable: Symbol, context: Context) -> Worked:
@@ -56,7 +57,22 @@ def hessian(objective: Term, variable: Symbol, context: Context) -> Worked:
     chains = [*first, *second_derivative_chains(objective, first[-1].end, variable, context)]
     writer = Writer(context)
     value = write_chains(writer, chains, MOST_ROWS)
-    return writer.worked([value]).changed(task="hessian", objective=objective, unknowns=(variable,))
+    return _worked(writer, value, objective, variable).changed(task="hessian")
+
+
+def partial(objective: Term, part: t.Entry, context: Context) -> Worked:
+    """The derivative by one entry, row or column, taken from the whole gradient."""
+    require_scalar(objective, "a derivative by an entry")
+    chains = derivative_chains(objective, t.varied_symbol(part), context)
+    picked = Chain(t.Derivative(objective, part))
+    value = Algebra(context.facts).tidy(part_of(chains[-1].end, part.row, part.column))
+    picked.rows = [Row(("that part of the gradient",), value)]
+    writer = Writer(context)
+    return with_conditions(writer.worked([write_chains(writer, [*chains, picked], MOST_ROWS)]))
+
+
+def _worked(writer: Writer, value: Term, function: Term, variable: Symbol) -> Worked:
+    return with_conditions(writer.worked([value])).changed(objective=function, unknowns=(variable,))
 
 
 def require_scalar(objective: Term, what: str, advice: str = "") -> None:
@@ -95,7 +111,12 @@ def _in_one_step(derivative: t.Derivative, context: Context, obstacle: Unsupport
 
 def write_chains(writer: Writer, chains: list[Chain], most: int) -> Term:
     shorten(chains, most)
+    tidy = Algebra(collects=False).tidy
+    closed = (part for part in t.subterms(chains[0].start) if isinstance(part, t.Apply | t.Norm))
+    spellings: dict[Term, Term] = {tidy(part): part for part in closed}
     for chain in chains:
+        # What stands inside a function or a norm is shown as the author wrote it.
+        chain.rows = [row._replace(term=replaced(row.term, spellings)) for row in chain.rows]
         writer.chain(chain)
     require_sound(writer)
     return chains[-1].end

@@ -11,15 +11,16 @@ from contextlib import suppress
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
-from symderive.derive.chains import FACTORING, LINEARITY, Chain, Row
+from symderive.derive.chains import FACTORING, LINEARITY, SIMPLIFYING, Chain, Row
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.entrywise import cancelled, without_indices
 from symderive.derive.expanding import expanded
 from symderive.derive.factoring import shortest
 from symderive.derive.linear_maps import gradient_of, matrix_of
 from symderive.derive.monomials import length
-from symderive.derive.preparing import multiply_out, spelled_out
+from symderive.derive.preparing import everywhere, multiply_out, replaced, spelled_out
 from symderive.derive.rules import Calculus, Move
+from symderive.search.simplify import simplify
 from symderive.terms import ONE, Context, Symbol, Term, Unsupported
 
 FEWEST_ROWS = 3
@@ -98,9 +99,8 @@ class Differentiation:
 
     def _transposed(self, matrix: Term) -> Term:
         """Term by term if that is no longer."""
-        whole = t.Transpose(matrix)
-        apart = t.map_children(matrix, t.Transpose) if isinstance(matrix, t.Add) else whole
-        return min(map(self.algebra.tidy, (apart, whole)), key=length)
+        whole = self.algebra.tidy(t.Transpose(matrix))
+        return min(self.algebra.tidy(everywhere(whole, _transposes_in)), whole, key=length)
 
     def _coefficient(self, differential: Term) -> Term:
         if differential.shape.is_scalar:
@@ -121,11 +121,12 @@ class Differentiation:
         for _ in range(MOST_ROUNDS):
             bodies = [body for part in t.subterms(chain.end) if (body := calculus.body(part))]
             if not bodies:
+                chain.fold_linearity(after=len(prepared.rows), fewest=FEWEST_ROWS)
                 return chain
             moves = {calculus.pending(body): self._move(calculus, body) for body in bodies}
             rule = min((move.rule for move in moves.values()), key=_lateness)
             chosen = {old: move.result for old, move in moves.items() if move.rule == rule}
-            result = cancelled(self.plain, _replaced(chain.end, chosen))
+            result = cancelled(self.plain, replaced(chain.end, chosen))
             chain.rows.append(Row((rule,), self.plain.tidy(result)))
         raise Unsupported("the formula is nested too deeply")
 
@@ -157,14 +158,22 @@ class Differentiation:
         self, chain: Chain, simplest: Callable[[Algebra, Term], Term] = shortest
     ) -> Chain:
         gathered = self.algebra.tidy(without_indices(self.algebra, chain.end))
+        if _has_basis(gathered) and (whole := simplify(gathered, self.context)):
+            gathered = gathered if _has_basis(whole) else self.algebra.tidy(whole)
         if gathered != self.algebra.tidy(chain.end):
             chain.add(shortest(self.algebra, gathered), "write the sum in matrix form")
         chain.use(self.context.facts, Algebra.tidy)
         informed = Algebra(self.context.facts)
         simple = simplest(informed, chain.end)
         is_factored = len(informed.summands(simple)) < len(informed.summands(chain.end))
-        chain.add(simple, FACTORING[0] if is_factored else "simplify")
+        # The author's order is not upset for the sake of a sign.
+        if simplest is not shortest or length(simple) < length(chain.end):
+            chain.add(simple, *(FACTORING if is_factored else SIMPLIFYING))
         return chain
+
+
+def _has_basis(term: Term) -> bool:
+    return any(isinstance(part, t.Basis) for part in t.subterms(term))
 
 
 def _lateness(rule: str) -> int:
@@ -172,5 +181,8 @@ def _lateness(rule: str) -> int:
     return {LINEARITY[0]: 1, _FORMS: 2}.get(rule, 0)
 
 
-def _replaced(term: Term, values: dict[Term, Term]) -> Term:
-    return values.get(term) or t.map_children(term, lambda child: _replaced(child, values))
+def _transposes_in(term: Term) -> Term:
+    match term:
+        case t.Transpose(t.Add() as total) if not total.shape.is_vector:
+            return t.map_children(total, t.Transpose)
+    return term

@@ -10,6 +10,8 @@ from symderive.derive.expanding import expansion
 from symderive.derive.monomials import Monomial, chain, is_pending, links, split, word_of, written
 from symderive.terms import ONE, Index, Shape, Term
 
+_EACH = t.Add | t.Negate | t.Product | t.Quotient | t.Hadamard | t.HadamardPower | t.Apply
+
 
 def placeholders(shape: Shape) -> tuple[Index | None, Index | None]:
     """Indices for a typical entry, which no author's index can clash with."""
@@ -29,6 +31,8 @@ def is_entrywise(term: Term) -> bool:
             return any(map(is_entrywise, t.children(term)))
         case t.Product(left, right):
             return left.shape.is_scalar and is_entrywise(right)
+        case t.Quotient(top, bottom) if bottom.shape.is_scalar:
+            return is_entrywise(top)
     return isinstance(term, t.Hadamard | t.Quotient | t.HadamardPower)
 
 
@@ -46,6 +50,27 @@ def entry_form(term: Term, row: Index | None, column: Index | None) -> Term:
         case t.Add() | t.Negate() | t.Quotient() | t.HadamardPower() | t.Apply():
             return t.map_children(term, inside)
     return t.Entry(term, row, column)
+
+
+def part_of(term: Term, row: t.Position | None, column: t.Position | None) -> Term:
+    """An entry, a row or a column of the term, taken as far inside it as that goes."""
+
+    def inside(child: Term) -> Term:
+        return child if child.shape.is_scalar else part_of(child, row, column)
+
+    if row is None and column is None:
+        return term
+    shape = t.Entry(term, row, column).shape
+    match term:
+        case t.Ones() | t.Zero():
+            return type(term)(shape)
+        case t.Transpose(operand):
+            return t.Transpose(part_of(operand, column, row))
+        case t.Product(left, right) if not (left.shape.is_scalar or right.shape.is_scalar):
+            return t.Product(part_of(left, row, None), part_of(right, None, column))
+        case t.SumOver(index) if index not in t.free_indices(t.Entry(term, row, column)):
+            return t.map_children(term, inside)
+    return t.map_children(term, inside) if isinstance(term, _EACH) else t.Entry(term, row, column)
 
 
 def lifted(algebra: Algebra, entry: Term, row: Index | None, column: Index | None) -> Term | None:
@@ -108,6 +133,8 @@ class _Lifting:
 
 def cancelled(algebra: Algebra, term: Term) -> Term:
     """With each entrywise product reduced to its lowest terms."""
+    if isinstance(term, t.Derivative | t.Differential):
+        return term
     term = t.map_children(term, lambda child: cancelled(algebra, child))
     if not isinstance(term, t.Hadamard) or term.shape.is_scalar:
         return term

@@ -53,7 +53,7 @@ def _opened(algebra: Algebra, atom: Term, opens: Opens) -> list[Monomial]:
                 return expansion(algebra, atom, opens)
             case t.Product(left) if not left.shape.is_scalar:
                 return _products(algebra, [_opened(algebra, link, opens) for link in links(atom)])
-            case t.Transpose(inner) | t.Trace(inner) | t.SumOver(_, inner):
+            case t.Transpose(inner) | t.Trace(inner) | t.SumOver(_, inner) | t.Expectation(inner):
                 parts = map(written, expansion(algebra, inner, opens))
                 return [algebra.monomial(with_operand(atom, part)) for part in parts]
     return [Monomial.of(atom)]

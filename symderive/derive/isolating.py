@@ -20,8 +20,9 @@ from symderive.derive.linear_maps import sides_of, stacked_matrix
 from symderive.derive.lines import Phrase, Prose
 from symderive.derive.monomials import Monomial, length, written, written_sum
 from symderive.derive.signs import Signs
-from symderive.terms import ONE, SCALAR, Equation, Fact, Symbol, Term, Unsupported
+from symderive.terms import ONE, SCALAR, Equation, Fact, Property, Symbol, Term, Unsupported
 
+_INVERTIBLE = (Property.INVERTIBLE, Property.POSITIVE_DEFINITE, Property.ORTHOGONAL)
 _SIDES = {
     (False, False): "",
     (True, False): " on the left",
@@ -92,12 +93,8 @@ class Isolation:
             self._gather(by_sign=True)
             raise Unsupported("every term holds it, as in an eigenvalue problem")
         sides = [expanded(self.algebra, side, self._varies) for side in self.equation.values]
-        if (
-            not self.algebra.same(
-                sides[0], written_sum(self._terms(self.equation.left), sides[0].shape)
-            )
-            or sides[1] != self.equation.right
-        ):
+        shown = [written_sum(self._terms(side), side.shape) for side in self.equation.values]
+        if not all(map(self.algebra.same, sides, shown)):
             self._move(*sides, "multiply out")
         self._gather()
         if carrier == self.unknown and not self.others and self._stack():
@@ -115,20 +112,20 @@ class Isolation:
         return self.equation.left.shape.rows == ONE == self.unknown.shape.columns
 
     def _cancel(self) -> None:
-        """Drop a constant inverse with which every term starts."""
-        parts = self.algebra.summands(t.subtract(*self.equation.values))
-        if not any(self._varies(written(part)) for part in parts):
+        """Drop a constant, invertible matrix with which every term starts."""
+        algebra, sides = self.algebra, self.equation.values
+        if not any(self._varies(written(part)) for part in self._gap()):
             raise Unsupported("it drops out of the equation")
-        for start in common_start(self.algebra, [part.factors for part in parts])[:1]:
-            if isinstance(start, t.Inverse) and not self._varies(start):
-                undo = self.algebra.monomial(start.operand)
-                sides = [
-                    written_sum(
-                        [self.algebra.times(undo, p) for p in self._terms(side)], side.shape
-                    )
-                    for side in self.equation.values
-                ]
-                self._move(sides[0], sides[1], "multiply on the left by ", start.operand)
+        parts = [part for side in sides for part in self._terms(side)]
+        for start in common_start(algebra, [part.factors for part in parts])[:1]:
+            is_regular = isinstance(start, t.Inverse) or algebra.knows(start, *_INVERTIBLE)
+            if is_regular and not self._varies(start):
+                undo = algebra.inverse(Monomial.of(start))
+                left, right = (
+                    written_sum([algebra.times(undo, p) for p in self._terms(side)], side.shape)
+                    for side in sides
+                )
+                self._move(left, right, "multiply on the left by ", written(undo))
 
     def _carrier(self, gap: list[Monomial]) -> Term | None:
         total = written_sum(gap, SCALAR)
@@ -188,7 +185,8 @@ class Isolation:
     def _gather(self, by_sign: bool = False) -> None:
         """The unknown on the left and the rest on the right; or each term where it is positive."""
         algebra, shape = self.algebra, self.equation.left.shape
-        parts = self._terms(t.subtract(*self.equation.values))
+        taken = [part.scaled(-1) for part in self._terms(self.equation.right)]
+        parts = algebra.collected([*self._terms(self.equation.left), *taken])
         scale = self._needless_scale(parts)
         is_apart = not self._varies(self.equation.right) and all(
             self._varies(written(part)) for part in self._terms(self.equation.left)
@@ -240,7 +238,7 @@ class Isolation:
         if not algebra.same(gathered, self.equation.left):
             self._move(gathered, known, "factor out ", carrier)
         if not (before.shape.is_square and after.shape.is_square):
-            raise Unsupported("its coefficient is not square, so it cannot be inverted")
+            raise Unsupported("its coefficient is not declared square, so it cannot be inverted")
         value = shortest(algebra, t.Product(t.Product(t.Inverse(before), known), t.Inverse(after)))
         left, right = (algebra.monomial(side) for side in (before, after))
         weight = written(algebra.times(left.weight, right.weight))

@@ -28,6 +28,8 @@ def gradient_of(term: Term, unknown: Term, seed: Term | None = None) -> Term:
             fresh = t.fresh_index(term.index, seed, term.body)
             term = term.changed(index=fresh, body=t.move_indices(term.body, {term.index: fresh}))
         return with_operand(term, gradient_of(term.body, unknown, seed))
+    if isinstance(term, t.Expectation):
+        return t.Expectation(gradient_of(term.operand, unknown, seed))
     inner, passed = _passed_back(term, unknown, seed)
     return gradient_of(inner, unknown, passed)
 
@@ -66,7 +68,7 @@ def _passed_back(term: Term, unknown: Term, seed: Term) -> tuple[Term, Term]:
                 return inner, t.Inner(other, seed)
             flipped = t.Transpose(other)
             return inner, t.Product(seed, flipped) if is_left else t.Product(flipped, seed)
-    raise Unsupported(f"the unknown cannot be moved out of a {type(term).__name__.lower()}")
+    raise Unsupported(f"the unknown cannot be moved out of this {type(term).__name__.lower()}")
 
 
 def _basis(size: Size, position: t.Position) -> Term:
@@ -82,7 +84,7 @@ def matrix_of(term: Term, unknown: Term) -> Term:
     if term.shape.is_scalar:
         return t.Transpose(gradient_of(term, unknown))
     match term:
-        case t.Add() | t.Negate() | t.SumOver():
+        case t.Add() | t.Negate() | t.SumOver() | t.Expectation():
             return t.map_children(term, lambda child: matrix_of(child, unknown))
         case t.Blocks() if all(block.shape.columns == ONE for block in t.children(term)):
             return t.map_children(term, lambda child: matrix_of(child, unknown))
@@ -98,7 +100,7 @@ def matrix_of(term: Term, unknown: Term) -> Term:
             return t.Product(right, matrix_of(left, unknown))
         case t.Product(left, right):
             return matrix_of(_applied(left, right, unknown), unknown)
-    raise Unsupported(f"the unknown cannot be moved out of a {type(term).__name__.lower()}")
+    raise Unsupported(f"the unknown cannot be moved out of this {type(term).__name__.lower()}")
 
 
 def _applied(matrix: Term, vector: Term, unknown: Term) -> Term:

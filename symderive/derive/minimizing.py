@@ -6,16 +6,18 @@ from collections.abc import Sequence
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
-from symderive.derive.chains import FACTORING, listed
+from symderive.derive.chains import FACTORING, SIMPLIFYING, listed
+from symderive.derive.conditions import with_conditions
 from symderive.derive.curvature import write_curvature
-from symderive.derive.dependence import degree
+from symderive.derive.dependence import degree, mentions
 from symderive.derive.derivatives import (
     derivative_chains,
     require_scalar,
     write_chains,
 )
+from symderive.derive.expanding import expanded
 from symderive.derive.lines import Worked
-from symderive.derive.solving import with_conditions, write_solution
+from symderive.derive.solving import write_solution
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.terms import Context, Equation, Symbol, Term
@@ -50,7 +52,7 @@ def minimize(
     values = write_solution(writer, [*equations, *constraints], everything, unknowns)
     if values and len(unknowns) == 1:
         _name_solution(writer, unknowns[0], name)
-    provided = write_curvature(writer, objective, unknowns, constraints, gradients[0])
+    provided = write_curvature(writer, objective, unknowns, constraints, gradients)
     return with_conditions(writer.worked(values), provided).changed(
         task="minimize",
         objective=objective,
@@ -62,8 +64,13 @@ def minimize(
 def _write_gradient(writer: Writer, objective: Term, unknown: Symbol) -> Term:
     chains = derivative_chains(objective, unknown, writer.context)
     rows = chains[-1].rows
-    if rows[-1].reason == FACTORING and degree(rows[-1].term, unknown) == 1:
-        rows.pop()  # Solving would only multiply it out again.
+    # Solving would only multiply a common factor out again.
+    if rows[-1].reason == FACTORING:
+        rows.pop()
+    elif rows[-1].reason == SIMPLIFYING and degree(rows[-1].term, unknown) == 1:
+        algebra = Algebra(writer.context.facts)
+        apart = expanded(algebra, rows.pop().term, lambda part: mentions(part, unknown))
+        chains[-1].add(apart, "multiply out")
     return write_chains(writer, chains, GRADIENT_ROWS)
 
 

@@ -95,6 +95,9 @@ def written(monomial: Monomial) -> Term:
     # A simple denominator stays in front, as in (1/n) Σ; any other takes the scalars above it.
     reach = 0 if all(map(_is_letter, below)) else 2
     top = [part for part in above if _lateness(part) <= reach]
+    is_bracket = len(monomial.factors) == 1 and _is_bracket(monomial.factors[0])
+    if reach and monomial.factors and not (above or is_bracket or is_pending(matrices[0])):
+        top, matrices = matrices, []
     fraction = t.Quotient(
         _multiplied(Fraction(monomial.coefficient.numerator), top),
         _multiplied(Fraction(monomial.coefficient.denominator), below),
@@ -118,6 +121,17 @@ def links(term: Term) -> list[Term]:
         else:
             found.append(factor)
     return found
+
+
+def diagonal(factors: Sequence[Term]) -> Term | None:
+    """The diagonal of diag(v) or of an outer product, with no matrix formed."""
+    match factors:
+        case [t.Diag(column)] if column.shape.columns == t.ONE:
+            return column
+    for place, factor in enumerate(factors[1:], 1):
+        if factor.shape.rows == t.ONE:
+            return t.Hadamard(chain(factors[:place]), t.Transpose(chain(factors[place:])))
+    return None
 
 
 def _matrix_power(factor: Term, count: int) -> Term:
@@ -175,4 +189,4 @@ def length(term: Term) -> int:
             return inside + 1
         case t.Add() | t.Negate() | t.Transpose() | t.Quotient() | t.Power() | t.Entry():
             return inside
-    return inside + (2 if isinstance(term, t.SumOver) else 1)
+    return inside + (2 if isinstance(term, t.SumOver | t.Identity) else 1)

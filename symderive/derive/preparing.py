@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from symderive import terms as t
@@ -15,12 +15,17 @@ from symderive.search.simplify import simplify
 from symderive.terms import Context, Fact, Symbol, Term, Unsupported
 
 MOST_EXPANDED = 9
+MOST_FROM_ONE_TERM = 6
 _HALF = t.Quotient(t.number(1), t.number(2))
 
 
 def everywhere(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply the rule from the outside in."""
     return t.map_children(rule(term), lambda child: everywhere(child, rule))
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    return values.get(term) or t.map_children(term, lambda child: replaced(child, values))
 
 
 def spelled_out(objective: Term, unknowns: Sequence[Symbol], context: Context) -> Chain:
@@ -35,7 +40,8 @@ def spelled_out(objective: Term, unknowns: Sequence[Symbol], context: Context) -
     chain.add(t.unfold(objective, hiding), "by definition")
     chain.add(everywhere(chain.end, _log_of_product), "the logarithm of a product")
     chain.add(everywhere(chain.end, _determinant_of_power), "the determinant of a power")
-    chain.add(everywhere(chain.end, _density), "the Gaussian density")
+    if (dense := everywhere(chain.end, _density)) != chain.end:
+        chain.add(Algebra(collects=False).tidy(dense), "the Gaussian density")
     chain.add(everywhere(chain.end, lambda part: _moment(part, context)), "take the expectation")
     return chain
 
@@ -92,8 +98,11 @@ def multiply_out(chain: Chain, variable: Symbol, facts: Sequence[Fact]) -> bool:
     plain = Algebra(collects=False)
     products = everywhere(chain.end, lambda part: _as_product(part, variable))
     with suppress(Unsupported):
-        count = len(expansion(plain, products, lambda part: mentions(part, variable)))
-        if count <= MOST_EXPANDED:
+        counts = [
+            len(expansion(plain, written(summand), lambda part: mentions(part, variable)))
+            for summand in plain.summands(products)
+        ]
+        if sum(counts) <= MOST_EXPANDED and max(counts, default=0) <= MOST_FROM_ONE_TERM:
             kind = "an inner product" if variable.shape.is_vector else "a trace"
             chain.add(products, f"a squared norm is {kind}")
             apart = _opened(plain, products, variable)

@@ -6,7 +6,8 @@ serve both, since they differ only in what is left of the variable itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from string import ascii_letters
 from typing import NamedTuple
 
 from symderive import terms as t
@@ -72,8 +73,13 @@ class Calculus:
         if not isinstance(term, t.Differential | t.Derivative):
             return None
         inner: Term = term.values[0]
-        is_done = self.differentials and inner == self.variable
+        is_done = inner == self.variable if self.differentials else self._is_unknowable(inner)
         return inner if term == self.pending(inner) and not is_done else None
+
+    def _is_unknowable(self, term: Term) -> bool:
+        """An arbitrary function of the variable itself."""
+        arguments = term.arguments if isinstance(term, t.Call) else ()
+        return list(filter(self.varies, arguments)) == [self.variable]
 
     def d(self, term: Term) -> Term:
         if not self.varies(term):
@@ -161,6 +167,11 @@ class Calculus:
                 return Move("product rule", t.add(times(d(left), right), times(left, d(right))))
             case t.Quotient(top, bottom):
                 return self._of_quotient(top, bottom)
+            case t.ProductOver(index, body, first, last):
+                shares = t.SumOver(index, t.Quotient(d(body), body), first, last)
+                return Move("product rule", t.Product(atom, shares))
+            case t.Call(body=None):
+                return Move("chain rule", t.add(*self._through(atom)))
             case t.Inverse(operand):
                 sandwich = chain([atom, d(operand), atom])
                 return Move("derivative of an inverse", t.Negate(sandwich))
@@ -191,6 +202,19 @@ class Calculus:
             case t.Apply(function, operand):
                 return self._chained(_NAMES.get(function, function), _SLOPES[function], operand)
         raise Unsupported(f"no rule differentiates this {type(atom).__name__.lower()}")
+
+    def _through(self, call: t.Call) -> Iterator[Term]:
+        """An arbitrary function's slope by each argument, times that argument's derivative."""
+        spare = next(name for name in "uvzst" + ascii_letters if name not in t.free_names(call))
+        for place, argument in enumerate(call.arguments):
+            if not self.varies(argument):
+                continue
+            slope: Term = t.Derivative(call, argument)
+            if not self._is_unknowable(call):
+                free = Symbol(spare, argument.shape)
+                arguments = (*call.arguments[:place], free, *call.arguments[place + 1 :])
+                slope = t.At(t.Derivative(call.changed(arguments=arguments), free), free, argument)
+            yield (t.Inner if call.shape.is_scalar else t.Product)(slope, self.d(argument))
 
     def _of_quotient(self, top: Term, bottom: Term) -> Move:
         """Entry by entry."""

@@ -14,6 +14,7 @@ from symderive.terms import Fact, Property, Symbol, Term
 Proviso = tuple[Fact, ...] | None
 
 _POSITIVE_FUNCTIONS = ("exp", "sigmoid", "softplus", "cosh")
+_NONZERO = (Property.NONZERO, Property.POSITIVE, Property.UNIT_NORM)
 
 
 def all_of(provisos: Iterable[Proviso]) -> Proviso:
@@ -30,7 +31,7 @@ def granted(holds: bool) -> Proviso:
 
 
 class Signs:
-    """A proviso is only ever asked of a constant symbol, never of one of the `unknowns`."""
+    """A proviso is only ever asked of a constant, never of one of the `unknowns`."""
 
     def __init__(self, facts: Sequence[Fact], unknowns: Sequence[Symbol] = ()) -> None:
         self.algebra = Algebra(facts)
@@ -55,6 +56,15 @@ class Signs:
                 return atom.shape.is_scalar and function in _POSITIVE_FUNCTIONS
             case t.Diag(inner):
                 return self.algebra.knows(inner, Property.POSITIVE)
+            case t.Determinant(inner) | t.Trace(inner):
+                return self.is_positive(inner)
+            case t.Product(t.Transpose(t.Ones()), t.Apply(function)):
+                return function in _POSITIVE_FUNCTIONS
+            case t.Product() if atom.shape.is_scalar and len(word := links(atom)) <= 3:
+                is_nonzero = isinstance(word[-1], t.Ones) or self.algebra.knows(word[-1], *_NONZERO)
+                return (
+                    is_nonzero and self.word(word) == () and all(map(self.is_positive, word[1:-1]))
+                )
         wanted = Property.POSITIVE if atom.shape.is_scalar else Property.POSITIVE_DEFINITE
         return isinstance(atom, t.SizeValue | t.Pi) or self.algebra.knows(atom, wanted)
 
@@ -77,7 +87,7 @@ class Signs:
         match atom := factors[0]:
             case t.Add():
                 return self.semidefinite(atom)
-            case t.SumOver(_, inner) | t.Transpose(inner):
+            case t.SumOver(_, inner) | t.Transpose(inner) | t.Expectation(inner):
                 return self.semidefinite(inner)
             case t.Inverse(Symbol() as inner):
                 return self._asked(
@@ -99,9 +109,11 @@ class Signs:
         parts = self.algebra.summands(term)
         if self._is_complement(parts):
             return ()
-        return all_of(
-            all_of([self._weight(part), *map(self._atom, part.factors)]) for part in parts
-        )
+        provisos = [all_of([self._weight(p), *map(self._atom, p.factors)]) for p in parts]
+        is_difference = len({part.coefficient > 0 for part in parts}) == 2
+        if is_difference and term.shape.is_scalar and not mentions(term, *self.unknowns):
+            return (Fact(term, Property.NONNEGATIVE),)
+        return all_of(provisos)
 
     def _is_complement(self, parts: list[Monomial]) -> bool:
         """1 - p, for a p between 0 and 1."""
@@ -125,8 +137,12 @@ class Signs:
                 return ()
             case t.Add():
                 return self.nonnegative(atom)
+            case t.Determinant(inner) if self.is_positive(inner):
+                return ()
             case t.Hadamard() | t.Quotient() | t.Transpose() | t.Entry() | t.SumOver() | t.Diag():
                 return all_of(map(self.nonnegative, t.children(atom)))
+            case t.Product(t.Transpose(t.Ones()), column):
+                return self.nonnegative(column)
             case t.Product():
                 return self.word(links(atom))
             case t.Trace(inner):
@@ -138,15 +154,3 @@ class Signs:
             return ()
         is_free = isinstance(atom, Symbol) and not mentions(atom, *self.unknowns)
         return (Fact(atom, wanted),) if is_free else None
-
-    def for_inverse(self, matrix: Term) -> Fact | None:
-        """The plainest condition on which the matrix has an inverse; None if it always has one."""
-        if self.is_positive(matrix):
-            return None
-        _, _, scalars, word = self.algebra.monomial(matrix)
-        is_gram = len(word) in (2, 3) and not scalars and self.word(word) == ()
-        if not is_gram or not all(map(self.is_positive, word[1:-1])):
-            return Fact(matrix, Property.NONZERO if matrix.shape.is_scalar else Property.INVERTIBLE)
-        if isinstance(word[0], t.Transpose):
-            return Fact(word[-1], Property.FULL_COLUMN_RANK)
-        return Fact(word[0], Property.FULL_ROW_RANK)

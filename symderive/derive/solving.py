@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
-from symderive.derive.dependence import mentions
+from symderive.derive.conditions import conditions, with_conditions
+from symderive.derive.dependence import degree, mentions
 from symderive.derive.derivatives import require_sound
+from symderive.derive.expanding import expanded
 from symderive.derive.factoring import shortest
 from symderive.derive.isolating import Isolation
 from symderive.derive.lines import Worked
 from symderive.derive.monomials import length
+from symderive.derive.naming import with_distinct_indices
 from symderive.derive.preparing import spelled_out
-from symderive.derive.signs import Signs
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
-from symderive.terms import Context, Equation, Fact, Property, Symbol, Term
+from symderive.terms import Context, Equation, Symbol, Term
 
 
 def solve(equations: Sequence[Equation], unknowns: Sequence[Symbol], context: Context) -> Worked:
@@ -44,7 +46,7 @@ def write_solution(
     values: dict[Symbol, Term] = {}
     for unknown, value in reversed(solved):
         known = [other for other in values if mentions(value, other)]
-        closed = shortest(algebra, algebra.tidy(t.bind(value, values, values.values())))
+        closed = shortest(algebra, _bound(value, values))
         if known and any(target not in values for target in wanted):
             premises = [*(Equation(k, values[k]) for k in known), Equation(unknown, value)]
             writer.consequence(Equation(unknown, closed), ("substitute back",), premises)
@@ -107,36 +109,18 @@ def _spelled_out(writer: Writer, equation: Equation, unknowns: Sequence[Symbol])
     return writer.consequence(opened, rows[0].reason, [equation]).claim
 
 
+def _bound(term: Term, values: Mapping[Symbol, Term]) -> Term:
+    """The unknowns leave any sum first, if they can, so that sums do not nest."""
+    sums = (part for part in t.subterms(term) if isinstance(part, t.SumOver))
+    if degree(term, *values) == 1 and any(mentions(total, *values) for total in sums):
+        term = expanded(Algebra(), term, lambda part: mentions(part, *values))
+    return with_distinct_indices(t.bind(term, values, values.values()))
+
+
 def _substituted(writer: Writer, equation: Equation, unknown: Symbol, value: Term) -> Equation:
     if not any(mentions(side, unknown) for side in equation.values):
         return equation
     tidy = Algebra(collects=False).tidy
-    changed = Equation(*(tidy(t.bind(side, [unknown], [value])) for side in equation.values))
+    changed = Equation(*(tidy(_bound(side, {unknown: value})) for side in equation.values))
     premises = [Equation(unknown, value), equation]
     return writer.consequence(changed, ("substitute for ", unknown), premises).claim
-
-
-def conditions(value: Term, facts: Sequence[Fact]) -> list[Fact]:
-    """What the inverses and quotients in a solution need."""
-    signs = Signs(facts)
-    inverted = [
-        t.children(part)[-1]
-        for part in t.subterms(value)
-        if isinstance(part, t.Inverse | t.Quotient) and t.children(part)[-1].shape.is_square
-    ]
-    return [fact for matrix in inverted if (fact := signs.for_inverse(matrix))]
-
-
-def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
-    """State that a matrix is invertible in the plainest way, such as by its factor's rank."""
-    facts = worked.context.facts
-    signs = Signs(facts)
-    stated: list[Fact | Equation | str | None] = []
-    for item in worked.assumes:
-        is_inverse = isinstance(item, Fact) and item.property == Property.INVERTIBLE
-        stated.append(
-            signs.for_inverse(item.term) if isinstance(item, Fact) and is_inverse else item
-        )
-    needs = [fact for value in worked.results for fact in conditions(value, facts)]
-    assumes = dict.fromkeys([*needs, *stated, *more])
-    return worked.changed(assumes=tuple(item for item in assumes if item))

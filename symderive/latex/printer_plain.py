@@ -21,19 +21,22 @@ _ACCENTS = {
 _FONTS = (r"\operatorname", r"\boldsymbol", r"\text", r"\math")
 _SCRIPTS = {
     "^": dict(zip("0123456789+-TNKdikmnp()*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀᴺᴷᵈⁱᵏᵐⁿᵖ⁽⁾*", strict=True)),
-    "_": dict(zip("0123456789+-=ijkmnt", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₘₙₜ", strict=True)),
+    "_": dict(zip("0123456789+-=ijklmnt,", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₗₘₙₜ,", strict=True)),
 }
 
 
 def plain(latex: str) -> str:
-    text = _group(deque(re.findall(_TOKEN, latex.replace("\\partial ", "\\partial{}"))))
+    tight = latex.replace(r"\partial ", r"\partial{}").replace(r"\left. ", "")
+    text = _group(deque(re.findall(_TOKEN, tight)))
     return re.sub(r"(?<=[(\[⟨]) +| +(?=[)\]⟩,;])| +(?= )", "", text)
 
 
 def _group(tokens: deque[str]) -> str:
     text = ""
     while tokens and (token := tokens.popleft()) != "}":
-        text += _item(token, tokens)
+        item = _item(token, tokens)
+        is_factor = token == r"\frac" and text.rstrip()[-1:] not in "+-=([,;‖"
+        text += _fenced(item) if is_factor else item
     return text
 
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from string import ascii_letters
 
 from symderive import terms as t
+from symderive.derive.naming import letters_for
 from symderive.latex.printer import sentence
 from symderive.publish.notation import Notation, symbols_in
-from symderive.publish.widths import TOKEN
+from symderive.terms.unify import resize
 
 
 def directives_for(context: t.Context, shown: Iterable[t.Term], notation: Notation) -> list[str]:
     terms = [*shown, *terms_of(context)]
-    symbols = _with_named_sizes(symbols_in(terms), terms, notation)
+    letters = letters_for(t.size_letters(*terms), terms)
+    symbols = [resize(symbol, lambda size: size.replace(letters)) for symbol in symbols_in(terms)]
     shapes = ", ".join(f"${notation.membership(symbol)}$" for symbol in symbols)
     fixed = ", ".join(f"${notation.term(symbol)}$ is constant" for symbol in _fixed(context, terms))
     return ["reset", *filter(None, (shapes, fixed)), *_statements(context, terms, notation)]
@@ -65,18 +66,3 @@ def _distribution(random: t.Random, notation: Notation) -> str:
     moments = {rf"\mathbb{{E}}[{name}]": mean, rf"\operatorname{{Cov}}({name})": spread}
     stated = [f"${moment} = {value}$" for moment, value in moments.items() if value]
     return ", ".join([f"${name}$ random", *stated])
-
-
-def _with_named_sizes(
-    symbols: list[t.Symbol], terms: list[t.Term], notation: Notation
-) -> list[t.Symbol]:
-    """A size that the author never named gets a letter that the formulas do not use."""
-    sizes = t.size_letters(*terms)
-    used = {*sizes, *TOKEN.findall(" ".join(map(notation.term, terms))), *"deijEIT"}
-    free = [letter for letter in "mnpqr" + ascii_letters if letter not in used]
-    unnamed = sorted(size for size in sizes if size.startswith("?"))
-    names = dict(zip(unnamed, map(t.Size.of, dict.fromkeys(free)), strict=False))
-    return [
-        symbol.changed(declared=t.Shape(*(size.replace(names) for size in symbol.shape)))
-        for symbol in symbols
-    ]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symderive.publish import blocks as b
 from symderive.publish.algorithms import WITHOUT_LATEXIFY, algorithm_lines, has_latexify
-from symderive.publish.aligning import align
+from symderive.publish.aligning import align, fitted
 from symderive.publish.breaking import break_formula
 from symderive.publish.displays import Display, closing_of, displays_of, words
 from symderive.publish.notation import Notation
@@ -87,20 +87,18 @@ class Typesetter:
         for display in displays_of(block.worked):
             lead = words(display.lines[0].lead, self.notation)
             yield from self.paragraph(lead, runs_on=display.first > 1)
-            yield from self._display(display, answers, blank)
+            tallest = self.page.height - 2 if self.page.is_slide else math.inf
+            for part in fitted(display, self.notation, self.page.width, tallest):
+                yield self._display(part, answers, blank)
 
-    def _display(self, display: Display, answers: Collection[int], blank: bool) -> Iterator[Part]:
+    def _display(self, display: Display, answers: Collection[int], blank: bool) -> Part:
         aligned = align(display, self.notation, self.page.width, answers, blank)
-        if self.page.is_slide and aligned.height > self.page.height - 2 and display.lines[1:]:
-            for half in display.split((len(display.lines) + 1) // 2):
-                yield from self._display(half, answers, blank)
-            return
         directives = display.directives(self.notation)
         if blank and any(row.is_answer for row in aligned.rows):
             rows = [row._replace(mark="", is_answer=False) for row in aligned.rows]
             aligned, directives = aligned._replace(rows=rows), ["skip"]
         latex = latex_display(aligned, directives, self.notation, r"\reason", self.page.is_slide)
-        yield Part(latex, aligned.height, runs_on=True)
+        return Part(latex, aligned.height, runs_on=True)
 
     def _lines(self, text: Prose, width: float) -> int:
         return math.ceil(1.03 * text_width(text) / width)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from symderive.derive.lines import Worked
 from symderive.latex.printer import AS_WRITTEN, Style
-from symderive.publish.aligning import Aligned, Row, align
-from symderive.publish.displays import closing_of, displays_of, terms_in, words
+from symderive.publish.aligning import Aligned, Row, align, fitted
+from symderive.publish.displays import Display, closing_of, displays_of, terms_in, words
 from symderive.publish.notation import Notation, symbols_in
 from symderive.publish.prose import as_latex, as_markdown
 
@@ -20,7 +20,7 @@ def latex_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
     """Needs only the packages amsmath and amssymb."""
     notation = Notation(style, symbols_in(terms_in(worked)))
     parts = []
-    for display in displays_of(worked):
+    for display in _displays(worked, notation, FRAGMENT_WIDTH):
         parts.append(as_latex(words(display.lines[0].lead, notation), notation.dress))
         aligned = align(display, notation, FRAGMENT_WIDTH)
         parts.append(latex_display(aligned, display.directives(notation), notation))
@@ -31,7 +31,7 @@ def latex_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
 def markdown_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
     notation = Notation(style, symbols_in(terms_in(worked)))
     parts = []
-    for display in displays_of(worked):
+    for display in _displays(worked, notation, MARKDOWN_WIDTH):
         parts.append(as_markdown(words(display.lines[0].lead, notation), notation.dress))
         parts.append("\n".join(map(markdown_directive, display.directives(notation))))
         rows = align(display, notation, MARKDOWN_WIDTH).rows
@@ -39,6 +39,10 @@ def markdown_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
         parts.append(f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$")
     parts.append(as_markdown(closing_of(worked, notation), notation.dress))
     return "\n\n".join(filter(None, parts))
+
+
+def _displays(worked: Worked, notation: Notation, width: float) -> list[Display]:
+    return [part for whole in displays_of(worked) for part in fitted(whole, notation, width)]
 
 
 def latex_directive(directive: str) -> str:
