@@ -10,6 +10,7 @@ import sympy as sp
 
 from symderive import terms as t
 from symderive.api.inputs import Inputs, listed, read_inputs
+from symderive.api.problems import split_sides
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
@@ -55,8 +56,14 @@ def read_formulas(formulas: list[Any], arguments: list[Any], assume: Any) -> Inp
     if not formulas:
         raise SymderiveError("there is no formula")
     symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
-    inputs = read_inputs([*formulas, *symbolic], assume)
+    inputs = read_inputs([*map(_right_side, formulas), *symbolic], assume)
     return inputs._replace(terms=inputs.terms[: len(formulas)])
+
+
+def _right_side(formula: Any) -> Any:
+    """On the board, a formula comes with a name for its value."""
+    sides = split_sides(formula.strip("$ ")) if isinstance(formula, str) else ()
+    return sides[1] if len(sides) == 2 else formula
 
 
 def listed_arguments(args: Any) -> list[Any]:
@@ -87,13 +94,14 @@ def find_argument(item: Any, terms: Sequence[Term], context: Context, names: Nam
     text = item.strip("$ ")
     if exact := candidates.get(text) or candidates.get(latex_name(text)):
         return exact
-    # Fonts and a family's subscript may be left out.
-    spellings = (plain_name(text), plain_name(text).rpartition("_")[0])
+    # Fonts and a family's subscript may be left out, and X may stand for the family x_i.
+    plain = plain_name(text)
+    spellings = (plain, plain.rpartition("_")[0], plain.lower())
     for spelling in spellings:
         alike = [
             term
             for name, term in candidates.items()
-            if plain_name(name) == spelling and (spelling == spellings[0] or "#" in name)
+            if plain_name(name) == spelling and (spelling == plain or "#" in name)
         ]
         if len(alike) == 1:
             return alike[0]

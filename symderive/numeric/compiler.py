@@ -14,9 +14,9 @@ from symderive.errors import SymderiveError
 from symderive.numeric.code import Code, Identifiers, call, listed, literal, statements
 from symderive.numeric.emitter import Emitter
 from symderive.numeric.module import module_source, names_in, reserved_names
-from symderive.numeric.preparing import written_out
+from symderive.numeric.preparing import implied_facts, written_out
 from symderive.numeric.rewriting import Rewriter
-from symderive.numeric.signature import Parameter, reading, usable_facts
+from symderive.numeric.signature import Parameter, batch_sizes, reading, usable_facts
 from symderive.terms import Context, Term
 
 
@@ -38,9 +38,8 @@ def compile_formulas(
     as_tuple: bool,
 ) -> Compiled:
     """`formulas` are unfolded. Each argument is a Symbol or a SizeValue, with the user's name."""
-    known = Context(
-        usable_facts(context.facts), randoms=context.randoms, independent=context.independent
-    )
+    facts = usable_facts([*context.facts, *implied_facts(formulas)])
+    known = Context(facts, randoms=context.randoms, independent=context.independent)
     rewriter = Rewriter(Context(known.facts))
     planned = [rewriter.of(written_out(formula, known, describe)) for formula in formulas]
     _require_closed(planned, [term for term, _ in arguments], describe)
@@ -50,13 +49,15 @@ def compile_formulas(
     parameters = [Parameter(term, identifiers.fresh(_spelled(x)), x) for term, x in arguments]
     variables = {_key(parameter.term): parameter.variable for parameter in parameters}
     letters = t.size_letters(*formulas, *planned, *(term for term, _ in arguments))
-    for letter in sorted(letters - set(variables)):
-        variables[letter] = identifiers.fresh(plain_name(letter.replace("?", "size ")))
+    for letter in sorted(letters - set(variables), key=lambda x: (x.startswith("?"), x)):
+        spare = next((x for x in "mnkpq" if x not in identifiers.taken), "size")
+        variables[letter] = identifiers.fresh(spare if letter[0] == "?" else plain_name(letter))
 
     parts = (part for formula in planned for part in t.subterms(formula))
     inverted = {part.operand for part in parts if isinstance(part, t.Inverse)}
     emitter = Emitter(variables, rewriter.structure, describe, identifiers, inverted)
-    results = [_result(emitter.dense(formula), formula.shape) for formula in planned]
+    batches = batch_sizes(formulas)
+    results = [_result(emitter.dense(formula), formula.shape, batches) for formula in planned]
     body = statements(listed("(", results, ",)") if as_tuple else results[0], identifiers)
     used = names_in("\n".join(body))
     needed = {letter for letter in letters if variables[letter] in used}
@@ -89,14 +90,13 @@ def _require_closed(
             raise SymderiveError(f"{describe(argument)} is among the arguments twice")
     if missing := [symbol for symbol in t.free_symbols(*formulas) if symbol.name not in keys]:
         listing = ", ".join(map(describe, missing))
-        raise SymderiveError(f"the formula needs {listing}: add to the arguments")
+        raise SymderiveError(f"the formula needs {listing}, which the arguments lack")
     if loose := sorted(index.name for formula in formulas for index in t.free_indices(formula)):
         raise SymderiveError(f"the index {loose[0]} has no value: sum over it, or put in a number")
 
 
-def _result(value: Code, shape: t.Shape) -> Code:
-    is_unnamed = (shape.columns.letter or "").startswith("?")
-    if (shape.is_vector or is_unnamed) and not shape.is_scalar:
+def _result(value: Code, shape: t.Shape, batches: set[t.Size]) -> Code:
+    if (shape.is_vector or shape.columns in batches) and not shape.is_scalar:
         return call("given.result", value, vector=literal(True))
     return call("given.result", value)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from symderive import terms as t
 from symderive.bridge.spelling import plain_name
 from symderive.numeric.code import Code, binary, call, composed, listed, literal, suffixed
-from symderive.terms import ONE, Index, Position, Shifted, Term
+from symderive.terms import ONE, Index, Position, Shifted, Size, Term
 
 if TYPE_CHECKING:
     from symderive.numeric.emitter import Emitter
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 def emit(term: Term, emitter: Emitter) -> Code | None:
     match term:
         case t.Symbol(name, shape, positions):
-            axes = [_offset(position, emitter) for position in positions]
-            member = suffixed(composed(emitter.variables[name]), *listed("[", axes, "]").pieces)
+            member = _members(name, positions, emitter)
             return suffixed(member, "[0, 0]") if shape.is_scalar else member
         case t.IndexValue(index):
             return binary(_offset(index, emitter), "+", literal(1))
@@ -42,15 +41,35 @@ def emit(term: Term, emitter: Emitter) -> Code | None:
                 "np.prod", index, emitter.dense(body), first, last, emitter, ", dtype=float"
             )
         case t.Stack(index, t.Transpose(t.Symbol() as member) | (t.Symbol() as member), "down") if (
-            member.positions == (index,) and term.shape.rows == index.size != ONE
+            member.positions[-1:] == (index,)
+            and member.positions.count(index) == 1
+            and term.shape.rows == index.size != ONE
         ):
-            family = composed(emitter.variables[member.name])
+            family = _members(member.name, member.positions[:-1], emitter)
             return suffixed(family, ".reshape(", emitter.size(index.size), ", -1)")
         case t.Stack(index, body, direction):
             function = "np.vstack" if direction == "down" else "np.hstack"
             stack = _loop(function, index, emitter.array(body), None, None, emitter)
             return suffixed(stack, "[0, 0]") if term.shape.is_scalar else stack
     return None
+
+
+def _members(name: str, positions: tuple[Position, ...], emitter: Emitter) -> Code:
+    """The part of a family that its first subscripts pick."""
+    family, axes = composed(emitter.variables[name]), [_checked(at, emitter) for at in positions]
+    return suffixed(family, *listed("[", axes, "]").pieces) if axes else family
+
+
+def _checked(position: Position, emitter: Emitter) -> Code:
+    """An offset, which NumPy must not count from the end."""
+    offset = _offset(position, emitter)
+    if isinstance(position, Shifted):
+        may_underrun = position.by < 0
+    else:
+        may_underrun = isinstance(position, Size) and not (
+            position.letter or (position.constant or 0) > 0
+        )
+    return call("not_before_start", offset) if may_underrun else offset
 
 
 def _counter(index: Index, emitter: Emitter) -> str:
@@ -73,9 +92,7 @@ def _offset(position: Position, emitter: Emitter, extra: int = 0) -> Code:
 def _axis(position: Position | None, is_scalar: bool, emitter: Emitter) -> Code:
     if position is None:
         return composed("0" if is_scalar else ":")
-    offset = _offset(position, emitter)
-    if isinstance(position, Shifted) and position.by < 0:
-        offset = call("not_before_start", offset)
+    offset = _checked(position, emitter)
     return offset if is_scalar else composed("[", offset, "]")
 
 

@@ -90,6 +90,8 @@ def _assumption(matrix: Term, gram: Gram, emitter: Emitter) -> str:
     design = multiplied(gram.design)
     if gram.ridge:
         return f"{emitter.describe(matrix)} is invertible"
+    if isinstance(design, t.Stack) and design.direction == "down":
+        return f"the matrix with the rows {emitter.describe(design.body)} has full column rank"
     if isinstance(design, t.Transpose):
         return f"{emitter.describe(transposed(design))} has full row rank"
     return f"{emitter.describe(design)} has full column rank"

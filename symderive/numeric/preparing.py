@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from symderive import terms as t
 from symderive.judge.judge import is_proved
 from symderive.search.simplify import simplify
-from symderive.terms import Context, Equation, Term, Unsupported
+from symderive.terms import Context, Equation, Fact, Property, Term, Unsupported
+
+
+def implied_facts(formulas: Sequence[Term]) -> Iterator[Fact]:
+    for part in (part for formula in formulas for part in t.subterms(formula)):
+        if isinstance(part, t.GaussianDensity):
+            yield Fact(part.covariance, Property.POSITIVE_DEFINITE)
 
 
 def written_out(term: Term, context: Context, describe: Callable[[Term], str]) -> Term:

@@ -69,6 +69,7 @@ def reading(
 ) -> Iterator[str]:
     """`needed` holds the size letters that the rest of the function uses."""
     sizes: list[Size] = []
+    batches = batch_sizes(formulas)
     for term, variable, label in parameters:
         if isinstance(term, t.SizeValue):
             sizes.append(term.size)
@@ -81,7 +82,7 @@ def reading(
         axes = axes_of(term, formulas)
         sizes += axes
         shape = ", ".join(ascii(size.constant or _text(size, variables)) for size in axes)
-        option = ", or_column=True" * _may_be_column(term)
+        option = ", or_column=True" * (axes[-1] in batches and not term.positions)
         yield f"{variable} = given.matrix({label!a}, {variable}, {shape}{option})"
     yield from _sizes(list(dict.fromkeys(sizes)), variables, needed)
     for term, variable, label in parameters:
@@ -90,10 +91,14 @@ def reading(
             yield f"require({_CHECKS[fact.property].format(variable)}, {claim!a})"
 
 
-def _may_be_column(symbol: t.Symbol) -> bool:
-    """Whether the author never said how many columns it has, as for the B of a bare A⁻¹B."""
-    is_unnamed = (symbol.shape.columns.letter or "").startswith("?")
-    return is_unnamed and not symbol.shape.is_vector and not symbol.positions
+def batch_sizes(formulas: Sequence[Term]) -> set[Size]:
+    """Unnamed counts of columns that pass straight to a result, as with the B of a bare A⁻¹B.
+
+    The author may have meant a vector there.
+    """
+    rows = {term.shape.rows for term in (*formulas, *t.free_symbols(*formulas))}
+    columns = {formula.shape.columns for formula in formulas if not formula.shape.is_vector}
+    return {size for size in columns - rows if (size.letter or "").startswith("?")}
 
 
 def _text(size: Size, variables: dict[str, str]) -> str:

@@ -48,13 +48,13 @@ class Arguments:
         array = real_array(name, value)
         if or_column and array.ndim == 1:
             self.flat, array = True, array[:, None]
-        long = [size for size in shape if size != 1]
-        if array.ndim == len(long) < len(shape):
-            self.flat = True
-            array = np.expand_dims(array, [k for k, size in enumerate(shape) if size == 1])
+        units = [axis for axis, size in enumerate(shape) if size == 1]
+        if 0 < (absent := len(shape) - array.ndim) <= len(units):
+            self.flat = self.flat or absent == len(units)
+            array = np.expand_dims(array, units[-absent:])
         pairs = list(zip(shape, array.shape, strict=False))
         if array.ndim != len(shape) or any(isinstance(a, int) and a != b for a, b in pairs):
-            wanted = " by ".join(map(str, shape))
+            wanted = " by ".join(str(size) for size in shape if size != 1 or len(shape) == 2)
             raise InputError(f"{name} must be {wanted}, but it has shape {np.shape(value)}")
         for size, length in pairs:
             if isinstance(size, str):
