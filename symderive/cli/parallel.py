@@ -16,6 +16,8 @@ from symderive.report.steps import Report
 # Tokens of mathematics below which starting processes costs more than it saves.
 LARGE_RUN = 8_000
 
+_interrupts: list[bool] = []
+
 
 def review_all(documents: Sequence[Document], jobs: int = 0) -> list[Report]:
     """One report a document, in order. With `jobs` 0, a large run takes every core."""
@@ -42,31 +44,53 @@ def _cores() -> int:
 
 
 def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) -> list[Report]:
+    """Ctrl-C is only noted here: raised inside the pool, it can leave a lock held for ever."""
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
-    others = set(multiprocessing.active_children())
-    # Ctrl-C reaches the whole process group, and only this process should answer it.
-    pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    def pass_on(*_: object) -> None:
+        _interrupts.append(True)
+        for pid in filter(None, (worker.pid for worker in multiprocessing.active_children())):
+            os.kill(pid, signal.SIGINT)
+
+    _interrupts.clear()
+    usual = signal.signal(signal.SIGINT, pass_on)
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, _note))
     try:
         heaviest_first = sorted(range(len(documents)), key=weights.__getitem__, reverse=True)
-        futures = {
-            place: pool.submit(review_document, documents[place]) for place in heaviest_first
-        }
+        futures = {place: pool.submit(_review, documents[place]) for place in heaviest_first}
         with _progress(len(documents), is_wanted=True) as advance:
             for _ in as_completed(futures.values()):
+                if _interrupts:
+                    raise KeyboardInterrupt
                 advance()
         return [futures[place].result() for place in range(len(documents))]
     except BrokenExecutor:
         raise SymderiveError("a worker process was killed; try --jobs 1") from None
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        raise
     finally:
-        pool.shutdown()
+        pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, usual)
+
+
+def _note(*_: object) -> None:
+    _interrupts.append(True)
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGINT, _note)
+    _note()
+    raise KeyboardInterrupt
+
+
+def _review(document: Document) -> Report:
+    """In a worker, which Ctrl-C may stop only while it is not talking to the pool."""
+    signal.signal(signal.SIGINT, _stop)
+    try:
+        if _interrupts:
+            raise KeyboardInterrupt
+        return review_document(document)
+    finally:
+        signal.signal(signal.SIGINT, _note)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 
 import pytest
 
@@ -24,6 +25,8 @@ def on_a_terminal(*words, interrupt_at=None, **environment):
         start_new_session=True,
     )
     os.close(terminal)
+    watchdog = threading.Timer(60, os.killpg, (process.pid, signal.SIGKILL))
+    watchdog.start()
     shown = b""
     with open(screen, "rb", buffering=0) as stream:
         try:
@@ -34,6 +37,7 @@ def on_a_terminal(*words, interrupt_at=None, **environment):
                     interrupt_at = None
         except OSError:  # Linux's way to say that the terminal has closed
             pass
+    watchdog.cancel()
     return process.wait(), shown.decode()
 
 
