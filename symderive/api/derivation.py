@@ -14,7 +14,7 @@ from symderive.derive.naming import with_named_sizes
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.judge.judge import is_proved
-from symderive.latex.printer import AS_WRITTEN, Style, prose, sentence
+from symderive.latex.printer import prose, sentence
 from symderive.publish.typeset import latex_of, markdown_of
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step
@@ -118,9 +118,12 @@ class Derivation:
         values = tuple(to_sympy(term, self._reader.names) for term in self.worked.results)
         return values if len(values) > 1 else values[0] if values else None
 
-    def latex(self, style: Style = AS_WRITTEN) -> str:
+    def latex(self) -> str:
         """Aligned lines with their reasons, to `\\input` where amsmath and amssymb are loaded."""
-        return latex_of(self.worked, style)
+        return latex_of(self.worked, self._reader.style)
+
+    def markdown(self) -> str:
+        return markdown_of(self.worked, self._reader.style)
 
     def __str__(self) -> str:
         return "\n\n".join([derivation_text(self.worked), *map(str, self.failures)])
@@ -130,7 +133,7 @@ class Derivation:
 
     def _repr_markdown_(self) -> str:
         failures = [step._repr_markdown_() for step in self.failures]
-        return "\n\n".join([markdown_of(self.worked), *failures])
+        return "\n\n".join([self.markdown(), *failures])
 
     def _prepare(self) -> Writer:
         """The writer, told what the new line declared and where the caller's script has it."""

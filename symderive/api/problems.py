@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -14,10 +14,13 @@ from symderive.bridge import Names
 from symderive.errors import SymderiveError
 from symderive.latex.names import head_of, name_of
 from symderive.latex.parser import parse_text
+from symderive.latex.printer import AS_WRITTEN
+from symderive.latex.printer_names import restyled
 from symderive.latex.tree import Unreadable
 from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
 from symderive.terms.unify import resize
 
+_TRANSPOSE = r"\\top\b|\\intercal\b|\\math(?:sf|rm)\{T\}"
 _MINIMUM = r"^\s*(?:\\arg\s*)?\\(?:arg)?min_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
 
 
@@ -33,9 +36,10 @@ class Reader:
         self.names = Names()
         self.known: list[Symbol] = []
         self.context = Context()
+        self.style = AS_WRITTEN
 
     def inherit(self, other: Reader, context: Context) -> None:
-        self.names = other.names
+        self.names, self.style = other.names, other.style
         self.assume += other.assume
         self.remember(*other.known)
         self.learn(context)
@@ -60,6 +64,9 @@ class Reader:
         )
         self.learn(context)
         self.remember(*terms)
+        for text in (item for item in items if isinstance(item, str)):
+            if sign := re.search(_TRANSPOSE, text):
+                self.style = self.style._replace(transpose=sign[0])
         return terms
 
     def _sides(self, left: Any, right: Any) -> tuple[Term, ...]:
@@ -94,26 +101,40 @@ class Reader:
         if not unknowns:
             raise SymderiveError("name at least one unknown")
         formulas = [*map(_objective, expressions), *gaps]
-        self._declare_wholes(formulas, [item for item in unknowns if isinstance(item, str)])
+        found = read_inputs(formulas, self.assume, known=self.known, names=self.names).terms
+        unknowns = [
+            _as_written(item, found) if isinstance(item, str) else item for item in unknowns
+        ]
+        names = [_name_of(item) for item in unknowns if isinstance(item, str)]
+        self.assume += _entry_declarations(found, {head_of(name) for name in names})
         terms = self._read(formulas)[: len(expressions)]
         read = tuple(Equation(*self._read(pair, equal=True)) for pair in pairs)
         variables = dict.fromkeys(self._read([item])[0] for item in unknowns)
         return Problem(terms, read, tuple(variables))
 
-    def _declare_wholes(self, formulas: Sequence[Any], unknowns: Sequence[str]) -> None:
-        """If x or x_k is the variable and the formula has x_i, subscripts pick out entries."""
-        terms = read_inputs(formulas, self.assume, known=self.known, names=self.names).terms
-        symbols = {symbol.name: symbol for symbol in t.free_symbols(*terms)}
-        members = {head_of(name): s for name, s in symbols.items() if s.positions}
-        entries = [p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Entry)]
-        indexed = {*members, *(whole.name for whole in entries if isinstance(whole, Symbol))}
-        if indexed.isdisjoint(head_of(_name_of(unknown)) for unknown in unknowns):
-            return
-        for head, member in members.items():
-            if head not in symbols and member.shape.is_scalar and len(member.positions) <= 2:
-                self.assume.append(
-                    f"${head}$ is a {'matrix' if member.positions[1:] else 'vector'}"
-                )
+
+def _as_written(unknown: str, terms: Sequence[Term]) -> str:
+    """A plain x stands for the formula's bold or arrowed one."""
+    name, written = _name_of(unknown), [symbol.name for symbol in t.free_symbols(*terms)]
+    alike = [other for other in written if restyled(other, "plain") == name]
+    return alike[0] if len(alike) == 1 and name not in written else unknown
+
+
+def _entry_declarations(terms: Sequence[Term], heads: set[str]) -> Iterator[str]:
+    """If x or x_k is the variable and the formula has x_i, then subscripts pick out entries."""
+    symbols = {symbol.name: symbol for symbol in t.free_symbols(*terms)}
+    members = {head_of(name): symbol for name, symbol in symbols.items() if symbol.positions}
+    entries = [p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Entry)]
+    indexed = heads & {*members, *(whole.name for whole in entries if isinstance(whole, Symbol))}
+    if not indexed:
+        return
+    for head, member in members.items():
+        if head not in symbols and member.shape.is_scalar and len(member.positions) <= 2:
+            yield f"${head}$ is a {'matrix' if member.positions[1:] else 'vector'}"
+    for name, symbol in symbols.items():
+        script = re.fullmatch(r".*_\{([a-z])\}", name)
+        if script and symbol.shape.is_scalar and head_of(name) in indexed:
+            yield rf"${script[1]} = 1, 2, \dots$"
 
 
 def _name_of(text: str) -> str:

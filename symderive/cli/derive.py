@@ -79,7 +79,6 @@ def _derived(arguments: Namespace) -> Derivation:
 
 def _formatted(derivation: Derivation, form: str) -> str:
     from symderive.api.compiling import compile_terms
-    from symderive.publish.typeset import markdown_of
 
     worked = derivation.worked
     if form == "python":
@@ -88,5 +87,5 @@ def _formatted(derivation: Derivation, form: str) -> str:
         name = "solution" if worked.task == "minimize" else worked.task
         return compile_terms(worked.results, worked.context, name=name).source.rstrip()
     if form == "markdown":
-        return markdown_of(worked)
+        return derivation.markdown()
     return derivation.latex() if form == "latex" else str(derivation)

@@ -7,7 +7,16 @@ from fractions import Fraction
 from functools import reduce
 
 from symderive import terms as t
-from symderive.derive.monomials import Monomial, chain, diagonal, links, split, written, written_sum
+from symderive.derive.monomials import (
+    Monomial,
+    chain,
+    diagonal,
+    joined_roots,
+    links,
+    split,
+    written,
+    written_sum,
+)
 from symderive.terms import ONE, SCALAR, Fact, Property, Shape, Term
 
 SYMMETRIC = (
@@ -112,9 +121,15 @@ class Algebra:
                 return self._hadamard(self.monomial(left), self.monomial(right))
             case t.Apply("exp", operand) if inner_log := _logarithm_of(self.tidy(operand)):
                 return self.monomial(inner_log)
-            case t.Apply(_, operand) | t.Entry(operand) if entry := self._uniform(operand):
-                entry = t.Apply(term.function, entry) if isinstance(term, t.Apply) else entry
-                return self.monomial(t.Product(entry, t.Ones(shape)))
+            case t.Apply(function, operand) if entry := self._uniform(operand):
+                return self.monomial(t.Product(t.Apply(function, entry), t.Ones(shape)))
+            case t.Quotient(top, bottom) if top.shape == shape and (entry := self._uniform(bottom)):
+                return self.monomial(t.Quotient(top, entry))
+            case t.Entry(operand) if not isinstance(operand, t.Symbol):
+                inner = self.monomial(operand)
+                if (word := written(inner.word)) == t.Ones(operand.shape):
+                    return self.times(inner.weight, self.monomial(t.Ones(shape)))
+                return self.times(inner.weight, Monomial.of(term.changed(operand=word)))
             case t.Expectation(operand):
                 inner = self.monomial(operand)
                 unscaled = written(inner._replace(coefficient=Fraction(1)))
@@ -176,6 +191,10 @@ class Algebra:
                 if list(map(self.atom_key, beside)) == undone:
                     low = min(start, place)
                     return self._cancelled(factors[:low] + factors[low + len(undone) + 1 :])
+            if place and (whole := joined_roots(factors[place - 1], factor)):
+                return self._cancelled(
+                    [*factors[: place - 1], *links(whole), *factors[place + 1 :]]
+                )
             if place and factors[place - 1] == t.Transpose(factor):
                 is_column = self.knows(factor, Property.ORTHONORMAL_COLUMNS)
                 if is_column and not factor.shape.is_vector:

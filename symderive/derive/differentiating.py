@@ -77,7 +77,7 @@ class Differentiation:
         """A sum of products, unless factoring saves more than a letter."""
         apart = expanded(algebra, term, lambda part: mentions(part, self.variable))
         if not mentions(term, self.variable):
-            apart = expanded(algebra, term)
+            apart = min(algebra.tidy(term), expanded(algebra, term), key=length)
         together = shortest(algebra, term)
         return together if length(together) < length(apart) - 1 else apart
 
@@ -167,7 +167,7 @@ class Differentiation:
         simple = simplest(informed, chain.end)
         is_factored = len(informed.summands(simple)) < len(informed.summands(chain.end))
         # The author's order is not upset for the sake of a sign.
-        if simplest is not shortest or length(simple) < length(chain.end):
+        if simplest is not shortest or length(simple) < length(chain.end) - (not is_factored):
             chain.add(simple, *(FACTORING if is_factored else SIMPLIFYING))
         return chain
 

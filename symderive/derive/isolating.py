@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
+from symderive.derive.conditions import conditions, for_inverse
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.expanding import expanded, expansion
 from symderive.derive.factoring import (
@@ -37,7 +38,10 @@ class Move(NamedTuple):
 
 
 class Isolation:
-    """`moves` lead from the equation to `value`, or as far as they can, and `obstacle` says why."""
+    """`moves` lead from the equation to `value`, or as far as they can, and `obstacle` says why.
+
+    `unseen` are conditions of a division that left no trace in the value, as when that is 0.
+    """
 
     def __init__(
         self, equation: Equation, unknown: Symbol, others: Sequence[Symbol], facts: Sequence[Fact]
@@ -48,6 +52,7 @@ class Isolation:
         self.others = [other for other in others if other != unknown]
         self.start = self.equation = equation
         self.moves: list[Move] = []
+        self.unseen: list[Fact] = []
         self.obstacle = ""
         try:
             while self.value is None:
@@ -152,6 +157,8 @@ class Isolation:
         match term:
             case t.Power(_, exponent):
                 return term.shape.is_scalar and t.rational(exponent) is not None
+            case t.Quotient(top, bottom):
+                return not (self._varies(top) or bottom.shape.is_scalar)
             case t.Apply(function):
                 return function in ("exp", "log", "sqrt", "sigmoid") and not t.free_indices(term)
         return isinstance(term, t.Transpose | t.Inverse)
@@ -219,7 +226,9 @@ class Isolation:
         for base, power in denominator(self.algebra, varying).scalars:
             if isinstance(base, t.SizeValue) and len(varying) > 1:
                 nonzero[base] = -power
-        return Monomial(SCALAR, abs(common.coefficient), tuple(nonzero.items()))
+        is_whole = varying[1:] or (varying[0].coefficient / common.coefficient).denominator == 1
+        number = common.coefficient if is_whole else varying[0].coefficient
+        return Monomial(SCALAR, abs(number), tuple(nonzero.items()))
 
     def _stack(self) -> bool:
         """An unknown that is multiplied from both sides is solved for as one long column."""
@@ -240,6 +249,9 @@ class Isolation:
         if not (before.shape.is_square and after.shape.is_square):
             raise Unsupported("its coefficient is not declared square, so it cannot be inverted")
         value = shortest(algebra, t.Product(t.Product(t.Inverse(before), known), t.Inverse(after)))
+        shown = conditions(value, algebra.facts)
+        needs = [fact for side in (before, after) for fact in for_inverse(side, self.signs)]
+        self.unseen += [fact for fact in needs if fact not in shown]
         left, right = (algebra.monomial(side) for side in (before, after))
         weight = written(algebra.times(left.weight, right.weight))
         if side := _SIDES[bool(left.factors), bool(right.factors)]:
@@ -256,6 +268,8 @@ class Isolation:
                 self._move(inner, self.algebra.tidy(t.Transpose(value)), "transpose both sides")
             case t.Inverse(inner):
                 self._move(inner, self.algebra.tidy(t.Inverse(value)), "invert both sides")
+            case t.Quotient(top, bottom):
+                self._move(bottom, t.Quotient(top, value), "solve entry by entry")
             case t.Apply("log", inner):
                 self._move(inner, t.Apply("exp", value), "exponentiate both sides")
             case t.Apply("exp", inner):

@@ -7,7 +7,7 @@ from symderive.derive.algebra import Algebra
 from symderive.derive.expanding import with_operand
 from symderive.derive.factoring import positive_first
 from symderive.derive.monomials import Monomial, split, written, written_sum
-from symderive.terms import ONE, Shape, Size, Term, Unsupported
+from symderive.terms import ONE, SCALAR, Shape, Size, Term, Unsupported
 
 
 def holds(term: Term, unknown: Term) -> bool:
@@ -164,6 +164,8 @@ def _neat(algebra: Algebra, coefficient: Term) -> Term:
     parts = algebra.summands(coefficient)
     if not parts:
         raise Unsupported("it drops out of the equation")
+    if not any(part.factors for part in parts):
+        return written_sum(positive_first([part.weight for part in parts]), SCALAR)
     is_thin = any(factor.shape.is_vector for factor in parts[0].factors)
     if len(parts) == 1 and is_thin and coefficient.shape.is_square:
         raise Unsupported("its coefficient has rank one, so it cannot be inverted")

@@ -128,10 +128,21 @@ def diagonal(factors: Sequence[Term]) -> Term | None:
     match factors:
         case [t.Diag(column)] if column.shape.columns == t.ONE:
             return column
+        case [t.Transpose(matrix)]:
+            return t.DiagonalOf(matrix)
     for place, factor in enumerate(factors[1:], 1):
         if factor.shape.rows == t.ONE:
             return t.Hadamard(chain(factors[:place]), t.Transpose(chain(factors[place:])))
     return None
+
+
+def joined_roots(left: Term, right: Term) -> Term | None:
+    """The product of two fractional powers of one matrix, if that is a whole power."""
+    if not (isinstance(left, t.Power) and isinstance(right, t.Power) and left.base == right.base):
+        return None
+    first, second = t.rational(left.exponent), t.rational(right.exponent)
+    wholes = {UNIT: left.base, -UNIT: t.Inverse(left.base)}
+    return wholes.get(first + second) if first and second else None
 
 
 def _matrix_power(factor: Term, count: int) -> Term:

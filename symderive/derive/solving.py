@@ -81,6 +81,7 @@ def _eliminated(
         solved.append((unknown, value))
         equations = [_substituted(draft, other, unknown, value) for other in equations]
     writer.lines = draft.lines
+    writer.suppose(draft.supposed)
     if isinstance(stacked := isolation.equation.left, t.Vec):
         writer.say("The result is ", stacked, ": the columns of ", unknown, ", stacked.")
     return solved
@@ -88,6 +89,7 @@ def _eliminated(
 
 def _write_moves(writer: Writer, isolation: Isolation) -> None:
     before = isolation.start
+    writer.suppose(isolation.unseen)
     for reason, after in isolation.moves:
         before = writer.consequence(after, reason, [before]).claim
 

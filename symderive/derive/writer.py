@@ -10,7 +10,7 @@ from symderive.derive.lines import Line, Phrase, Prose, Worked
 from symderive.errors import SymderiveError
 from symderive.judge.judge import judge
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Definition, Equation, Symbol, Term, free_names
+from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term, free_names
 
 _GIVEN = Judgement(Verdict.GIVEN)
 
@@ -23,6 +23,13 @@ class Writer:
         self.lines = list(lines)
         self.lead: Prose = ()
         self.place = ""
+        self.supposed: list[Fact] = []
+
+    def suppose(self, facts: Iterable[Fact]) -> None:
+        """Facts that the later lines may use, and that the derivation then assumes."""
+        new = [fact for fact in dict.fromkeys(facts) if fact not in self.context.facts]
+        self.supposed += new
+        self.context = self.context.changed(facts=(*self.context.facts, *new))
 
     def say(self, *words: Phrase) -> None:
         self.lead = (*self.lead, " ", *words) if self.lead else words
@@ -82,7 +89,7 @@ class Writer:
             tuple(self.lines),
             self.context,
             tuple(results),
-            tuple(dict.fromkeys(assumes)),
+            tuple(dict.fromkeys([*self.supposed, *assumes])),
             self.lead,
         )
 

@@ -22,8 +22,9 @@ class Style(NamedTuple):
 AS_WRITTEN = Style()
 Spelling = Callable[[Term], str | None]
 
+_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _FUNCTIONS = {
-    **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: f"\\{name}" for name in ("exp", "log", *_CIRCULAR)},
     "sigmoid": r"\sigma",
     "relu": r"\operatorname{ReLU}",
 }
@@ -199,19 +200,21 @@ class _Printer:
                 return self._circled(top, r"\oslash", bottom)
             case t.Quotient(top, bottom):
                 return fraction(self._text(top), self._text(bottom))
+            case t.Power(t.Apply(function, operand), t.Number(value)) if (
+                function in _CIRCULAR and value > 1
+            ):
+                return self.of(operand).after(f"{_FUNCTIONS[function]}^{braced(str(value))}")
             case t.Power(base, exponent):
-                return self.of(base).raised(self._exponent(exponent))
+                return self._base(base).raised(self._exponent(exponent))
             case t.HadamardPower(base, exponent):
                 circle = "" if _shape(base) == SCALAR else r"\odot "
-                return self.of(base).raised(circle + self._exponent(exponent, bool(circle)))
+                return self._base(base).raised(circle + self._exponent(exponent, bool(circle)))
             case t.Transpose(t.Inverse(operand)):
                 return self.of(operand).raised(f"-{self.style.transpose}")
-            case t.Transpose(t.Softmax() | t.Vec() | t.Apply("sigmoid") as operand):
-                return self.of(operand)._replace(level=Level.ATOM).raised(self.style.transpose)
             case t.Transpose(operand):
-                return self.of(operand).raised(self.style.transpose)
+                return self._base(operand).raised(self.style.transpose)
             case t.Inverse(operand):
-                return self.of(operand).raised("-1")
+                return self._base(operand).raised("-1")
             case t.PseudoInverse(operand):
                 return self.of(operand).raised("+")
             case t.Norm(operand, kind):
@@ -223,6 +226,9 @@ class _Printer:
             case t.Apply("log", t.Determinant() as volume):
                 piece = self.of(volume)
                 return Piece(rf"\log {piece.text}", Level.PRODUCT, piece.tall, greedy=True)
+            case t.Apply("abs", operand) if _shape(operand) != SCALAR:
+                # Bars around a matrix are a determinant, and around a vector its length.
+                return self.of(operand).after(r"\operatorname{abs}")
             case t.Apply(function, operand):
                 return self._applied(function, self.of(operand))
             case t.Hadamard(left, right):
@@ -233,6 +239,13 @@ class _Printer:
                 return matrix(map(self._text, row) for row in rows)
         name = _CALLS.get(type(term))
         return self._sized(term.values[0]).after(name) if name else None
+
+    def _base(self, term: Term) -> Piece:
+        """A script after these cannot be taken for part of their argument."""
+        match term:
+            case t.Softmax() | t.Vec() | t.Expectation() | t.Apply("sigmoid"):
+                return self.of(term)._replace(level=Level.ATOM)
+        return self.of(term)
 
     def signed(self, parts: tuple[Term, ...]) -> list[Piece]:
         pieces = [self.of(parts[0]).at_least(Level.NEGATIVE)]
@@ -285,7 +298,7 @@ class _Printer:
         if function == "sqrt":
             return Piece(rf"\sqrt{{{operand.text}}}", Level.CALL, operand.tall)
         if function == "abs":
-            # Bare bars around a matrix are a determinant, and nested ones pair up wrongly.
+            # Bare bars pair up wrongly when they are nested.
             return operand.fenced(r"\lvert", r" \rvert")
         name = _FUNCTIONS.get(function, rf"\operatorname{{{function}}}")
         if function == "sigmoid" and any(s.name == name for s in t.free_symbols(self.whole)):

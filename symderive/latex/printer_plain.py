@@ -27,6 +27,7 @@ _SCRIPTS = {
 
 def plain(latex: str) -> str:
     tight = latex.replace(r"\partial ", r"\partial{}").replace(r"\left. ", "")
+    tight = tight.replace(r"\lvert ", r"\lvert{}").replace(r" \rvert", r"\rvert")
     text = _group(deque(re.findall(_TOKEN, tight)))
     return re.sub(r"(?<=[(\[⟨]) +| +(?=[)\]⟩,;])| +(?= )", "", text)
 

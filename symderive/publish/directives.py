@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from symderive import terms as t
 from symderive.derive.naming import letters_for
 from symderive.latex.printer import sentence
+from symderive.latex.vocabulary import INDEX_LETTERS
 from symderive.publish.notation import Notation, symbols_in
 from symderive.terms.unify import resize
 
@@ -43,9 +44,17 @@ def _statements(context: t.Context, terms: list[t.Term], notation: Notation) -> 
         yield f"${order.larger} {sign} {order.smaller}$"
     for definition in context.definitions:
         yield f"${show(definition.symbol)} := {show(definition.value)}$"
-    calls = [part for term in terms for part in t.subterms(term) if isinstance(part, t.Call)]
+    parts = [part for term in terms for part in t.subterms(term)]
+    if any(isinstance(part, t.Basis) for part in parts):
+        yield "$e_i$ is the standard basis vector"
+    for index in sorted(frozenset().union(*map(t.free_indices, terms))):
+        if index.name not in INDEX_LETTERS:
+            yield rf"${index.name} = 1, 2, \dots$"
+    calls = [part for part in parts if isinstance(part, t.Call)]
     for call in {call.name: call for call in calls}.values():
-        if call.body is not None:
+        if call.body is None:
+            yield f"${call.name.partition('(')[0]}$ is a function"
+        else:
             yield f"${show(call.changed(arguments=call.parameters))} := {show(call.body)}$"
     for fact in context.facts:
         yield sentence(fact, notation.style, "$")

@@ -58,6 +58,8 @@ def _continues(earlier: Sequence[Line], line: Line) -> bool:
         return False
     if line.kind != "consequence":
         return line.kind == "link"
+    if last.kind == "consequence" and line.context.premises[-1:] != (last.claim,):
+        return False
     known = {last.claim, *earlier[0].context.premises}
     known |= {row.claim for row in earlier if row.kind == "premise"}
     return last.kind in ("premise", "consequence") and known.issuperset(line.context.premises)

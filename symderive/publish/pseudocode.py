@@ -11,6 +11,7 @@ from latexify import codegen, exceptions, parser, transformers
 from symderive.errors import SymderiveError
 
 _MODULES = {"np", "numpy", "np.linalg", "numpy.linalg", "scipy.linalg", "math"}
+_SELF_BRACKETED = {"dot", "norm", "outer", "solve"}
 _ENTRYWISE = {"abs", "fabs", "exp", "log", "sqrt"}
 
 
@@ -102,11 +103,11 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
         return False
 
     def bracketed(self, node: ast.expr, bare: bool) -> str:
+        bare |= isinstance(node, ast.Call) and _library_name(node.func) in _SELF_BRACKETED
         return str(self.visit(node)) if bare else rf"\left( {self.visit(node)} \right)"
 
     def base(self, node: ast.expr) -> str:
-        is_norm = isinstance(node, ast.Call) and _library_name(node.func) == "norm"
-        return self.bracketed(node, is_norm or isinstance(node, ast.Name))
+        return self.bracketed(node, isinstance(node, ast.Name))
 
     def visit_Constant(self, node: ast.Constant) -> str:
         digits, _, exponent = repr(node.value).partition("e")
@@ -153,6 +154,8 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
                 return rf"\left( {self.base(matrix)}^{{-1}} {self.factor(side, None)} \right)"
             case "dot", [left, right]:
                 return self.bracketed(ast.BinOp(left, ast.MatMult(), right), bare=False)
+            case "pow" | "power", [base, exponent]:
+                return self.visit_BinOp(ast.BinOp(base, ast.Pow(), exponent))
             case "trace", [operand]:
                 return rf"\operatorname{{tr}} {self.bracketed(operand, bare=False)}"
             case "outer", [left, right]:
