@@ -111,16 +111,17 @@ def _check_derivative(
 
 def _derivative(objective: Term, variable: Term, order: int, inputs: Inputs) -> Output:
     def derivative(term: Term) -> Term:
-        first = t.Derivative(term, variable)
-        return first if order == 1 else t.Derivative(first, variable)
+        first = _slope(term, variable)
+        return first if order == 1 else _slope(first, variable)
 
     name, context = label(variable, inputs.names), inputs.context
     names = t.free_names(objective) | t.free_names(t.unfold(objective, context.definitions))
-    if not isinstance(variable, t.Symbol) or variable.positions or variable.name not in names:
+    if not isinstance(variable, t.Symbol) or variable.name not in names:
         raise SymderiveError(f"{name} is not a variable of {_shown(objective)}")
-    if order == 2 and not (objective.shape.is_scalar and variable.shape.is_vector):
+    shape = _slope(t.number(0), variable).shape
+    if order == 2 and not (objective.shape.is_scalar and shape.is_vector):
         raise SymderiveError(
-            f"a Hessian needs a scalar and a vector, not {objective.shape} and {variable.shape}"
+            f"a Hessian needs a scalar and a vector, not {objective.shape} and {shape}"
         )
     parts = _parts(objective, "the part that comes from", inputs)
     output = Output(derivative(objective), {k: derivative(part) for k, part in parts.items()})
@@ -129,6 +130,22 @@ def _derivative(objective: Term, variable: Term, order: int, inputs: Inputs) -> 
             if Fact(variable, held) in context.facts:
                 return output._replace(project=project)
     return output
+
+
+def _slope(term: Term, variable: Term) -> Term:
+    """A family such as z_i, x_i or A_ij varies as the array that holds it, a row for each i."""
+    positions = variable.positions if isinstance(variable, t.Symbol) else ()
+    first, *rest = [at for at in positions if isinstance(at, t.Index)] or [None]
+    slope = t.Derivative(term, variable)
+    if first is None:
+        return slope
+    if term.shape.is_scalar and variable.shape.columns == t.ONE and not rest:
+        return t.Stack(first, t.Transpose(slope), "down")
+    if term.shape.is_scalar and variable.shape.is_scalar and len(rest) == 1 and rest[0]:
+        return t.Stack(first, t.Stack(rest[0], slope, "across"), "down")
+    if term.shape.columns == t.ONE and variable.shape.is_scalar and not rest:
+        return t.Stack(first, slope, "across")
+    raise SymderiveError(f"the derivative by all of {_shown(variable)} is not a matrix")
 
 
 def _parts(term: Term, opening: str, inputs: Inputs) -> dict[str, Term]:

@@ -56,7 +56,7 @@ class Diagnosis:
     def _in_the_result(self, which: int, name: str) -> Iterator[str]:
         pairs = [run.comparisons[which] for run in self.runs]
         if not all(np.isfinite(pair.got).all() for pair in pairs):
-            yield f"{name} is not finite"
+            yield f"{name} is not finite; if some inputs must be positive, say so in assume"
         if all(pair.is_near(pair.expected.T) for pair in pairs):
             yield f"{name} is transposed"
         if any(pair.fault == "shape" for pair in pairs):

@@ -15,7 +15,9 @@ def mismatch(subject: Subject, run: Run, what: str, cause: str | None, unused: l
     function = getattr(subject.function, "__name__", "the function")
     lines = [f"{function} does not match {what}"]
     lines += [f"  cause: {cause}"] if cause else []
-    lines += [f"  note: the function does not take {', '.join(unused)}"] if unused else []
+    if unused:
+        listing = ", ".join(unused)
+        lines.append(f"  note: the function does not take {listing}; a size is declared in assume")
     lines.append("  smallest failing input:")
     for name, term, _ in subject.parameters:
         lines.append(_shown(f"    {name} = ", subject.argument(term, run.case)))

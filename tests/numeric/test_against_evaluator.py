@@ -17,6 +17,13 @@ BATCHES = int(os.environ.get("SYMDERIVE_FORMULAS", 400)) // BATCH
 SIZES = [t.SizeValue(t.Size.of(letter)) for letter in "mn"]
 
 
+def at_a_jump(term, case):
+    """A pseudo-inverse jumps where the rank drops, so rounding in its operand decides its value."""
+    operands = [part.operand for part in t.subterms(term) if isinstance(part, t.PseudoInverse)]
+    values = [case.value(operand) for operand in operands if not t.free_indices(operand)]
+    return any(np.linalg.matrix_rank(value) < min(value.shape) for value in values)
+
+
 def compared(seed):
     """At how many points the formula of this seed was held to its exact value."""
     term, context = Formulas(seed).formula()
@@ -27,7 +34,7 @@ def compared(seed):
         (expected,), (sensitivity,) = case.expected, case.sensitivity
         size = np.abs(expected).max()
         tolerance = 1e-13 * max(sensitivity, size, 1)
-        if size < 1e100 and tolerance < 1e-6 * max(size, 1):
+        if not at_a_jump(term, case) and size < 1e100 and tolerance < 1e-6 * max(size, 1):
             got = function(*map(case.value, arguments))
             assert np.shape(got) == (() if term.shape.is_scalar else expected.shape)
             assert np.abs(got - expected).max() <= tolerance, f"seed {seed}: {latex(term)}"

@@ -180,3 +180,13 @@ def test_a_misuse_is_named(check, arguments, options, complaint):
 def test_an_unknown_option_is_refused():
     with pytest.raises(TypeError, match="atol is not one of"):
         assert_matches(lambda x: x, x, atol=1)
+
+
+def test_a_family_is_passed_and_varied_as_one_array():
+    assert_gradient(lambda z: softmax(z), r"\log \sum_i \exp(z_i)", "z")
+    assert_hessian(lambda z: np.diag(6 * z), r"\sum_i z_i^3", "z")
+    assert_gradient(lambda A: 3 * A**2, r"\sum_i \sum_j A_{ij}^3", "A")
+    margins = r"L(w) = \sum_{i=1}^n y_i w^T x_i"
+    assert_gradient(lambda X, y, w: X.T @ y, margins, "w")
+    assert_gradient(lambda X, y, w: np.outer(y, w), margins, "X")
+    assert "transposed" in failure(assert_gradient, lambda X, y, w: np.outer(w, y), margins, "X")
