@@ -29,6 +29,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     strict = config.getoption("symderive_strict")
     if strict or config.getoption("symderive"):
-        from symderive.testing.items import Documents
+        from symderive.pytest_plugin.items import Documents
 
         config.pluginmanager.register(Documents(config, strict), "symderive-documents")

@@ -81,7 +81,7 @@ class DocumentFile(pytest.File):
         if step.verdict == Verdict.CONDITIONAL and not fails:
             item.add_marker(pytest.mark.xfail(reason=f"true only if {' and '.join(step.needs)}"))
         elif step.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not fails:
-            reason = ": ".join(filter(None, [step.verdict.value, step.reason]))
+            reason = ": ".join(filter(None, [f"line {step.line}", step.verdict.value, step.reason]))
             item.add_marker(pytest.mark.skip(reason=reason))
         return item
 
