@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from symderive import terms as t
-from symderive.evaluate.outcomes import Agreement, Counterexample
+from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint
 from symderive.judge.inquiry import Inquiry
 from symderive.judge.miniature import evaluated
 from symderive.kernel.networks import certainly_positive
 from symderive.terms import ONE, Context, Equation, Fact, Property, Symbol, subterms
 
 _MOST_TRIED = 48
+# A search for a point that fails has spent its whole budget.
+_MOST_DEAD_ENDS = 2
 # The order in which they are offered: the mildest first.
 _OFFERED = (
     Property.INVERTIBLE,
@@ -34,9 +36,13 @@ def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
     """Empty if no such properties were found."""
     facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
     choices = (needs for count in range(most) for needs in combinations(facts, count + 1))
+    dead_ends = 0
     for needs in islice(choices, _MOST_TRIED):
         context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
         granted = Inquiry(inquiry.claim, context)
+        dead_ends += isinstance(granted.first_look, NoPoint) and not granted.first_look.impossible
+        if dead_ends == _MOST_DEAD_ENDS:
+            break
         if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):
             continue
         if granted.is_proved or isinstance(

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Literal
 
 from symderive import terms as t
+from symderive.errors import SymderiveError
 from symderive.evaluate.outcomes import Agreement
+from symderive.evaluate.points import sample
 from symderive.judge.edits import ORDER, Edit, small_edits
 from symderive.judge.inquiry import Inquiry
 from symderive.judge.verdicts import Repair
 from symderive.search.simplify import simplify
 from symderive.terms import Context, Equation, Term, subterms
 
-_MOST_EDITS = 150
+_MOST_EDITS, _MOST_TRIED = 300, 4
+_TOLERANCE = 1e-12
 _LONGEST_REMAINDER = 60
 _SIDES: tuple[Literal["right", "left"], ...] = "right", "left"
 
@@ -34,10 +38,32 @@ def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
 
 def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
     own, other = claim.values if side == "left" else reversed(claim.values)
-    for edit in small_edits(own, other)[:_MOST_EDITS]:
-        mended = Inquiry(claim.changed(**{side: edit.term}), context)
-        if isinstance(mended.first_look, Agreement) and mended.is_proved:
+    is_plausible = _screen(claim, context, other)
+    edits = (edit for edit in small_edits(own, other)[:_MOST_EDITS] if is_plausible(edit.term))
+    for edit in islice(edits, _MOST_TRIED):
+        if Inquiry(claim.changed(**{side: edit.term}), context).is_proved:
             yield edit
+
+
+def _screen(claim: Equation, context: Context, wanted: Term) -> Callable[[Term], bool]:
+    """Whether a term has the wanted value at one point. Finding a point is what costs."""
+    indices = sorted(t.free_indices(claim.left) | t.free_indices(claim.right))
+    places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
+    point = sample([t.move_indices(side, places) for side in claim.values], context, seed=0)
+    if point is None:
+        return lambda term: (
+            not context.premises
+            and isinstance(Inquiry(Equation(term, wanted), context).first_look, Agreement)
+        )
+
+    def is_plausible(term: Term) -> bool:
+        try:
+            rows = point.floats(t.move_indices(t.subtract(term, wanted), places))
+        except SymderiveError:
+            return False
+        return all(abs(entry) < _TOLERANCE for row in rows for entry in row)
+
+    return is_plausible
 
 
 def _named(slip: str, claim: Equation) -> str:
