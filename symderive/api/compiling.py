@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symderive import terms as t
-from symderive.api.inputs import Inputs, listed, read_inputs
+from symderive.api.inputs import Inputs, listed, read_inputs, within_depth
 from symderive.api.problems import split_sides
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
@@ -19,6 +19,7 @@ from symderive.numeric.compiler import Compiled, compile_formulas
 from symderive.terms import Context, Term
 
 
+@within_depth()
 def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -> Compiled:
     """Compile `formula`, or a tuple of formulas, into a function of `args`.
 

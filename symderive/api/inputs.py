@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -20,6 +21,15 @@ class Inputs(NamedTuple):
     names: Names
 
 
+@contextmanager
+def within_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise t.Unsupported("the formula is nested too deeply; split it into parts") from None
+
+
+@within_depth()
 def read_inputs(
     expressions: Sequence[Any],
     assume: Any = (),

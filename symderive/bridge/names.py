@@ -28,6 +28,10 @@ class Names:
             for part in sp.preorder_traversal(expression):
                 if isinstance(part, sp.MatrixExpr):
                     self.shape(part)
+                elif isinstance(part, sp.Sum | sp.Product):
+                    ends = sp.Tuple(*(end for limit in part.limits for end in limit[1:]))
+                    for letter in ends.free_symbols & expression.free_symbols - {*part.variables}:
+                        self.size(letter)
 
     def latex(self, symbol: Any) -> str:
         if symbol not in self._latex:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -50,7 +50,13 @@ class _Reader:
             term: Term = OPERATORS[type(part)](*map(self.of, part.args))
             return term
         if type(part) in FUNCTIONS:
-            return t.Apply(FUNCTIONS[type(part)], self.of(part.args[0]))
+            operand = self.of(part.args[0])
+            if not operand.shape.is_scalar:  # SymPy takes it for a function of the whole matrix
+                raise Unsupported(
+                    f"{part} is not supported; entry by entry, it is "
+                    f'ops.entrywise("{FUNCTIONS[type(part)]}", {part.args[0]})'
+                )
+            return t.Apply(FUNCTIONS[type(part)], operand)
         found = self._leaf(part) or self._algebra(part) or self._structure(part)
         if found := found or self._analysis(part):
             return found
@@ -113,8 +119,8 @@ class _Reader:
                 return t.Norm(self.of(part.args[0]), part.args[1].name)
             case ops.Entrywise():
                 return t.Apply(part.args[1].name, self.of(part.args[0]))
-            case sp.Max() if len(part.args) == 2 and 0 in part.args:
-                return t.Apply("relu", self.of(sp.Add(*part.args)))
+            case sp.Max() | sp.Min():
+                return _extreme(part, self.of)
         return None
 
     def _product(self, product: Any) -> Term:
@@ -240,7 +246,21 @@ class _Reader:
             return t.add(*parts) if body.is_Add else reduce(t.Hadamard, parts)
         if body.is_Pow and not body.exp.has(letter):
             return t.HadamardPower(next(parts), self.of(body.exp))
+        if body.is_Pow and body.base.is_positive:
+            return t.Apply("exp", self._entrywise(body.exp * sp.log(body.base), letter, matrix))
+        if isinstance(body, sp.Max | sp.Min):
+            return _extreme(body, lambda argument: self._entrywise(argument, letter, matrix))
         raise Unsupported(f"{body} cannot be applied entry by entry")
+
+
+def _extreme(part: Any, read: Callable[[Any], Term]) -> Term:
+    """max(a, b) is a + relu(b - a), and min(a, b) is a - relu(a - b)."""
+    first, *others = part.args
+    other = type(part)(*others, evaluate=False)
+    if isinstance(part, sp.Max):
+        rise = t.Apply("relu", read(other) if first == 0 else t.subtract(read(other), read(first)))
+        return rise if first == 0 else t.add(read(first), rise)
+    return t.subtract(read(first), t.Apply("relu", t.subtract(read(first), read(other))))
 
 
 def _fraction(number: Any) -> Fraction:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import reduce
 
@@ -21,6 +22,8 @@ from symderive.numeric.code import (
 )
 from symderive.numeric.structure import Structure
 from symderive.terms import ONE, Index, Shape, Size, Term, Unsupported
+
+_LONGEST_SUM = 40
 
 
 class Emitter:
@@ -109,13 +112,13 @@ class Emitter:
                 return composed(self.variables[name])
             case t.Number(value) if value < 0:
                 return negated(self.of(t.Number(-value)))
+            case t.Number(value) if value > sys.float_info.max:
+                raise Unsupported("a number in the formula is too large for float64")
+            case t.Number(value) if max(value.as_integer_ratio()) >= 2**53:
+                return literal(float(value))
             case t.Number(value):
-                top = literal(
-                    value.numerator if value.numerator < 2**53 else float(value.numerator)
-                )
-                return (
-                    top if value.denominator == 1 else binary(top, "/", literal(value.denominator))
-                )
+                top, bottom = map(literal, value.as_integer_ratio())
+                return top if value.denominator == 1 else binary(top, "/", bottom)
             case t.Pi():
                 return composed("np.pi")
             case t.SizeValue(size):
@@ -158,8 +161,11 @@ class Emitter:
         chains = [chain_of(part) for part in parts if part not in diagonals]
         if any(chain.matrices != (t.Ones(total.shape),) for chain in chains):
             chains = [c.of(()) if c.matrices == (t.Ones(total.shape),) else c for c in chains]
-        code = self.dense(chains[0].term)
-        for chain in chains[1:]:
+        # A long run of + would nest too deeply for Python's compiler.
+        first, rest = chains[:-_LONGEST_SUM] or chains[:1], chains[1:][-_LONGEST_SUM:]
+        codes = [self.dense(chain.term) for chain in first]
+        code = call("sum", listed("[", codes, "]")) if codes[1:] else codes[0]
+        for chain in rest:
             part = self.dense(chain._replace(negative=False).term)
             code = binary(code, "-" if chain.negative else "+", part)
         for diagonal in diagonals:

@@ -58,6 +58,7 @@ def test_an_expression_comes_back_as_it_went(expression):
         ((A * x - b).T * (A * x - b), "(Ax-b)^T(Ax-b)"),
         (b - A * x, "b-Ax"),
         (sp.MatAdd(b, A * x), "b+Ax"),
+        (ops.norm(A * x) + lam * ops.norm(x), r"\|Ax\|+\lambda\|x\|"),
         (A.T * A + lam * sp.Identity(n), r"A^TA+\lambdaI"),
         (ops.hold(A * S).T, r"(A\Sigma)^T"),
         (x[0, 0] + x[-1, 0], "x_n+x_1"),
@@ -101,6 +102,11 @@ def test_a_size_is_a_size_in_every_expression():
     assert read_inputs([n, x]).terms[0] == t.SizeValue(t.Size.of("n"))
 
 
+def test_the_end_of_a_sum_is_a_size_wherever_it_occurs():
+    count, total = read_inputs([m, sp.Sum(lam, (i, 1, m))]).terms
+    assert count == t.SizeValue(total.index.size)
+
+
 def test_floats_mean_what_was_typed():
     assert from_sympy(0.1) == from_sympy(sp.Rational(1, 10))
     assert from_sympy(1 / 3) == from_sympy(sp.Rational(1, 3))
@@ -128,6 +134,7 @@ def test_zero_takes_the_shape_of_the_other_side():
     ("expression", "assume", "complaint"),
     [
         (sp.gamma(lam), (), "gamma is not supported"),
+        (sp.exp(S), (), "entry by entry, it is"),
         (sp.I * lam, (), "ImaginaryUnit"),
         ([1, 2], (), "not the list"),
         (S, [sp.Q.singular(S)], "cannot assume"),

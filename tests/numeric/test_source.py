@@ -66,9 +66,28 @@ def test_a_name_stays_text(name):
         ((), sp.Identity(n), "no argument has the size n"),
         ((x,), sp.Function("f")(x), "has no definition"),
         ((x,), x[sp.Symbol("i"), 0], "the index i has no value"),
+        ((x,), 10**400 * x, "too large for float64"),
         ((x,), None, "there is no formula"),
     ],
 )
 def test_what_cannot_be_compiled_is_named(args, formula, complaint):
     with pytest.raises(sd.SymderiveError, match=complaint):
         sd.lambdify(args, formula)
+
+
+def test_a_long_formula_compiles_and_a_very_deep_one_is_refused():
+    z = sp.Symbol("z")
+    assert sd.lambdify(z, sp.Add(*(z**k for k in range(600))))(0.5) == pytest.approx(2)
+    deep = x
+    for _ in range(400):
+        deep = ops.sigmoid(deep)
+    with pytest.raises(sd.SymderiveError, match="nested too deeply"):
+        sd.lambdify(x, deep)
+
+
+def test_maxima_and_minima_of_scalars_and_of_entries():
+    y, z = sp.symbols("y z")
+    clipped = x.applyfunc(lambda entry: sp.Min(1, sp.Max(0, 2**entry - 1)))
+    function = sd.lambdify((x, y, z), (sp.Max(y, z, 1), sp.Min(y, z), clipped))
+    largest, least, entries = function([-1, 0.5, 3], 4, -2)
+    assert (largest, least, *entries) == pytest.approx((4, -2, 0, 2**0.5 - 1, 1))
