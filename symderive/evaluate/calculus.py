@@ -87,7 +87,15 @@ def _generic_function(scope: Scope, term: Call, arguments: list[Value]) -> Value
     rows, columns = scope.dimensions(term.returns)
     shape = Shape.of(rows * columns, dimensions(features)[0])
     weights = scope.look_up((term.name, (length, rows, columns)), shape)
-    return values.reshaped(times(weights, features), rows, columns)
+    value = values.reshaped(times(weights, features), rows, columns)
+    if all(map(values.is_exact, arguments)) and type(value) is not Dual:
+        scope.calls[term.name, tuple(map(_text, arguments))] = value
+    return value
+
+
+def _text(argument: Value) -> str:
+    entries = ", ".join(map(str, argument.entries()))
+    return entries if dimensions(argument) == (1, 1) else f"({entries})"
 
 
 RULES: dict[type, Callable[[Scope, Any], Value]] = {

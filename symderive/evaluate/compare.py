@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 
 from flint import ctx
 
 from symderive.errors import SymderiveError
-from symderive.evaluate.matrices import FRACTIONS, Pool, Style
+from symderive.evaluate.matrices import (
+    BITS,
+    DIGITS,
+    FRACTIONS,
+    HUGE,
+    INTEGERS,
+    SCATTERED,
+    Pool,
+    Style,
+)
 from symderive.evaluate.obstacles import OverBudget, Undefined
 from symderive.evaluate.outcomes import Agreement, NoPoint, Outcome
 from symderive.evaluate.points import TRIES, Search, natural_pool
@@ -16,16 +25,20 @@ from symderive.evaluate.problem import Problem
 from symderive.evaluate.shrinking import Shrinking
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort
-from symderive.evaluate.trials import Difference, Trial, counterexample
+from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
 from symderive.terms import Context, Equation
 
-_WORK = 250_000
+_WORK, _WITNESS_WORK = 120_000, 40_000
 _POINTS = 6
 _POINTS_WITH_PREMISES = 12
+_POINTS_AROUND_CORNERS = 18
+_SMALL_POINTS = 40
 _ENOUGH_POINTS = 3
 _EDGE_TRIES = 3
 _EDGE_SYMBOLS = 8
+_WITNESS_SIZES = 4
+_EXACT, _VARIED = Effort(newton=False), Effort(varied=True, newton=False)
 
 
 def compare(
@@ -36,7 +49,7 @@ def compare(
         if claim.left.shape != claim.right.shape:
             return NoPoint(f"the sides are {claim.left.shape} and {claim.right.shape}")
         with ctx.workprec(PRECISION):
-            return _Comparison(Problem([claim.left, claim.right], context)).run(thorough, shrink)
+            return _Comparison(Problem([claim.left, claim.right], context), thorough).run(shrink)
     except SymderiveError as error:
         return NoPoint(str(error))
     except RecursionError:
@@ -44,9 +57,9 @@ def compare(
 
 
 class _Comparison:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.search = Search(problem, problem.seed, _WORK)
+    def __init__(self, problem: Problem, thorough: bool) -> None:
+        self.problem, self.thorough = problem, thorough
+        self.search = Search(problem, problem.seed, _WORK if thorough else _WITNESS_WORK)
         self.sizing = Sizing(problem)
         self.trial = Trial(problem)
         self.pool = natural_pool(problem)
@@ -54,26 +67,31 @@ class _Comparison:
         self.matches = self.vacuous = 0
         self.obstacles: list[Undefined] = []
 
-    def run(self, thorough: bool, shrink: bool) -> Outcome:
+    def run(self, shrink: bool) -> Outcome:
+        points = self._thorough() if self.thorough else self._witness()
         try:
-            difference = next(filter(None, self._thorough() if thorough else self._witness()), None)
+            difference = next(filter(None, points), None)
         except OverBudget:
             if self.matches < _ENOUGH_POINTS:
                 raise
             difference = None
         if difference is None:
-            return self._without_difference(thorough)
+            return self._without_difference()
         if not self.problem.distributions_are_faithful:
             return NoPoint("a hypothesis restricts a random symbol beyond its mean and covariance")
+        if ones := [x for x, size in difference.scope.sizes.items() if size == 1]:
+            # det(u vᵀ) = 0 is no slip, though it is false of 1×1 matrices.
+            size = "a size" if ones[0].startswith("?") else ones[0]
+            return NoPoint(f"the sides differ when {size} is 1, and at no larger size tried")
         if shrink:
             difference = Shrinking(self.search, self.trial, difference).run(self.sizing)
         return counterexample(difference)
 
-    def _without_difference(self, thorough: bool) -> Outcome:
-        if self.matches > (self.vacuous if thorough else 0):
+    def _without_difference(self) -> Outcome:
+        if self.matches > (self.vacuous if self.thorough else 0):
             return Agreement(self.matches)
         if self.matches:
-            return NoPoint("the premises could be met only by making a symbol 0")
+            return NoPoint("the premises could be met only at special points, such as 0")
         if not self.obstacles:
             return NoPoint("at no sizes can the hypotheses hold and the inverses exist", True)
         never = all(o.need in ("invertible", "consistent") for o in self.obstacles)
@@ -102,33 +120,61 @@ class _Comparison:
         return None
 
     def _witness(self) -> Iterator[Difference | None]:
-        for sizes in self.sizing.generic(self.search.choose):
-            yield self._try(sizes, self.pool, Effort())
-            if self.matches:
-                return
+        for effort in (_EXACT, Effort()) if self.problem.constraints else (_EXACT,):
+            for sizes in islice(self.sizing.generic(self.search.choose), _WITNESS_SIZES):
+                yield self._try(sizes, self.pool, effort)
+                if self.matches:
+                    return
+            if effort is _EXACT:
+                yield from self._small_points()
+                if self.matches:
+                    return
+
+    def _small_points(self) -> Iterator[Difference | None]:
+        """Zeros and ones meet premises such as A² = 0 by chance, where solving them is hard."""
+        generic = next(self.sizing.generic(self.search.choose), None)
+        if generic is None or not self.problem.constraints:
+            return
+        sizes = next(self.sizing.smaller_than(generic), generic)
+        for pool in islice(cycle((BITS, DIGITS)), _SMALL_POINTS):
+            try:
+                result = self.trial.run(self.search.complete(self.search.draws(sizes, pool), None))
+            except Undefined:
+                continue
+            if isinstance(result, Match):
+                self.matches, self.vacuous = self.matches + 1, self.vacuous + 1
+            yield result if isinstance(result, Difference) else None
 
     def _thorough(self) -> Iterator[Difference | None]:
         count = _POINTS_WITH_PREMISES if self.problem.constraints else _POINTS
-        for turn, sizes in enumerate(islice(cycle(self.sizing.generic(self.search.choose)), count)):
+        rounds = list(self.sizing.generic(self.search.choose))
+        for turn, sizes in enumerate(islice(cycle(rounds), count)):
             pool = FRACTIONS if turn % 3 == 2 else self.pool
             yield self._try(sizes, pool, Effort(varied=turn > 0, persistent=True))
-        if not self.matches:
+            if turn == 1 and self.matches == self.vacuous:
+                yield from self._small_points()
+        if not self.fertile:
             return
         generic = self.fertile[:2]
-        for styles in self._edge_styles():
+        for pool, styles in self._edges():
             for sizes in generic[: 2 if self.problem.constraints or len(styles) > 1 else 1]:
-                yield self._try(sizes, self.pool, Effort(varied=True, newton=False), styles)
+                yield self._try(sizes, pool, _VARIED, styles)
         for sizes in self.sizing.with_a_one(generic[0]):
-            yield self._try(sizes, self.pool, Effort(varied=True, newton=False))
+            yield self._try(sizes, self.pool, _VARIED)
 
-    def _edge_styles(self) -> Iterator[dict[str, Style]]:
+    def _edges(self) -> Iterator[tuple[Pool, dict[str, Style]]]:
         """What random points miss. NEGATIVE also gives an orthogonal matrix determinant -1."""
         symbols = self.problem.survey.symbols
         names = [name for name in symbols if name not in self.problem.derived][:_EDGE_SYMBOLS]
         for style in (Style.NEGATIVE, Style.POSITIVE, Style.LARGE, Style.TINY, Style.DEFICIENT):
-            yield dict.fromkeys(names, style)
+            yield self.pool, dict.fromkeys(names, style)
         for name in names:
-            yield {name: Style.NEGATIVE}
+            yield self.pool, {name: Style.NEGATIVE}
             if not symbols[name].shape.is_vector:
-                yield {name: Style.DEFICIENT}
-            yield {name: Style.ZERO}
+                yield self.pool, {name: Style.DEFICIENT}
+            yield self.pool, {name: Style.ZERO}
+        if self.problem.survey.has_corners:
+            for name, style in product(names, (Style.NEGATIVE, Style.POSITIVE)):
+                yield HUGE, {**dict.fromkeys(names, Style.TINY), name: style}
+            for pool in islice(cycle((SCATTERED, SCATTERED, INTEGERS)), _POINTS_AROUND_CORNERS):
+                yield pool, {}

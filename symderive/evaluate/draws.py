@@ -8,7 +8,7 @@ from random import Random
 from flint import fmpq
 
 from symderive.evaluate import values
-from symderive.evaluate.matrices import FRACTIONS, Pool, Sampler, Style
+from symderive.evaluate.matrices import BITS, DIGITS, FRACTIONS, Pool, Sampler, Style
 from symderive.evaluate.obstacles import Budget, Undefined, require_small
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.values import Matrix
@@ -48,15 +48,17 @@ class Draws:
 
     def value(self, member: Member, rows: int, columns: int) -> Matrix:
         if member not in self.drawn:
-            name, positions = member
+            name = member[0]
             self.budget.spend(1 + rows * columns // 8)
             if name in self.problem.orthonormal:
                 self._draw_orthonormal(member, rows)
             else:
-                facts = self.problem.own.get(name, ())
-                held = [fact.property for fact in facts if self._covers(fact.term, positions)]
-                self.drawn[member] = self._sampler(name, held).draw(rows, columns)
+                self.drawn[member] = self._sampler(name, self.held(member)).draw(rows, columns)
         return self.drawn[member]
+
+    def held(self, member: Member) -> list[Property]:
+        facts = self.problem.own.get(member[0], ())
+        return [fact.property for fact in facts if self._covers(fact.term, member[1])]
 
     def _sampler(self, name: str, held: Collection[Property]) -> Sampler:
         return Sampler(self.choose, self.pool, self.styles.get(name, Style.GENERIC), held)
@@ -82,7 +84,8 @@ class Draws:
         key = label, rows, columns
         if key not in self._fixed:
             require_small(rows, columns)
-            entries: list[fmpq] = self.choose.choices(FRACTIONS, k=rows * columns)
+            pool = self.pool if self.pool in (BITS, DIGITS) else FRACTIONS
+            entries: list[fmpq] = self.choose.choices(pool, k=rows * columns)
             self._fixed[key] = values.matrix(rows, columns, entries)
         return self._fixed[key]
 

@@ -1,32 +1,25 @@
-"""Roots of a function of a column: exact if it is affine, otherwise in certified balls."""
+"""Roots of a system: exact if it is affine or has one unknown, otherwise in certified balls."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, fmpq, fmpq_poly
 
 from symderive.evaluate import values
 from symderive.evaluate.obstacles import Undefined
-from symderive.evaluate.values import Dual, Matrix, Value, is_exact, submatrix
-
-Function = Callable[[Value], Value]
+from symderive.evaluate.systems import System
+from symderive.evaluate.values import Matrix, Real, is_exact, submatrix
 
 _NEGLIGIBLE = 1e-11
-_NEWTON_STEPS = 30
-_HALVINGS = 8
+_JACOBIANS = 10
+_HALVINGS = 6
+_FAST = fmpq(1, 10**6)
 _CONVERGED = fmpq(1, 2**190)
 _RADIUS = 2.0**-160
-
-
-def _jacobian(function: Function, point: Matrix) -> Matrix:
-    slopes = []
-    for i in range(point.nrows()):
-        level = values.new_level()
-        moved = Dual(level, point, values.unit(point.nrows(), 1, i, 0))
-        slopes.append(values.split(function(moved), level)[1].entries())
-    entries = [entry for row in zip(*slopes, strict=True) for entry in row]
-    return values.matrix(len(slopes[0]), len(slopes), entries)
+_HIGHEST_DEGREE = 4
+# Unlikely to be poles, and positive, so that a definite matrix stays definite when scaled.
+_SAMPLES = [fmpq(3 * k + 2, 7) for k in range(2 * _HIGHEST_DEGREE + 2)]
 
 
 def _pivots(slopes: Matrix) -> tuple[list[int], list[int]]:
@@ -50,7 +43,7 @@ def _pivots(slopes: Matrix) -> tuple[list[int], list[int]]:
     return rows, columns
 
 
-def _scattered(length: int, places: list[int], entries: list[values.Real]) -> Matrix:
+def _scattered(length: int, places: list[int], entries: list[Real]) -> Matrix:
     placed = dict(zip(places, entries, strict=True))
     return values.matrix(length, 1, [placed.get(i, 0) for i in range(length)])
 
@@ -80,57 +73,99 @@ def _shortest(slopes: Matrix, wanted: Matrix) -> Matrix | None:
     return None if weights is None else slopes.transpose() * weights
 
 
-def affine_root(function: Function, start: Matrix, *, nearest: bool) -> Matrix | None:
-    """The nearest root, or else one that keeps as many entries of `start` as it can.
+def affine_root(system: System, *, nearest: bool) -> Matrix | None:
+    """The shortest step to a root, or else one that is mostly zeros.
 
     Either way a generic start gives a generic root.
     """
-    step = (_shortest if nearest else _solve)(_jacobian(function, start), -function(start))
-    return None if step is None else start + step
+    slopes = system.differences()
+    _charge(system, slopes)
+    return (_shortest if nearest else _solve)(slopes, -system.miss)
 
 
-def _length(column: Matrix) -> values.Real:
+def _charge(system: System, slopes: Matrix) -> None:
+    rows, columns = values.dimensions(slopes)
+    system.budget.spend(rows * max(rows, columns) * min(rows, columns) // 40)
+
+
+def roots_on_a_line(function: Callable[[Real], Real]) -> list[Real]:
+    """Guesses, from fitting a quotient of polynomials of low degree. Rational ones are exact."""
+    heights = [function(place) for place in _SAMPLES]
+    if any(type(height) is not fmpq for height in heights):
+        return []
+    for degree in range(1, _HIGHEST_DEGREE + 1):
+        powers = range(degree + 1)
+        rows = [
+            [*(place**k for k in powers), *(-height * place**k for k in powers)]
+            for place, height in zip(_SAMPLES, heights, strict=True)
+        ]
+        table = values.matrix(len(rows), 2 * len(powers), [x for row in rows for x in row])
+        fits, count = table.numer_denom()[0].nullspace()
+        if count:
+            return _real_roots(fmpq_poly([fits[k, 0] for k in powers]))
+    return []
+
+
+def _real_roots(polynomial: fmpq_poly) -> list[Real]:
+    roots: list[Real] = []
+    for factor, _ in polynomial.factor()[1]:
+        if factor.degree() == 1:
+            roots.append(-factor[0] / factor[1])
+        else:
+            roots += [root.real for root, _ in factor.complex_roots() if root.imag == 0]
+    return roots
+
+
+def _length(column: Matrix) -> Real:
     return sum(abs(arb(entry).mid()) for entry in column.entries())
 
 
-def newton_root(function: Function, start: Matrix) -> Matrix | None:
-    point = arb_mat(start).mid()
-    miss = function(point)
-    for _ in range(_NEWTON_STEPS):
-        if _length(miss) < _CONVERGED:
-            return _enclosed(function, point, miss)
-        step = _shortest(arb_mat(_jacobian(function, point)).mid(), -arb_mat(miss).mid())
-        if step is None or (better := _descend(function, point, step, _length(miss))) is None:
-            return None
-        point, miss = better
+def newton_root(system: System, start: Matrix) -> Matrix | None:
+    """A Jacobian is kept for as long as it brings the root much nearer at each step."""
+    step = arb_mat(start).mid()
+    miss = system.residual(step)
+    for _ in range(_JACOBIANS):
+        slopes = arb_mat(system.slopes(step)).mid()
+        while not (length := _length(miss)) < _CONVERGED:
+            _charge(system, slopes)
+            change = _shortest(slopes, -arb_mat(miss).mid())
+            if change is None or (better := _descend(system, step, change, length)) is None:
+                return None
+            step, miss = better
+            if not _length(miss) < length * _FAST:
+                break
+        else:
+            return _enclosed(system, step, miss, slopes)
     return None
 
 
 def _descend(
-    function: Function, point: Matrix, step: Matrix, length: values.Real
+    system: System, step: Matrix, change: Matrix, length: Real
 ) -> tuple[Matrix, Matrix] | None:
     for halvings in range(_HALVINGS):
-        moved = (point + step / 2**halvings).mid()
+        further = (step + change / 2**halvings).mid()
         try:
-            miss = function(moved)
+            miss = system.residual(further)
         except Undefined:
             continue
         if _length(miss) < length:
-            return moved, miss
+            return further, miss
     return None
 
 
-def _enclosed(function: Function, point: Matrix, miss: Matrix) -> Matrix | None:
+def _enclosed(system: System, step: Matrix, miss: Matrix, slopes: Matrix) -> Matrix | None:
     """Krawczyk's test: a box that its Newton step maps into itself holds a root."""
-    rows, columns = _pivots(slopes := _jacobian(function, point))
+    rows, columns = _pivots(slopes)
     if not rows:
         return None
-    radius = arb(0, _RADIUS)
-    box = point + _scattered(point.nrows(), columns, [radius] * len(columns))
+    # Values that were themselves enclosed widen the box.
+    reach = max(_RADIUS, *(float(arb(entry).rad()) * 2**16 for entry in miss.entries()))
+    radius = arb(0, reach)
+    box = step + _scattered(step.nrows(), columns, [radius] * len(columns))
     try:
-        undo = arb_mat(submatrix(slopes, rows, columns)).mid().inv().mid()
+        undo = submatrix(slopes, rows, columns).inv().mid()
     except ZeroDivisionError:
         return None
-    spread = values.identity(len(rows)) - undo * submatrix(_jacobian(function, box), rows, columns)
+    spread = values.identity(len(rows)) - undo * submatrix(system.slopes(box), rows, columns)
     image = spread * values.filled(len(rows), 1, radius) - undo * submatrix(miss, rows, [0])
-    return box if all(abs(entry) < _RADIUS for entry in image.entries()) else None
+    return box if all(abs(entry) < reach for entry in image.entries()) else None

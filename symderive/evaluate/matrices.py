@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Collection
 from enum import Enum, auto
 from random import Random
@@ -10,7 +11,7 @@ from flint import fmpq
 
 from symderive.evaluate import values
 from symderive.evaluate.linear_algebra import pseudo_inverse
-from symderive.evaluate.properties import band
+from symderive.evaluate.properties import BANDS, band
 from symderive.evaluate.values import Matrix, identity, matrix
 from symderive.terms import Property
 
@@ -39,6 +40,12 @@ def _pool(*numerators: int, over: int = 1) -> Pool:
 INTEGERS = _pool(*range(-13, -1), *range(2, 14))
 # Small enough that exponentials and sigmoids do not saturate.
 FRACTIONS = _pool(*range(-13, 0), *range(1, 14), over=14)
+# Wide enough to fall on both sides of a corner such as that of |x + 20|.
+HUGE = _pool(*range(-9000, -999, 1100), *range(1000, 9001, 1100))
+SCATTERED = (
+    *_pool(-300, -40, -9, -3, 2, 7, 30, 500),
+    *_pool(-150, -70, -9, -1, 2, 30, 90, over=101),
+)
 BITS = _pool(0, 1)
 DIGITS = _pool(0, 1, -1, 2)
 _STYLE_POOLS = {
@@ -49,11 +56,6 @@ _STYLE_POOLS = {
 }
 _ORTHONORMAL = {Property.ORTHOGONAL, Property.ORTHONORMAL_COLUMNS, Property.ORTHONORMAL_ROWS}
 _SEMIDEFINITE = {Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE}
-_BANDS = {
-    Property.DIAGONAL: lambda i, j: i == j,
-    Property.UPPER_TRIANGULAR: lambda i, j: i <= j,
-    Property.LOWER_TRIANGULAR: lambda i, j: i >= j,
-}
 
 
 class Sampler:
@@ -95,7 +97,7 @@ class Sampler:
             value = self._any(rows, rank) * self._any(rank, columns)
             if Property.SYMMETRIC in held:
                 value *= value.transpose()
-            if held & _BANDS.keys():
+            if held & BANDS.keys():
                 value[0, 0] = 0
         else:
             value = self._any(rows, columns)
@@ -108,16 +110,16 @@ class Sampler:
         return matrix(rows, columns, self.choose.choices(self.pool, k=rows * columns))
 
     def _banded(self, value: Matrix) -> Matrix:
-        for held, inside in _BANDS.items():
+        for held, inside in BANDS.items():
             if held in self.held:
                 value = values.hadamard(value, band(*values.dimensions(value), inside))
         return value
 
     def _is_banded(self) -> bool:
-        return any(held in self.held for held in _BANDS)
+        return any(held in self.held for held in BANDS)
 
     def _skew(self, size: int) -> Matrix:
-        upper = values.hadamard(self._any(size, size), band(size, size, lambda i, j: i < j))
+        upper = values.hadamard(self._any(size, size), band(size, size, operator.lt))
         return upper - upper.transpose()
 
     def _gram(self, size: int) -> Matrix:
@@ -127,7 +129,7 @@ class Sampler:
             return values.scalar(0 if singular else abs(self.choose.choice(self.pool)) or 1)
         factor = self._any(size - singular, size)
         if singular and self._is_banded():
-            factor *= band(size, size, lambda i, j: i == j > 0)
+            factor *= values.diagonal_matrix([0] + [1] * (size - 1))
         gram = factor.transpose() * factor
         return gram if singular or gram.det() else gram + identity(size) * (max(self.pool) or 1)
 

@@ -24,6 +24,13 @@ class Undefined(Exception):
         self.culprits = culprits
 
 
+class OutOfRange(Undefined):
+    """An entry that the matrix does not have."""
+
+    def __init__(self) -> None:
+        super().__init__("an index runs past the end of its matrix")
+
+
 class OverBudget(Unsupported):
     """The work allowed for one claim is spent."""
 

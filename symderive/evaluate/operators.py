@@ -11,18 +11,24 @@ from flint import arb, fmpq
 from symderive import terms
 from symderive.evaluate import linear_algebra, values
 from symderive.evaluate.functions import apply, entry_power, rational_of
-from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.obstacles import OutOfRange, Undefined
 from symderive.evaluate.values import Value, dimensions, scalar, standard, times, transposed
 
 if TYPE_CHECKING:
     from symderive.evaluate.scope import Scope
 
 
-class OutOfRange(Undefined):
-    """An entry that the matrix does not have."""
+_EXPONENTIAL = ("exp", "sinh", "cosh", "tanh", "sigmoid", "softplus")
+_LARGEST_EXPONENT = 30
 
-    def __init__(self) -> None:
-        super().__init__("an index runs past the end of its matrix")
+
+def _applied(scope: Scope, function: str, operand: terms.Term) -> Value:
+    """Far out, tanh a and tanh b are the same ball, and tanh a = tanh b would seem to be met."""
+    value = scope.value(operand)
+    doubtful = function in _EXPONENTIAL and scope.draws.problem.has_inexact_constraint
+    if doubtful and not all(abs(entry) < _LARGEST_EXPONENT for entry in standard(value).entries()):
+        raise Undefined("an exponential is too large or small to trust the premises")
+    return apply(function, value)
 
 
 def _quotient(scope: Scope, term: terms.Quotient) -> Value:
@@ -79,7 +85,7 @@ def _largest(column: Value) -> Value:
 
 
 def _softmax(scope: Scope, term: terms.Softmax) -> Value:
-    powers = apply("exp", scope.value(term.operand))
+    powers = _applied(scope, "exp", term.operand)
     return times(apply("reciprocal", values.total(powers)), powers)
 
 
@@ -172,9 +178,11 @@ RULES: dict[type, Callable[[Scope, Any], Value]] = {
     terms.Determinant: _unary(linear_algebra.determinant),
     terms.Norm: _norm,
     terms.Inner: _binary(values.inner),
-    terms.Apply: lambda scope, term: apply(term.function, scope.value(term.operand)),
+    terms.Apply: lambda scope, term: _applied(scope, term.function, term.operand),
     terms.Softmax: _softmax,
-    terms.LogSumExp: _unary(lambda value: apply("log", values.total(apply("exp", value)))),
+    terms.LogSumExp: lambda scope, term: apply(
+        "log", values.total(_applied(scope, "exp", term.operand))
+    ),
     terms.Hadamard: _binary(values.hadamard),
     terms.HadamardPower: _power,
     terms.Kronecker: _binary(values.kronecker),

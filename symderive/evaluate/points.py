@@ -15,7 +15,8 @@ from symderive.evaluate.problem import Problem
 from symderive.evaluate.properties import INEQUALITIES
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.sizing import Sizes, Sizing
-from symderive.evaluate.solving import Effort, Solution, Solver, everywhere
+from symderive.evaluate.solving import Effort, Solution, Solver
+from symderive.evaluate.systems import is_met
 from symderive.evaluate.values import PRECISION
 from symderive.terms import Context, Property, Term, Unsupported, unfold
 
@@ -52,11 +53,17 @@ class Search:
     def draws(self, sizes: Sizes, pool: Pool, styles: Mapping[str, Style] | None = None) -> Draws:
         return Draws(self.problem, sizes, self.choose, self.budget, pool, styles)
 
-    def complete(self, draws: Draws, effort: Effort) -> Solution:
-        """Solve the constraints from these draws. Raises Undefined if a hypothesis then fails."""
-        solution = self.solver.solve(draws, effort) if self.solver else Solution(Scope(draws))
+    def complete(self, draws: Draws, effort: Effort | None) -> Solution:
+        """Solve the constraints from these draws, or with no effort only check them.
+
+        Raises Undefined if a hypothesis then fails.
+        """
+        if self.solver and effort:
+            solution = self.solver.solve(draws, effort)
+        elif not is_met((solution := Solution(Scope(draws))).scope, self.problem.constraints):
+            raise Undefined("a premise does not hold")
         for fact in self.problem.inequalities:
-            if not all(map(INEQUALITIES[fact.property], everywhere(solution.scope, fact.term))):
+            if not all(map(INEQUALITIES[fact.property], solution.scope.values_of(fact.term))):
                 reason = f"a term that is said to be {fact.property} is not"
                 raise Undefined(reason, _NEEDS.get(fact.property, "invertible"), fact.term)
         return solution
@@ -120,7 +127,7 @@ def sample(
 
     def defined(solution: Solution) -> Point:
         for goal in problem.goals:
-            list(everywhere(solution.scope, goal))
+            list(solution.scope.values_of(goal))
         return Point(solution.scope, context)
 
     try:

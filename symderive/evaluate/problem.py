@@ -169,6 +169,44 @@ class Problem:
                     weights[name] = degree
         return weights
 
+    def followers(self, name: str) -> frozenset[str]:
+        """The name, and the derived symbols whose values depend on it."""
+        derived = self.derived.items()
+        return frozenset(
+            [name, *(n for n, one in derived if name in self.names_behind([one.value]))]
+        )
+
+    @cached_property
+    def claimed(self) -> Definition | None:
+        """The value that a claim such as x = A⁻¹b gives a symbol."""
+        for left, right in zip(self.goals, reversed(self.goals), strict=True):
+            plain = left.shape == right.shape and not free_indices(left) and not free_indices(right)
+            if (
+                isinstance(left, Symbol)
+                and plain
+                and not left.positions
+                and left.name not in self.names_behind([right])
+            ):
+                return Definition(left, right)
+        return None
+
+    @cached_property
+    def has_inexact_constraint(self) -> bool:
+        values = [definition.value for definition in self.derived.values()]
+        stated = [constraint.term for constraint in self.constraints]
+        return bool(stated) and Survey([*stated, *values]).transcendental
+
+    @cached_property
+    def recurring(self) -> frozenset[str]:
+        """The families that a premise ties member by member, as x_{t+1} = A x_t does."""
+        return frozenset(
+            part.name
+            for term, _ in self.constraints
+            if not isinstance(term, Symbol)
+            for part in terms.subterms(term)
+            if isinstance(part, Symbol) and free_indices(part) & free_indices(term)
+        )
+
     @cached_property
     def random_degrees(self) -> dict[str, float]:
         return self.weights((stated.symbol.name for stated in self.randoms), averaged=True)

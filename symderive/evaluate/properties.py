@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from symderive.evaluate import values
@@ -18,19 +19,25 @@ class Demand(NamedTuple):
     degree: int = 1
 
 
+@cache
 def band(rows: int, columns: int, inside: Callable[[int, int], bool]) -> Matrix:
     marks = [int(inside(i, j)) for i in range(rows) for j in range(columns)]
     return values.matrix(rows, columns, marks)
 
 
-def _zero_where(inside: Callable[[int, int], bool]) -> Demand:
-    return Demand(lambda value: hadamard(value, band(*dimensions(value), inside)))
+def _zero_outside(inside: Callable[[int, int], bool]) -> Demand:
+    return Demand(lambda value: minus(value, hadamard(value, band(*dimensions(value), inside))))
 
 
 def _off_orthonormal(value: Value) -> Value:
     return minus(times(transposed(value), value), values.identity(dimensions(value)[1]))
 
 
+BANDS: dict[Property, Callable[[int, int], bool]] = {
+    Property.DIAGONAL: lambda i, j: i == j,
+    Property.UPPER_TRIANGULAR: lambda i, j: i <= j,
+    Property.LOWER_TRIANGULAR: lambda i, j: i >= j,
+}
 _SYMMETRY = Demand(lambda value: minus(value, transposed(value)))
 
 EQUATIONS = {
@@ -38,9 +45,7 @@ EQUATIONS = {
     Property.POSITIVE_DEFINITE: _SYMMETRY,
     Property.POSITIVE_SEMIDEFINITE: _SYMMETRY,
     Property.SKEW: Demand(lambda value: values.plus(value, transposed(value))),
-    Property.DIAGONAL: _zero_where(lambda i, j: i != j),
-    Property.UPPER_TRIANGULAR: _zero_where(lambda i, j: i > j),
-    Property.LOWER_TRIANGULAR: _zero_where(lambda i, j: i < j),
+    **{held: _zero_outside(inside) for held, inside in BANDS.items()},
     Property.ORTHOGONAL: Demand(_off_orthonormal, 2),
     Property.ORTHONORMAL_COLUMNS: Demand(_off_orthonormal, 2),
     Property.ORTHONORMAL_ROWS: Demand(lambda value: _off_orthonormal(transposed(value)), 2),

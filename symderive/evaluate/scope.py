@@ -7,7 +7,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from symderive.evaluate import calculus, moments, operators, optima
-from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.obstacles import OutOfRange, Undefined
 from symderive.evaluate.values import Value, standard
 from symderive.terms import (
     Index,
@@ -43,8 +43,9 @@ class Scope:
         self.settled = settled or {}
         self.bound: Mapping[Member, Value] = {}
         self.indices: Mapping[Index, int] = {}
-        # The members that were looked up, and the distributions that were built.
+        # The members that were looked up, the calls that were made, and the distributions built.
         self.seen: dict[Member, Value] = {}
+        self.calls: dict[tuple[str, tuple[str, ...]], Value] = {}
         self.laws: dict[Member, moments.Law] = {}
         self._outer: Scope | None = None
         self._changed_names: frozenset[str] = frozenset()
@@ -132,6 +133,15 @@ class Scope:
         for values in product(*(range(1, length + 1) for length in lengths)):
             yield self.at(dict(zip(ordered, values, strict=True)))
 
+    def values_of(self, term: Term) -> Iterator[Value]:
+        """The term's value wherever its free indices leave it one."""
+        indices = free_indices(term)
+        for inner in self.everywhere(indices) if indices else (self,):
+            try:
+                yield inner.value(term)
+            except OutOfRange:
+                continue
+
     def binding(self, values: Mapping[Member, Value]) -> Scope:
         inner = self._inner()
         inner.bound = {**self.bound, **values}
@@ -145,6 +155,6 @@ class Scope:
         inner = self._inner()
         inner.settled = {**self.settled, **values}
         inner.bound = {key: value for key, value in self.bound.items() if key[0] not in names}
-        inner.seen = {}
+        inner.seen, inner.calls = {}, {}
         inner._changed_names = names
         return inner

@@ -13,7 +13,8 @@ from symderive.terms import Term
 Sizes = dict[str, int]
 
 # The first letters' values, round by round: each is odd and even, and each pair tall and wide.
-_ROUNDS = ((4, 3, 5, 2), (3, 4, 2, 5), (5, 2, 3, 4), (2, 5, 4, 3), (3, 2, 4, 5), (2, 3, 5, 4))
+# The smallest come first, since one point is all that a proved step needs.
+_ROUNDS = ((3, 2, 4, 5), (2, 3, 5, 4), (4, 3, 5, 2), (3, 4, 2, 5), (5, 2, 3, 4), (2, 5, 4, 3))
 _SHUFFLES = 60
 _WIDE_TRIES = 300
 

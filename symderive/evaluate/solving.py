@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from math import inf
 from typing import NamedTuple
+
+from flint import fmpq
 
 from symderive.evaluate import equations, values
 from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.draws import Draws, Member
-from symderive.evaluate.obstacles import Undefined
-from symderive.evaluate.operators import OutOfRange
+from symderive.evaluate.obstacles import OverBudget, Undefined
 from symderive.evaluate.problem import Constraint, Problem
 from symderive.evaluate.properties import is_zero
 from symderive.evaluate.scope import Scope
-from symderive.evaluate.values import Matrix, Value
-from symderive.terms import Term, free_indices
+from symderive.evaluate.systems import System, is_met, residuals
+from symderive.evaluate.values import Matrix
+from symderive.terms import Unsupported
 
 _MOST_UNKNOWNS = 150
 _NEWTON_FAILURES = 6
+_LINES = 3
+
+Values = dict[Member, Matrix]
+# A way to propose values for a system's symbols. What it proposes is checked.
+Method = Callable[[System], Iterator[Values]]
 
 
 class Effort(NamedTuple):
@@ -33,132 +42,162 @@ class Effort(NamedTuple):
 
 
 class Solution(NamedTuple):
-    """`degenerate`: some symbol was made 0 for want of anything better."""
+    """`degenerate`: some symbol was made 0 for want of anything better.
+
+    `guided`: the claim itself showed where to look, so its holding there says little.
+    """
 
     scope: Scope
     degenerate: bool = False
-
-
-def everywhere(scope: Scope, term: Term) -> Iterator[Value]:
-    """The term's value wherever its free indices leave it one."""
-    for inner in scope.everywhere(free_indices(term)):
-        try:
-            yield inner.value(term)
-        except OutOfRange:
-            continue
-
-
-def _residuals(scope: Scope, system: Sequence[Constraint]) -> Iterator[Value]:
-    for term, demand in system:
-        yield from map(demand.residual, everywhere(scope, term))
+    guided: bool = False
 
 
 class Solver:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.newton_failures = 0
+        self._newton_failures: Counter[tuple[str, ...]] = Counter()
         self._unknowns = cache(lambda term: problem.unknowns([term]))
         self._degrees = cache(lambda names: Degrees(problem.weights(names)))
 
     def solve(self, draws: Draws, effort: Effort) -> Solution:
-        scope, degenerate = Scope(draws), False
-        for count, constraint in enumerate(self.problem.constraints, start=1):
-            if not all(map(is_zero, _residuals(scope, [constraint]))):
-                scope, zeroed = self._meet(scope, self.problem.constraints[:count], effort)
-                degenerate |= zeroed
-        return Solution(scope, degenerate)
+        constraints = self.problem.constraints
+        scope, degenerate, guided = Scope(draws), False, False
+        for count, constraint in enumerate(constraints, start=1):
+            if not is_met(scope, [constraint]):
+                found = self._meet(scope, constraints[:count], effort)
+                scope = found.scope
+                degenerate, guided = degenerate or found.degenerate, guided or found.guided
+        return Solution(scope, degenerate, guided)
 
-    def _touched(self, system: Sequence[Constraint], names: Sequence[str]) -> list[Constraint]:
-        return [c for c in system if any(name in self._unknowns(c.term) for name in names)]
-
-    def _is_affine(self, system: Sequence[Constraint], names: Sequence[str]) -> bool:
+    def _degree(self, constraints: Sequence[Constraint], names: Sequence[str]) -> float:
         degrees = self._degrees(tuple(names))
-        return all(degrees.of(term) * demand.degree <= 1 for term, demand in system)
+        return max(degrees.of(term) * demand.degree for term, demand in constraints)
 
-    def _meet(self, scope: Scope, system: Sequence[Constraint], effort: Effort) -> Solution:
+    def _meet(self, scope: Scope, constraints: Sequence[Constraint], effort: Effort) -> Solution:
         """Satisfy the last constraint, and keep those before it satisfied."""
-        names = self._candidates(scope, system[-1], effort)
-        affine = [[name] for name in names if self._is_affine(system, [name])]
-        together: list[str] = []
-        for name in dict.fromkeys([*names, *(n for c in system for n in self._unknowns(c.term))]):
-            if self._is_affine(system, [*together, name]):
-                together.append(name)
+        attempt = partial(self._attempt, scope, constraints)
+        names = self._candidates(scope, constraints[-1], effort)
+        linear = self._degree(constraints, names) <= 1
         fallback = None
-        for chosen in affine + [together] * (len(together) > 1):
-            solution = self._attempt(scope, system, chosen, affine=True)
-            if solution and not solution.degenerate:
+        for chosen, method in self._exact_methods(constraints, names, effort, linear):
+            solution = attempt(chosen, method)
+            if solution and not solution.degenerate and not (solution.guided and effort.varied):
                 return solution
             fallback = fallback or solution
-        linear = len(together) >= len(names) and self._is_affine(system, names)
-        if effort.newton and not linear and (effort.persistent or not fallback):
-            choices = [names, *([name] for name in names if [name] not in affine)]
-            if self.newton_failures < _NEWTON_FAILURES:
-                chosen = choices[self.newton_failures % len(choices)]
-                solution = self._attempt(scope, system, chosen, affine=False)
-                if solution and not solution.degenerate:
-                    return solution
-                self.newton_failures += 1
+        hopeful = self._newton_failures.total() < _NEWTON_FAILURES
+        if effort.newton and hopeful and not linear and (effort.persistent or not fallback):
+            chosen = self._for_newton(constraints, names)
+            solution = attempt(chosen, _by_newton)
+            if solution and not solution.degenerate:
+                return solution
+            self._newton_failures[tuple(sorted(chosen))] += 1
         if fallback:
             return fallback
+        culprit = constraints[-1].term
         if linear:
-            raise Undefined("the hypotheses contradict each other", "consistent", system[-1].term)
-        raise Undefined("no point was found that satisfies the premises", "other", system[-1].term)
+            raise Undefined("the hypotheses contradict each other", "consistent", culprit)
+        raise Undefined("no point was found that satisfies the premises", "other", culprit)
 
     def _candidates(self, scope: Scope, constraint: Constraint, effort: Effort) -> list[str]:
         """Cheapest first among the symbols that have as many entries as there are equations."""
         names = list(self._unknowns(constraint.term))
         if effort.varied:
             return scope.draws.choose.sample(names, len(names))
-        needed = sum(len(residual.entries()) for residual in _residuals(scope, [constraint]))
+        needed = sum(len(residual.entries()) for residual in residuals(scope, [constraint]))
         entries = dict.fromkeys(names, 0)
         for (name, _), value in scope.seen.items():
             if name in entries:
                 entries[name] += value.nrows() * value.ncols()
         return sorted(names, key=lambda name: (entries[name] < needed, entries[name]))
 
+    def _exact_methods(
+        self, constraints: Sequence[Constraint], names: list[str], effort: Effort, linear: bool
+    ) -> Iterator[tuple[list[str], Method]]:
+        affine = [name for name in names if self._degree(constraints, [name]) <= 1]
+        curved = [name for name in names if name not in affine]
+        lines = [([name], _along_a_line) for name in curved[:_LINES]]
+        if not constraints[-1].term.shape.is_scalar:
+            lines = []
+        # Solving a² = b for b alone would never give an irrational a; for a, it gives both signs.
+        early = effort.varied and names and names[0] in curved
+        yield from lines[:1] if early else ()
+        yield from (([name], self._as_affine) for name in affine)
+        together: list[str] = []
+        for name in dict.fromkeys(
+            [*names, *(n for c in constraints for n in self._unknowns(c[0]))]
+        ):
+            if self._degree(constraints, [*together, name]) <= 1:
+                together.append(name)
+        if len(together) > 1 and together[0] in names:
+            yield together, self._as_affine
+        yield from lines[1:] if early else lines
+        claimed = self.problem.claimed
+        if claimed and not linear and claimed.symbol.name in names:
+            yield [claimed.symbol.name], self._as_claimed
+
+    def _for_newton(self, constraints: Sequence[Constraint], names: list[str]) -> list[str]:
+        """What has failed least. Polynomials come first: a quotient can vanish at infinity."""
+        degrees = {name: self._degree(constraints, [name]) for name in names}
+        choices = [[name for name in names if degrees[name] < inf], names]
+        choices += [[name] for name in names if degrees[name] > 1]
+        return min(filter(None, choices), key=lambda c: self._newton_failures[tuple(sorted(c))])
+
     def _attempt(
-        self, scope: Scope, system: Sequence[Constraint], names: Sequence[str], *, affine: bool
+        self, scope: Scope, constraints: Sequence[Constraint], names: list[str], method: Method
     ) -> Solution | None:
-        system = self._touched(system, names)
-        before = Scope(scope.draws, scope.settled)
-        rows = sum(len(residual.entries()) for residual in _residuals(before, system))
-        start = {member: value for member, value in before.seen.items() if member[0] in names}
-        length = sum(value.nrows() * value.ncols() for value in start.values())
-        if not 0 < length <= _MOST_UNKNOWNS:
-            return None
-
-        def placed(column: Value) -> Scope:
-            return Scope(scope.draws, {**scope.settled, **_unpacked(column, start)})
-
-        def residual(column: Value) -> Value:
-            scope.draws.budget.spend(1 + rows * min(rows, length) // 200)
-            return values.stacked_down(
-                list(map(values.flattened, _residuals(placed(column), system)))
-            )
-
-        column = values.stacked_down([values.flattened(value) for value in start.values()])
-        # The nearest solution is the likeliest to stay positive or definite.
-        bounded = any(
-            name in self._unknowns(f.term) for f in self.problem.inequalities for name in names
-        )
+        touched = [c for c in constraints if any(name in self._unknowns(c.term) for name in names)]
+        fallback = None
         try:
-            if affine:
-                nearest = bounded and scope.draws.choose.random() < 0.7
-                root = equations.affine_root(residual, column, nearest=nearest)
-            else:
-                root = equations.newton_root(residual, column)
-            if root is None or not is_zero(residual(root)):
-                return None
-            return Solution(placed(root), any(map(is_zero, _unpacked(root, start).values())))
-        except Undefined:
-            return None
+            system = System(scope, touched, names)
+            for moved in method(system) if 0 < len(system.moves) <= _MOST_UNKNOWNS else ():
+                # Nothing rests on how the values were found: every constraint is checked again.
+                if is_met(placed := system.placed(moved), constraints):
+                    zeroed = any(map(is_zero, moved.values()))
+                    fallback = Solution(placed, zeroed, method == self._as_claimed)
+                    if not zeroed:
+                        break
+        except OverBudget:
+            raise
+        except (Undefined, Unsupported):
+            pass
+        return fallback
+
+    def _as_affine(self, system: System) -> Iterator[Values]:
+        # The nearest solution is the likeliest to stay positive or definite.
+        bounded = {name for f in self.problem.inequalities for name in self._unknowns(f.term)}
+        nearest = any(name in bounded for name, _ in system.start)
+        nearest = nearest and system.scope.draws.choose.random() < 0.7
+        if (step := equations.affine_root(system, nearest=nearest)) is not None:
+            yield system.moved(step)
+
+    def _as_claimed(self, system: System) -> Iterator[Values]:
+        """The value that the claim gives its symbol, or the multiple of it that a slip misses."""
+        assert self.problem.claimed
+        (member,), value = system.start, system.scope.value(self.problem.claimed.value)
+        yield {member: value}
+        misses = system.residual_at({member: value}).entries()
+        worst = max(range(len(misses)), key=lambda k: abs(misses[k]))
+
+        def multiple(factor: values.Real) -> Values:
+            return {member: values.scaled(value, factor)}
+
+        roots = equations.roots_on_a_line(lambda t: system.residual_at(multiple(t))[worst, 0])
+        yield from (multiple(root) for root in roots if type(root) is fmpq)
 
 
-def _unpacked(column: Value, like: dict[Member, Matrix]) -> dict[Member, Value]:
-    unpacked, first = {}, 0
-    for member, value in like.items():
-        rows, columns = values.dimensions(value)
-        part = values.submatrix(column, range(first, first + rows * columns), [0])
-        unpacked[member] = values.reshaped(part, rows, columns)
-        first += rows * columns
-    return unpacked
+def _along_a_line(system: System) -> Iterator[Values]:
+    """One equation is solved for one entry. Newton's method certifies an irrational root."""
+    if system.miss.nrows() > 1:
+        return
+    choose, count = system.scope.draws.choose, len(system.moves)
+    along = values.unit(count, 1, choose.randrange(count), 0)
+    roots = equations.roots_on_a_line(lambda t: system.residual(along * t)[0, 0])
+    for root in choose.sample(roots, len(roots)):
+        step = values.scaled(along, root)
+        if type(root) is fmpq or (step := equations.newton_root(system, step)) is not None:
+            yield system.moved(step)
+
+
+def _by_newton(system: System) -> Iterator[Values]:
+    if (step := equations.newton_root(system, values.zeros(len(system.moves), 1))) is not None:
+        yield system.moved(step)

@@ -11,6 +11,16 @@ _TRANSCENDENTAL = (terms.Apply, terms.Softmax, terms.LogSumExp, terms.GaussianDe
 _PLAIN = frozenset([terms.Product, terms.Add, terms.Negate, terms.Transpose, terms.Number])
 
 
+def _may_have_corner(term: Term) -> bool:
+    """Only then can a claim hold throughout one region and fail in another."""
+    match term:
+        case terms.Apply(function):
+            return function in ("abs", "sign", "relu", "sqrt", "log")
+        case terms.Power(_, exponent) | terms.HadamardPower(_, exponent):
+            return (power := terms.rational(exponent)) is None or power.denominator > 1
+    return isinstance(term, terms.Norm)
+
+
 class Survey:
     """`full_rank` holds the terms whose columns have to be independent."""
 
@@ -20,7 +30,7 @@ class Survey:
         self.sizes: dict[Size, None] = {}
         self.orders: list[SizeOrder] = []
         self.full_rank: list[Term] = []
-        self.transcendental = self.has_moments = self.has_indices = False
+        self.transcendental = self.has_corners = self.has_moments = self.has_indices = False
         self._visited: dict[int, Term] = {}
         self.add(roots)
 
@@ -58,6 +68,7 @@ class Survey:
             case terms.Expectation() | terms.Covariance():
                 self.has_moments = True
         self.transcendental |= isinstance(term, _TRANSCENDENTAL)
+        self.has_corners |= _may_have_corner(term)
         self._note_sizes(term.values)
 
     def _note_sizes(self, fields: Iterable[object]) -> None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from flint import arb
 
 from symderive.evaluate import properties, values
-from symderive.evaluate.obstacles import Undefined
-from symderive.evaluate.operators import OutOfRange
+from symderive.evaluate.draws import Member
+from symderive.evaluate.obstacles import OutOfRange, Undefined
 from symderive.evaluate.outcomes import Counterexample, Table
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.scope import Scope
-from symderive.evaluate.solving import Solution, everywhere
+from symderive.evaluate.solving import Solution
 from symderive.evaluate.values import Matrix, Real
 from symderive.terms import Index, Shifted, Symbol, free_indices, subterms
 
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
 
 
 class Match(NamedTuple):
-    """`vacuous`: a symbol had to be made 0, and both sides vanished with it."""
+    """`vacuous`: the point was made to fit the claim, or both sides vanished with a symbol."""
 
     vacuous: bool
 
@@ -48,6 +48,7 @@ class Trial:
 
     def run(self, solution: Solution) -> Difference | Match:
         compared, vacuous = False, solution.degenerate
+        reached = set(solution.scope.seen)
         for scope in solution.scope.everywhere(self.indices):
             # Hypotheses say nothing of the members beyond the ends of a family.
             if not all(
@@ -59,17 +60,26 @@ class Trial:
             except OutOfRange:
                 continue
             if not values.agree(left, right):
+                self._require_reach(scope.seen.keys() - reached)
                 self._require_denials(solution.scope)
                 return Difference(scope, left, right)
             compared = True
             vacuous = vacuous and properties.is_zero(left)
         if not compared:
             raise Undefined("an index runs past the end of its matrix")
-        return Match(vacuous)
+        return Match(vacuous or solution.guided)
+
+    def _require_reach(self, unreached: set[Member]) -> None:
+        """x_{t+1} = A x_t is kept from t = 1, but its author may well mean it from t = 0."""
+        for name, _ in unreached:
+            if name in self.problem.recurring:
+                raise Undefined(
+                    "the step uses members of a family beyond those that a premise ties"
+                )
 
     def _require_denials(self, scope: Scope) -> None:
         for fact in self.problem.denied:
-            if all(properties.holds(fact.property, v) for v in everywhere(scope, fact.term)):
+            if all(properties.holds(fact.property, v) for v in scope.values_of(fact.term)):
                 reason = (
                     f"the sides differ only where a term is {fact.property}, which is ruled out"
                 )
@@ -77,17 +87,19 @@ class Trial:
 
 
 def shown_values(scope: Scope) -> dict[str, Matrix]:
-    """The symbols that were used, in reading order, by their names in LaTeX."""
+    """The symbols that were used, in reading order, then the values of unknown functions."""
     places = {name: place for place, name in enumerate(scope.draws.problem.survey.symbols)}
     functions = scope.draws.problem.survey.functions
     members = [member for member in scope.seen if member[0] not in functions]
-    shown = {}
-    for member in sorted(members, key=lambda key: (places.get(key[0], len(places)), key)):
-        name, positions = member
-        for number, position in enumerate(positions, start=1):
-            name = name.replace(f"#{number}", str(position))
-        shown[name] = scope.seen[member]
-    return shown
+    members.sort(key=lambda key: (places.get(key[0], len(places)), key))
+    shown = {_filled(*member): scope.seen[member] for member in members}
+    return shown | {_filled(*call): value for call, value in scope.calls.items()}
+
+
+def _filled(template: str, parts: tuple[object, ...]) -> str:
+    for number, part in enumerate(parts, start=1):
+        template = template.replace(f"#{number}", str(part))
+    return template
 
 
 def _text(number: Real, digits: int) -> str:
