@@ -110,7 +110,22 @@ class Reader:
         terms = self._read(formulas)[: len(expressions)]
         read = tuple(Equation(*self._read(pair, equal=True)) for pair in pairs)
         variables = dict.fromkeys(self._read([item])[0] for item in unknowns)
-        return Problem(terms, read, tuple(variables))
+        # That z_y is an entry of z needs no step of its own.
+        ties = [one for one in self.context.definitions if _names_own_entry(one)]
+        rest = tuple(one for one in self.context.definitions if one not in ties)
+        self.context = self.context.changed(definitions=rest)
+        return Problem(
+            tuple(t.unfold(term, ties) if ties else term for term in terms),
+            tuple(
+                Equation(*(t.unfold(side, ties) for side in e.values)) if ties else e for e in read
+            ),
+            tuple(t.unfold(variable, ties) for variable in variables),
+        )
+
+
+def _names_own_entry(definition: t.Definition) -> bool:
+    whole = definition.value.operand if isinstance(definition.value, t.Entry) else None
+    return isinstance(whole, Symbol) and whole.name == head_of(definition.symbol.name)
 
 
 def _as_written(unknown: str, terms: Sequence[Term]) -> str:

@@ -136,7 +136,9 @@ class Algebra:
                 return Monomial.of(t.Expectation(unscaled)).scaled(inner.coefficient)
             case t.Diag(operand) | t.DiagonalOf(operand) | t.Vec(operand):
                 inner = self.monomial(operand)
-                if isinstance(term, t.DiagonalOf) and (column := diagonal(inner.factors)):
+                if not inner.coefficient:
+                    return Monomial(shape, Fraction(0))
+                if isinstance(term, t.DiagonalOf) and (column := diagonal(inner)):
                     return self.times(inner.weight, self.monomial(column))
                 outer = Monomial.of(type(term)(written(inner.word)))
                 return inner if shape.is_scalar else self.times(inner.weight, outer)
@@ -274,6 +276,8 @@ class Algebra:
         return self.times(before, Monomial.of(total.changed(body=written(core))), after)
 
     def _hadamard(self, left: Monomial, right: Monomial) -> Monomial:
+        if not (left.coefficient and right.coefficient):
+            return Monomial(left.shape, Fraction(0))
         ones = self.monomial(t.Ones(left.shape))
         if ones in (left.word, right.word):
             word = right.word if left.word == ones else left.word

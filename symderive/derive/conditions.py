@@ -14,6 +14,7 @@ Assumed = Fact | Equation | str
 _IMPLIED_BY = {
     Property.NONZERO: Property.POSITIVE,
     Property.NONNEGATIVE: Property.POSITIVE,
+    Property.POSITIVE_SEMIDEFINITE: Property.POSITIVE_DEFINITE,
     Property.INVERTIBLE: Property.POSITIVE_DEFINITE,
 }
 
@@ -30,7 +31,8 @@ def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
         for item in reversed(stated)
     }
     kept = [item for item in dict.fromkeys(stated) if item in distinct.values()]
-    return worked.changed(assumes=tuple(item for item in kept if not _is_implied(item, kept)))
+    known = [*kept, *facts]
+    return worked.changed(assumes=tuple(item for item in kept if not _is_implied(item, known)))
 
 
 def conditions(value: Term, facts: Sequence[Fact]) -> list[Fact]:
@@ -91,6 +93,6 @@ def _is_implied(item: Assumed, items: Sequence[Assumed]) -> bool:
     if not isinstance(item, Fact):
         return False
     stronger = [Fact(item.term, _IMPLIED_BY[item.property])] if item.property in _IMPLIED_BY else []
-    if isinstance(item.term, t.Entry) and item.property in _IMPLIED_BY.values():
+    if isinstance(item.term, t.Entry) and item.property in (Property.POSITIVE, Property.NONZERO):
         stronger.append(Fact(item.term.operand, item.property))
     return any(fact in items for fact in stronger)

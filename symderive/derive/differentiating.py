@@ -158,8 +158,8 @@ class Differentiation:
         self, chain: Chain, simplest: Callable[[Algebra, Term], Term] = shortest
     ) -> Chain:
         gathered = self.algebra.tidy(without_indices(self.algebra, chain.end))
-        if _has_basis(gathered) and (whole := simplify(gathered, self.context)):
-            gathered = gathered if _has_basis(whole) else self.algebra.tidy(whole)
+        if _sums_a_basis(gathered) and (whole := simplify(gathered, self.context)):
+            gathered = gathered if _sums_a_basis(whole) else self.algebra.tidy(whole)
         if gathered != self.algebra.tidy(chain.end):
             chain.add(shortest(self.algebra, gathered), "write the sum in matrix form")
         chain.use(self.context.facts, Algebra.tidy)
@@ -172,8 +172,9 @@ class Differentiation:
         return chain
 
 
-def _has_basis(term: Term) -> bool:
-    return any(isinstance(part, t.Basis) for part in t.subterms(term))
+def _sums_a_basis(term: Term) -> bool:
+    sums = (part for part in t.subterms(term) if isinstance(part, t.SumOver))
+    return any(isinstance(part, t.Basis) for total in sums for part in t.subterms(total))
 
 
 def _lateness(rule: str) -> int:

@@ -123,13 +123,15 @@ def links(term: Term) -> list[Term]:
     return found
 
 
-def diagonal(factors: Sequence[Term]) -> Term | None:
-    """The diagonal of diag(v) or of an outer product, with no matrix formed."""
-    match factors:
+def diagonal(matrix: Monomial) -> Term | None:
+    """The diagonal of the word, if it is I, diag(v) or an outer product."""
+    match factors := matrix.factors:
+        case []:
+            return t.Ones(Shape.of(matrix.shape.rows))
         case [t.Diag(column)] if column.shape.columns == t.ONE:
             return column
-        case [t.Transpose(matrix)]:
-            return t.DiagonalOf(matrix)
+        case [t.Transpose(operand)]:
+            return t.DiagonalOf(operand)
     for place, factor in enumerate(factors[1:], 1):
         if factor.shape.rows == t.ONE:
             return t.Hadamard(chain(factors[:place]), t.Transpose(chain(factors[place:])))

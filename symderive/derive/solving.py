@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
 from symderive.derive.conditions import conditions, with_conditions
 from symderive.derive.dependence import degree, mentions
-from symderive.derive.derivatives import require_sound
 from symderive.derive.expanding import expanded
 from symderive.derive.factoring import shortest
 from symderive.derive.isolating import Isolation
-from symderive.derive.lines import Worked
+from symderive.derive.lines import FAILED, Line, Worked
 from symderive.derive.monomials import length
 from symderive.derive.naming import with_distinct_indices
 from symderive.derive.preparing import spelled_out
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
+from symderive.judge.verdicts import Verdict
 from symderive.terms import Context, Equation, Symbol, Term
 
 
@@ -41,17 +42,37 @@ def write_solution(
     wanted: Sequence[Symbol],
 ) -> list[Term]:
     """The values of the wanted unknowns, or none if there is no closed form."""
-    solved = _eliminated(writer, list(equations), list(unknowns))
+    draft = Writer(writer.context, writer.lines)
+    values = _substituted_back(draft, _eliminated(draft, list(equations), list(unknowns)), wanted)
+    added = draft.lines[len(writer.lines) :]
+    confirmed = list(takewhile(_is_confirmed, added))
+    writer.lines += confirmed
+    if len(confirmed) < len(added) and values:
+        writer.say("No closed form was found: the equation may have no solution.")
+        return []
+    writer.suppose(draft.supposed)
+    writer.lead = draft.lead
+    return values
+
+
+def _is_confirmed(line: Line) -> bool:
+    """An equation that no point satisfies leaves a step unchecked, but so does one of moments."""
+    verdict = line.judgement.verdict
+    return verdict not in FAILED and (verdict != Verdict.UNCHECKED or bool(line.context.randoms))
+
+
+def _substituted_back(
+    writer: Writer, solved: list[tuple[Symbol, Term]], wanted: Sequence[Symbol]
+) -> list[Term]:
     algebra = Algebra(writer.context.facts)
     values: dict[Symbol, Term] = {}
     for unknown, value in reversed(solved):
         known = [other for other in values if mentions(value, other)]
-        closed = shortest(algebra, _bound(value, values))
+        closed = shortest(algebra, _bound(value, values)) if known else value
         if known and any(target not in values for target in wanted):
             premises = [*(Equation(k, values[k]) for k in known), Equation(unknown, value)]
             writer.consequence(Equation(unknown, closed), ("substitute back",), premises)
-        values[unknown] = closed if known else value
-    require_sound(writer)
+        values[unknown] = closed
     return [values[unknown] for unknown in wanted] if solved else []
 
 
