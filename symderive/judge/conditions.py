@@ -37,7 +37,7 @@ def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
     facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
     choices = (needs for count in range(most) for needs in combinations(facts, count + 1))
     dead_ends = 0
-    for needs in islice(choices, _MOST_TRIED):
+    for needs in islice(choices, _MOST_TRIED // (3 if inquiry.context.premises else 1)):
         context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
         granted = Inquiry(inquiry.claim, context)
         dead_ends += isinstance(granted.first_look, NoPoint) and not granted.first_look.impossible
@@ -109,12 +109,11 @@ def _properties(symbol: Symbol) -> tuple[Property, ...]:
 def _is_excuse(needs: tuple[Fact, ...], context: Context, inquiry: Inquiry) -> bool:
     """Whether the conditions leave a matrix no choice but I or 0, or a diagonal of signs."""
     defined = context.changed(facts=(*context.facts, *inquiry.presupposed))
-    for fact in needs:
-        matrix = fact.term
-        if not matrix.shape.is_vector and matrix.shape.is_square:
-            forced = [t.Identity(matrix.shape.rows), t.Zero(matrix.shape)]
-            forced += [t.Diag(t.DiagonalOf(matrix))] * (fact.property is not Property.INVERTIBLE)
-            outcomes = (evaluated(Equation(matrix, x), defined, shrink=False) for x in forced)
-            if not all(isinstance(outcome, Counterexample) for outcome in outcomes):
+    for matrix, offered in (fact.values for fact in needs):
+        if matrix.shape.is_square and not matrix.shape.is_scalar:
+            rank_only = offered is Property.INVERTIBLE
+            forced = t.Identity(matrix.shape.rows) if rank_only else t.Diag(t.DiagonalOf(matrix))
+            outcome = evaluated(Equation(matrix, forced), defined, thorough=False, shrink=False)
+            if not isinstance(outcome, Counterexample):
                 return True
     return False
