@@ -136,9 +136,12 @@ class _Comparison:
         if generic is None or not self.problem.constraints:
             return
         sizes = next(self.sizing.smaller_than(generic), generic)
-        for pool in islice(cycle((BITS, DIGITS)), _SMALL_POINTS):
+        singular = dict.fromkeys(self.problem.survey.symbols, Style.DEFICIENT)
+        kinds = cycle([(BITS, None), (DIGITS, None), (BITS, singular)])
+        for pool, styles in islice(kinds, _SMALL_POINTS):
             try:
-                result = self.trial.run(self.search.complete(self.search.draws(sizes, pool), None))
+                draws = self.search.draws(sizes, pool, styles)
+                result = self.trial.run(self.search.complete(draws, None))
             except Undefined:
                 continue
             if isinstance(result, Match):

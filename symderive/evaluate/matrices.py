@@ -26,6 +26,7 @@ class Style(Enum):
     LARGE = auto()
     NATURAL = auto()
     DEFINITE = auto()
+    DOMINANT = auto()
     DEFICIENT = auto()
     ZERO = auto()
 
@@ -90,7 +91,9 @@ class Sampler:
             return self._projection(rows, symmetric=bool(held - {Property.IDEMPOTENT}))
         if Property.SKEW in held:
             return self._skew(rows)
-        if held & _SEMIDEFINITE or (self.style is Style.DEFINITE and rows == columns):
+        if self.style is Style.DOMINANT and rows == columns:
+            value = self._gram(rows) + identity(rows) * (4 * rows * max(map(abs, self.pool)) + 1)
+        elif held & _SEMIDEFINITE or (self.style is Style.DEFINITE and rows == columns):
             value = self._gram(rows)
         elif self.style is Style.DEFICIENT and min(rows, columns) > 1:
             rank = min(rows, columns) - 1

@@ -33,7 +33,7 @@ _NEEDS: dict[Property, Need] = {
 # What to try for the symbols of a term that lacked something; the first is the likeliest.
 _REMEDIES: dict[Need, tuple[Style, ...]] = {
     "positive": (Style.POSITIVE, Style.TINY, Style.DEFINITE, Style.LARGE, Style.GENERIC),
-    "definite": (Style.DEFINITE, Style.TINY, Style.DEFINITE, Style.LARGE, Style.GENERIC),
+    "definite": (Style.DEFINITE, Style.DOMINANT, Style.TINY, Style.DOMINANT, Style.GENERIC),
     "other": (Style.GENERIC, Style.NATURAL, Style.POSITIVE, Style.TINY),
     "invertible": (Style.GENERIC,),
     "consistent": (Style.GENERIC,),
@@ -65,8 +65,14 @@ class Search:
         for fact in self.problem.inequalities:
             if not all(map(INEQUALITIES[fact.property], solution.scope.values_of(fact.term))):
                 reason = f"a term that is said to be {fact.property} is not"
-                raise Undefined(reason, _NEEDS.get(fact.property, "invertible"), fact.term)
+                need = _NEEDS.get(fact.property, "invertible")
+                raise Undefined(reason, need, fact.term, *self._deciding(fact.term, solution))
         return solution
+
+    def _deciding(self, term: Term, solution: Solution) -> list[Term]:
+        """If the term holds a symbol that was solved for, the constraints gave it its value."""
+        solved = {name for name, _ in solution.scope.settled} & {*self.problem.unknowns([term])}
+        return [one.term for one in self.problem.constraints] if solved else []
 
     def find(
         self, draws: Draws, goal: Callable[[Solution], Result], effort: Effort, tries: int = TRIES

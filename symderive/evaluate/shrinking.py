@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
+from math import inf
 
 from flint import fmpq, fmpq_mat
 
@@ -17,11 +18,10 @@ from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Trial, shown_values
 from symderive.evaluate.values import Matrix, Real
 
-_WORK = 25_000
+_WORK = 15_000
 _SIZES_TRIED = 5
 _POOLS = (BITS, DIGITS, BITS, DIGITS, DIGITS, DIGITS, DIGITS, DIGITS)
 _ENOUGH = 3
-_MOST_EDITS = 150
 _EXACT = Effort(newton=False)
 
 
@@ -52,7 +52,10 @@ class Shrinking:
         self.search.budget.left = _WORK
         with suppress(OverBudget):
             self._redraw(sizing)
-            self._simplify_entries()
+            cost = inf
+            while self.cost < cost:
+                cost = self.cost
+                self._simplify_entries()
         return self.best
 
     def _offer(self, draws: Draws, effort: Effort, tries: int) -> bool:
@@ -91,27 +94,24 @@ class Shrinking:
 
     def _simplify_entries(self) -> None:
         draws = self.best.scope.draws
-        edits = 0
         for member in [key for key in draws.drawn if key in self.best.scope.seen]:
             value = draws.drawn[member]
             for place in product(range(value.nrows()), range(value.ncols())):
                 for edited in _simpler(draws.drawn[member], *place):
-                    edits += 1
                     before, best = draws.drawn[member], self.best
                     draws.drawn[member] = edited
                     self._offer(draws, _EXACT, 1)
                     if self.best is not best:
                         break
                     draws.drawn[member] = before
-                if edits > _MOST_EDITS:
-                    return
 
 
 def _simpler(value: Matrix, row: int, column: int) -> Iterator[Matrix]:
     """The matrix with a simpler entry, alone or together with its mirror image."""
     mirrored = row != column and value == value.transpose()
-    for entry in map(fmpq, (0, 1, 2, -1)):
-        if _effort_to_read(entry) < _effort_to_read(value[row, column]):
+    old = value[row, column]
+    for entry in map(fmpq, dict.fromkeys((0, 1, 2, -1, -2, int(old / 10), int(old / 2), int(old)))):
+        if _effort_to_read(entry) < _effort_to_read(old):
             edited = fmpq_mat(value)
             edited[row, column] = entry
             if mirrored:
