@@ -21,7 +21,7 @@ from symderive.documents.sources.rewriting import rewritten
 from symderive.errors import SymderiveError
 from symderive.judge.verdicts import Verdict
 from symderive.report.steps import Edit, Report, Step
-from symderive.report.terminal import note_text
+from symderive.report.terminal import alarms, note_text
 from symderive.report.wording import counted, printable
 
 
@@ -51,7 +51,7 @@ def mend(arguments: argparse.Namespace) -> int:
         sys.stdout.buffer.writelines(line for m in mendings.values() for line in _patch(m))
         for note in before.unreadable:
             print(note_text(note), file=sys.stderr)
-        wrong = counted(len(before.failures()), "wrong step")
+        wrong = counted(len(alarms(before)), "alarm")
         print(f"{wrong}, {fixed} with a proved fix", file=sys.stderr)
         return before.exit_code(arguments.strict)
     for path, mending in mendings.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from os.path import commonprefix
 from pathlib import Path
@@ -16,6 +17,9 @@ from symderive.report.steps import Report, Step
 from symderive.report.terminal import in_order
 
 _FONT = "<font>"  # escaped everywhere but in the style sheet
+# A run of anything but plain words, without the punctuation that ends it.
+_PIECE = r"(?!\(?(?:a|[^\W\d_][a-z-]+)[.,;:)]*(?: |$)|\(\w+×)[^ `%]*[^ `%.,;:]"
+_FORMULA = re.compile(rf"(?<![^ ])({_PIECE}(?:,? {_PIECE})*)")
 
 
 class Section(NamedTuple):
@@ -39,6 +43,7 @@ def page(report: Report) -> str:
         lstrip_blocks=True,
     )
     environment.filters["math"] = _typeset
+    environment.filters["prose"] = _with_formulas
     text = environment.get_template("report.html").render(
         report=report,
         sections=_sections(report),
@@ -52,6 +57,17 @@ def page(report: Report) -> str:
 def _typeset(latex: str, source: str | None = None) -> Markup:
     markup = mathml(latex)
     return Markup(markup) if markup else Markup("<code>{}</code>").format(source or latex)
+
+
+def _with_formulas(sentence: str) -> Markup:
+    """A message names formulas among its words. A directive that it offers stays as source."""
+    words, mark, directive = sentence.partition("symderive:")
+    parts = _FORMULA.split(words)
+    shown = (
+        _typeset(part) if place % 2 and re.search(r"[\\^_]", part) else part
+        for place, part in enumerate(parts)
+    )
+    return Markup().join([*shown, mark, directive])
 
 
 def _sections(report: Report) -> list[Section]:

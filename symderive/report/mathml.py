@@ -6,6 +6,7 @@ import base64
 import io
 import logging
 import re
+import unicodedata
 from functools import lru_cache
 from html import escape, unescape
 from importlib.util import find_spec
@@ -60,7 +61,18 @@ def _markup(element: Element) -> str:
     text = escape(
         re.sub(r"&#x[0-9A-Fa-f]+;", lambda entity: unescape(entity[0]), element.text or "")
     )
+    if element.get("mathvariant") == "bold-italic":
+        text = "".join(map(_bold_italic, text))
     return f"<{tag}{attributes}>{text}{''.join(map(_markup, element))}</{tag}>"
+
+
+def _bold_italic(letter: str) -> str:
+    """Chromium draws no variant of a letter but the character that Unicode has for it."""
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL BOLD ITALIC {name}")
+    except KeyError:
+        return letter
 
 
 def math_font(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,12 +13,13 @@ from symderive.latex.lexer import is_word_command, tokenize, untokenize
 from symderive.latex.printer import Style, latex
 from symderive.latex.tokens import Token
 from symderive.report.steps import Edit
-from symderive.terms import Add, Negate, Number, Term, children
+from symderive.terms import Add, Equation, Negate, Number, Term, Transpose, children, subterms
 
 _ROWS = frozenset(["&", "\\\\"])
 _UNSEEN = frozenset(["\\nonumber", "\\notag"])
 _SPACING = frozenset([" ", "~", "\\ ", "\\,", "\\;", "\\:", "\\!", "\\quad", "\\qquad"])
 _TRANSPOSE = r"\^(\{)?(T|\\top|\\intercal|\\(?:math(?:rm|sf)|text(?:rm|sf)?)\{T\})(?(1)\})"
+_BRACKET = re.compile(r"(?:\\(?:left|right|[Bb]igg?[lr]?)\s*)?(?<!\\)([()\[\]])")
 _PLACEHOLDER = "\0"
 
 
@@ -35,9 +36,7 @@ def notation_of(text: str, formulas: Iterable[Sequence[Token]]) -> Notation:
     pattern = re.compile(_TRANSPOSE)
     for tokens in formulas:
         for place, token in enumerate(tokens):
-            if token.text == "'":
-                counts["T", "'"] += 0
-            elif token.text == "^":
+            if token.text == "^":
                 ahead = [t for t in tokens[place : place + 8] if t.text != " "]
                 if match := pattern.match("".join([t.text for t in ahead])):
                     last = ahead[len(tokenize(match[0])) - 1]
@@ -79,9 +78,39 @@ def repair_edit(finding: Finding, text: str, notation: Notation) -> tuple[str, E
         if not start <= pair[0].span[0] < pair[0].span[1] <= end:
             break
         (old, new), (start, end) = pair, pair[0].span
-    printed = _spelled(new, spellings, notation)
-    edit = Edit(*_narrowed(text, start, end, printed), repair.unique)
+    if claim and _writes_primes(claim, text):
+        notation = notation._replace(transpose="'")
+    printed = _with_own_brackets(_spelled(new, spellings, notation), text[start:end])
+    edit = Edit(*_narrowed(text, start, end, printed, notation.transpose), repair.unique)
     return one_line(text[side[0] : edit.start] + edit.text + text[edit.end : side[1]]), edit
+
+
+def _writes_primes(claim: Equation, text: str) -> bool:
+    parts = [*subterms(claim.left), *subterms(claim.right)]
+    return any(isinstance(p, Transpose) and p.span and text[p.span[1] - 1] == "'" for p in parts)
+
+
+def _with_own_brackets(new: str, old: str) -> str:
+    """A bracket whose inside is unchanged keeps its size, its shape and its spacing."""
+    written = {inside: old[start:end] for inside, start, end in _bracketed(old)}
+    parts, reached = [], 0
+    for inside, start, end in sorted(_bracketed(new), key=lambda found: found[1]):
+        if start >= reached and inside in written:
+            parts += [new[reached:start], one_line(written[inside])]
+            reached = end
+    return "".join([*parts, new[reached:]])
+
+
+def _bracketed(source: str) -> Iterator[tuple[str, int, int]]:
+    """Each pair of brackets: its inside without spaces and sizes, and its range."""
+    opened: list[re.Match[str]] = []
+    for bracket in _BRACKET.finditer(source):
+        if bracket[1] in "([":
+            opened.append(bracket)
+        elif opened:
+            first = opened.pop()
+            inside = _BRACKET.sub(r"\1", source[first.end() : bracket.start()])
+            yield "".join(inside.split()), first.start(), bracket.end()
 
 
 def _spellings(term: Term, text: str, side: tuple[int, int]) -> dict[Term, str]:
@@ -136,7 +165,7 @@ def _reused(spellings: dict[Term, str], part: Term) -> str | None:
     return None if isinstance(part, Add | Negate) else spellings.get(part)
 
 
-def _narrowed(text: str, start: int, end: int, new: str) -> tuple[int, int, str]:
+def _narrowed(text: str, start: int, end: int, new: str, suffix: str) -> tuple[int, int, str]:
     """Leave out of the edit what both versions begin and end with, and with it the layout."""
     old_tokens, new_tokens = (
         [token for token in without_layout(tokens) if token.text not in _SPACING]
@@ -149,7 +178,8 @@ def _narrowed(text: str, start: int, end: int, new: str) -> tuple[int, int, str]
     )
     # An insertion or a deletion takes a neighbour along, whose spacing it then shares.
     if head + tail == most:
-        head, tail = (head, tail - 1) if tail else (max(head - 1, 0), tail)
+        is_suffix = head and len(new_tokens) > most and new_tokens[head].text in suffix
+        head, tail = (head, tail - 1) if tail and not is_suffix else (max(head - 1, 0), tail)
     if most == 0:
         return start, end, new
     first, last = old_tokens[head].start, old_tokens[~tail].end

@@ -92,6 +92,7 @@ class Step(Frozen):
             "needs": list(self.needs),
             "counterexample": self.counterexample,
             "fix": self.fix,
+            "fix_side": None if self.fix is None else self.fix_side,
         }
 
     def __bool__(self) -> bool:

@@ -39,6 +39,7 @@ def test_json_has_the_documented_fields_and_a_true_counterexample(check):
     assert step == {
         "file": "a.md", "cell": None, "line": 3, "column": 10, "end_line": 3, "verdict": "refuted",
         "left": "(AB)^T", "right": "A^T B^T", "assumes": [], "needs": [], "fix": "B^T A^T",
+        "fix_side": "right",
     }  # fmt: skip
     assert (report["schema"], report["notes"], report["summary"]["refuted"]) == (1, [], 1)
     A, B, left, right = (

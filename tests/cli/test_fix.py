@@ -33,7 +33,7 @@ def test_a_notebook_keeps_its_layout(check, indent):
 @pytest.mark.parametrize(
     ("wrong", "right"),
     [
-        (r"(A x)\T (A x) = x\T A A x", r"(A x)\T (A x) = x\T A\T A x"),
+        (r"x\T (M v) = v\T M x", r"x\T (M v) = v\T M\T x"),
         (
             r"(\m{A}\m{B})^{-1} = \m{A}^{-1} \m{B}^{-1}",
             r"(\m{A}\m{B})^{-1} = \m{B}^{-1} \m{A}^{-1}",
@@ -47,8 +47,9 @@ def test_a_notebook_keeps_its_layout(check, indent):
 )
 def test_a_fix_keeps_the_authors_macros_and_layout(check, wrong, right):
     def saved(formula):
-        macros = r"\newcommand{\T}{^\top}\newcommand{\m}[1]{#1}"
-        return f"{macros}\n{SHAPES}\\begin{{align}}{formula}\\end{{align}}"
+        macros = r"\newcommand{\T}{^\top}\newcommand{\m}[1]{{#1}}"
+        shapes = r"Let $M \in \mathbb{R}^{n \times k}$ and $v \in \mathbb{R}^k$. " + SHAPES
+        return f"{macros}\n{shapes}\\begin{{align}}{formula}\\end{{align}}"
 
     assert check("a.tex", "--fix", files={"a.tex": saved(wrong)}).code == 0
     assert Path("a.tex").read_text() == saved(right)
@@ -83,7 +84,7 @@ def test_a_failed_write_leaves_the_file_whole(check, monkeypatch):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git to apply the patch")
 def test_a_diff_changes_nothing_and_applies_as_a_patch(check):
     run = check(".", "--diff", files={"my notes/a.md": WRONG.rstrip(), "b.md": RIGHT})
-    assert (run.code, run.err) == (1, "1 wrong step, 1 with a proved fix\n")
+    assert (run.code, run.err) == (1, "1 alarm, 1 with a proved fix\n")
     assert Path("my notes/a.md").read_text() == WRONG.rstrip()
     subprocess.run(["git", "apply"], input=run.out, text=True, check=True)
     assert Path("my notes/a.md").read_text() == RIGHT.rstrip()

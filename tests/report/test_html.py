@@ -24,7 +24,7 @@ HOMEWORK = {
     "unread.ipynb": "{",
 }
 # Does what a reader would, and leaves what it saw in the page.
-READER = """<script>
+READER = """<script>{
 const all = (selector) => [...document.querySelectorAll(selector)];
 const kinds = () => all("article").filter((card) => card.offsetHeight).map((c) => c.dataset.kind);
 const seen = {every: kinds(), images: document.images.length, title: document.title};
@@ -41,7 +41,7 @@ seen.found = kinds();
 all("#files a.refuted")[0].click();
 seen.target = document.querySelector(":target").offsetHeight && document.querySelector(":target").innerText;
 document.body.textContent = JSON.stringify(seen);
-</script>"""  # noqa: E501
+}</script>"""  # noqa: E501
 
 
 @pytest.fixture(scope="module")
