@@ -82,18 +82,24 @@ def with_script(base: str, kind: str, script: str) -> str:
 
 
 def unscripted(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
-    """The base, and its scripts from the inside out; `^{(i)T}` is two scripts."""
+    """The base, and its scripts from the inside out; `^{(i)T}` and `^{(i)^T}` are two."""
     scripts: list[tuple[str, Node]] = []
     while node.kind in ("sub", "sup"):
         base, script = node.parts
-        several = node.kind == "sup" and script.kind == "product" and _is_run_of_marks(script)
-        scripts[:0] = [(node.kind, part) for part in (script.parts if several else (script,))]
+        if node.kind == "sup" and script.parts and _is_several(script):
+            scripts[:0] = [("sup", part) for part in script.parts]
+        else:
+            scripts.insert(0, (node.kind, script))
         node = base
     return node, scripts
 
 
-def _is_run_of_marks(script: Node) -> bool:
+def _is_several(script: Node) -> bool:
+    if script.kind not in ("product", "sup"):
+        return False
     first, *rest = script.parts
+    if script.kind == "sup" and first.text == "T":
+        return True
     opens = (
         first.kind == "mark" and first.text not in ("circ", "odot", "otimes") or is_counter(first)
     )
@@ -187,6 +193,7 @@ def templated(base: str, scripts: list[tuple[str, Node]], chosen: set[tuple[int,
     return base
 
 
+@lru_cache(maxsize=8192)
 def template_of(node: Node) -> str | None:
     """The name of the family that `x_i`, `x_1` or `x^{(i)}` would be a member of."""
     base, scripts = unscripted(node)
@@ -220,12 +227,14 @@ def stem(name: str) -> str:
     return head_of(name).rpartition("{")[2].rstrip("}")
 
 
+@lru_cache(maxsize=8192)
 def is_bold(name: str) -> bool:
     """Set in bold, or with an arrow or a line that says the same."""
     head = head_of(name)
     return any(font in head for font in ("\\mathbf", "\\boldsymbol", "\\vec", "\\underline"))
 
 
+@lru_cache(maxsize=8192)
 def is_capital(name: str) -> bool:
     letter = stem(name)
     if letter.startswith("\\"):

@@ -34,11 +34,12 @@ from symderive.terms.unify import resize
 Answers = dict[Question, str]
 
 _MOST_ATTEMPTS = 32
-_MOST_STEPS = 2500
+_MOST_STEPS = 600
 _MOST_READINGS = 8
 # How much later an answer is tried if it is far from the clash, and how much sooner for each
 # change that got the attempt before it further.
 _FAR, _PROGRESS = 2.5, 1.0
+_MOST_FAR_COST = 1.5
 _LONGEST_QUOTE = 60
 
 
@@ -77,14 +78,17 @@ class _Search:
                 or self.steps > _MOST_STEPS
                 and attempts >= _MOST_READINGS
             )
-            if is_rival and (is_spent or len(self.readings) >= _MOST_READINGS):
+            if is_rival and (
+                attempts >= 2 * _MOST_ATTEMPTS or len(self.readings) >= _MOST_READINGS
+            ):
                 return Failure("unreadable", "it can be read in too many ways; add brackets")
-            if is_spent:
+            if is_spent and not is_rival:
                 continue
             attempts += 1
             at, outcome = self.attempt(answers)
             if isinstance(outcome, Reading):
                 best = min(best, outcome.cost)
+                attempts = max(attempts, _MOST_ATTEMPTS - _MOST_READINGS // 2)
                 self.readings.append(outcome)
                 rivals = [question for question in at.decided if question[1] != SHAPE]
                 self.branch(at, rivals, best + MARGIN, 0, is_rival=True)
@@ -109,8 +113,9 @@ class _Search:
             outcome: Reading | Unreadable
             try:
                 values: list[Value] = []
-                for chain in self.chains:
+                for at.chain, chain in enumerate(self.chains):
                     values += equated(at, chain, len(values))
+                at.chain = None
                 outcome = finished(at, self.chains, values)
             except Unreadable as error:
                 outcome = error
@@ -130,7 +135,8 @@ class _Search:
         head_start = _PROGRESS * (at.steps > max(earlier, default=0)) * len(at.answers)
         if isinstance(error, Misfit):
             self.branch(at, near, most, -head_start)
-            self.branch(at, [q for q in at.decided if q not in near], most, _FAR - head_start)
+            far = [question for question in at.decided if question not in near]
+            self.branch(at, far, min(most, at.cost + _MOST_FAR_COST), _FAR - head_start)
         else:
             self.branch(at, [question for question in near if question[1] != SHAPE], most, 0)
 
@@ -167,15 +173,17 @@ class _Search:
         return self.failure(at, error, certain=False)
 
     def failure(self, at: Attempt, error: Unreadable, *, certain: bool) -> Failure:
+        reached = [other.chain for other, _ in self.failures if other.chain is not None]
+        chain = max(reached, default=None)
         offset = at.offset if error.offset is None or at.calling else error.offset
         if not isinstance(error, Misfit):
-            return Failure("unreadable", str(error), offset, at.side)
+            return Failure("unreadable", str(error), offset, at.side, chain)
         quotes = iter([_quoted(at, value) for value in error.values])
         reason = re.sub(r"\{\}", lambda _: next(quotes, "{}"), str(error))
         kind: Literal["ill-shaped", "misfit"] = "misfit"
         if certain and not error.excusable and not at.parameters:
             kind = "ill-shaped"
-        return Failure(kind, reason, offset, at.side)
+        return Failure(kind, reason, offset, at.side, chain)
 
 
 def _rests_on_declarations(at: Attempt) -> bool:

@@ -48,9 +48,11 @@ class Failure(NamedTuple):
     """Why there is no reading. `side` counts the trees given; None means that they disagree.
 
     "ill-shaped" rests on declarations alone, and "misfit" on shapes that were only guessed.
+    `chain` is the first that no attempt got past, if the fault lies in one.
     """
 
     kind: Literal["ill-shaped", "misfit", "unreadable"]
     reason: str
     offset: int | None = None
     side: int | None = None
+    chain: int | None = None

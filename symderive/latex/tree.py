@@ -44,24 +44,21 @@ class Unreadable(SymderiveError):
 class Node:
     """Two nodes are equal if they differ only in place, spacing and the size of brackets."""
 
-    __slots__ = ("_hash", "end", "kind", "parts", "start", "text")
+    __slots__ = ("_form", "_hash", "end", "kind", "parts", "start", "text")
     __match_args__ = ("kind", "text", "parts")
 
     def __init__(
         self, kind: Kind, text: str = "", parts: tuple[Node, ...] = (), start: int = 0, end: int = 0
     ) -> None:
         self.kind, self.text, self.parts, self.start, self.end = kind, text, parts, start, end
-        self._hash = hash((kind, text, parts))
+        self._form: object = (kind, text, *[part._form for part in parts])
+        self._hash: int = hash((kind, text, *[part._hash for part in parts]))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Node)
-            and self._hash == other._hash
-            and (self.kind, self.text, self.parts) == (other.kind, other.text, other.parts)
-        )
+        return type(other) is Node and self._hash == other._hash and self._form == other._form
 
     def __repr__(self) -> str:
         if not self.parts:
@@ -78,7 +75,7 @@ class Node:
 
 
 def spanning(kind: Kind, text: str, *parts: Node) -> Node:
-    start, end = min(part.start for part in parts), max(part.end for part in parts)
+    start, end = min([part.start for part in parts]), max([part.end for part in parts])
     return Node(kind, text, parts, start, end)
 
 

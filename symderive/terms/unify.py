@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import is_
 from typing import Any, TypeVar
 
 from symderive.terms.base import Frozen, Term
@@ -61,13 +62,11 @@ class Unifier:
         one, other = left.letter, right.letter
         if one and other:
             # The younger unknown gives way, so that those of earlier formulas keep their names.
-            for letter, value in sorted(((one, right), (other, left)), key=lambda p: _age(p[0]))[
-                ::-1
-            ]:
-                if is_unknown(letter):
-                    self.bound[letter] = value
-                    return True
-            return False
+            if is_unknown(other) and (not is_unknown(one) or _age(other) > _age(one)):
+                self.bound[other] = left
+            elif is_unknown(one):
+                self.bound[one] = right
+            return is_unknown(one) or is_unknown(other)
         return self._solve(*_without_common(left, right))
 
     def _solve(self, left: Size, right: Size) -> bool:
@@ -133,10 +132,10 @@ def resize(
     def changed(value: Any) -> Any:
         kind = type(value)
         if kind is Size:
-            return size_of(value)
+            return value if value == ONE else size_of(value)
         if kind is tuple or kind is Shape or kind is Index or kind is Shifted:
-            parts = tuple([changed(part) for part in value])
-            if all([a is b for a, b in zip(parts, value, strict=True)]):
+            parts = tuple(map(changed, value))
+            if all(map(is_, parts, value)):
                 return value
             return parts if kind is tuple else kind(*parts)
         if not isinstance(value, Frozen):

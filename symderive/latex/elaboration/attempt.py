@@ -88,6 +88,7 @@ class Attempt:
         self.blamed: list[Question] | None = None
         self.offset: int | None = None
         self.side: int | None = None
+        self.chain: int | None = None
         self.letters_clash = False
         self.entities: dict[str, Entity] = {}
         self.parameters: dict[str, Value] = {}
@@ -97,6 +98,7 @@ class Attempt:
         self.free: dict[str, Index] = {}
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
+        self.written_sizes: list[Size] = []
         self.unlimited: list[Index] = []
         self.labels: set[str] = set()
         self.varied: dict[str, Node] = {}

@@ -88,6 +88,7 @@ def _identity(at: Attempt, script: Node | None, declared: Shape | None) -> Value
             return None
         is_label = script.kind == "name" and script.text.startswith("\\")
         size = size if is_label else named
+    at.written_sizes.append(size)
     return Value(Identity(size), Shape(size, size))
 
 
@@ -103,6 +104,7 @@ def _filled(
             shape = Shape.of(*filter(None, sizes))
         if shape is None or (shape.rows.letters | shape.columns.letters) & at.bound.keys():
             raise outside("an indicator function", script)
+    at.written_sizes += shape or ()
     if meaning == "zero":
         return Value(Zero(shape), shape) if shape else Value(Number(Fraction(0)), SCALAR)
     shape = shape or at.shaped(COLUMN)

@@ -11,6 +11,7 @@ from symderive.latex.elaboration.attempt import (
     ROW,
     SCALAR_KIND,
     Attempt,
+    Entity,
     Misfit,
     Value,
     kind_of,
@@ -37,7 +38,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
         raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
-    numbers = _numbers(at, values, heads)
+    numbers = _numbers(at, heads)
 
     def finish(term: Term) -> Term:
         if isinstance(term, t.Symbol):
@@ -114,7 +115,7 @@ def _settle_moments(at: Attempt) -> None:
         at.doubt("the expectations may be over different things")
 
 
-def _numbers(at: Attempt, values: Sequence[Value], heads: set[str]) -> dict[str, Term]:
+def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:
     """The scalar symbols that are π, or the size of something."""
     scope = at.scope
     scalars = [
@@ -126,7 +127,12 @@ def _numbers(at: Attempt, values: Sequence[Value], heads: set[str]) -> dict[str,
     if "\\pi" in scalars and not ("\\pi" in scope.shapes or "\\pi" in scope.defined | heads):
         found["\\pi"] = t.Pi()
     if any(name != "\\pi" for name in scalars):
-        letters = t.size_letters(*(value.term for value in values)) | (scope.sizes & {"n", "N"})
+        letters = scope.sizes & {"n", "N"}
+        sizes = [
+            size for entity in at.entities.values() for size in (*entity.shape, *entity.ranges)
+        ]
+        for size in {*sizes, *at.written_sizes, *(last for _, last in at.limits)}:
+            letters |= at.sizes.resolve(size).letters | size.letters
         for name in letters.intersection(scalars):
             if name in heads and name not in scope.sizes:
                 continue
@@ -153,6 +159,8 @@ def _definitions(
 def _note_guesses(at: Attempt) -> frozenset[str]:
     """List what was taken for granted of undeclared shapes; returns the names that changed kind."""
     reshaped = set()
+    has_matrices = at.clues.has("matrices") or at.clues.has("blocks")
+    has_matrices |= any(_is_surely_array(at, *pair) for pair in at.entities.items())
     for name, entity in at.entities.items():
         shape, shown = at.sizes.shape(entity.shape), name.replace("#1", "i").replace("#2", "j")
         kind = kind_of(shape)
@@ -168,11 +176,15 @@ def _note_guesses(at: Attempt) -> frozenset[str]:
         if is_shrunk or is_unusual(name, kind) and name not in at.scope.defined:
             at.assumes[f"{shown} is {kind}"] = None
             at.doubt(f"the shapes fit only if {shown} is {kind}; declare it")
-        elif kind == MATRIX and not (
-            at.clues.has("matrices") or is_bold(name) or usage and usage.firm
-        ):
+        elif kind == MATRIX and not has_matrices:
             at.doubt(f"{shown} may be a number and not a matrix; declare it")
     return frozenset(reshaped)
+
+
+def _is_surely_array(at: Attempt, name: str, entity: Entity) -> bool:
+    usage = at.scope.usages.get(name)
+    is_sure = entity.question is None or is_bold(name) or usage is not None and usage.firm
+    return is_sure and not entity.shape.is_scalar
 
 
 def _choices(at: Attempt) -> Iterator[str]:

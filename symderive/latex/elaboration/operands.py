@@ -19,6 +19,7 @@ Operand = tuple[Value, int]
 
 _FIRST, _WHOLE = "acting on one factor", "acting on the whole product"
 _INSIDE, _OUTSIDE = "on the argument", "on the result"
+_ORDERS = ("O", "o", "\\mathcal{O}")
 _STANDARD = ("sigmoid", "softmax", "softplus", "relu")
 
 
@@ -49,6 +50,8 @@ def _after_name(
     if not is_bracket(following):
         return None
     bracket, after = unscripted(following)
+    if base.text in _ORDERS and not _is_taken(at, base.text) and bracket.text == "(":
+        raise outside(f"the order term {base.text}(…)", item)
     primes = 0
     while primes < len(scripts) and scripts[-primes - 1][1].text == "'":
         primes += 1
@@ -83,6 +86,11 @@ def _after_name(
     return with_scripts(at, value, following, [*acting, *after]), place + 2
 
 
+def _is_taken(at: Attempt, name: str) -> bool:
+    """Whether the name is an ordinary symbol here."""
+    return name in at.scope.shapes or name in at.scope.defined or at.clues.has("bare", name)
+
+
 def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
     """The standard function that a letter stands for."""
     scope, name = at.scope, spelt(head)
@@ -90,7 +98,7 @@ def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
         return ""
     if scope.meanings.get(name) in _STANDARD:
         return scope.meanings[name]
-    is_taken = name in scope.shapes or name in scope.defined or at.clues.has("bare", name)
+    is_taken = _is_taken(at, name)
     if name == "\\sigma" and bracket.parts[0].kind != "list" and name not in scope.shapes:
         if not is_taken or name_of(bracket.parts[0]):
             at.presume("\\sigma is the logistic sigmoid")

@@ -28,6 +28,8 @@ _REFUSED = {
 
 def _apart(at: Attempt, node: Node) -> Node | None:
     """Δw as a product, where Δ is a symbol of its own."""
+    if INCREMENT not in spelt(node):
+        return None
     scope, (base, scripted) = at.scope, unscripted(node)
     if not base.text.startswith(INCREMENT):
         return None

@@ -99,6 +99,7 @@ def over(at: Attempt, run: Run, read: Callable[[Node], Value]) -> tuple[Index, V
     at.bound = outer
     if run.last is not None:
         count = run.last.plus(1 - run.first)
+        at.written_sizes.append(count)
         at.same(
             index.size, count, f"the dots stand for {count} items, which does not fit {{}}", value
         )

@@ -65,6 +65,8 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
                 "the exponential of {} is outside what is checked", exponent, excusable=True
             )
         return with_scripts(at, arithmetic.applied(at, "exp", exponent), node, scripts[1:])
+    if node.kind == "sub" and node.parts[0] is base:
+        return symbol_of(at, node, wanted)
     kept = 0
     while kept < len(scripts):
         scripts[kept : kept + 1] = _parted(at, base, scripts[:kept], scripts[kept])
@@ -72,9 +74,7 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
             break
         kept += 1
     if kept == len(scripts):
-        return symbol_of(
-            at, node if scripts == unscripted(node)[1] else rescripted(base, scripts), wanted
-        )
+        return symbol_of(at, rescripted(base, scripts), wanted)
     core, acting = rescripted(base, scripts[:kept]), scripts[kept:]
     term, shape = symbol_of(at, core, _wanted_under(acting, wanted))
     value = Value(term if at.calling else term.at_span(core.start, core.end), shape)
