@@ -9,7 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from symderive.latex import vocabulary as words
-from symderive.latex.lettering import Cursor, letter_piece, read_letters, text_piece, word_piece
+from symderive.latex.lettering import (
+    Cursor,
+    letter_piece,
+    read_letters,
+    read_number,
+    text_piece,
+    word_piece,
+)
 from symderive.latex.names import INCREMENT
 from symderive.latex.pieces import TOO_DEEP, Piece, nest, source_of
 from symderive.latex.tokens import Token
@@ -91,6 +98,12 @@ class _Cleaner(Cursor):
             while self.peek_text() == ".":
                 self.take()
             piece = Piece("dots", "", piece.start, self.end)
+        elif (
+            piece.text == "."
+            and last.kind in ("", "sign", "relation", "infix")
+            and self.is_at_digit()
+        ):
+            piece = read_number(self, piece._replace(text="0."), "")
         elif piece.text == "row":
             self.skip("*")
             if self.at < len(self.raw) and self.raw[self.at].text == "[":

@@ -41,6 +41,9 @@ class Cursor:
                 return piece
         return None
 
+    def is_at_digit(self) -> bool:
+        return self.at < len(self.raw) and _is_digit(self.raw[self.at].text)
+
     def skip(self, text: str) -> bool:
         return self.peek_text() == text and self.take() is not None
 
@@ -85,7 +88,7 @@ def letter_piece(letter: Piece, font: str) -> Piece:
 def read_letters(cursor: Cursor, first: Piece, font: str, script: str) -> list[Piece]:
     """Read the run of letters or of digits that `first` opens."""
     if first.text.isdigit():
-        return [_number(cursor, first, font)]
+        return [read_number(cursor, first, font)]
     run, raw = [first], cursor.raw
     while cursor.at < len(raw) and _is_letter(raw[cursor.at]):
         run.append(raw[cursor.at])
@@ -117,7 +120,7 @@ def _is_word(word: str, cursor: Cursor, font: str, script: str, *, whole: bool) 
     return whole and len(word) > 4 and word[1:].islower() and len({*word} & {*"aeiou"}) > 1
 
 
-def _number(cursor: Cursor, first: Piece, font: str) -> Piece:
+def read_number(cursor: Cursor, first: Piece, font: str) -> Piece:
     digits, raw = first.text, cursor.raw
     while cursor.at < len(raw):
         ahead = [piece.text for piece in raw[cursor.at : cursor.at + 2]] + [""]

@@ -273,9 +273,23 @@ def _environment(piece: Piece) -> Node:
             rows.append(Node("row", "", parsed, piece.start, piece.end))
     if not rows:
         raise Unreadable("this matrix is empty", piece.start)
-    matrix = Node("matrix", "", tuple(rows), piece.start, piece.end)
+    matrix = Node("matrix", "", _without_blank_columns(rows), piece.start, piece.end)
     bars = {"v": "|", "V": "||"}.get(name[0])
     return Node("group", bars, (matrix,), piece.start, piece.end) if bars else matrix
+
+
+def _without_blank_columns(rows: list[Node]) -> tuple[Node, ...]:
+    used = {at for row in rows for at, cell in enumerate(row.parts) if cell.kind != "empty"}
+    return tuple(
+        Node(
+            "row",
+            "",
+            tuple(cell for at, cell in enumerate(row.parts) if at in used),
+            row.start,
+            row.end,
+        )
+        for row in rows
+    )
 
 
 def _without_rules(cell: list[Piece]) -> list[Piece]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from symderive.latex.elaboration.clues import Clues
@@ -93,12 +93,14 @@ class Attempt:
         self.entities: dict[str, Entity] = {}
         self.parameters: dict[str, Value] = {}
         self.calling: list[str] = []
+        self.sides: Sequence[Node] = ()
         self.head: Node | None = None
         self.bound: dict[str, Index | Shifted] = {}
         self.free: dict[str, Index] = {}
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
         self.written_sizes: list[Size] = []
+        self.partitions: dict[Size, list[Size]] = {}
         self.unlimited: list[Index] = []
         self.labels: set[str] = set()
         self.varied: dict[str, Node] = {}
@@ -148,6 +150,11 @@ class Attempt:
 
     def same(self, left: Size, right: Size, complaint: str, *values: Value) -> None:
         """Make two sizes equal, or fail."""
+        if self.partitions and self._are_conformable(left, right):
+            for one, other in zip(self.partitions[left], self.partitions[right], strict=True):
+                self.steps += 1
+                self.same(one, other, complaint, *values)
+            return
         if self.sizes.unify(left, right):
             return
         left, right = self.sizes.resolve(left), self.sizes.resolve(right)
@@ -158,6 +165,18 @@ class Attempt:
         # The text may well say that p is d + 1.
         is_loose = self.letters_clash and len(left.monomials) + len(right.monomials) > 2
         raise Misfit(complaint, *values, excusable=is_loose)
+
+    def _are_conformable(self, left: Size, right: Size) -> bool:
+        """Two matrices of blocks are cut alike, unless the sizes already say otherwise."""
+        ones, others = self.partitions.get(left, ()), self.partitions.get(right, ())
+        if not ones or len(ones) != len(others):
+            return False
+        if self.sizes.resolve(left) == self.sizes.resolve(right):
+            return False
+        return (
+            self.choose("a matrix of blocks", "cut", {"cut alike": 0, "cut otherwise": 5})
+            == "cut alike"
+        )
 
     def _spells_out(self, named: Size, size: Size) -> bool:
         """A matrix that is written out, or in blocks, shows what its size letter stands for."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from symderive import terms as t
 from symderive.latex.elaboration.attempt import Attempt, Misfit, Value, outside
-from symderive.latex.elaboration.clues import clues_in
+from symderive.latex.elaboration.clues import clues_in, free_letters
 from symderive.latex.elaboration.positions import free_index, index_in, shift_in, shifted
 from symderive.latex.names import letter_in, slots_of, spelt, unscripted
 from symderive.latex.spaces import read_size, read_space
@@ -86,7 +86,7 @@ def _related(
         one, other = _letter(left), letter_in(right)
         if one in at.bound and other and other not in at.bound:
             return [Range(other, None, last, left)]
-        is_pair = other and not _is_fixed(at, other) and other not in listed
+        is_pair = other and one < other and not _is_fixed(at, other) and other not in listed
         return [
             *([Range(other, None, last)] if other and is_pair else []),
             Range(one, None, last, right),
@@ -114,12 +114,7 @@ def _related(
 
 def _is_fixed(at: Attempt, letter: str) -> bool:
     """Whether the letter has a value outside the sum that is being read."""
-    if letter in at.bound or letter in at.free:
-        return True
-    sides = [clues_in(side) for side in at.clues.sides]
-    is_used = [any(tag == "at " + letter for tag, _ in side) for side in sides]
-    is_summed = [any(tag == "summed" for tag, _ in side) for side in sides]
-    return any(used and not summed for used, summed in zip(is_used, is_summed, strict=True))
+    return letter in at.bound or any(letter in free_letters(side) for side in at.sides)
 
 
 def _count_of(collection: Node) -> Node:

@@ -33,7 +33,6 @@ class Clues:
     def __init__(self, scope: Scope, chains: Sequence[Sequence[Node]]) -> None:
         nodes = [node for chain in chains for node in chain if not _is_made_up(node)]
         self.own = frozenset().union(*map(clues_in, chains[0]))
-        self.sides = chains[0]
         if scope.functions:
             nodes += _bodies(scope, nodes)
         self.all = frozenset().union(*map(clues_in, nodes))
@@ -86,6 +85,19 @@ def core_of(node: Node) -> tuple[str, tuple[Node, ...]]:
     while kept < len(scripts) and (scripts[kept][0] == "sub" or is_label(scripts[kept][1])):
         kept += 1
     return spelt(rescripted(base, scripts[:kept])), tuple(script for _, script in scripts[kept:])
+
+
+@lru_cache(maxsize=4096)
+def free_letters(node: Node) -> frozenset[str]:
+    """The letters that stand outside the reach of every sum that names them."""
+    if node.kind != "product":
+        own = [node.text] if node.kind == "name" else []
+        return frozenset(own).union(*map(free_letters, node.parts))
+    free: frozenset[str] = frozenset()
+    for part in reversed(node.parts):
+        is_binder = unscripted(part)[0].text in ("sum", "prod")
+        free = free - letters_in(part) if is_binder else free | free_letters(part)
+    return free
 
 
 def is_bracket(node: Node) -> bool:
@@ -171,6 +183,8 @@ class _Finder:
             return
         if not name:
             self.visit(base)
+            if any(kind == "sub" and len(slots_of(script)) == 2 for kind, script in scripts):
+                self.note("matrices")
             acting = tuple(script for kind, script in scripts if kind == "sup")
         elif following is not None and is_bracket(following) and not _acts_first(acting):
             inside = unscripted(following)[0].parts[0]
@@ -204,6 +218,7 @@ class _Finder:
             after = core_of(following)[0] if following is not None else ""
             capitals = any(map(is_capital, letters_in(base)))
             if after and (capitals or is_capital(after) or after == name) or capitals and not name:
+                self.note("matrices")
                 self.note("transposing", text)
                 self.note("transposed by " + text, name)
             elif following is not None and capitals and is_bracket(following):
@@ -214,7 +229,9 @@ class _Finder:
         else:
             if name and script.kind == "number" and not is_capital(name):
                 self.note("scalar", name)
-            elif script.kind == "negate" and any(map(is_capital, letters_in(base))):
+            elif (script.kind == "negate" or text in ("+", "dagger")) and any(
+                map(is_capital, letters_in(base))
+            ):
                 self.note("matrices")
             self.mark("scalar", script)
             self.visit(script)

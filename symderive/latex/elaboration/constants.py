@@ -108,6 +108,7 @@ def _filled(
     if meaning == "zero":
         return Value(Zero(shape), shape) if shape else Value(Number(Fraction(0)), SCALAR)
     shape = shape or at.shaped(COLUMN)
+    at.written_sizes += shape
     return Value(Ones(shape), shape)
 
 

@@ -17,6 +17,7 @@ from symderive.latex.elaboration.attempt import (
     kind_of,
     subject_of,
 )
+from symderive.latex.elaboration.clues import letters_in
 from symderive.latex.elaboration.conventions import tie_by_convention
 from symderive.latex.elaboration.dependence import with_dependence, with_differentials
 from symderive.latex.elaboration.derivatives import JACOBIAN
@@ -27,6 +28,7 @@ from symderive.latex.tree import Node, Unreadable
 from symderive.terms import Size, Term
 from symderive.terms.unify import has_unknown, resize
 
+_SIZE_LETTERS = frozenset("ndND")
 _UNNAMED = Size.of("?")
 
 
@@ -38,6 +40,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
         raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
+    _name_lone_size(at, chains[0], heads)
     numbers = _numbers(at, heads)
 
     def finish(term: Term) -> Term:
@@ -113,6 +116,28 @@ def _settle_moments(at: Attempt) -> None:
         at.assumes[f"every expectation is the same one ({min(over)})"] = None
     if over and len(at.averaged_over) > 1:
         at.doubt("the expectations may be over different things")
+
+
+def _name_lone_size(at: Attempt, claim: Sequence[Node], heads: set[str]) -> None:
+    """In tr(I) = n, with nothing declared, n can only be the one size that there is."""
+    scope, taken = at.scope, at.clues.tagged("limit") | heads | at.varied.keys()
+    letters = [
+        name
+        for name in _SIZE_LETTERS.intersection(at.entities)
+        if at.entities[name].shape.is_scalar
+        and sum(name in letters_in(side) for side in claim) == 1
+        if not (
+            name in scope.shapes or name in scope.sizes or name in scope.defined or name in taken
+        )
+    ]
+    if len(letters) != 1 or len(claim) < 2:
+        return
+    sizes = [size for entity in at.entities.values() for size in (*entity.shape, *entity.ranges)]
+    sizes += [*at.written_sizes, *(index.size for index in at.unlimited)]
+    found = {at.sizes.resolve(size) for size in sizes} - {t.ONE}
+    if len(found) == 1 and has_unknown(size := found.pop()) and size.letter:
+        at.sizes.unify(size, Size.of(letters[0]))
+        at.presume(f"{letters[0]} is the size of the vectors and matrices")
 
 
 def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Literal
 
 from symderive.latex.elaboration.attempt import (
+    ARRAY,
     COLUMN,
     MARGIN,
     ROW,
@@ -18,7 +19,7 @@ from symderive.latex.elaboration.attempt import (
 from symderive.latex.elaboration.constants import is_zero, zero_like
 from symderive.latex.elaboration.runs import is_dots, over, run_in
 from symderive.latex.tree import Node, Unreadable
-from symderive.terms import ONE, Blocks, Number, Ones, Shape, Size, Stack, Zero
+from symderive.terms import ONE, Blocks, Diag, Number, Ones, Shape, Size, Stack, Zero
 
 Direction = Literal["down", "across"]
 
@@ -28,12 +29,41 @@ def matrix_of(at: Attempt, node: Node, wanted: str) -> Value:
     if not any(is_dots(cell) for row in rows for cell in row.parts):
         if len({len(row.parts) for row in rows}) > 1:
             raise Unreadable("the rows of this matrix differ in length", node.start)
-        return _blocks(at, [[_cell(at, cell) for cell in row.parts] for row in rows])
+        kinds = _kinds_of_rows(at, len(rows)) if len(rows[0].parts) == 1 else [""] * len(rows)
+        pairs = zip(rows, kinds, strict=True)
+        return _blocks(at, [[_cell(at, cell, kind) for cell in row.parts] for row, kind in pairs])
+    if (diagonal := _diagonal_of(rows)) is not None:
+        column = line_of(at, diagonal, "down")
+        if column.shape.columns != ONE:
+            raise Misfit(
+                "a run of diagonal blocks such as {} is not checked", column, excusable=True
+            )
+        return Value(Diag(column.term), Shape(column.shape.rows, column.shape.rows))
     return line_of(at, rows, "down", lambda row: line_of(at, row.parts, "across"))
 
 
-def _cell(at: Attempt, node: Node) -> Value:
-    return at.value(Node("number", "0", (), node.start, node.end) if node.kind == "empty" else node)
+def _kinds_of_rows(at: Attempt, count: int) -> list[str]:
+    """A column of blocks is most likely cut as the last matrix of blocks was."""
+    parts = next((parts for parts in reversed(at.partitions.values()) if len(parts) == count), ())
+    return ["" if part == ONE else ARRAY for part in parts] or [""] * count
+
+
+def _diagonal_of(rows: Sequence[Node]) -> list[Node] | None:
+    """The diagonal, if all else is zeros, blanks and dots."""
+    if len(rows) < 3 or any(len(row.parts) <= place for place, row in enumerate(rows)):
+        return None
+    rest = (cell for n, row in enumerate(rows) for m, cell in enumerate(row.parts) if m != n)
+    is_square = max(len(row.parts) for row in rows) == len(rows)
+    if not is_square or not all(
+        cell.kind in ("empty", "dots") or cell.text == "0" for cell in rest
+    ):
+        return None
+    return [row.parts[place] for place, row in enumerate(rows)]
+
+
+def _cell(at: Attempt, node: Node, wanted: str = "") -> Value:
+    zero = Node("number", "0", (), node.start, node.end)
+    return at.value(zero if node.kind == "empty" else node, wanted)
 
 
 def tuple_of(at: Attempt, items: Node, wanted: str) -> Value:
@@ -96,7 +126,11 @@ def _blocks(at: Attempt, grid: list[list[Value]]) -> Value:
         )
         for row, height in zip(grid, tall, strict=True)
     )
-    return Value(Blocks(terms), Shape(reduce(Size.plus, tall), reduce(Size.plus, wide)))
+    shape = Shape(reduce(Size.plus, tall), reduce(Size.plus, wide))
+    at.partitions.update(
+        (size, parts) for size, parts in zip(shape, (tall, wide), strict=True) if parts[1:]
+    )
+    return Value(Blocks(terms), shape)
 
 
 def _common(at: Attempt, line: Sequence[Value], axis: int, complaint: str) -> Size | None:

@@ -69,7 +69,7 @@ def _after_name(
             return None
     if standard := _standard_meaning(at, head, bracket):
         if primes:
-            return _standard_derivative(at, standard, primes, bracket, after), place + 2
+            return _standard_derivative(at, standard, primes, following, wanted), place + 2
         return _function(
             at, items, place, standard, [*acting, *scripts[:1] * (standard == "E")], wanted
         )
@@ -113,12 +113,11 @@ def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
     return ""
 
 
-def _standard_derivative(
-    at: Attempt, name: str, order: int, bracket: Node, after: list[Script]
-) -> Value:
+def _standard_derivative(at: Attempt, name: str, order: int, following: Node, wanted: str) -> Value:
+    bracket, after = unscripted(following)
     if name not in ("sigmoid", "tanh", "softplus") or order > 1:
         raise outside(f"a prime on {name}", bracket)
-    point = at.value(bracket.parts[0])
+    point = at.value(bracket.parts[0], wanted)
     value = functions.function_of_value(
         at, "sigmoid" if name == "softplus" else name, point, bracket
     )
@@ -167,7 +166,7 @@ def _after_operator(
         and [script.text for _, script in scripts] == ["'"]
         and is_bracket(following)
     ):
-        return _standard_derivative(at, name, 1, *unscripted(following)), place + 2
+        return _standard_derivative(at, name, 1, following, wanted), place + 2
     return _function(at, items, place, name, scripts, wanted)
 
 
@@ -332,7 +331,9 @@ def _is_differential(at: Attempt) -> bool:
         return not at.clues.has("last", "d")
     if "d" in scope.shapes or "d" in scope.defined or at.clues.has("last", "d"):
         return False
-    sides = [clues_in(side) for side in at.clues.sides]
+    if at.differentials:
+        return True
+    sides = [clues_in(side) for side in at.sides]
     if len(sides) < 2 or not all(
         ("bare", "d") in side or ("applied", "d") in side for side in sides
     ):

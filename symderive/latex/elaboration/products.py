@@ -140,6 +140,13 @@ def _right_reach(at: Attempt, items: Sequence[Item], place: int) -> int:
         assert isinstance(first, Node) and isinstance(second, Node)
         is_apart = is_operator(second) or first.kind == "group" or not core_of(second)[0]
         options = {_FIRST: 0, _WHOLE: 0.7} if is_apart else {_WHOLE: 0, _FIRST: MARGIN}
+        is_coefficient = (
+            first.kind == "number"
+            and isinstance(top := items[place - 1], Node)
+            and top.kind == "number"
+        )
+        if is_coefficient and (is_apart or whole > end + 1):
+            return end
         if is_apart:
             at.doubt(f"the stroke in {spelt(node_of(items))} may divide by more than one factor")
     subject = node_of(items[max(place - 1, 0) : whole])

@@ -55,9 +55,15 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
         kind = scripts.pop(0)[1] if scripts[0][0] == "sub" else None
         return with_scripts(at, norm_of(at, base, kind), base, scripts)
     if base.kind == "group" and base.text == "<" and scripts[0][0] == "sub":
-        at.averaged_over.add(spelt(scripts.pop(0)[1]))
+        under = scripts.pop(0)[1]
+        if base.parts[0].kind != "list":
+            at.averaged_over.add(spelt(under))
+        elif stem(spelt(under)) not in ("F", "2"):
+            raise outside(f"the inner product with the subscript {spelt(under)}", under)
     if base.kind != "name":
-        return with_scripts(at, at.value(base, _wanted_under(scripts, wanted)), base, scripts)
+        is_open = scripts[0][1].text == "'" and at.scope.prime != "transpose"
+        value = at.value(base, "" if is_open else _wanted_under(scripts, wanted))
+        return with_scripts(at, value, base, scripts)
     if _is_exponential(at, base, scripts):
         exponent = at.value(scripts[0][1])
         if kind_of(exponent.shape) == MATRIX:

@@ -124,7 +124,7 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
 
 def equated(at: Attempt, nodes: Sequence[Node], first_side: int) -> list[Value]:
     """One chain. Its free indices are its own."""
-    at.free = {}
+    at.free, at.sides = {}, nodes
     at.head = nodes[0] if len(nodes) > 1 and name_of(nodes[0]) else None
     since = len(at.consulted)
     read: dict[int, Value] = {}
