@@ -21,6 +21,7 @@ from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
 from symderive.terms.unify import resize
 
 _TRANSPOSE = r"\\top\b|\\intercal\b|\\math(?:sf|rm)\{T\}"
+_STAND_IN = r"\tilde{\Upsilon}"
 _MINIMUM = r"^\s*(?:\\arg\s*)?\\(?:arg)?min_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
 
 
@@ -69,10 +70,25 @@ class Reader:
                 self.style = self.style._replace(transpose=sign[0])
         return terms
 
+    def _matched(self, left: Any, right: Any) -> tuple[Term, ...]:
+        """Two sides of one shape. LaTeX takes what it leaves open, as of I, from the other side."""
+        texts = [side for side in (left, right) if isinstance(side, str)]
+        if len(texts) != 1:
+            return self._read([left, right], equal=True)
+        (settled,) = self._read([right if isinstance(left, str) else left])
+        if t.rational(settled) == 0:
+            return self._read([left, right], equal=True)
+        self.remember(Symbol(_STAND_IN, settled.shape))
+        try:
+            _, term = self._read([_STAND_IN, *texts], equal=True)
+        finally:
+            self.known = [symbol for symbol in self.known if symbol.name != _STAND_IN]
+        return (term, settled) if isinstance(left, str) else (settled, term)
+
     def _sides(self, left: Any, right: Any) -> tuple[Term, ...]:
         """Sides of different shapes are read all the same, for the judge to blame."""
         try:
-            return self._read([left, right], equal=True)
+            return self._matched(left, right)
         except ShapeError:
             return self._read([left, right])
 
@@ -83,7 +99,7 @@ class Reader:
         return Equation(*self._sides(*_pair(item)))
 
     def definition(self, name: Any, value: Any) -> tuple[Symbol, Term]:
-        symbol, term = self._read([name, value], equal=True)
+        symbol, term = self._matched(name, value)
         if not isinstance(symbol, Symbol):
             raise SymderiveError(f"only a symbol can be defined, not {name}")
         return symbol, term
@@ -108,7 +124,7 @@ class Reader:
         names = [_name_of(item) for item in unknowns if isinstance(item, str)]
         self.assume += _entry_declarations(found, {head_of(name) for name in names})
         terms = self._read(formulas)[: len(expressions)]
-        read = tuple(Equation(*self._read(pair, equal=True)) for pair in pairs)
+        read = tuple(Equation(*self._matched(*pair)) for pair in pairs)
         variables = dict.fromkeys(self._read([item])[0] for item in unknowns)
         # That z_y is an entry of z needs no step of its own.
         ties = [one for one in self.context.definitions if _names_own_entry(one)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "shown.\nThe derivative is the gradient of a scalar, or the Jacobian of a vector."
     )
     parser.epilog = _EXAMPLES
+    # A formula may start with a minus sign; argparse allows that only of a "negative number".
+    parser._negative_number_matcher = re.compile(r"-[^-]")
     parser.add_argument("formula", metavar="FORMULA", help="LaTeX, in single quotes")
     parser.add_argument(
         "--wrt",

@@ -98,9 +98,16 @@ def factored(algebra: Algebra, monomials: Sequence[Monomial], shape: Shape) -> T
     if not 1 < len(monomials) <= MOST_GROUPED:
         return plain
     best = min(_regroupings(algebra, monomials), key=_total_length, default=monomials)
-    if _total_length(best) > _total_length(monomials) or len(best) == len(monomials):
+    # An identity matrix that was not there must pay for itself.
+    price = _identities(best) > _identities(monomials)
+    if _total_length(best) + price > _total_length(monomials) or len(best) == len(monomials):
         return plain
     return algebra.tidy(factored(algebra, best, shape))
+
+
+def _identities(monomials: Sequence[Monomial]) -> bool:
+    parts = (part for monomial in monomials for part in t.subterms(written(monomial)))
+    return any(isinstance(part, t.Identity) for part in parts)
 
 
 def _total_length(monomials: Sequence[Monomial]) -> int:

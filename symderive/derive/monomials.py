@@ -202,4 +202,4 @@ def length(term: Term) -> int:
             return inside + 1
         case t.Add() | t.Negate() | t.Transpose() | t.Quotient() | t.Power() | t.Entry():
             return inside
-    return inside + (2 if isinstance(term, t.SumOver | t.Identity) else 1)
+    return inside + (2 if isinstance(term, t.SumOver) else 1)
