@@ -16,11 +16,25 @@ best = lecture.show(
     sd.minimize(ops.norm(A * x - b) ** 2, x, assume=[sp.Q.fullrank(A)]),
     brief=True,
     blanks=[-3, -2],
-    task="Minimise the squared error, and say why the point that you find is a minimum.",
+    task="Minimise the squared error.",
 )
+
+lecture.heading("Why it is the minimum")
+v = sp.MatrixSymbol("v", n, 1)
+error = ops.hold(A * x - b)
+away = sd.Derivation()
+away.say(
+    "We can see this without second derivatives. Take an $x$ that solves the normal equations,"
+)
+away.given((A.T * A * x, A.T * b)).say("and move away from it by any $v$:")
+away.start(ops.norm(A * ops.hold(x + v) - b) ** 2)
+grown = ops.norm(error) ** 2 + ops.norm(A * v) ** 2
+away.equals(grown + 2 * ops.scalar(v.T * A.T * error), "multiply out")
+away.equals(grown, "the normal equations")
+lecture.show(away, blanks=[2], task="Show that no step away from the solution lowers the error.")
 lecture.say("""
-    If the columns of $A$ were dependent, some nonzero $v$ would be sent to zero by $A$, and
-    $x + v$ would fit exactly as well as $x$: no formula could single one of them out.
+    The error grows unless $A v$ is zero. With independent columns, that takes $v$ to be zero;
+    with dependent ones, $x + v$ could fit as well as $x$, and no formula could single one out.
 
     The inverse belongs on the board, not in the program. The solver compiled from this formula
     factors a matrix and solves. Here it is on 50 random equations in 4 unknowns.

@@ -47,7 +47,8 @@ class Derivation:
         if self._opening is None and not self._writer.lines:
             raise SymderiveError("equals continues a chain: begin one with start(expression)")
         left = self._last_expression()
-        claim = Equation(left, self._reader.expression(expression, like=left))
+        right = self._reader.expression(expression, like=left)
+        claim = Equation(self._reader.updated(left), right)
         is_link = self._opening is None and self._writer.lines[-1].kind in ("identity", "link")
         self._prepare().judged(
             "link" if is_link else "identity", claim, _words(reason), self._givens
@@ -71,8 +72,8 @@ class Derivation:
         """An equation that follows from the one before."""
         if not self._writer.lines:
             raise SymderiveError("implies follows an equation: state one with given(equation)")
-        claim, before = self._reader.equation(equation), self._last_equation()
-        writer = self._prepare()
+        claim = self._reader.equation(equation)
+        writer, before = self._prepare(), self._last_equation()
         # Judged from the line before alone if it can be, so that one slip is blamed once.
         alone = writer.context.changed(premises=(*writer.context.premises, before))
         others = [] if is_proved(claim, alone) else [e for e in self._givens if e != before]
@@ -139,7 +140,10 @@ class Derivation:
         """The writer, told what the new line declared and where the caller's script has it."""
         caller = sys._getframe(2)
         self._writer.place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
-        self._writer.context = self._reader.learn(self._writer.context)
+        updated = self._reader.updated
+        self._writer.context = self._reader.learn(updated(self._writer.context))
+        self._writer.lines = list(map(updated, self._writer.lines))
+        self._givens[:] = map(updated, self._givens)
         self._opening = None
         return self._writer
 
@@ -181,7 +185,7 @@ def as_equation(item: Any) -> Any:
 def derivation_of(worked: Worked, reader: Reader) -> Derivation:
     derivation = Derivation()
     worked, letters = with_named_sizes(worked)
-    reader.name_sizes(letters)
+    reader.settle(letters)
     reader.remember(*(side for line in worked.lines for side in line.claim.values))
     derivation._reader, derivation._solved = reader, worked
     derivation._writer = Writer(worked.context, worked.lines)

@@ -18,7 +18,7 @@ from symderive.latex.printer import AS_WRITTEN
 from symderive.latex.printer_names import restyled
 from symderive.latex.tree import Unreadable
 from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
-from symderive.terms.unify import resize
+from symderive.terms.unify import Record, is_unknown, resize
 
 _TRANSPOSE = r"\\top\b|\\intercal\b|\\math(?:sf|rm)\{T\}"
 _STAND_IN = r"\tilde{\Upsilon}"
@@ -38,6 +38,7 @@ class Reader:
         self.known: list[Symbol] = []
         self.context = Context()
         self.style = AS_WRITTEN
+        self._settled: dict[str, Size] = {}
 
     def inherit(self, other: Reader, context: Context) -> None:
         self.names, self.style = other.names, other.style
@@ -52,17 +53,23 @@ class Reader:
     def remember(self, *terms: Term) -> None:
         self.known = t.free_symbols(*self.known, *terms)
 
-    def name_sizes(self, letters: Mapping[str, Size]) -> None:
-        def named(size: Size) -> Size:
-            return size.replace(letters)
+    def settle(self, sizes: Mapping[str, Size]) -> None:
+        """Put sizes in place of some that had no name."""
+        self._settled = {old: size.replace(sizes) for old, size in self._settled.items()}
+        self._settled |= sizes
+        self.known = list(map(self.updated, self.known))
+        self.context = self.updated(self.context)
 
-        self.known = [resize(symbol, named) for symbol in self.known]
-        self.context = resize(self.context, named)
+    def updated(self, record: Record) -> Record:
+        """What was read earlier, with the sizes that later lines have settled."""
+        return resize(record, lambda size: size.replace(self._settled))
 
     def _read(self, items: Sequence[Any], equal: bool = False) -> tuple[Term, ...]:
         terms, context, _ = read_inputs(
             items, self.assume, equal=equal, known=self.known, names=self.names
         )
+        self.settle(dict(_changed_sizes(self.known, terms)))
+        terms = tuple(map(self.updated, terms))
         self.learn(context)
         self.remember(*terms)
         for text in (item for item in items if isinstance(item, str)):
@@ -83,6 +90,7 @@ class Reader:
             _, term = self._read([_STAND_IN, *texts], equal=True)
         finally:
             self.known = [symbol for symbol in self.known if symbol.name != _STAND_IN]
+        settled = self.updated(settled)
         return (term, settled) if isinstance(left, str) else (settled, term)
 
     def _sides(self, left: Any, right: Any) -> tuple[Term, ...]:
@@ -137,6 +145,15 @@ class Reader:
             ),
             tuple(t.unfold(variable, ties) for variable in variables),
         )
+
+
+def _changed_sizes(known: Sequence[Symbol], terms: Sequence[Term]) -> Iterator[tuple[str, Size]]:
+    before = {symbol.name: symbol.shape for symbol in known}
+    for part in (part for term in terms for part in t.subterms(term)):
+        if isinstance(part, Symbol) and part.name in before:
+            for old, new in zip(before[part.name], part.shape, strict=True):
+                if old != new and old.letter and is_unknown(old.letter):
+                    yield old.letter, new
 
 
 def _names_own_entry(definition: t.Definition) -> bool:

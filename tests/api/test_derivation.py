@@ -59,6 +59,13 @@ def test_a_line_takes_its_shape_from_the_one_before():
     assert verdicts(sd.Derivation("A^{-1} A").equals("2I")) == ["refuted"]
 
 
+def test_a_later_line_may_settle_sizes_that_were_open():
+    assert sd.Derivation().given("Ax = b").implies("x = A^{-1} b").steps[1]
+    steps = sd.Derivation(r"\|x\|^2", assume="x vector").equals(r"\sum_{i=1}^n x_i^2")
+    assert verdicts(steps.equals(r"\sum_{i=1}^n x_i")) == ["proved", "refuted"]
+    assert verdicts(sd.Derivation("A B").equals("B A")) == ["refuted"]
+
+
 def test_one_derivation_feeds_the_next():
     assert sd.jacobian(sd.gradient(LOSS, x), x).result == 2 * A.T * A
     assert sd.gradient(LOSS, x).equals("2 A^T (Ax - b)", "factor").steps[-1]
