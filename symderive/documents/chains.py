@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
+from symderive.documents.bench import Bench
 from symderive.documents.cues import Cues
 from symderive.documents.equations import opening
-from symderive.documents.identities import Bench, continuing
-from symderive.documents.learning import Lasting, assume, define, function_named
-from symderive.documents.links import Decision, Line, Link, given
+from symderive.documents.gathering import Question
+from symderive.documents.identities import continuing, resuming
+from symderive.documents.knowledge import Hypothesis
+from symderive.documents.learning import function_named
+from symderive.documents.lines import advanced, close, opened
+from symderive.documents.links import Decision, Effect, Line, Link, given
 from symderive.documents.outline import Slot
-from symderive.documents.trees import is_derivative, is_literal, is_zero, names_of, zero_at
-from symderive.documents.trial import FALSE, Answer, Pair, Question, examine, unchecked
+from symderive.documents.slopes import Slopes
+from symderive.documents.trees import is_literal, is_zero, mentions, names_of
+from symderive.documents.trial import ALARMS, Answer, examine, unchecked
 from symderive.judge.verdicts import Finding, Verdict
 from symderive.latex.names import name_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.statements import Side
 from symderive.latex.tree import Node
-from symderive.terms import Call, Derivative, Optimum, subterms
+from symderive.terms import Derivative, subterms
 
 _EQUALS = ("=", ":=", "=:", "equiv")
-_ALARMS = (*FALSE, Verdict.ILL_SHAPED)
+_DEFINING_NOTES = ("def", "!", "set", "delta", "triangle")
 # How many sentences an equation stays "the one before".
 _REACH = 4
-_MOST_GRADIENTS = 3
 
 
 class Chains:
@@ -31,128 +32,113 @@ class Chains:
         self.known = bench.known
         self.findings = findings
         self.line: Line | None = None
-        self.gradients: dict[Node, Node] = {}
-        self.zeroed_at: int | None = None
+        self.slopes = Slopes(self.known)
+        # The displayed chains by their heads, with what those meant at the time.
+        self.latest: dict[Node, tuple[Line, list[Hypothesis]]] = {}
 
     def new_section(self) -> None:
-        self.gradients, self.zeroed_at = {}, None
-        self.line = self.line and self.line._replace(equation=None, effect="")
-
-    def set_to_zero(self) -> None:
-        self.zeroed_at = self.known.place.sentence
+        self.slopes, self.latest = Slopes(self.known), {}
+        self.line = self.line and self.line._replace(equation=None, earlier=None, effect="")
 
     def take(self, slot: Slot, cues: Cues) -> None:
-        statement = slot.statement
-        before = self.line
-        if before and self.known.place.sentence - before.place.sentence > _REACH:
-            before = before._replace(equation=None)
+        statement, known, before = slot.statement, self.known, self.line
+        if before and known.place.sentence - before.place.sentence > _REACH:
+            before = before._replace(equation=None, earlier=None)
         line = self._continued(slot, cues, before)
+        last = max((n for n, r in enumerate(statement.relations) if r.kind in _EQUALS), default=0)
         pairs = zip(statement.relations, statement.sides, statement.sides[1:], strict=False)
         for number, (relation, left, right) in enumerate(pairs):
             if right.is_missing:
                 continue
-            left = line.last if line else left
             if relation.kind not in _EQUALS:
-                line = (line or self._opened(slot, left))._replace(
-                    last=right, exact=False, equation=None
-                )
+                line = line or opened(known, slot, left)
+                line = line._replace(last=right, exact=False, equation=None, sound=None)
                 continue
-            chained = any(r.kind in _EQUALS for r in statement.relations[number + 1 :])
-            link = Link(relation, left, right, slot, cues, chained)
-            decision = self._decide(link, line, before)
+            link = Link(relation, line.last if line else left, right, slot, cues, number < last)
+            if line is None and (resumed := self._resumed(link)):
+                link, line, decision = resumed
+            else:
+                decision = self._decide(link, line, before)
             self._report(link, decision)
-            line = self._advanced(link, decision, line)
-        if line is None or statement.role in ("range", "remark", "forall"):
+            line = advanced(known, link, decision, line, before)
+        if line is not None and slot.order != "skip":
+            self._finish(line, slot, cues)
+
+    def _finish(self, line: Line, slot: Slot, cues: Cues) -> None:
+        close(self.known, line, cues)
+        if slot.statement.role in ("range", "remark", "forall"):
             return
-        self._close(line, cues)
-        if slot.display or (
-            line.equation and line.effect != "definition" and not self._is_fresh(before)
-        ):
+        self.slopes.note(line)
+        if slot.display and line.head.node is not None:
+            self.latest[line.head.node] = line, self._meaning(line.head.node)
+        above = self.line
+        is_fresh = above and above.slot.display and above.place == self.known.place
+        if slot.display or (line.equation and line.effect != "definition" and not is_fresh):
             self.line = line
 
-    def _is_fresh(self, line: Line | None) -> bool:
-        return (
-            line is not None
-            and line.place.sentence == self.known.place.sentence
-            and line.slot.display
-        )
-
-    def _opened(self, slot: Slot, head: Side) -> Line:
-        return Line(head, head, slot, self.known.place, slot.statement.row)
+    def _meaning(self, head: Node) -> list[Hypothesis]:
+        return self.known.definitions_for(mentions(head), {})
 
     def _continued(self, slot: Slot, cues: Cues, before: Line | None) -> Line | None:
-        """The line that this statement goes on from: by a leading sign, or by the same left side."""
+        """The line that a statement goes on from: by a leading sign, or by the same left side."""
         statement = slot.statement
         first = statement.sides[0]
         if before is None or not statement.relations:
             return None
         if first.is_missing:
             return before
-        if first.node is None or first.node != before.head.node or is_literal(first.node):
-            return None
-        if statement.relations[0].kind != "=" or not before.exact or statement.role:
+        if first.node != before.head.node or not _may_repeat(before, slot):
             return None
         if slot.formula == before.slot.formula:
             is_repeated = statement.relations[0].row > before.row and not cues.system
         else:
-            is_repeated = (
-                slot.display and cues.bare and before.place.section == self.known.place.section
-            )
-        is_update = (name := name_of(first.node)) and any(
-            side.node and name in names_of(side.node) for side in (before.last, statement.sides[1])
-        )
-        return before if is_repeated and not is_update else None
+            is_repeated = cues.bare and before.place.section == self.known.place.section
+        return before if is_repeated else None
+
+    def _resumed(self, link: Link) -> tuple[Link, Line, Decision] | None:
+        """The link as a step from the last formula for the same left side, if it is one."""
+        head = link.left.node
+        if head is None or head not in self.latest or link.right.node is None or link.slot.order:
+            return None
+        line, meaning = self.latest[head]
+        if not _may_repeat(line, link.slot) or meaning != self._meaning(head):
+            return None
+        link = link._replace(left=line.last)
+        decision = None if line.is_false else resuming(self.bench, link)
+        return decision and (link, line, decision)
 
     def _decide(self, link: Link, line: Line | None, before: Line | None) -> Decision:
         left, right, kind = link.left.node, link.right.node, link.relation.kind
-        is_named = left is not None and bool(name_of(left) or function_named(left))
+        is_named = line is None and left is not None and bool(name_of(left) or function_named(left))
+        naming: Effect = "definition" if is_named else ""
         if link.slot.order == "skip":
             return given("skipped")
         if link.slot.statement.role == "range":
             return given("the range of an index")
         if left is None or right is None:
             if link.slot.order == "given":
-                return given("given by a directive", "definition" if is_named and not line else "")
+                return given("given by a directive", naming)
             side = link.left if left is None else link.right
             reason = side.problem or "nothing stands on one side of the sign"
-            effect = "definition" if is_named and line is None else ""
-            return Decision(Answer(unchecked(reason)), "unreadable", effect)  # type: ignore[arg-type]
-        stated = kind != "=" or link.relation.note.strip("\\ ").lower() in (
-            "def",
-            "!",
-            "set",
-            "delta",
-            "triangle",
-        )
-        if stated or link.slot.order == "given":
-            if kind == "=:" or (
-                name_of(right)
-                and not is_literal(right)
-                and not (is_named and line is None)
-                and kind != "="
-            ):
+            return Decision(unchecked(reason), "unreadable", naming)
+        note = link.relation.note.strip("\\ ").lower()
+        if kind != "=" or note in _DEFINING_NOTES or link.slot.order == "given":
+            names_right = kind != "=" and name_of(right) and not is_literal(right)
+            if names_right and (kind == "=:" or not is_named):
                 return given("a definition", "names-right")
-            return (
-                given("a definition", "definition")
-                if is_named and line is None
-                else given("a condition", "premise")
-            )
-        decision = continuing(self.bench, link, line) if line else self._first(link, before)
-        if decision.verdict in FALSE and self._agrees_at_zero(link):
+            if is_named and name_of(left) in names_of(right):
+                return given("an update rule")
+            return given("a definition", naming) if is_named else given("a condition", "premise")
+        if line is not None:
+            decision = continuing(self.bench, link, line)
+        else:
+            zeros = self.slopes.zeros(link)
+            decision = opening(self.bench, link, before, zeros)
+            if decision.derived and zeros:
+                self.slopes.use(link)
+        if decision.answer.is_false and self._agrees_at_zero(link):
             reason = "the two sides differ, but they are zero at the same points"
-            return decision._replace(answer=decision.answer._replace(judgement=unchecked(reason)))
-        return decision
-
-    def _first(self, link: Link, before: Line | None) -> Decision:
-        zeros: list[Pair] = []
-        is_due = self.zeroed_at is not None and self.known.place.sentence - self.zeroed_at <= 2
-        if is_due and (link.slot.display or link.cues.stance not in ("defined", "supposed")):
-            zeros = [(value, zero_at(value)) for value in self.gradients.values()]
-        decision = opening(self.bench, link, before, zeros)
-        if decision.derived and zeros:
-            for pair in zeros[-1:]:
-                assume(self.known, *pair)
-            self.gradients, self.zeroed_at = {}, None
+            return decision._replace(answer=decision.answer.withheld(reason))
         return decision
 
     def _agrees_at_zero(self, link: Link) -> bool:
@@ -168,7 +154,7 @@ class Chains:
         if link.slot.order == "skip":
             return
         verdict, setting = decision.verdict, decision.answer.setting
-        if setting is not None and not setting.reading.reshaped and verdict not in _ALARMS:
+        if setting is not None and not setting.reading.reshaped and verdict not in ALARMS:
             self.known.scope.learn(setting.reading)
         if setting is not None and decision.answer.accepted and _has_jacobian(decision.answer):
             self.known.layout = self.known.layout or setting.reading.layout
@@ -188,92 +174,16 @@ class Chains:
             )
         )
 
-    def _advanced(self, link: Link, decision: Decision, line: Line | None) -> Line:
-        left, right = link.left.node, link.right.node
-        is_false, lasts = decision.verdict in _ALARMS, _lasting(link.slot, link.cues)
-        if left is not None and right is not None:
-            if decision.effect == "premise":
-                assume(self.known, left, right, lasts)
-            elif decision.effect == "names-right":
-                define(self.known, right, left, model=link.relation.kind == "=", lasts=lasts)
-        elif not decision.effect and line is None:
-            readable = [node for node in (left, right) if node is not None]
-            self.known.cloud(
-                names_of(*readable), "a formula that could not be read may constrain it"
-            )
-        is_identity = decision.answer.accepted and not decision.derived
-        pair = (left, right) if left is not None and right is not None else None
-        if line is None:
-            line = self._opened(link.slot, link.left)._replace(
-                effect=decision.effect if decision.effect in ("definition", "model") else "",
-                value=right,
-                equation=None if is_identity else pair,
-                derived=decision.derived,
-            )
-        elif decision.effect == "premise":
-            line = line._replace(equation=pair, exact=False)
-        elif line.exact:
-            if is_false:
-                line = line._replace(value=None, exact=link.relation.kind == "=")
-            elif right is not None and not decision.effect and line.sound is None:
-                if decision.answer.accepted or self._is_vague(line.value):
-                    line = line._replace(value=right)
-            head = line.head.node
-            if (line.equation or is_false) and head is not None and right is not None:
-                line = line._replace(equation=(head, right))
-        return line._replace(
-            last=link.right,
-            slot=link.slot,
-            place=self.known.place,
-            row=link.relation.row,
-            sound=link.left if is_false else None,
-        )
 
-    def _is_vague(self, value: Node | None) -> bool:
-        readings = None if value is None else read(self.known.scope, [value])
-        if readings is None or isinstance(readings, Failure):
-            return True
-        parts = list(subterms(readings[0].terms[0]))
-        return any(
-            isinstance(p, Optimum) or (isinstance(p, Call) and p.body is None) for p in parts
-        )
-
-    def _close(self, line: Line, cues: Cues) -> None:
-        head, last = line.head.node, line.last.node
-        if head is None or line.slot.order == "skip":
-            return
-        if line.effect:
-            lasts = _lasting(line.slot, cues)
-            if (
-                not line.slot.display
-                and line.value
-                and is_literal(line.value)
-                and cues.stance != "defined"
-            ):
-                lasts = "sentence"
-            define(self.known, head, line.value, model=line.effect == "model", lasts=lasts)
-        if last is None:
-            return
-        if is_zero(last) and is_derivative(head):
-            if len(line.slot.statement.sides) == 2 and self.gradients:
-                self.set_to_zero()
-            else:
-                self.gradients, self.zeroed_at = {}, None
-        elif line.exact and (
-            is_derivative(head)
-            or (
-                line.value
-                and line.effect
-                and any(s.node and is_derivative(s.node) for s in line.slot.statement.sides)
-            )
-        ):
-            self.gradients.pop(head, None)
-            self.gradients[head] = last
-            self.gradients = dict(list(self.gradients.items())[-_MOST_GRADIENTS:])
-
-
-def _lasting(slot: Slot, cues: Cues) -> Lasting:
-    return "sentence" if cues.stance == "supposed" and not slot.display else ""
+def _may_repeat(line: Line, slot: Slot) -> bool:
+    """Whether a statement with the head of this line can be a further step of it."""
+    statement, head = slot.statement, line.head.node
+    if head is None or is_literal(head) or not (line.exact and slot.display) or statement.role:
+        return False
+    values = [node for side in (line.last, statement.sides[1]) if (node := side.node)]
+    is_update = name_of(head) in names_of(*values)
+    is_condition = any(map(is_zero, values[1:])) and not line.is_worked
+    return statement.relations[0].kind == "=" and not is_update and not is_condition
 
 
 def _has_jacobian(answer: Answer) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from symderive.documents.knowledge import Hypothesis, Knowledge
-from symderive.documents.moments import randoms_of
+from symderive.documents.knowledge import EQUATIONS, Hypothesis, Knowledge
+from symderive.documents.moments import is_moment, randoms_of
 from symderive.latex.readings import Reading
 from symderive.latex.spaces import read_size
 from symderive.terms import (
@@ -37,6 +37,7 @@ class Setting(NamedTuple):
     """A claim under one reading. `lean` lacks the premises that only `full` holds.
 
     `sources` are the hypotheses behind the context, and `assumes` what a proof must list.
+    `unmet` says why the premises had to be left out.
     """
 
     claim: Equation
@@ -46,6 +47,7 @@ class Setting(NamedTuple):
     sources: tuple[Hypothesis, ...] = ()
     assumes: tuple[Equation | str, ...] = ()
     guessed: str = ""
+    unmet: str = ""
 
 
 def binds(terms: Iterable[Term]) -> bool:
@@ -79,7 +81,7 @@ def setting_of(
             elif all(definition.symbol != other.symbol for other in definitions):
                 definitions.append(definition)
                 origin[definition] = hypothesis
-        elif hypothesis.kind == "premise":
+        elif hypothesis.kind in EQUATIONS:
             equations.append((hypothesis, Equation(*terms)))
     equations = _constraining(equations, claim, previous, definitions, own)
     premises = [equation for _, equation in equations]
@@ -95,8 +97,7 @@ def setting_of(
         kept = [
             (h, fact)
             for h, fact in facts
-            if free_names(fact.term) <= names
-            and not (lean and isinstance(fact.term, Symbol) and fact.term.name in defined)
+            if free_names(fact.term) <= names and not (lean and _is_result(fact, defined))
         ]
         built = Context(
             facts=tuple(fact for h, fact in kept if h.kind != "denied"),
@@ -126,6 +127,13 @@ def setting_of(
     )
 
 
+def _is_result(fact: Fact, defined: set[str]) -> bool:
+    """Whether the text may have derived the property, from more than is known here."""
+    if isinstance(fact.term, Symbol):
+        return fact.term.name in defined
+    return binds([fact.term]) or any(map(is_moment, subterms(fact.term)))
+
+
 def reach(terms: Iterable[Term], definitions: Sequence[Definition]) -> frozenset[str]:
     """The names in the terms, and in the definitions that those call on."""
     names = frozenset().union(*map(free_names, terms))
@@ -138,6 +146,38 @@ def reach(terms: Iterable[Term], definitions: Sequence[Definition]) -> frozenset
 
 def free_of_definitions(terms: Iterable[Term], definitions: Sequence[Definition]) -> frozenset[str]:
     return reach(terms, definitions) - {definition.symbol.name for definition in definitions}
+
+
+class Sides(NamedTuple):
+    """The undefined names that each side of a claim rests on."""
+
+    left: frozenset[str]
+    right: frozenset[str]
+
+    @property
+    def both(self) -> frozenset[str]:
+        return self.left | self.right
+
+    @property
+    def lonely(self) -> frozenset[str]:
+        return self.left ^ self.right
+
+
+def sides_of(setting: Setting, equation: Equation | None = None) -> Sides:
+    context = setting.full
+    found = []
+    for side in (equation or setting.claim).values:
+        names = free_of_definitions([side], context.definitions)
+        moments = [
+            term
+            for random in context.randoms
+            if random.symbol.name in names
+            for term in (random.mean, random.covariance)
+            if term is not None
+        ]
+        names |= free_of_definitions(moments, context.definitions)
+        found.append(names - {random.symbol.name for random in context.randoms})
+    return Sides(*found)
 
 
 def as_definition(left: Term, value: Term) -> Definition | None:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symderive.documents.outline import Sentence, Slot, Word
 from symderive.documents.phrases import plain
 from symderive.documents.vocabulary import words
+from symderive.latex.names import name_of
 
 Stance = Literal["", "asserted", "stated", "defined", "imposed", "supposed", "denied"]
 
+NOT_CLAIMED = ("defined", "imposed", "supposed")
+
+_COMPARISONS = {"=", "!=", "<", ">", "<=", ">="}
 _STANCES: dict[Stance, frozenset[str]] = {
     "asserted": words(
         "then thus hence therefore so get gets obtain obtains obtained gives give giving yields "
@@ -51,21 +55,40 @@ _REARRANGING = (
 )
 _SYSTEMS = words("system systems simultaneous simultaneously coupled conditions constraints kkt")
 # These may bring in knowledge that no formula states.
-_APPEALS = words(
+_OPTIMALITY = words(
     "optimal optimum optimality minimum minimiser minimizer minimizes minimises maximum maximizes "
-    "maximises best solution stationary equilibrium steady converges convergence limit "
-    "perpendicular orthogonality orthonormality eigenvector eigenvectors eigenvalue eigenvalues "
-    "independence uncorrelated vanish vanishes ignore ignoring ignored neglect neglecting drop "
-    "dropping dropped omit omitting absorb absorbing absorbed approximately approximation "
-    "approximate proportional einstein convention abuse broadcasting"
+    "maximises best solution stationary"
 )
+_APPEALS = words(
+    "equilibrium steady converges convergence limit perpendicular orthogonality orthonormality "
+    "eigenvector eigenvectors eigenvalue eigenvalues independence uncorrelated vanishes commute "
+    "commutes commuting commutative symmetry invariance invariant centred centered einstein "
+    "convention abuse broadcasting special"
+)
+# With these, the sides are not meant to be quite equal.
+_LOOSENESS = (
+    r"\b(?:ignor\w+|neglect\w*|drop\w*|omit\w*|absorb\w*|discard\w*|approximat\w+|rescal\w+"
+    r"|modulo|mod|proportional|negligible|up to|(?<=up to )sign|(?<=up to a )sign|roughly"
+    r"|linearis\w+|lineariz\w+|(?:first|second) order(?! (?:\w+ )?condition)|field with)\b"
+)
+_QUESTIONING = (
+    r"\b(?:true or false|prove or disprove|is it true|what is wrong|(?:find|spot) the (?:error|"
+    r"mistake|flaw)|guess\w*|naive\w*|might (?:think|expect|hope)|common (?:error|mistake)s?"
+    r"|fallac\w+|wrong|nonsense)\b"
+)
+_VERDICTS = words("false wrong incorrect no")
+_POINTERS = words("following follows below these")
+_DECLARING = words("let suppose assume consider take fix given define")
+_WINDOW = 80
 
 
 class Cues(NamedTuple):
-    """`appeal` is a nearby word that may justify the step by something that was not read.
+    """`appeal` and `optimality` are nearby words that may justify a step by something unread.
 
-    `bare` says that no word stands between this formula and the display before it, `inside`
-    that the nearest words are in the formula itself, and `explains` that "where" comes before.
+    `loosely` is a word by which the sides need not be equal, and `provisos` are the names that
+    the sentence restricts, as in "if i ≠ j". `bare` says that no word stands between this formula
+    and the display before it, `unannounced` that none leads up to it, `inside` that the nearest
+    words are in the formula itself, and `explains` that "where" comes before.
     """
 
     stance: Stance = ""
@@ -74,38 +97,94 @@ class Cues(NamedTuple):
     system: bool = False
     modelling: bool = False
     appeal: str = ""
+    optimality: str = ""
+    loosely: str = ""
+    cites: bool = False
+    doubted: bool = False
+    provisos: frozenset[str] = frozenset()
     bare: bool = False
+    unannounced: bool = False
     inside: bool = False
     explains: bool = False
 
 
-def cues_of(sentence: Sentence, place: int, before: Sentence | None) -> Cues:
-    slot = sentence.words[place]
+def cues_in(
+    sentence: Sentence, before: Sentence | None, after: Sentence | None
+) -> Iterator[tuple[Slot, Cues]]:
+    """Statements that stand side by side in a formula share their cues."""
+    cues, provisos = Cues(), _provisos(sentence)
+    for place, slot in sentence.slots():
+        if not (place and _is_beside(sentence.words[place - 1], slot)):
+            is_needed = slot.statement.relations or slot.display or _is_beside_next(sentence, place)
+            cues = _cues(sentence, place, before, after) if is_needed else Cues()
+        yield slot, cues._replace(provisos=provisos)
+
+
+def _is_beside_next(sentence: Sentence, place: int) -> bool:
+    slot, *rest = sentence.words[place : place + 2]
+    return isinstance(slot, Slot) and any(_is_beside(word, slot) for word in rest)
+
+
+def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Sentence | None) -> Cues:
+    slot = sentence.words[start]
     assert isinstance(slot, Slot)
-    start = place
-    while start and _is_beside(sentence.words[start - 1], slot):
-        start -= 1
-    lead = list(sentence.words[max(0, start - 80) : start])
-    if before and slot.display and not any(isinstance(word, str) for word in lead):
-        lead = [*before.words[-80:], ":", *lead]
+    lead = list(sentence.words[max(0, start - _WINDOW) : start])
+    unannounced = slot.display and not any(isinstance(word, str) for word in lead)
+    if before and unannounced:
+        is_preamble = before.words[0] in _DECLARING and _POINTERS.isdisjoint(_texts(before.words))
+        lead = [*(() if is_preamble else before.words[-_WINDOW:]), ":", *lead]
+        unannounced = is_preamble
     fresh = _since_display(lead, slot)
-    text = plain(fresh)
-    near = set(text.split())
-    after = _until_slot(sentence.words[place + 1 : place + 25])
-    stance = _stance(lead, slot.display)
-    if _denies(fresh) or _LATE_DENIALS.intersection(after):
-        stance = "denied"
+    end = start
+    while end < len(sentence.words) and _is_beside(sentence.words[end], slot):
+        end += 1
+    rest = _until_slot(sentence.words[end : end + 25])
+    text, near = plain(fresh), set(_texts(fresh))
+    reply = after.words[:6] if after and slot.display and end == len(sentence.words) else ()
+    is_denied = _denies(fresh) or not _LATE_DENIALS.isdisjoint(rest)
+    loosely = re.findall(_LOOSENESS, " ".join([text, *rest]))
     return Cues(
-        stance,
+        "denied" if is_denied else _stance(lead, slot.display),
         zeroing=says_zero(text),
         rearranging=re.search(_REARRANGING, text) is not None,
         system=slot.in_system or not near.isdisjoint(_SYSTEMS),
         modelling=not near.isdisjoint(("model", "assume", "suppose", "constraint", "satisfies")),
-        appeal=min(_APPEALS.intersection([*near, *after]), default=""),
+        appeal=min(_APPEALS.intersection([*near, *rest]), default=""),
+        optimality=min(_OPTIMALITY.intersection([*near, *rest]), default=""),
+        loosely=loosely[-1] if loosely else "",
+        cites="ref" in near or "ref" in rest,
+        doubted=re.search(_QUESTIONING, text) is not None or _is_retracted(reply),
         bare=not fresh or fresh == [":"],
+        unannounced=unannounced,
         inside=any(_is_beside(word, slot) for word in sentence.words[max(0, start - 12) : start]),
-        explains=not _EXPLAINING.isdisjoint(w for w in lead[-40:] if isinstance(w, str)),
+        explains=not _EXPLAINING.isdisjoint(_texts(lead[-40:])),
     )
+
+
+def _texts(sentence: Sequence[Word]) -> list[str]:
+    return [word for word in sentence if isinstance(word, str)]
+
+
+def _is_retracted(reply: Sequence[Word]) -> bool:
+    """As by "False, since …" or "This is wrong"."""
+    opening = _texts(reply)
+    is_about_it = opening[:1] in (["this"], ["but"], ["that"], ["however"])
+    return not _VERDICTS.isdisjoint(opening[:1]) or (
+        is_about_it and not _LATE_DENIALS.isdisjoint(opening)
+    )
+
+
+def _provisos(sentence: Sentence) -> frozenset[str]:
+    found: set[str] = set()
+    for _, slot in sentence.slots():
+        statement = slot.statement
+        nodes = [side.node for side in statement.sides if side.node is not None]
+        kinds = {relation.kind for relation in statement.relations}
+        is_range = len(nodes) > 2 or statement.role == "range"
+        is_short = all(not node.parts for node in nodes) and (statement.role or not slot.display)
+        if kinds and kinds <= _COMPARISONS and is_short and not is_range:
+            found.update(filter(None, map(name_of, nodes)))
+    return frozenset(found)
 
 
 def says_zero(text: str) -> bool:

@@ -21,6 +21,7 @@ Kind = Literal[
     "length",  # other: a vector's length
     "rows",
     "columns",
+    "diagonal",  # its diagonal is positive
     "random",  # detail: "", gaussian or iid
     "constant",
     "mean",  # other: the value, or None for zero

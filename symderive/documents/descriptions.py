@@ -32,6 +32,11 @@ def described_by(
         yield from _shapes(phrase, said, subject, meaning)
     facts, unread = ([], text) if relative else _properties(text)
     loaded = "" if meaning else min(english.LOADED.intersection(unread.split()), default="")
+    if "arbitrary" in said:
+        loaded = "arbitrary"
+    if " possibly negative " in f"{text}{plain(rest)} ":
+        facts.append((True, Property.POSITIVE))
+        loaded = ""
     for member in members:
         for denied, value in facts:
             yield Declaration("denied" if denied else "fact", member, value)

@@ -2,122 +2,111 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
-from symderive.documents.contexts import Setting, free_of_definitions, reach
+from symderive.documents.contexts import Setting, reach, sides_of
 from symderive.documents.knowledge import Knowledge
+from symderive.documents.links import Link
 from symderive.documents.moments import is_moment
-from symderive.documents.trees import unstarred
-from symderive.documents.trial import Answer
+from symderive.documents.slips import ARITHMETIC, is_rounded, slip_of
+from symderive.documents.trees import mentions, unstarred
+from symderive.documents.trial import Answer, dependent_pairs
 from symderive.judge.judge import is_proved
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.latex.names import head_of, stem
 from symderive.latex.printer import latex
 from symderive.terms import (
-    Add,
+    Apply,
     Call,
     Equation,
-    Negate,
-    Number,
-    Product,
-    Quotient,
-    Symbol,
-    Term,
-    children,
+    Optimum,
+    free_indices,
     free_names,
     free_symbols,
-    rational,
     rename,
     subterms,
 )
 
 _FORCE = "add `symderive: claim` to judge it as written"
+_PIECEWISE = ("abs", "sign", "sqrt", "relu")
 
 
-class Sides(NamedTuple):
-    """The undefined names that each side of a claim rests on."""
-
-    left: frozenset[str]
-    right: frozenset[str]
-
-    @property
-    def both(self) -> frozenset[str]:
-        return self.left | self.right
-
-    @property
-    def lonely(self) -> frozenset[str]:
-        return self.left ^ self.right
-
-
-def sides_of(setting: Setting, equation: Equation | None = None) -> Sides:
-    context = setting.full
-    found = []
-    for side in (equation or setting.claim).values:
-        names = free_of_definitions([side], context.definitions)
-        moments = [
-            term
-            for random in context.randoms
-            if random.symbol.name in names
-            for term in (random.mean, random.covariance)
-            if term is not None
-        ]
-        names |= free_of_definitions(moments, context.definitions)
-        found.append(names - {random.symbol.name for random in context.randoms})
-    return Sides(*found)
-
-
-def is_arithmetic_slip(answer: Answer) -> bool:
-    """A sign or a number mends the step, and no property of a symbol would excuse that."""
-    repair = answer.judgement.repair
-    if repair is None or answer.setting is None or answer.judgement.verdict != Verdict.REFUTED:
-        return False
-    written = getattr(answer.setting.claim, repair.side)
-    return list(_skeleton(written)) == list(_skeleton(repair.term))
-
-
-def _skeleton(term: Term) -> Iterator[object]:
-    if isinstance(term, Symbol):
-        yield term
-    elif rational(term) is None:
-        if not isinstance(term, Add | Negate | Number | Product | Quotient):
-            yield type(term)
-        for child in children(term):
-            yield from _skeleton(child)
-
-
-def doubt_about(known: Knowledge, answer: Answer, appeal: str, *, solving: bool = False) -> str:
-    """Why a refuted or conditional step must stay unchecked, with what would settle it."""
-    setting, judgement = answer.setting, answer.judgement
+def excuse_for(link: Link, answer: Answer) -> str:
+    """Why a false step is no alarm, however near it is to a true one."""
+    setting, cues = answer.setting, link.cues
     assert setting is not None
-    reading = setting.reading
-    if reading.doubts:
-        return reading.doubts[0]
-    if reading.conventions:
+    sides = setting.claim.values
+    stated = [node for source in setting.sources for node in source.nodes]
+    if cues.doubted:
+        return f"the text puts it as a question, or as a mistake; {_FORCE}"
+    if is_rounded(answer, *link.pair, *stated):
+        return "the sides differ, but decimals may have been rounded"
+    bound = cues.provisos & (mentions(link.pair[0]) | mentions(link.pair[1]))
+    indices = {index.name for side in sides for index in free_indices(side)}
+    parts = [part for side in sides for part in subterms(side)]
+    is_piecewise = any(isinstance(part, Apply) and part.function in _PIECEWISE for part in parts)
+    if cases := bound if is_piecewise else bound & indices:
+        return f"it is stated for some values of {min(cases)} only; {_FORCE}"
+    if all(isinstance(side, Optimum) and side.kind in ("min", "max") for side in sides):
+        located = Equation(*(side.changed(kind="arg" + side.kind) for side in sides))
+        if is_proved(located, setting.full):
+            return "the two problems have one solution but not one value; write argmin or argmax"
+    if pairs := dependent_pairs(setting.full):
+        apart = setting.full.changed(independent=(*setting.full.independent, *pairs))
+        if is_proved(setting.claim, apart):
+            wanted = "{} and {} are independent".format(*map(_shown, pairs[0]))
+            return f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
+    return ""
+
+
+def doubt_about(known: Knowledge, link: Link, answer: Answer, *, solving: bool) -> str:
+    """Why a refuted or conditional step must stay unchecked, with what would settle it."""
+    setting, judgement, cues = answer.setting, answer.judgement, link.cues
+    assert setting is not None
+    slip, reading = slip_of(answer), setting.reading
+    if reading.conventions and not (slip in ARITHMETIC and _is_mended_alone(setting, judgement)):
         tie = reading.conventions[0]
         stated = f"{latex(tie.symbol)} := {latex(tie.value)}"
         return f"it fails if {stated}, which the text does not state; add `symderive: {stated}`"
-    far = [one for one in setting.sources if not known.is_near(one.place) and one.kind != "fact"]
-    if is_arithmetic_slip(answer) and not (far and _needs_equations(setting, judgement)):
+    if cues.loosely and (slip != "sign" or cues.loosely in ("sign", "mod", "modulo")):
+        return f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {_FORCE}'
+    if slip == "sign":
         return ""
+    far = [one for one in setting.sources if not known.is_near(one.place) and one.kind != "fact"]
+    if slip == "number" and (not far or _is_mended_alone(setting, judgement)):
+        return ""
+    if reading.doubts:
+        return reading.doubts[0]
     if far:
         return f"it fails under a statement of another section, which may not reach here; {_FORCE}"
-    if answer.gap:
-        return answer.gap
+    if answer.gap or setting.unmet:
+        return answer.gap or setting.unmet
     if judgement.verdict == Verdict.CONDITIONAL and (doubt := _unstated(known, judgement)):
         return doubt
-    if appeal:
+    optimises = solving or any(isinstance(side, Optimum) for side in setting.claim.values)
+    cites = "reference" if "ref" in link.relation.note or (cues.cites and not slip) else ""
+    if appeal := cues.appeal or cites or ("" if optimises else cues.optimality):
         return f'the text\'s "{appeal}" may bring in something that no formula states; {_FORCE}'
     if setting.guessed:
         return f"the text does not say what is random; add `symderive: {setting.guessed} random`"
-    return _unknown_function(setting) or _drift(setting) or _unsettled(known, setting, solving)
+    doubt = _unknown_function(setting) or _drift(setting) or _unsettled(known, setting, solving)
+    return doubt or ("" if slip else _much_discussed(known, setting))
 
 
-def _needs_equations(setting: Setting, judgement: Judgement) -> bool:
+def _is_mended_alone(setting: Setting, judgement: Judgement) -> bool:
+    """Whether the repaired step holds whatever its names are defined to be."""
     assert judgement.repair is not None
     mended = setting.claim.changed(**{judgement.repair.side: judgement.repair.term})
-    return not is_proved(mended, setting.lean.changed(definitions=()))
+    guessed = setting.reading.conventions or setting.lean.definitions
+    kept = tuple(one for one in setting.lean.definitions if one not in guessed)
+    return is_proved(mended, setting.lean.changed(definitions=kept))
+
+
+def _much_discussed(known: Knowledge, setting: Setting) -> str:
+    for name in sorted(sides_of(setting).both):
+        if not known.is_declared(name) and known.spoken[head_of(name)] > 1:
+            return f"the prose may say more of {_shown(name)} than was read; declare it"
+    return ""
 
 
 def _unstated(known: Knowledge, judgement: Judgement) -> str:
@@ -185,7 +174,7 @@ def _unsettled(known: Knowledge, setting: Setting, solving: bool) -> str:
             return f"words describe {_shown(name)}, and no formula does; {define}"
         if known.is_declared(name):
             continue
-        if name in lonely and not (averaged and name in known.constants):
+        if name in lonely and not (averaged and name in known.scope.constants):
             return f"{_shown(name)} stands on one side only, and is not defined; {define}"
         if kin := [other for other in sorted(names) if _may_be_tied(name, other)]:
             return f"{_shown(name)} may be tied to {_shown(kin[0])}; {define}"

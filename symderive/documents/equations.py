@@ -1,26 +1,23 @@
-"""Deciding the first link of a chain: a definition, a condition, a claim or a solving step."""
+"""Deciding the first link of a chain: a definition, a condition or a claim."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symderive.documents.bench import Bench
+from symderive.documents.contexts import sides_of
+from symderive.documents.cues import NOT_CLAIMED
 from symderive.documents.declarations import is_entry_notation
-from symderive.documents.doubts import is_arithmetic_slip, sides_of
-from symderive.documents.identities import Bench
+from symderive.documents.gathering import Pair
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import function_named
-from symderive.documents.links import Decision, Effect, Line, Link, given
+from symderive.documents.links import IDENTITY, UNCLEAR, Decision, Line, Link, given
 from symderive.documents.moments import is_moment
 from symderive.documents.notes import misplaced_optimum
-from symderive.documents.trees import (
-    is_derivative,
-    is_literal,
-    is_zero,
-    mentions,
-    names_of,
-    unstarred,
-)
-from symderive.documents.trial import FALSE, Answer, Pair, Question, unchecked
+from symderive.documents.slips import ARITHMETIC, is_property, is_variant, slip_of
+from symderive.documents.solving import follows, solving
+from symderive.documents.trees import is_literal, is_zero, mentions, names_of
+from symderive.documents.trial import Answer, taught
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import head_of, name_of
 from symderive.latex.reader import read
@@ -28,39 +25,34 @@ from symderive.latex.readings import Failure
 from symderive.latex.tree import Node
 from symderive.terms import Call, Symbol, subterms
 
-_IDENTITY = "an equation that the text asserts: the two sides must be equal"
-_STEP = "a step in solving: it must follow from the equation before"
-_ZEROED = "a step in solving: it must follow from the derivative above, set to zero"
-_UNCLEAR = "it may be a claim or a condition; add `symderive: claim` or `symderive: given`"
-_NOT_CLAIMED = ("defined", "imposed", "supposed")
-
 
 def opening(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) -> Decision:
     """`line` is the equation before, and `zeros` the derivatives that the text sets to zero."""
     left, right = link.pair
     known, statement, stance = bench.known, link.slot.statement, link.cues.stance
-    forced = link.slot.order == "claim"
+    forced, is_slope = link.slot.order == "claim", known.differentiates(left)
     if fault := misplaced_optimum(known, left, right):
         return Decision(Answer(fault), "a vector equated to the value of an optimum")
-    if statement.role == "range" or is_entry_notation(left, right):
+    if is_entry_notation(left, right):
         return given("notation")
     if stance == "denied" and not forced:
         return given("something that the text denies")
-    if is_zero(right) and is_derivative(left) and (zeros or stance != "asserted") and not forced:
-        return _unless_proved(bench, link, given("a derivative set to zero", "premise"), not zeros)
+    if is_zero(right) and is_slope and (zeros or stance != "asserted") and not forced:
+        zeroed = given("a derivative set to zero", "stationary")
+        return _unless_proved(bench, link, zeroed, not zeros)
     if statement.role == "remark":
         answer = bench.ask(link, refute=False)
-        return Decision(answer, "a side remark") if answer.accepted else given("a side remark")
-    follows = _follows(link, line)
-    before = zeros or ([line.equation] if line and line.equation else [])
-    if statement.role != "constraint" and (zeros or follows or stance not in _NOT_CLAIMED):
-        if decision := _solving(bench, link, line, before, bool(zeros)):
+        if answer.accepted:
+            return Decision(answer, "a side remark")
+        is_new = name_of(left) and known.definition_of(left) is None and stance == "defined"
+        return given("a side remark", "definition" if is_new else "")
+    may_follow = zeros or follows(link, line) or stance not in NOT_CLAIMED
+    if statement.role != "constraint" and may_follow and not (is_slope and zeros):
+        if decision := solving(bench, link, line, zeros):
             return decision
     if forced:
-        return Decision(bench.settle(link, bench.ask(link)), _IDENTITY)
-    if _defines(known, left):
-        return _naming(bench, link)
-    return _lone(bench, link, follows)
+        return Decision(bench.settle(link, bench.ask(link)), IDENTITY)
+    return _naming(bench, link) if _defines(known, left) and not is_slope else _lone(bench, link)
 
 
 def _defines(known: Knowledge, left: Node) -> bool:
@@ -85,124 +77,12 @@ def _is_entry(known: Knowledge, left: Node) -> bool:
     return not isinstance(readings, Failure) and not isinstance(readings[0].terms[0], Symbol)
 
 
-def _follows(link: Link, line: Line | None) -> bool:
-    """Whether the layout or the words present this equation as derived from the one before."""
-    if line is None:
-        return False
-    if link.slot.statement.opener:
-        return True
-    if link.cues.system or not (link.slot.display and line.slot.display):
-        return link.cues.rearranging and link.slot.display
-    if link.slot.formula == line.slot.formula:
-        return link.relation.row > line.row
-    return link.cues.rearranging or link.cues.bare
-
-
-def _solving(
-    bench: Bench, link: Link, line: Line | None, before: Sequence[Pair], zeroed: bool
-) -> Decision | None:
-    left, right = link.pair
-    names = mentions(left) | mentions(right)
-    related = [pair for pair in before if not names.isdisjoint(names_of(*pair))]
-    if not related or (is_derivative(left) and zeroed):
-        return None
-    questions = [_question(bench.known, link, pair) for pair in reversed(related)]
-    name = name_of(left) or function_named(left)
-    if name and not any(_is_unknown(bench.known, name, question) for question in questions):
-        return None
-    arrow = bool(link.slot.statement.opener) or link.slot.order == "claim"
-    follows = zeroed or arrow or _follows(link, line)
-    reading = _ZEROED if zeroed else _STEP
-    answers = []
-    for question in questions:
-        answer = bench.ask(link, question, refute=follows)
-        if answer.accepted:
-            if _restates(bench.known, link, answer):
-                return None
-            return _derived(bench.known, link, answer, reading)
-        answers.append(answer)
-    answer = next((one for one in answers if is_arithmetic_slip(one)), answers[0])
-    if answer.failure is not None:
-        is_own = not isinstance(read(bench.known.scope, *map(list, questions[0].previous)), Failure)
-        wrong = bench.misshapen(link, answer) if is_own and follows else None
-        return Decision(wrong, reading) if wrong else None
-    if not follows or answer.setting is None or not answer.setting.full.premises:
-        return None
-    now = sides_of(answer.setting).both
-    earlier = sides_of(answer.setting, answer.setting.full.premises[-1]).both
-    if not arrow and not (now <= earlier and now):
-        return None
-    shown = zeroed or arrow or link.cues.rearranging or (line is not None and line.derived)
-    is_solved = name is not None and len(now) > 2 and name not in mentions(right)
-    if not (shown or is_solved or (answer.judgement.repair and len(now) > 2)):
-        return None
-    if len(related) > 1 and not is_arithmetic_slip(answer) and answer.judgement.verdict in FALSE:
-        answer = answer._replace(judgement=unchecked("several derivatives may be set to zero here"))
-    return Decision(bench.settle(link, answer, solving=True), reading, derived=True)
-
-
-def _derived(known: Knowledge, link: Link, answer: Answer, reading: str) -> Decision:
-    assert answer.setting is not None
-    premises = answer.setting.full.premises
-    if not any(premise in answer.judgement.assumes for premise in premises):
-        if name_of(link.pair[0]) is None or known.definition_of(link.pair[0]):
-            return Decision(answer, _IDENTITY, derived=bool(premises))
-    name = name_of(link.pair[0])
-    effect: Effect = ""
-    if name and name not in mentions(link.pair[1]):
-        effect = "model" if name == unstarred(name) else "definition"
-    return Decision(answer, reading, effect, derived=True)
-
-
-def _question(known: Knowledge, link: Link, previous: Pair) -> Question:
-    """In a solving sequence, x may turn into x* or x̂, or back."""
-    now, earlier = names_of(*link.pair), names_of(*previous)
-    everything = earlier | now
-    plain = {
-        name: node
-        for pair in (previous, link.pair)
-        for node in _parts(pair)
-        if (name := name_of(node))
-    }
-    aliases = []
-    for name, node in everything.items():
-        base = unstarred(name)
-        if base == name or any(name in names and base in names for names in (now, earlier)):
-            continue
-        if base in everything:
-            aliases.append((node, everything[base]))
-        elif name not in earlier and (model := known.definitions.get(base)):
-            if model.kind == "model" and known.is_near(model.place):
-                aliases.append((node, model.nodes[0]))
-        elif base in plain and not any(part == plain[base] for part in node.walk()):
-            aliases.append((node, plain[base]))
-    return Question(*link.pair, (previous,), tuple(aliases))
-
-
-def _parts(pair: Pair) -> list[Node]:
-    return [part for node in pair for part in node.walk()]
-
-
-def _is_unknown(known: Knowledge, name: str, question: Question) -> bool:
-    """Whether the equation before could be solved for this name."""
-    earlier = frozenset().union(*map(mentions, question.previous[0]))
-    earlier = earlier.union(*(one.names() for one in known.definitions_for(earlier, {})))
-    return name in earlier or any(name_of(new) == name for new, _ in question.aliases)
-
-
-def _restates(known: Knowledge, link: Link, answer: Answer) -> bool:
-    old = known.definition_of(link.pair[0])
-    if old is None or answer.setting is None or old.nodes != link.pair:
-        return False
-    return old in answer.setting.sources
-
-
 def _unless_proved(bench: Bench, link: Link, decision: Decision, attempt: bool) -> Decision:
     """What claims nothing must still have shapes that fit; and it may happen to be provable."""
     if attempt:
         answer = bench.ask(link, refute=False)
         if answer.accepted:
-            return Decision(answer, _IDENTITY)
+            return Decision(answer, IDENTITY)
     else:
         readings = read(bench.known.scope, link.pair)
         failure = readings if isinstance(readings, Failure) else None
@@ -218,76 +98,79 @@ def _unless_proved(bench: Bench, link: Link, decision: Decision, attempt: bool) 
 
 
 def _naming(bench: Bench, link: Link) -> Decision:
-    """A name or a call on the left: a definition, unless it has one already."""
+    """A name or a call on the left: a definition, unless it has a meaning already."""
     left, right = link.pair
-    known, cues = bench.known, link.cues
+    known, cues, display = bench.known, link.cues, link.slot.display
     name = name_of(left) or function_named(left) or ""
     if name in names_of(right):
-        return _unless_proved(bench, link, given("an update rule"), link.slot.display)
+        return _unless_proved(bench, link, given("an update rule"), display)
     is_model = cues.modelling and name_of(left) is not None and not link.chained
     definition = given("a model", "model") if is_model else given("a definition", "definition")
     old = known.definitions.get(name)
-    if old is None or old.nodes == link.pair:
-        is_constrained = old is None and link.slot.display and bool(known.premises_about([name]))
+    if old is not None and old.nodes == link.pair:
+        return _unless_proved(bench, link, definition, False)
+    is_used = any(name in one.names() for one in known.definitions_for(mentions(right), {}))
+    if old is None and not is_used:
+        is_constrained = display and bool(known.premises_about([name]))
         return _unless_proved(bench, link, definition, is_constrained)
-    if cues.stance in _NOT_CLAIMED and not link.chained or not known.is_near(old.place):
-        return _unless_proved(bench, link, definition, link.slot.display)
+    is_stated = cues.stance in NOT_CLAIMED and not link.chained
+    if is_stated or not display or (old and (old.kind == "model" or not known.is_near(old.place))):
+        return _unless_proved(bench, link, definition, display or not is_stated)
     answer = bench.ask(link)
     if answer.accepted:
-        return Decision(answer, _IDENTITY)
-    if answer.setting is None or old.kind == "model":
+        return Decision(answer, IDENTITY)
+    if answer.setting is None:
         return _unless_proved(bench, link, definition, False)
     is_derived = cues.stance == "asserted" or link.chained or cues.rearranging
-    sides = sides_of(answer.setting)
-    is_claimed = is_derived and cues.stance not in _NOT_CLAIMED and not sides.lonely
-    if not is_claimed or not link.slot.display:
+    if cues.stance in NOT_CLAIMED or not is_derived or sides_of(answer.setting).lonely:
+        return definition
+    if answer.is_false and not slip_of(answer := taught(answer)):
+        answer = answer.withheld(f"it differs from what {name} was above, and may replace that")
+    elif old and is_variant(old.nodes[1], right):
         return definition
     settled = bench.settle(link, answer)
-    if settled.judgement.verdict in FALSE and answer.judgement.repair is None:
-        reason = f"it differs from the definition of {name} above, and may replace it"
-        settled = answer._replace(judgement=unchecked(reason))
-    is_open = settled.judgement.verdict == Verdict.UNCHECKED
-    return Decision(settled, _IDENTITY, "definition" if is_open else "")
+    return Decision(settled, IDENTITY, "" if settled.is_false else "definition")
 
 
-def _lone(bench: Bench, link: Link, follows: bool) -> Decision:
+def _lone(bench: Bench, link: Link) -> Decision:
     """An equation between expressions, which follows from nothing before it."""
     left, right = link.pair
     known, stance, display = bench.known, link.cues.stance, link.slot.display
     condition = given("a condition", "definition" if name_of(left) else "premise")
-    is_computed = is_derivative(left) and not is_literal(right)
+    is_computed = known.differentiates(left) and not is_literal(right)
     is_worked = link.chained and display and not is_zero(right)
-    unclaimed = stance in _NOT_CLAIMED or link.cues.system or link.slot.statement.role
+    unclaimed = stance in NOT_CLAIMED or link.cues.system or link.slot.statement.role
     if unclaimed and not (display and (is_computed or is_worked)):
         return _unless_proved(bench, link, condition, display and stance != "supposed")
     answer = bench.ask(link)
-    if answer.accepted:
-        return Decision(answer, _IDENTITY)
-    if answer.setting is None:
-        return Decision(bench.settle(link, answer), _IDENTITY)
-    sides, written = sides_of(answer.setting), answer.setting.claim.left
+    if answer.accepted or answer.setting is None:
+        return Decision(bench.settle(link, answer), IDENTITY)
     if _states_value(answer):
         return given("a value that the text gives", "premise")
+    sides, written = sides_of(answer.setting), answer.setting.claim.left
     is_computed |= any(map(is_moment, subterms(written))) or isinstance(written, Call)
-    is_closed = all(map(known.is_declared, sides.both)) and not link.appeal
+    is_closed = all(map(known.is_declared, sides.both)) and not link.cues.appeal
     is_apart = sides.left - sides.right and sides.right - sides.left
-    repair = answer.judgement.repair
-    if not (is_computed or is_arithmetic_slip(answer)):
-        is_refuted = answer.judgement.verdict == Verdict.REFUTED
-        if is_apart or (sides.lonely and not is_closed and not is_worked):
+    if not is_computed and (is_apart or (sides.lonely and not is_closed and not is_worked)):
+        # Terms that cancel may hold symbols that the other side lacks.
+        may_cancel = sides.right and (is_worked or stance == "asserted") and not is_apart
+        if not may_cancel or slip_of(answer := taught(answer)) not in ARITHMETIC:
             return condition
-        if (
-            is_literal(right)
-            and is_refuted
-            and not (is_closed and (repair or link.slot.statement.opener))
-        ):
+    if not answer.is_false:
+        is_value = is_literal(right) and not is_computed and not is_closed
+        return condition if is_value else Decision(answer, IDENTITY)
+    slip = slip_of(answer := taught(answer))
+    is_shown = is_closed and (slip or link.slot.statement.opener)
+    if is_literal(right) and sides.left and not (is_computed or slip in ARITHMETIC or is_shown):
+        if answer.judgement.verdict == Verdict.REFUTED:
             return condition
-    if answer.judgement.verdict not in FALSE:
-        return Decision(answer, _IDENTITY)
-    is_asserted = display or stance == "asserted" or (is_computed and is_closed)
-    if not is_asserted or not (is_closed or is_computed or is_worked or repair):
-        return Decision(answer._replace(judgement=unchecked(_UNCLEAR)), _IDENTITY)
-    return Decision(bench.settle(link, answer), _IDENTITY)
+    is_asserted = stance == "asserted" or (display and link.cues.unannounced)
+    if not (is_asserted or is_computed) and (is_property(answer) or is_variant(left, right)):
+        return condition
+    is_claimed = display or is_asserted or (is_computed and is_closed)
+    if not is_claimed or not (is_closed or is_computed or is_worked or slip):
+        return Decision(answer.withheld(UNCLEAR), IDENTITY)
+    return Decision(bench.settle(link, answer), IDENTITY)
 
 
 def _states_value(answer: Answer) -> bool:

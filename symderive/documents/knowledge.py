@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from symderive.documents.trees import mentions, unstarred
-from symderive.latex.names import head_of, name_of, template_of
+from symderive.documents.trees import is_derivative, mentions, unstarred
+from symderive.latex.names import call_of, head_of, name_of, template_of
 from symderive.latex.scope import Scope
 from symderive.latex.tree import Node
 from symderive.terms import Property, SizeOrder
@@ -17,12 +17,15 @@ Kind = Literal[
     "model",  # name = value at one point: a model, or a solved unknown
     "function",
     "premise",
+    "stationary",  # a premise that a derivative is zero
     "fact",
     "denied",
     "rank",
     "mean",
     "covariance",
 ]
+
+EQUATIONS = ("premise", "stationary")
 
 # A step is tried with a bounded share of the text, so that time is linear in the document.
 _KEPT_FOR_A_NAME = 12
@@ -68,11 +71,24 @@ class Knowledge:
         self.tied: set[str] = set()
         self.used: dict[str, Place] = {}
         self.randoms: dict[str, set[str]] = {}
-        self.constants: set[str] = set()
         self.independent: dict[tuple[str, str], None] = {}
         self.size_orders: dict[frozenset[str], SizeOrder] = {}
         self.layout = ""
         self.broadcasts = False
+        self.spoken: Counter[str] = Counter()
+        self.independence_at: Place | None = None
+
+    @property
+    def speaks_of_independence(self) -> bool:
+        """Whether this paragraph calls things independent, without saying which."""
+        said = self.independence_at
+        return said is not None and said.paragraph == self.place.paragraph
+
+    def differentiates(self, node: Node) -> bool:
+        """Whether the tree holds a derivative, which may be the f'(x) of a known function."""
+        name = name_of((call_of(node) or (node,))[0]) or ""
+        is_primed = name.endswith("'") and name.rstrip("'") in self.scope.functions
+        return is_primed or is_derivative(node)
 
     def enter(self, level: int, section: int) -> None:
         while self.open[-1][0] >= level:
@@ -122,7 +138,7 @@ class Knowledge:
             self.definitions.pop(family, None)
 
     def add(self, hypothesis: Hypothesis) -> None:
-        subjects = hypothesis.nodes if hypothesis.kind == "premise" else hypothesis.nodes[:1]
+        subjects = hypothesis.nodes if hypothesis.kind in EQUATIONS else hypothesis.nodes[:1]
         for name in frozenset().union(*map(mentions, subjects)):
             kept = self.about.setdefault(name, deque(maxlen=_KEPT_FOR_A_NAME))
             same = [old for old in kept if old[:2] == hypothesis[:2] and old[3] == hypothesis[3]]
@@ -145,7 +161,7 @@ class Knowledge:
                     self.about[other].remove(hypothesis)
         for table in (self.declared, self.described, self.clouded, self.randoms):
             table.pop(name, None)
-        self.constants.discard(name)
+        self.spoken.pop(name, None)
         self.tied.discard(name)
 
     def definitions_for(
@@ -169,7 +185,7 @@ class Knowledge:
         return filter(self.holds, found)
 
     def premises_about(self, names: Iterable[str]) -> list[Hypothesis]:
-        found = [one for one in self.said_about(names) if one.kind == "premise"]
+        found = [one for one in self.said_about(names) if one.kind in EQUATIONS]
         return sorted(found, key=lambda one: one.nodes[0].start)[-_MOST_PREMISES:]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import Literal
 
 from symderive.documents.declarations import Declaration
-from symderive.documents.knowledge import Hypothesis, Knowledge, Remembered
+from symderive.documents.knowledge import Hypothesis, Kind, Knowledge, Remembered
 from symderive.documents.trees import (
+    by_inverse,
     is_zero,
     mentions,
     names_of,
@@ -38,7 +38,8 @@ from symderive.terms import (
 
 Lasting = Literal["", "sentence", "paragraph"]
 
-_FIRST = ("shape", "length", "rows", "columns", "kind")
+_SHAPES = ("shape", "length", "rows", "columns", "kind")
+_FIRST = (*_SHAPES, "described")
 _NOISE = ("\\varepsilon", "\\epsilon")
 
 
@@ -48,24 +49,10 @@ def declare(
     """`anew` says that the sentence introduces its symbols, as "let" does."""
     ordered = sorted(declarations, key=lambda d: (*_FIRST, d.kind).index(d.kind))
     for declaration in ordered:
-        if declaration.kind in _FIRST:
+        if declaration.kind in _SHAPES:
             _declare_shape(known, declaration, anew)
         else:
             _declare_other(known, declaration, lasts)
-
-
-def declare_notation(known: Knowledge, text: str) -> None:
-    scope = known.scope
-    if re.search(r"\bprimes? (?:\w+ ){0,3}transpos", text):
-        scope.prime = "transpose"
-    elif re.search(r"\bprimes? (?:\w+ ){0,3}(?:derivative|differentiation)", text):
-        scope.prime = "derivative"
-    if re.search(r"numerator layout|(?:gradient|derivative)s? (?:as|is|are) (?:a )?row\b", text):
-        scope.layout = "numerator"
-    elif "denominator layout" in text:
-        scope.layout = "denominator"
-    if "broadcast" in text:
-        known.broadcasts = True
 
 
 def _declare_shape(known: Knowledge, declaration: Declaration, anew: bool) -> None:
@@ -91,8 +78,9 @@ def _declare_shape(known: Knowledge, declaration: Declaration, anew: bool) -> No
             if known.definition_of(node) is None:
                 scope.declare_function(node)
     elif size and kind != "length":
-        sizes = (size, scope.unknown())
-        scope.declare(subject, Shape(*(sizes if kind == "rows" else sizes[::-1])))
+        old = None if is_new else scope.shape_of(members[0][1])
+        rows, columns = old or (scope.unknown(), scope.unknown())
+        scope.declare(subject, Shape(size, columns) if kind == "rows" else Shape(rows, size))
     elif size and is_new:
         scope.declare(subject, Shape(size, ONE))
     elif detail == "square":
@@ -131,17 +119,19 @@ def _declare_other(known: Knowledge, declaration: Declaration, lasts: Lasting) -
         return
     elif kind == "meaning" and isinstance(detail, str):
         known.scope.mean(subject, detail)
-    elif kind == "described" and detail == "positive diagonal":
+    elif kind == "diagonal":
         stated = {one.property for one in known.said_about([name]) if one.kind == "fact"}
         if Property.DIAGONAL in stated:
             _declare_fact(known, False, subject, Property.POSITIVE_DEFINITE, lasts)
         elif stated & {Property.UPPER_TRIANGULAR, Property.LOWER_TRIANGULAR}:
             _declare_fact(known, False, subject, Property.INVERTIBLE, lasts)
     elif kind == "described":
-        if detail != "the" or not known.said_of(name, known.described):
+        if detail == "arbitrary":
+            known.described.pop(name, None)
+        elif detail != "the" or not known.said_of(name, known.described):
             known.described[name] = Remembered(str(detail), place)
     elif kind == "constant":
-        known.constants.add(name)
+        known.scope.constants.update(filter(None, (name, template_of(subject))))
         known.randoms.pop(name, None)
     elif kind == "independent" and other is not None and (second := name_of(other)):
         known.independent[name, second] = None
@@ -175,7 +165,7 @@ def _declare_fact(
 def _mark_random(known: Knowledge, subject: Node, how: str = "") -> None:
     for name in filter(None, (name_of(subject), template_of(subject))):
         known.randoms.setdefault(name, set()).add(how)
-        known.constants.discard(name)
+        known.scope.constants.discard(name)
 
 
 def state_moment(
@@ -195,8 +185,13 @@ def state_moment(
         known.add(Hypothesis("fact", (value,), known.place, Property.POSITIVE_SEMIDEFINITE))
 
 
-def assume(known: Knowledge, left: Node, right: Node, lasts: Lasting = "") -> None:
-    """Keep an imposed equation: as a moment of a random symbol, or else as a premise."""
+def assume(
+    known: Knowledge, left: Node, right: Node, lasts: Lasting = "", *, stationary: bool = False
+) -> None:
+    """Keep an imposed equation: as a definition, a moment of a random symbol, or a premise."""
+    if (solved := by_inverse(left, right)) and known.definition_of(solved[0]) is None:
+        define(known, *solved, lasts=lasts)
+        return
     readings = read(known.scope, [left, right])
     if isinstance(readings, Failure):
         known.cloud(names_of(left, right), "a formula that could not be read may constrain it")
@@ -214,7 +209,8 @@ def assume(known: Knowledge, left: Node, right: Node, lasts: Lasting = "") -> No
         ):
             state_moment(known, "covariance", subjects[0], right)
         case _:
-            known.add(Hypothesis("premise", (left, right), known.place, lasts=lasts))
+            kind: Kind = "stationary" if stationary else "premise"
+            known.add(Hypothesis(kind, (left, right), known.place, lasts=lasts))
 
 
 def _has_zero_mean(known: Knowledge, subject: Node) -> bool:
@@ -261,11 +257,12 @@ def define(
         scope.define(left)
     scope.learn(readings[0])
     term = readings[0].terms[1]
-    if len(readings) == 1 and not scope.is_declared(left) and not readings[0].doubts:
-        names = free_names(term)
-        if names and all(map(known.is_declared, names)) and "?" not in str(term.shape):
-            scope.declare(left, term.shape)
-            _mark_declared(known, name, left)
+    names = free_names(term) - scope.sizes
+    is_settled = all(map(known.is_declared, names)) and (names or not term.shape.is_scalar)
+    is_plain = len(readings) == 1 and not readings[0].doubts and "?" not in str(term.shape)
+    if is_settled and is_plain and not scope.is_declared(left):
+        scope.declare(left, term.shape)
+        _mark_declared(known, name, left)
 
 
 def _define_function(known: Knowledge, left: Node, body: Node | None) -> None:

@@ -5,22 +5,27 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from symderive.documents.cues import Cues
+from symderive.documents.gathering import Pair
 from symderive.documents.knowledge import Place
 from symderive.documents.outline import Slot
-from symderive.documents.trial import Answer, Pair
+from symderive.documents.trial import Answer
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.latex.statements import Relation, Side
 from symderive.latex.tree import Node
 
 # What an equation leaves behind for later steps.
-Effect = Literal["", "definition", "model", "premise", "names-right"]
+Effect = Literal["", "definition", "model", "premise", "stationary", "names-right"]
+
+IDENTITY = "an equation that the text asserts: the two sides must be equal"
+UNCLEAR = "it may be a claim or a condition; add `symderive: claim` or `symderive: given`"
 
 
 class Line(NamedTuple):
     """A chain as far as it has been read: `head` = … = `last`.
 
     `value` is the side that `head` comes to mean, if the chain defines it. `equation` is what the
-    next line may be derived from, and `sound` the side before a false link.
+    next line may be derived from, and `earlier` the equation before that if it was false. `sound`
+    is the side before a false link. A line `is_worked` once a link of it has been accepted.
     """
 
     head: Side
@@ -34,6 +39,9 @@ class Line(NamedTuple):
     derived: bool = False
     sound: Side | None = None
     exact: bool = True
+    earlier: Pair | None = None
+    is_worked: bool = False
+    is_false: bool = False
 
 
 class Link(NamedTuple):
@@ -50,10 +58,6 @@ class Link(NamedTuple):
     def pair(self) -> Pair:
         assert self.left.node is not None and self.right.node is not None
         return self.left.node, self.right.node
-
-    @property
-    def appeal(self) -> str:
-        return self.cues.appeal or ("reference" if "ref" in self.relation.note else "")
 
 
 class Decision(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from symderive.documents.cues import Cues
 from symderive.documents.knowledge import Hypothesis, Knowledge, Place
 from symderive.documents.outline import Slot
-from symderive.documents.trees import is_literal, names_of
+from symderive.documents.trees import by_inverse, is_literal, names_of
 from symderive.latex.names import name_of
 from symderive.latex.tree import Node
 
@@ -30,7 +30,9 @@ def definition_in(slot: Slot, cues: Cues) -> tuple[Node, Node] | None:
     ):
         return None
     name = name_of(left)
-    return None if name is None or name in names_of(right) or is_literal(right) else (left, right)
+    if name is None:
+        return by_inverse(left, right)
+    return None if name in names_of(right) or is_literal(right) else (left, right)
 
 
 class Lookahead:

@@ -65,7 +65,7 @@ def randoms_of(
     unstated = [
         name
         for name in symbols
-        if name not in stated and known.constants.isdisjoint((name, head_of(name)))
+        if name not in stated and known.scope.constants.isdisjoint((name, head_of(name)))
     ]
     guessed: dict[str, None] = {}
     for average in averages:

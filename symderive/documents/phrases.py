@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from symderive.documents import vocabulary as english
 from symderive.documents.outline import Slot, Word
 from symderive.documents.trees import subjects_of
-from symderive.latex.names import name_of
+from symderive.latex.names import name_of, unscripted
 from symderive.latex.spaces import read_space
 from symderive.latex.tree import Node
 from symderive.terms import Shape
@@ -28,7 +28,16 @@ def space_of(word: Word | None) -> Shape | None:
     if not isinstance(word, Slot) or word.statement.relations:
         return None
     node = word.statement.sides[0].node
-    return None if node is None or node.kind in ("group", "number") else read_space(node)
+    if node is None or node.kind in ("group", "number") or _is_plain_letter(node):
+        return None
+    return read_space(node)
+
+
+def _is_plain_letter(node: Node) -> bool:
+    """R, S and M name matrices far more often than sets."""
+    base, scripts = unscripted(node)
+    is_power = any(kind == "sup" and script.kind == "binary" for kind, script in scripts)
+    return base.kind == "name" and "\\mathbb" not in base.text and not is_power
 
 
 def word_at(words: Sequence[Word], place: int) -> Word | None:

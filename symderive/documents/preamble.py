@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
+from symderive.documents.conventions import declare_conventions
 from symderive.documents.declarations import Declaration, declared_by, is_entry_notation
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import (
     Lasting,
     assume,
     declare,
-    declare_notation,
     define,
     function_named,
 )
 from symderive.documents.outline import Sentence
-from symderive.documents.phrases import plain
 from symderive.documents.sentences import declared_in
 from symderive.documents.trees import subjects_of
 from symderive.documents.vocabulary import BREAKS, DETERMINERS, words
 from symderive.judge.verdicts import Remark
-from symderive.latex.names import name_of
+from symderive.latex.names import head_of, name_of
 from symderive.latex.spaces import read_size
 from symderive.latex.statements import Statement
 from symderive.latex.tree import items_of
@@ -31,9 +30,9 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
     """Returns how many things the sentence declared."""
     said = {word for word in sentence.words if isinstance(word, str)}
     statements = [slot.statement for _, slot in sentence.slots() if slot.order != "skip"]
-    declare_notation(known, plain(sentence.words))
+    count = int(declare_conventions(known, sentence))
     if not statements:
-        return 0
+        return count
     found = [one for statement in statements for one in declared_by(statement)]
     found += declared_in(sentence.words)
     if len(said) > 3 and said.isdisjoint(BREAKS | DETERMINERS):
@@ -44,7 +43,9 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
     declare(known, found, anew=not said.isdisjoint(_INTRODUCING), lasts=lasts)
     for statement in statements:
         _declare_index(known, statement)
-    return len(found)
+    lone = (s.sides[0].node for s in statements if not s.relations)
+    known.spoken.update({head_of(name) for node in lone if node and (name := name_of(node))})
+    return count + len(found)
 
 
 def _declare_index(known: Knowledge, statement: Statement) -> None:
@@ -61,7 +62,6 @@ def _declare_index(known: Knowledge, statement: Statement) -> None:
 
 def obey(known: Knowledge, directive: Sentence, *, models: bool = True) -> list[Remark]:
     """Without `models`, every plain equation is a premise."""
-    before = known.scope.layout, known.scope.prime
     understood = declare_sentence(known, directive) > 0
     problems = []
     for _, slot in directive.slots():
@@ -79,10 +79,6 @@ def obey(known: Knowledge, directive: Sentence, *, models: bool = True) -> list[
             define(known, left, right, model=kinds == ["="])
         else:
             assume(known, left, right)
-    text = plain(directive.words)
-    understood |= (
-        before != (known.scope.layout, known.scope.prime) or "layout" in text or "prime" in text
-    )
     if understood and not problems:
         return []
     cause = (

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from symderive.documents.bench import Bench
 from symderive.documents.chains import Chains
-from symderive.documents.cues import Cues, cues_of, says_zero
-from symderive.documents.identities import Bench
+from symderive.documents.cues import Cues, cues_in, says_zero
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import define
 from symderive.documents.lookahead import Lookahead, definition_in
@@ -108,28 +108,22 @@ class _Reviewer:
             if formula[0][0].order != "skip":
                 self.remarks += notes_on(known, [slot.statement for slot, _ in formula])
             if formula[0][1].zeroing:
-                self.chains.set_to_zero()
+                self.chains.slopes.set_to_zero()
             for number, (slot, cues) in enumerate(formula):
                 if number and cues.inside and cues.zeroing:
-                    self.chains.set_to_zero()
+                    self.chains.slopes.set_to_zero()
                 self.chains.take(slot, cues)
                 nodes = [side.node for side in slot.statement.sides if side.node is not None]
                 known.used.update(dict.fromkeys(names_of(*nodes), known.place))
         if not any(slot.display for slot, _ in slots) and says_zero(plain(sentence.words)):
-            self.chains.set_to_zero()
+            self.chains.slopes.set_to_zero()
 
 
 def _cued(sentences: Sequence[Sentence]) -> Iterator[Cued]:
-    before = None
+    prose = [None, *(sentence for sentence in sentences if not sentence.directive), None]
+    neighbours = zip(prose, prose[2:], strict=False)
     for sentence in sentences:
-        if sentence.directive:
-            yield []
-            continue
-        yield [
-            (slot, cues_of(sentence, place, before) if slot.statement.relations else Cues())
-            for place, slot in sentence.slots()
-        ]
-        before = sentence
+        yield [] if sentence.directive else list(cues_in(sentence, *next(neighbours)))
 
 
 def _explains(sentence: Sentence, before: Sentence) -> bool:

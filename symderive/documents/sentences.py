@@ -11,6 +11,7 @@ from symderive.documents.descriptions import described_by
 from symderive.documents.outline import Slot, Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at, word_at
 from symderive.documents.trees import is_zero, subjects_of
+from symderive.latex.names import is_capital
 from symderive.latex.tree import Node
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")
@@ -186,6 +187,7 @@ def _attribute(
         texts[-2] if texts[-1] in english.KINDS["matrix"] | {"vector"} and texts[1:] else texts[-1]
     )
     if noun in _MOMENTS and values:
+        subjects = [member for subject in subjects for member in subjects_of(subject)]
         pairs = list(zip(subjects, values, strict=False))
         if len(values) == 1:
             pairs = [(subject, values[0]) for subject in subjects]
@@ -197,7 +199,7 @@ def _attribute(
         one for one in described_by(phrase, subjects) if one.kind in ("fact", "denied", "rank")
     ]
     if "diagonal" in texts and "positive" in texts:
-        return [Declaration("described", s, "positive diagonal") for s in subjects], end
+        return [Declaration("diagonal", s) for s in subjects], end
     if (part := part_among(texts[-1:])) and values and link != "of":
         members = [subjects_of(value)[0] for value in values]
         wholes = subjects if len(subjects) == len(members) else subjects[-1:]
@@ -226,6 +228,12 @@ def _part_of(
 ) -> tuple[list[Declaration], int]:
     """The ties of "… the $i$-th row of $X$" and "… row $i$ of the matrix $X$"."""
     ahead = words[place : place + 6]
+    if text_at(words, place) == "its" and (part := part_among(ahead[:4])):
+        earlier = (subject_of(word) for word in reversed(words[max(0, place - 30) : place]))
+        arrays = [node for node in earlier if node and node.kind == "name"]
+        wholes = [node for node in arrays if is_capital(node.text) or part == "entry"]
+        ties = zip(subjects[-1:], wholes, strict=False)
+        return [Declaration("tie", subjects_of(s)[0], part, whole) for s, whole in ties], place
     if "of" not in ahead or not (part := part_among(ahead[: ahead.index("of")])):
         return [], place
     if text_at(ahead, ahead.index("of") - 1) in english.KINDS["vector"] or "diagonal" in ahead:

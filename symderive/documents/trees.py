@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from symderive.latex.names import head_of, name_of, stem, template_of
+from symderive.latex.names import head_of, name_of, spelt, stem, template_of
 from symderive.latex.tokens import Token
 from symderive.latex.tree import Node, items_of, spanning
 
@@ -51,6 +51,17 @@ def transposed(node: Node) -> Node:
 
 def outer_square(node: Node) -> Node:
     return spanning("product", "", spanning("group", "(", node), transposed(node))
+
+
+def by_inverse(left: Node, right: Node) -> tuple[Node, Node] | None:
+    """S⁻¹ = V as the definition S = (V)⁻¹."""
+    if left.kind != "sup" or spelt(left.parts[1]) != "-1" or right.kind == "matrix":
+        return None
+    base, power = left.parts
+    name = name_of(base)
+    if name is None or name in mentions(right) or not right.parts:
+        return None
+    return base, Node("sup", "", (spanning("group", "(", right), power), right.start, right.end)
 
 
 def zero_at(node: Node) -> Node:
