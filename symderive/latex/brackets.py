@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symderive.latex.pieces import MAX_NESTING, TOO_DEEP, Piece
+from symderive.latex.limits import MAX_NESTING, TOO_DEEP
+from symderive.latex.pieces import Piece
 from symderive.latex.tree import Unreadable
 
 OPENERS = {"(": ")", "[": "]", "{": "}", "<": ">"}

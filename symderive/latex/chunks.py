@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from symderive.latex.brackets import CLOSERS, OPENERS
 from symderive.latex.pieces import Piece
@@ -149,11 +149,9 @@ def _opens_remark(flat: list[Piece], at: int) -> bool:
         following.kind == "words" or following.kind == "name" and following.note
     ):
         return False
-    start = at
-    while start and flat[start - 1].kind != "relation":
-        start -= 1
-    rest = takewhile(lambda piece: piece[:2] != ("sign", "row"), islice(flat, at + 1, None))
-    return sum(piece[:2] == flat[at][:2] for piece in (*flat[start:at], *rest)) % 2 == 0
+    before = takewhile(lambda piece: piece.kind != "relation", flat[max(at - 99, 0) : at][::-1])
+    after = takewhile(lambda piece: piece[:2] != ("sign", "row"), flat[at + 1 : at + 40])
+    return sum(piece[:2] == flat[at][:2] for piece in (*before, *after)) % 2 == 0
 
 
 def _is_remark(flat: list[Piece], at: int) -> bool:

@@ -17,8 +17,9 @@ from symderive.latex.lettering import (
     text_piece,
     word_piece,
 )
+from symderive.latex.limits import TOO_DEEP, deep_stack
 from symderive.latex.names import INCREMENT
-from symderive.latex.pieces import TOO_DEEP, Piece, nest, source_of
+from symderive.latex.pieces import Piece, nest, source_of
 from symderive.latex.tokens import Token
 
 _PLAIN: dict[str, tuple[str, str]] = {
@@ -48,7 +49,8 @@ _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeq
 
 def clean(tokens: Sequence[Token]) -> list[Piece]:
     try:
-        return _Cleaner(nest(tokens)).run()
+        with deep_stack():
+            return _Cleaner(nest(tokens)).run()
     except RecursionError:
         return [Piece("error", TOO_DEEP, tokens[0].start, tokens[-1].end)]
 

@@ -19,6 +19,7 @@ class Cursor:
 
     def __init__(self, raw: Sequence[Piece]) -> None:
         self.raw, self.at, self.end = raw, 0, 0
+        self.unclosed: set[str] = set()
 
     def peek(self) -> Piece | None:
         at = self.at
@@ -50,12 +51,13 @@ class Cursor:
     def option(self, opener: str = "[", closer: str = "]") -> Sequence[Piece]:
         """What stands in the brackets that come next, if any do."""
         before, depth = self.at, 1
-        if self.skip(opener):
+        if opener not in self.unclosed and self.skip(opener):
             first = self.at
             while (piece := self.take()) is not None:
                 depth += -1 if piece.text == closer else piece.text == opener
                 if not depth:
                     return self.raw[first : self.at - 1]
+            self.unclosed.add(opener)
         self.at = before
         return ()
 

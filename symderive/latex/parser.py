@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from symderive.latex.brackets import paired
 from symderive.latex.cleaning import clean
 from symderive.latex.lexer import tokenize
-from symderive.latex.pieces import TOO_DEEP, Piece
+from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
+from symderive.latex.pieces import Piece
 from symderive.latex.tokens import Token
 from symderive.latex.tree import Kind, Node, Unreadable, spanning
 
@@ -36,9 +37,12 @@ def parse(tokens: Sequence[Token]) -> Node:
 
 def parse_pieces(pieces: Sequence[Piece]) -> Node:
     try:
-        node = _parse(pieces)
+        with deep_stack():
+            node = _parse(pieces)
     except RecursionError:
         raise Unreadable(TOO_DEEP, pieces[0].start) from None
+    if node.depth > MAX_TREE_DEPTH:
+        raise Unreadable(TOO_DEEP, node.start)
     if node.kind == "empty":
         raise Unreadable("the formula is empty", pieces[0].start if pieces else None)
     return node
@@ -230,6 +234,8 @@ def _is_prefix(node: Node) -> bool:
     """Whether it needs an operand, so that a minus after it cannot subtract."""
     while node.kind in ("sub", "sup"):
         node = node.parts[0]
+    if node.kind == "mark":
+        return node.text in ("odot", "circ")
     return node.kind == "operator" and node.text not in ("E", "d")
 
 

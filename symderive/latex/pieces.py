@@ -6,11 +6,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from symderive.latex.limits import MAX_NESTING, TOO_DEEP
 from symderive.latex.tokens import Token
 from symderive.latex.vocabulary import GREEK
-
-MAX_NESTING = 200
-TOO_DEEP = f"the formula is nested more than {MAX_NESTING} deep"
 
 
 class Piece(NamedTuple):

@@ -24,7 +24,7 @@ from symderive.latex.elaboration.finishing import finished, shown_size
 from symderive.latex.elaboration.guessing import EARLIER_SIZES, KEPT, SHAPE
 from symderive.latex.elaboration.rules import RULES
 from symderive.latex.elaboration.sums import equated
-from symderive.latex.pieces import TOO_DEEP
+from symderive.latex.limits import TOO_DEEP, deep_stack
 from symderive.latex.printer import latex
 from symderive.latex.readings import Failure, Reading
 from symderive.latex.scope import Scope
@@ -49,7 +49,8 @@ def read(scope: Scope, *chains: Sequence[Node]) -> list[Reading] | Failure:
     The first chain is the claim, and the others say what is known of its symbols.
     """
     try:
-        return _Search(scope, chains).run()
+        with deep_stack():
+            return _Search(scope, chains).run()
     except RecursionError:
         return Failure("unreadable", TOO_DEEP, chains[0][0].start)
 

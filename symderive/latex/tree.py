@@ -44,15 +44,21 @@ class Unreadable(SymderiveError):
 class Node:
     """Two nodes are equal if they differ only in place, spacing and the size of brackets."""
 
-    __slots__ = ("_form", "_hash", "end", "kind", "parts", "start", "text")
+    __slots__ = ("_form", "_hash", "depth", "end", "kind", "parts", "start", "text")
     __match_args__ = ("kind", "text", "parts")
+    _hash: int
+    depth: int
 
     def __init__(
         self, kind: Kind, text: str = "", parts: tuple[Node, ...] = (), start: int = 0, end: int = 0
     ) -> None:
         self.kind, self.text, self.parts, self.start, self.end = kind, text, parts, start, end
-        self._form: object = (kind, text, *[part._form for part in parts])
-        self._hash: int = hash((kind, text, *[part._hash for part in parts]))
+        self._form: object = (kind, text)
+        self._hash, self.depth = hash(self._form), 0
+        if parts:
+            self._form = (kind, text, *[part._form for part in parts])
+            self._hash = hash((self._hash, *[part._hash for part in parts]))
+            self.depth = 1 + max([part.depth for part in parts])
 
     def __hash__(self) -> int:
         return self._hash

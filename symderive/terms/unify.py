@@ -118,7 +118,7 @@ def _parts(size: Size) -> list[Size]:
         ordered = sorted(size.monomials, key=lambda part: [*map(_age, part[0])])
         return [Size((part,)) for part in ordered]
     letters, count = size.monomials[0]
-    return [Size.of(part) for part in (*sorted(letters, key=_age), count) if part != 1]
+    return [*map(Size.of, sorted(letters, key=_age)), *[Size.of(count)] * (count != 1)]
 
 
 def resize(
@@ -142,7 +142,7 @@ def resize(
             return value
         if id(value) not in done:
             fields = changed(value.values)
-            new = value if fields is value.values else kind(*fields)
+            new: Any = value if fields is value.values else kind(*fields)
             if isinstance(value, Term):
                 new = finish(new) if finish else new
                 if new is not value and value.span:

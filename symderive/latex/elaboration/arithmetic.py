@@ -8,8 +8,10 @@ from symderive import terms as t
 from symderive.latex.elaboration.attempt import MATRIX, Attempt, Misfit, Value, kind_of
 from symderive.latex.elaboration.constants import is_zero, zero_like
 from symderive.latex.names import stem
+from symderive.latex.tree import Unreadable
 from symderive.terms import ONE, SCALAR, Shape
 
+_MOST_BLOCKS = 64
 _ENTRYWISE = t.Apply | t.Hadamard | t.HadamardPower
 
 
@@ -116,7 +118,9 @@ def entrywise(at: Attempt, left: Value, right: Value) -> Value:
 
 
 def kronecker(left: Value, right: Value) -> Value:
-    sizes = (one.times(other) for one, other in zip(left.shape, right.shape, strict=True))
+    sizes = [one.times(other) for one, other in zip(left.shape, right.shape, strict=True)]
+    if any(len(size.monomials) > _MOST_BLOCKS for size in sizes):
+        raise Unreadable(f"a Kronecker product has more than {_MOST_BLOCKS} blocks a side")
     return Value(t.Kronecker(left.term, right.term), Shape(*sizes))
 
 

@@ -91,6 +91,7 @@ class Attempt:
         self.chain: int | None = None
         self.letters_clash = False
         self.entities: dict[str, Entity] = {}
+        self.kinds: dict[tuple[str, int], str] = {}
         self.parameters: dict[str, Value] = {}
         self.calling: list[str] = []
         self.sides: Sequence[Node] = ()

@@ -91,7 +91,8 @@ def _related(
             *([Range(other, None, last)] if other and is_pair else []),
             Range(one, None, last, right),
         ]
-    chain, steps = [right], []
+    chain = [right]
+    steps: list[int] = []
     while relation.kind == "relation":
         if relation.text not in _STEP or (relation.text[0] == ">" and relation.parts[0].parts):
             raise outside(f"a sum over {spelt(relation)}", relation)

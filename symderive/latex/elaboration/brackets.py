@@ -9,6 +9,7 @@ from symderive.latex.elaboration import arithmetic
 from symderive.latex.elaboration.arithmetic import multiplied, scalar, transposed
 from symderive.latex.elaboration.attempt import (
     ARRAY,
+    COLUMN,
     MARGIN,
     MATRIX,
     Attempt,
@@ -59,10 +60,17 @@ def norm_of(at: Attempt, node: Node, script: Node | None) -> Value:
 
 def _weighted_norm(at: Attempt, value: Value, script: Node) -> Value:
     name = name_of(script.parts[0] if script.kind == "sup" else script)
-    if name is None or not is_capital(name) or "\\mathcal" in name or not value.shape.is_vector:
+    if (
+        name is None
+        or not is_capital(name)
+        or "\\mathcal" in name
+        or kind_of(value.shape) != COLUMN
+    ):
         raise outside(f"the norm with the subscript {spelt(script)}", script)
     at.presume(f"\\|x\\|_{{{spelt(script)}}}^2 is x^T {spelt(script)} x")
-    weighted = multiplied(at, transposed(value), at.value(script, MATRIX))
+    weight = at.value(script, MATRIX)
+    at.square(weight, "a weighted norm")
+    weighted = multiplied(at, transposed(value), weight)
     return scalar(t.Apply("sqrt", multiplied(at, weighted, value).term))
 
 

@@ -136,7 +136,7 @@ class _Finder:
             for part in node.parts if bottom is None else (*top, *bottom):
                 self.visit(part)
         else:
-            if kind == "fraction" or node.text == "/":
+            if kind == "fraction" or kind == "binary" and node.text == "/":
                 self.mark("scalar", node.parts[1], factors=True)
             elif kind == "group" and node.text in ("||", "<"):
                 self.note("matrices")

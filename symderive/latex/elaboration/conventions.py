@@ -16,13 +16,14 @@ from symderive.terms.unify import has_unknown
 def tie_by_convention(at: Attempt) -> list[Definition]:
     """Returns the conventions. That y_i is an entry of y is plain notation, and goes to `ties`."""
     tied = {tie.symbol.name for tie in at.ties}
-    found = []
+    found: list[Definition] = []
+    arrays = _arrays(at)
     for name, member in list(at.entities.items()):
         if not member.node.parts or name in tied or " of " in name or name in at.scope.defined:
             continue
         if at.clues.has("from zero", name) or name != head_of(name) + _plain_script(name):
             continue
-        for whole_name, shape in _wholes(at, name):
+        for whole_name, shape in _wholes(arrays, name):
             whole = t.Symbol(whole_name, shape)
             tie = (_of_family if member.ranges else _of_numbered)(at, name, member, whole)
             if tie is not None:
@@ -40,24 +41,24 @@ def _plain_script(name: str) -> str:
 
 def _accents(name: str) -> set[str]:
     return {
-        accent for accent in ("\\hat", "\\tilde", "\\bar", "\\dot", "\\mathcal") if accent in name
+        accent
+        for accent in ("\\hat", "\\tilde", "\\bar", "\\dot", "\\mathcal", "\\Delta")
+        if accent in name
     }
 
 
-def _wholes(at: Attempt, member: str) -> Iterator[tuple[str, Shape]]:
+def _arrays(at: Attempt) -> dict[str, Shape]:
+    """The unscripted vectors and matrices that are in the formulas, or that a definition brings."""
+    defined = {name: at.scope.shapes[name] for name in at.scope.defined & at.scope.shapes.keys()}
+    shapes = defined | {name: entity.shape for name, entity in at.entities.items()}
+    return {name: s for name, s in shapes.items() if name == head_of(name) and not s.is_scalar}
+
+
+def _wholes(arrays: dict[str, Shape], member: str) -> Iterator[tuple[str, Shape]]:
     head, letter = head_of(member), stem(member).lower()
-    shapes = {name: entity.shape for name, entity in at.entities.items()}
-    for name in at.scope.defined - shapes.keys():
-        if name in at.scope.shapes and stem(name).lower() == letter:
-            shapes[name] = at.scope.shapes[name]
-    names = [
-        name
-        for name, shape in shapes.items()
-        if stem(name).lower() == letter and name == head_of(name) and not shape.is_scalar
-        if _accents(name) == _accents(head)
-    ]
+    names = [n for n in arrays if stem(n).lower() == letter and _accents(n) == _accents(head)]
     for name in sorted(names, key=lambda name: (name != head, stem(name) != stem(head), name)):
-        yield name, shapes[name]
+        yield name, arrays[name]
 
 
 def _fits(at: Attempt, wanted: tuple[Size, ...], given: tuple[Size, ...]) -> bool:

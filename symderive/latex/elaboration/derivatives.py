@@ -316,7 +316,7 @@ def _is_transposed(at: Attempt, body: Value, variable: _Variable, is_nabla: bool
             return not variable.flipped and not isinstance(body.term, t.Derivative)
         if isinstance(body.term, t.Derivative) and body.term.variable == variable.value.term:
             return False
-        options = {layout: 0} if layout else {"numerator": 0, "denominator": 0.01}
+        options: dict[str, float] = {layout: 0} if layout else {"numerator": 0, "denominator": 0.01}
         return at.choose(*JACOBIAN, options) == "denominator"
     if variable.flipped:
         return True

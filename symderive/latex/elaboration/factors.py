@@ -11,8 +11,6 @@ Item = Node | str
 
 
 def items_in(node: Node) -> list[Item]:
-    if node.kind == "product":
-        return list(node.parts)
     tail: list[Item] = []
     while node.kind == "binary":
         tail[:0] = [node.text, *items_in(node.parts[1])]

@@ -91,8 +91,8 @@ def _settle_limits(at: Attempt) -> None:
         spare = sizes.resolve(index.size).minus(sizes.resolve(last)).constant
         is_short = last.constant is not None and sizes.resolve(index.size).constant is None
         if not is_fitted and (spare is None or spare < 0) and not is_short:
-            size = shown_size(sizes.resolve(index.size))
-            raise Misfit(f"{index.name} runs to {last}, along an axis of {size}", excusable=True)
+            axis = shown_size(sizes.resolve(index.size))
+            raise Misfit(f"{index.name} runs to {last}, along an axis of {axis}", excusable=True)
     for index in at.unlimited:
         stated = at.scope.indices.get(index.name)
         size = stated or at.scope.limits.get(index.name)

@@ -111,6 +111,7 @@ def entity_of(at: Attempt, key: str, name: str, node: Node, wanted: str, slots: 
         question = None if shape else (key, SHAPE)
         shape = shape or _guess(at, key, name, node, wanted)
         entity = at.entities[key] = Entity(shape, node, ranges, question)
+        at.kinds.setdefault((head_of(undecorated(key)), _script_count(node)), kind_of(shape))
     elif entity.question:
         at.consulted.append(entity.question)
         if key in at.scope.usages:
@@ -156,9 +157,8 @@ def _kin(at: Attempt, name: str, node: Node) -> str:
     head = head_of(undecorated(name))
     if head == name:
         return ""
-    for key, entity in at.entities.items():
-        if head_of(undecorated(key)) == head and _script_count(entity.node) == _script_count(node):
-            return kind_of(entity.shape)
+    if kind := at.kinds.get((head, _script_count(node))):
+        return kind
     whole = at.scope.shapes.get(head)
     is_counted = any(part.text in at.bound or part.text in ("i", "j") for part in node.walk())
     return kind_of(whole) if whole and not is_counted else ""

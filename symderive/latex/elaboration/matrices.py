@@ -18,6 +18,7 @@ from symderive.latex.elaboration.attempt import (
 )
 from symderive.latex.elaboration.constants import is_zero, zero_like
 from symderive.latex.elaboration.runs import is_dots, over, run_in
+from symderive.latex.limits import MAX_ENTRIES
 from symderive.latex.tree import Node, Unreadable
 from symderive.terms import ONE, Blocks, Diag, Number, Ones, Shape, Size, Stack, Zero
 
@@ -26,6 +27,8 @@ Direction = Literal["down", "across"]
 
 def matrix_of(at: Attempt, node: Node, wanted: str) -> Value:
     rows = node.parts
+    if len(rows) * len(rows[0].parts) > MAX_ENTRIES:
+        raise Unreadable(f"a matrix has more than {MAX_ENTRIES} entries", node.start)
     if not any(is_dots(cell) for row in rows for cell in row.parts):
         if len({len(row.parts) for row in rows}) > 1:
             raise Unreadable("the rows of this matrix differ in length", node.start)

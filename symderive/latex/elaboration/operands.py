@@ -197,7 +197,8 @@ def _function(
         acting.insert(0, ("sub", under))
     elif under is not None and name != "log":
         raise outside(f"a subscript on {name}", item)
-    end, after = place + 2, []
+    end = place + 2
+    after: list[Script] = []
     if is_bracket(following) and not _runs_on(at, name, items, place):
         bracket, after = unscripted(following)
         argument = bracket.parts[0]

@@ -21,6 +21,7 @@ from symderive.terms import (
     Size,
     number,
 )
+from symderive.terms.unify import has_unknown
 
 _MAX_SHIFT_DIGITS = 6
 
@@ -69,7 +70,9 @@ def is_last(at: Attempt, letter: str, axis: Size) -> bool:
     """Whether the letter is the n of x_n, and no index."""
     if letter in at.bound or letter in at.scope.indices or letter in ("i", "j"):
         return False
-    return at.sizes.resolve(axis).letter == letter or at.clues.has("limit", letter)
+    axis = at.sizes.resolve(axis)
+    is_size = has_unknown(axis) and letter in at.scope.sizes and letter not in ("k", "l", "t")
+    return is_size or axis.letter == letter or at.clues.has("limit", letter)
 
 
 def position_of(at: Attempt, slot: Node, axis: Size, *owner: Value) -> Position:

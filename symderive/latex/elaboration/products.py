@@ -22,8 +22,9 @@ from symderive.latex.elaboration.clues import core_of, is_bracket
 from symderive.latex.elaboration.factors import Item, is_operator, items_in, node_of, reach_of
 from symderive.latex.elaboration.operands import operand_at
 from symderive.latex.elaboration.runs import over, run_in
+from symderive.latex.limits import MAX_FACTORS
 from symderive.latex.names import is_capital, spelt, stem
-from symderive.latex.tree import Node
+from symderive.latex.tree import Node, Unreadable
 from symderive.latex.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
 from symderive.terms import ONE
 
@@ -32,6 +33,8 @@ _FIRST, _WHOLE = "taking one factor", "taking the whole product"
 
 def product_of(at: Attempt, node: Node, wanted: str) -> Value:
     items = items_in(node)
+    if len(items) > MAX_FACTORS:
+        raise Unreadable(f"a product has more than {MAX_FACTORS} factors", node.start)
     if node.kind == "binary" and (slashed := _slashed_derivative(items)):
         return at.value(slashed, wanted)
     if any(isinstance(item, Node) and item.kind == "dots" for item in items):

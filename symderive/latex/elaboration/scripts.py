@@ -61,7 +61,7 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
         elif stem(spelt(under)) not in ("F", "2"):
             raise outside(f"the inner product with the subscript {spelt(under)}", under)
     if base.kind != "name":
-        is_open = scripts[0][1].text == "'" and at.scope.prime != "transpose"
+        is_open = bool(scripts) and scripts[0][1].text == "'" and at.scope.prime != "transpose"
         value = at.value(base, "" if is_open else _wanted_under(scripts, wanted))
         return with_scripts(at, value, base, scripts)
     if _is_exponential(at, base, scripts):

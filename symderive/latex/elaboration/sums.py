@@ -76,7 +76,9 @@ def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
         for spot, item in enumerate(items[:-1]):
             if not (isinstance(item, Node) and item.parts and is_operator(item)):
                 continue
-            end = _reach(at, item, nodes, place, is_plain=inner is node and _is_first(items, spot))
+            is_closed = spot + 2 == len(items) and _is_group(items[-1])
+            is_plain = inner is node and _is_first(items, spot) and not is_closed
+            end = _reach(at, item, nodes, place, is_plain)
             if end > place + 1 and isinstance(items[spot + 1], Node):
                 body = spanning("sum", "", node_of(items[spot + 1 :]), *nodes[place + 1 : end])
                 joined = node_of([*items[: spot + 1], body])
@@ -85,6 +87,10 @@ def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
                 )
                 return [*nodes[:place], joined, *_regrouped(at, nodes[end:])]
     return nodes
+
+
+def _is_group(item: Item) -> bool:
+    return isinstance(item, Node) and item.kind == "group" and item.text in "([{"
 
 
 def _is_first(items: Sequence[Item], spot: int) -> bool:
@@ -97,7 +103,7 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
     under = dict(scripts).get("sub")
     if under is None or base.text not in ("sum", *OPTIMA):
         return 0
-    variables = set()
+    variables: set[str] = set()
     for item in items_of(under):
         while item.kind == "relation":
             item = item.parts[0]

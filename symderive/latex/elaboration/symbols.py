@@ -169,7 +169,7 @@ def _cost_of_entry(
     if len(slots) == 2:
         if not is_indexed:
             return -1 if at.varied or any(x in at.indexing.letters for x in letters) else 1
-        return -2 if any(letters) or is_sized else 1
+        return -2 if any(letters) or is_sized else -1 if wanted == SCALAR_KIND else 1
     if is_bold(name) and not is_sized:
         return -0.7 if wanted == SCALAR_KIND or clues.has("scalar", name) else 1
     if is_counted or any(clues.has("at " + letter, template) for letter in "ij"):
