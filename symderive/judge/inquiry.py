@@ -62,8 +62,7 @@ class Inquiry:
         if not self.context.randoms:
             return ()
         sides = [t.unfold(side, self.context.definitions) for side in self.claim.values]
-        moments = (t.Expectation, t.Covariance)
-        averages = any(isinstance(part, moments) for side in sides for part in subterms(side))
+        averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
         return self.context.premises if averages else ()
 
     def _provers(self, context: Context) -> Iterator[Prover]:

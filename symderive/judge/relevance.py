@@ -28,7 +28,7 @@ def _mentions(record: Frozen) -> set[str]:
 
 def relevant(claim: Equation, context: Context) -> Context:
     """What shares no name with the claim, even through others, can always be satisfied apart."""
-    if context == Context():
+    if not any(context.values):
         return context
 
     def expanded(names: Iterable[str]) -> set[str]:

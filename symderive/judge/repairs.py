@@ -89,6 +89,6 @@ def remainder(claim: Equation, context: Context) -> Term | None:
     """Left minus right, if it is short enough to help."""
     gap, plain = t.subtract(claim.left, claim.right), context.changed(premises=())
     rest = None if context.premises else simplify(gap, plain)
-    if rest is None or sum(1 for _ in subterms(rest)) > _LONGEST_REMAINDER:
+    if rest is None or len(subterms(rest)) > _LONGEST_REMAINDER:
         return None
     return rest if Inquiry(Equation(gap, rest), plain).is_proved else None

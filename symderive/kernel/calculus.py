@@ -7,6 +7,8 @@ from symderive.kernel.differentiate import derivative, differential
 from symderive.terms import Context, Shape, Term, Unsupported
 from symderive.terms.walk import free_names, map_children, subterms
 
+_BINDERS = (t.Derivative, t.Differential, t.At, t.Optimum)
+
 
 def direction_of(variable: t.Symbol) -> t.Symbol:
     return variable.changed(name=rf"\mathrm{{d}}{variable.name}")
@@ -23,7 +25,8 @@ class Calculus:
         self.done: dict[Term, Term] = {}
 
     def worked_out(self, term: Term) -> Term:
-        return self._of(t.unfold(term, self.definitions))
+        term = t.unfold(term, self.definitions)
+        return self._of(term) if t.holds(term, *_BINDERS) else term
 
     def _of(self, term: Term) -> Term:
         if term not in self.done:
@@ -60,6 +63,6 @@ class Calculus:
     def _guard(self, body: Term, *moved: Term) -> Term:
         """An expectation depends on its distributions in ways that the term does not show."""
         hidden = any(self.in_distributions & free_names(term) for term in moved)
-        if hidden and any(isinstance(p, t.Expectation | t.Covariance) for p in subterms(body)):
+        if hidden and t.holds(body, t.Expectation, t.Covariance):
             raise Unsupported("a variable of the step also shapes a distribution")
         return body

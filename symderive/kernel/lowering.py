@@ -129,6 +129,8 @@ class Lowering:
     ) -> Poly:
         """Apply a function of one number, at each position of the axes that are written out."""
         atoms = self.atoms
+        if not atoms.explicit:
+            return function(poly)
         axes = {atoms.row(shape.rows): shape.rows, atoms.column(shape.columns): shape.columns}
         short = {axis: places for axis, size in axes.items() if (places := atoms.written_out(size))}
         cells = [dict(zip(short, places, strict=True)) for places in every_pair(*short.values())]

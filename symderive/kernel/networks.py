@@ -58,6 +58,7 @@ class Networks:
         self.summed_counts: list[int] = []
         self.sizes: list[Size] = []
         self.positions: list[Size] = []
+        self._sorts: dict[Size, int] = {}
         self._head_numbers: dict[Hashable, int] = {}
         self._piece_numbers: dict[tuple[Factor, ...], int] = {}
         self._flat: dict[Monomial, tuple[Factor, ...]] = {}
@@ -68,11 +69,12 @@ class Networks:
             raise OverBudget
 
     def sort(self, size: Size) -> int:
-        if size not in self.sizes:
+        if size not in self._sorts:
             if len(self.sizes) == SORTS:
                 raise OverBudget
+            self._sorts[size] = len(self.sizes)
             self.sizes.append(size)
-        return self.sizes.index(size)
+        return self._sorts[size]
 
     def fixed(self, position: Size, sort: int) -> Label:
         if position not in self.positions:
@@ -93,6 +95,8 @@ class Networks:
         return self.head((kind, size), Head(kind, size))
 
     def variants(self, head: int, labels: tuple[Label, ...]) -> list[tuple[Label, ...]]:
+        if not self.heads[head].symmetries:
+            return [labels]
         others = [tuple([labels[k] for k in order]) for order in self.heads[head].symmetries]
         return [labels, *(other for other in others if other != labels)]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from symderive import terms as t
 from symderive.terms import ONE, Size, Term, free_indices, map_children, subterms
@@ -16,7 +16,9 @@ def _limits(term: t.SumOver) -> tuple[Size, Size] | None:
     return (first, last) if isinstance(first, Size) and isinstance(last, Size) else None
 
 
-def ranges_differ(terms: Iterable[Term]) -> bool:
+def ranges_differ(terms: Sequence[Term]) -> bool:
+    if not any(t.holds(term, t.SumOver) for term in terms):
+        return False
     parts = [part for term in terms for part in subterms(term)]
     sums = (part for part in parts if isinstance(part, t.SumOver))
     limits = set(filter(None, map(_limits, sums)))

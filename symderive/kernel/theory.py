@@ -61,7 +61,7 @@ class Theory:
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
         claim = Equation(*map(self.prepared, claim.values))
         premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
-        if ranges_differ(side for one in (claim, *premises.values()) for side in one.values):
+        if ranges_differ([side for one in (claim, *premises.values()) for side in one.values]):
             claim = Equation(*map(on_common_ranges, claim.values))
             premises = {k: Equation(*map(on_common_ranges, e.values)) for k, e in premises.items()}
         if context.randoms:
@@ -70,7 +70,7 @@ class Theory:
         stated_facts = (*context.facts, *(Fact(x, Property.POSITIVE_SEMIDEFINITE) for x in spreads))
         facts = {fact: self.prepared(fact.term) for fact in stated_facts}
         sides = [side for equation in (claim, *premises.values()) for side in equation.values]
-        parts = [part for side in sides for part in reversed(list(subterms(side)))]
+        parts = [part for side in sides for part in reversed(subterms(side))]
         densities = [
             Fact(part.covariance, Property.POSITIVE_DEFINITE)
             for part in parts
@@ -175,12 +175,12 @@ class Theory:
             p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])
         ]
         partial = {binder.index for binder in partial_sums}
-        whole = [part for part in parts if partial.isdisjoint(free_indices(part))]
+        whole = [part for part in parts if not partial or partial.isdisjoint(free_indices(part))]
         for part in whole:
             if isinstance(part, t.Inverse) and not part.shape.is_scalar:
                 self.lowering.of(part)
         logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
-        for inside in sorted(logarithms, key=lambda term: sum(1 for _ in subterms(term))):
+        for inside in sorted(logarithms, key=lambda term: len(subterms(term))):
             self.lowering.require(inside, Property.POSITIVE)
         for part in whole:
             if isinstance(part, t.Power) and not free_names(part.exponent):

@@ -63,6 +63,7 @@ from symderive.terms.walk import (
     free_indices,
     free_names,
     free_symbols,
+    holds,
     map_children,
     size_letters,
     subterms,
@@ -78,6 +79,6 @@ __all__ = [
     "Random", "SCALAR", "Shape", "ShapeError", "Shifted", "Size", "SizeOrder", "SizeValue",
     "Softmax", "Stack", "SumOver", "Symbol", "Term", "Trace", "Transpose", "Unsupported", "Vec",
     "Zero", "add", "bind", "children", "factors_of", "free_indices", "free_names", "free_symbols",
-    "fresh_index", "instance", "map_children", "move_indices", "number", "product", "rational",
-    "rename", "size_letters", "subterms", "subtract", "symbol", "unfold", "varied_symbol",
+    "fresh_index", "holds", "instance", "map_children", "move_indices", "number", "product",
+    "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold", "varied_symbol",
 ]  # fmt: skip

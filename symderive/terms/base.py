@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from symderive.terms.sizes import Shape
@@ -16,23 +17,21 @@ class Frozen:
     """
 
     __match_args__: ClassVar[tuple[str, ...]]
+    values: ClassVar[tuple[Any, ...]]  # each record's own; as a ClassVar it is not a field
+    _hash: ClassVar[int] = 0
 
     def __init_subclass__(cls) -> None:
         cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        names = self.__match_args__
-        self.__dict__.update(zip(names, values, strict=False), **named)
-        if len(values) != len(names):
+        names, fields = self.__match_args__, self.__dict__
+        fields.update(zip(names, values))  # noqa: B905 (a keyword doubles the cost of the call)
+        if named or len(values) != len(names):
+            fields.update(named)
             if len(values) > len(names) or not all(hasattr(self, name) for name in names):
                 raise TypeError(f"{type(self).__name__} takes {', '.join(names)}")
             values = tuple(getattr(self, name) for name in names)
-        self.__dict__["_values"] = values
-
-    @property
-    def values(self) -> tuple[Any, ...]:
-        values: tuple[Any, ...] = self.__dict__["_values"]
-        return values
+        fields["values"] = values
 
     def changed(self, **named: Any) -> Self:
         return type(self)(**(dict(zip(self.__match_args__, self.values, strict=True)) | named))
@@ -41,15 +40,12 @@ class Frozen:
         raise AttributeError(f"{type(self).__name__} is frozen")
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is type(self) and self.__dict__["_values"] == other.__dict__["_values"]
-        )
+        return self is other or (type(other) is type(self) and self.values == other.values)
 
     def __hash__(self) -> int:
-        known: int | None = self.__dict__.get("_hash")
-        if known is None:
-            known = self.__dict__["_hash"] = hash((type(self).__name__, self.values))
-        return known
+        if not self._hash:
+            self.__dict__["_hash"] = hash((type(self).__name__, self.values))
+        return self._hash
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
         return type(self), self.values
@@ -64,13 +60,10 @@ class Term(Frozen):
     def find_shape(self) -> Shape:
         raise NotImplementedError
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         """Raises ShapeError if any part of the term does not fit."""
-        known: Shape | None = self.__dict__.get("_shape")
-        if known is None:
-            known = self.__dict__["_shape"] = self.find_shape()
-        return known
+        return self.find_shape()
 
     @property
     def span(self) -> tuple[int, int] | None:

@@ -23,9 +23,9 @@ class Size(NamedTuple):
 
     @staticmethod
     def of(size: Size | str | int) -> Size:
-        if isinstance(size, Size):
-            return size
-        return _collect([((size,), 1) if isinstance(size, str) else ((), size)])
+        if isinstance(size, str):
+            return Size((((size,), 1),))
+        return size if isinstance(size, Size) else Size((((), size),) if size else ())
 
     def plus(self, other: Size | int) -> Size:
         return _collect([*self.monomials, *Size.of(other).monomials])
@@ -34,6 +34,8 @@ class Size(NamedTuple):
         return self.plus(Size.of(other).times(-1))
 
     def times(self, other: Size | int) -> Size:
+        if ONE in (self, other):
+            return Size.of(other) if self == ONE else self
         return _collect(
             (tuple(sorted(a + b)), c * d)
             for a, c in self.monomials
@@ -42,7 +44,8 @@ class Size(NamedTuple):
 
     @property
     def constant(self) -> int | None:
-        return None if self.letters else sum(count for _, count in self.monomials)
+        letters, count = self.monomials[0] if self.monomials else ((), 0)
+        return None if letters else count
 
     @property
     def letter(self) -> str | None:

@@ -13,7 +13,7 @@ from symderive.terms.build import number
 from symderive.terms.context import Definition
 from symderive.terms.indexed import Binder, Entry
 from symderive.terms.sizes import Index, Position, Shifted, Size
-from symderive.terms.walk import free_indices, free_names, map_children, subterms
+from symderive.terms.walk import free_indices, free_names, holds, map_children, subterms
 
 
 class Unsupported(SymderiveError):
@@ -103,7 +103,7 @@ def unfold(term: Term, definitions: Iterable[Definition] = ()) -> Term:
     table: dict[str, list[Definition]] = {}
     for definition in definitions:
         table.setdefault(definition.symbol.name, []).append(definition)
-    return _Unfolding(table).of(term)
+    return _Unfolding(table).of(term) if table or holds(term, Call) else term
 
 
 class _Unfolding:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from operator import is_
 from typing import Any
 
 from symderive.terms.algebra import Symbol
@@ -16,35 +17,51 @@ def children(term: Term) -> tuple[Term, ...]:
     """Every term among the fields, bound variables included."""
     known: tuple[Term, ...] | None = term.__dict__.get("_children")
     if known is None:
-        known = term.__dict__["_children"] = tuple(_terms_in(term.values))
+        known = term.__dict__["_children"] = _terms_in(term.values)
     return known
 
 
-def _terms_in(values: tuple[Any, ...]) -> Iterator[Term]:
+def _terms_in(values: tuple[Any, ...]) -> tuple[Term, ...]:
+    found: tuple[Term, ...] = ()
     for value in values:
         if isinstance(value, Term):
-            yield value
-        elif type(value) is tuple:
-            yield from _terms_in(value)
+            found += (value,)
+        elif value and type(value) is tuple:
+            found += _terms_in(value)
+    return found
 
 
-def subterms(term: Term) -> Iterator[Term]:
+def subterms(term: Term) -> tuple[Term, ...]:
     """The term and its parts in reading order; a repeated part comes once."""
-    pending, seen = [term], set()
-    while pending:
-        part = pending.pop()
-        if part not in seen:
-            seen.add(part)
-            yield part
-            pending.extend(reversed(children(part)))
+    known: tuple[Term, ...] | None = term.__dict__.get("_parts")
+    if known is None:
+        pending = [term]
+        seen: dict[Term, Term] = {}
+        while pending:
+            part, count = pending.pop(), len(seen)
+            seen.setdefault(part, part)
+            if len(seen) > count:
+                pending += children(part)[::-1]
+        known = term.__dict__["_parts"] = tuple(seen)
+    return known
+
+
+def holds(term: Term, *kinds: type[Term]) -> bool:
+    """Whether any part is of one of these exact types."""
+    known: frozenset[type[Term]] | None = term.__dict__.get("_kinds")
+    if known is None:
+        known = term.__dict__["_kinds"] = frozenset(map(type, subterms(term)))
+    return not known.isdisjoint(kinds)
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term itself, span and all, if no child changes."""
     old = children(term)
-    new = [change(child) for child in old]
-    if all(a is b for a, b in zip(old, new, strict=True)):
+    new = list(map(change, old))
+    if all(map(is_, old, new)):
         return term
+    if len(old) == len(term.values) and all(map(is_, old, term.values)):
+        return type(term)(*new)
     return type(term)(*_refill(term.values, iter(new)))
 
 
