@@ -125,15 +125,29 @@ def _is_word(word: str, cursor: Cursor, font: str, script: str, *, whole: bool) 
 def read_number(cursor: Cursor, first: Piece, font: str) -> Piece:
     digits, raw = first.text, cursor.raw
     while cursor.at < len(raw):
-        ahead = [piece.text for piece in raw[cursor.at : cursor.at + 2]] + [""]
-        if _is_digit(ahead[0]) or ahead[0] == "." and _is_digit(ahead[1]) and "." not in digits:
-            digits += ahead[0]
+        piece = raw[cursor.at]
+        if _is_digit(piece.text):
+            digits += piece.text
+        elif (mark := _separator(cursor, digits)) is not None:
+            digits += mark
         else:
             break
         cursor.take()
     if digits in ("0", "1") and font in ("bold", "\\mathbb"):
         return letter_piece(first, font)
     return Piece("number", digits, first.start, max(first.end, cursor.end))
+
+
+def _separator(cursor: Cursor, digits: str) -> str | None:
+    """A decimal point for the . of 0.5 or the {,} of 0{,}5; nothing for the space in 10\\,000."""
+    piece, *ahead = cursor.raw[cursor.at : cursor.at + 5]
+    count = next((n for n, other in enumerate(ahead) if not _is_digit(other.text)), len(ahead))
+    if not count or "." in digits:
+        return None
+    is_comma = piece.kind == "group" and source_of(piece.arguments[0]) == ","
+    if piece.text == "." or is_comma and (count != 3 or digits == "0"):
+        return "."
+    return "" if count == 3 and (is_comma or piece.text == "\\,") else None
 
 
 def _is_digit(text: str) -> bool:

@@ -162,6 +162,8 @@ class _Parser:
             piece = self.pieces[self.at]
             if piece.kind in _OPERANDS:
                 self.at += 1
+                if piece.kind == "number" and factors and factors[-1].kind == "number":
+                    raise Unreadable("two numbers stand side by side", piece.start)
                 if piece.kind == "fence":
                     applied = bool(factors) and factors[-1].kind != "number"
                     factor = self.fence(piece, applied)

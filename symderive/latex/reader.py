@@ -13,6 +13,7 @@ from typing import Literal
 
 from symderive.latex.elaboration.attempt import (
     MARGIN,
+    SCALAR_KIND,
     Attempt,
     Indexing,
     Misfit,
@@ -29,6 +30,7 @@ from symderive.latex.printer import latex
 from symderive.latex.readings import Failure, Reading
 from symderive.latex.scope import Scope
 from symderive.latex.tree import Node, Unreadable
+from symderive.latex.vocabulary import SCALAR_LETTERS
 from symderive.terms.unify import resize
 
 Answers = dict[Question, str]
@@ -191,7 +193,16 @@ def _rests_on_declarations(at: Attempt) -> bool:
     """No guess was near the clash, or it is between two sizes that the text names."""
     if at.blamed is None or at.decided.get(EARLIER_SIZES, ("",))[0] == KEPT:
         return False
-    return at.letters_clash or all(topic != SHAPE for _, topic in at.blamed)
+    return at.letters_clash or not any(_is_guess(at, question) for question in at.blamed)
+
+
+def _is_guess(at: Attempt, question: Question) -> bool:
+    """That n or λ is a number is hardly one."""
+    name, topic = question
+    if topic != SHAPE:
+        return False
+    is_number = name in SCALAR_LETTERS or name in at.scope.sizes
+    return not is_number or at.decided[question][0] != SCALAR_KIND
 
 
 def _quoted(at: Attempt, value: Value) -> str:

@@ -150,4 +150,7 @@ def applied(at: Attempt, function: t.Elementwise, value: Value) -> Value:
             return Value(t.Power(value.term, t.Quotient(t.number(1), t.number(2))), value.shape)
         if rows == columns or not (rows.letter and columns.letter) or "?" in f"{rows}{columns}":
             at.presume(f"{function} of a matrix is taken entry by entry")
+    base = value.term.base if isinstance(value.term, t.Power) else value.term
+    if function == "log" and t.rational(base) in (2, 4, 8, 10, 16, 32, 64, 100, 1000):
+        at.doubt("log is read as the natural logarithm, and may have another base")
     return Value(t.Apply(function, value.term), value.shape)

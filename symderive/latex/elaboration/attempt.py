@@ -163,8 +163,9 @@ class Attempt:
             if self._spells_out(one, other):
                 return
         self.letters_clash = ONE not in (left, right)
-        # The text may well say that p is d + 1.
-        is_loose = self.letters_clash and len(left.monomials) + len(right.monomials) > 2
+        # The text may well say that p is d + 1, or that n is 2.
+        is_sum = len(left.monomials) + len(right.monomials) > 2
+        is_loose = self.letters_clash and (is_sum or bool(left.letters) != bool(right.letters))
         raise Misfit(complaint, *values, excusable=is_loose)
 
     def _are_conformable(self, left: Size, right: Size) -> bool:

@@ -69,9 +69,9 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
     is_word = len(letter) > 1 and letter[0] != "\\" or "\\mathcal" in name
     is_size = name in scope.sizes or clues.has("limit", name)
     if declared_shape(at, name, head) or is_size and not is_density(name):
-        if is_lone and name_of(inside) == "t" or inside.kind == "relation":
-            raise outside(f"{name} as a function", head)
-        return False
+        if is_lone and is_array and name_of(inside) in ("t", "k", "n") or inside.kind == "relation":
+            return True
+        return is_lone and at.choose(head, "call", {_PRODUCT: 0, _CALL: 1}) == _CALL
     is_bare = clues.has("bare", name) or name in scope.defined or is_array
     if inside.kind == "relation" or is_lone and not is_bare:
         return True
@@ -207,8 +207,9 @@ def arbitrary(
     template = _template(head, bracket, indexed)
     kinds = [kind_of(argument.shape) for argument in arguments]
     key = f"{template} of {', '.join(kinds)}"
-    answer = at.choose(key, SHAPE, _returns(at, head, kinds, wanted))
-    if answer == _LIKE_ARGUMENT:
+    if declared := declared_shape(at, spelt(head), head):
+        shape = declared
+    elif (answer := at.choose(key, SHAPE, _returns(at, head, kinds, wanted))) == _LIKE_ARGUMENT:
         shape = arguments[0].shape
     else:
         shape = at.entities.setdefault(key, Entity(at.shaped(answer), head)).shape

@@ -34,7 +34,12 @@ _SPELLINGS["\\delta"] = "delta"
 def number_of(at: Attempt, node: Node, wanted: str) -> Value:
     if len(node.text) > _MAX_DIGITS:
         raise Unreadable(f"a number has more than {_MAX_DIGITS} digits", node.start)
-    return Value(Number(Fraction(int(node.text) if node.text.isdigit() else node.text)), SCALAR)
+    if node.text.isdigit():
+        return Value(Number(Fraction(int(node.text))), SCALAR)
+    value = Fraction(node.text)
+    if value.denominator > 4 and value.numerator != 1:
+        at.doubt(f"{node.text} may be rounded")
+    return Value(Number(value), SCALAR)
 
 
 def is_zero(value: Value) -> bool:

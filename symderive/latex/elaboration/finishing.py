@@ -22,7 +22,7 @@ from symderive.latex.elaboration.conventions import tie_by_convention
 from symderive.latex.elaboration.dependence import with_dependence, with_differentials
 from symderive.latex.elaboration.derivatives import JACOBIAN
 from symderive.latex.elaboration.guessing import SHAPE, is_unusual, shows_array
-from symderive.latex.names import is_bold, name_of, template_of
+from symderive.latex.names import is_bold, is_capital, name_of, template_of
 from symderive.latex.readings import Lesson, Reading, Usage
 from symderive.latex.tree import Node, Unreadable
 from symderive.terms import Size, Term
@@ -33,6 +33,7 @@ _UNNAMED = Size.of("?")
 
 
 def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
+    _require_arrays(at)
     _settle_limits(at)
     _settle_moments(at)
     conventions = tie_by_convention(at)
@@ -80,6 +81,16 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
 
 def shown_size(size: Size) -> str:
     return "?" if has_unknown(size) else str(size)
+
+
+def _require_arrays(at: Attempt) -> None:
+    """tr(AB) = AB is not saved by making numbers of its matrices."""
+    if ("matrices", "") in at.clues.own and all(
+        one.shape.is_scalar for one in at.entities.values()
+    ):
+        guesses = [name for name, one in at.entities.items() if one.question and is_capital(name)]
+        if guesses and not at.written_sizes and not at.partitions and at.cost:
+            raise Misfit(f"the shapes fit only if {guesses[0]} is a number", excusable=True)
 
 
 def _settle_limits(at: Attempt) -> None:
@@ -194,6 +205,8 @@ def _note_guesses(at: Attempt) -> frozenset[str]:
                 at.assumes[f"{shown} is square"] = None
         if entity.question is None or entity.question[1] != SHAPE:
             continue
+        if name in ("i", "j", "\\imath") and name not in at.scope.defined:
+            at.doubt(f"{name} may be the imaginary unit, and complex numbers are not read")
         usage = at.scope.usages.get(name)
         if usage is not None and usage.firm and kind_of(usage.shape) != kind:
             reshaped.add(name)

@@ -200,7 +200,8 @@ def _options(
             options[wanted] = min(options.values()) - 0.6
     if usage is not None:
         options = _as_before(at, key, node, options, usage)
-    if _is_transposed(at, name) or clues.has("normed", name) and not node.parts:
+    is_surely_array = is_bold(name) and name == head_of(name) and node is not at.head and not usage
+    if is_surely_array or _is_transposed(at, name) or clues.has("normed", name) and not node.parts:
         options.pop(SCALAR_KIND, None)
     least = min(options.values())
     return {kind: cost - least for kind, cost in options.items()}

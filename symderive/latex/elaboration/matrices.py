@@ -16,11 +16,14 @@ from symderive.latex.elaboration.attempt import (
     Misfit,
     Value,
 )
+from symderive.latex.elaboration.clues import free_letters
 from symderive.latex.elaboration.constants import is_zero, zero_like
 from symderive.latex.elaboration.runs import is_dots, over, run_in
 from symderive.latex.limits import MAX_ENTRIES
+from symderive.latex.names import slots_of
 from symderive.latex.tree import Node, Unreadable
-from symderive.terms import ONE, Blocks, Diag, Number, Ones, Shape, Size, Stack, Zero
+from symderive.latex.vocabulary import INDEX_LETTERS
+from symderive.terms import ONE, Blocks, Diag, Index, Number, Ones, Shape, Size, Stack, Zero
 
 Direction = Literal["down", "across"]
 
@@ -77,6 +80,23 @@ def tuple_of(at: Attempt, items: Node, wanted: str) -> Value:
     options = {ROW: 0.0, COLUMN: MARGIN + 0.2} if wanted != COLUMN else {COLUMN: 0.0, ROW: 0.7}
     is_row = is_listed and at.choose(items, "tuple", options) == ROW
     return line_of(at, items.parts, "across" if is_row else "down")
+
+
+def table_of(at: Attempt, group: Node, scripts: Sequence[tuple[str, Node]]) -> Value | None:
+    """(a_i b_j)_{ij} is the matrix of those entries."""
+    slots = slots_of(scripts[0][1]) if scripts and scripts[0][0] == "sub" else ()
+    letters = {slot.text for slot in slots if slot.kind == "name"} - at.bound.keys()
+    if len(letters) != 2 or len(slots) != 2 or not letters <= free_letters(group) & INDEX_LETTERS:
+        return None
+    row, column = (Index(slot.text, at.sizes.unknown()) for slot in slots)
+    outer, at.bound = at.bound, at.bound | {row.name: row, column.name: column}
+    entry = at.value(group, SCALAR_KIND)
+    at.bound = outer
+    if not entry.shape.is_scalar:
+        raise Misfit("an entry of a matrix cannot be {}", entry, excusable=True)
+    at.unlimited += (row, column)
+    term = Stack(row, Stack(column, entry.term, "across"), "down")
+    return Value(term, Shape(row.size, column.size))
 
 
 def line_of(

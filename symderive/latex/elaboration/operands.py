@@ -108,6 +108,9 @@ def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
         if bracket.text == "(":
             if at.clues.has("derivatives") or head.parts:
                 return ""
+            options = {"the expectation": 0.0, "a function": 1.0}
+            if at.choose("E", "call", options) == "a function":
+                return ""
             at.presume("E is the expectation")
         return "E"
     return ""

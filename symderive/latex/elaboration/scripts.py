@@ -22,6 +22,7 @@ from symderive.latex.elaboration.attempt import (
 from symderive.latex.elaboration.brackets import norm_of
 from symderive.latex.elaboration.clues import letters_in
 from symderive.latex.elaboration.guessing import known_shape, shows_array
+from symderive.latex.elaboration.matrices import table_of
 from symderive.latex.elaboration.positions import entry_of, split_slots
 from symderive.latex.elaboration.symbols import symbol_of
 from symderive.latex.names import (
@@ -60,6 +61,8 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
             at.averaged_over.add(spelt(under))
         elif stem(spelt(under)) not in ("F", "2"):
             raise outside(f"the inner product with the subscript {spelt(under)}", under)
+    if base.kind == "group" and (table := table_of(at, base, scripts)):
+        return with_scripts(at, table, base, scripts[1:])
     if base.kind != "name":
         is_open = bool(scripts) and scripts[0][1].text == "'" and at.scope.prime != "transpose"
         value = at.value(base, "" if is_open else _wanted_under(scripts, wanted))
@@ -252,6 +255,8 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
         if not exponent.shape.is_scalar:
             raise Misfit("an exponent cannot be {}", exponent)
         return Value(t.HadamardPower(value.term, exponent.term), value.shape)
+    if text == "H" and not value.shape.is_scalar and "H" not in at.scope.sizes:
+        raise outside("the conjugate transpose", script)
     if is_label(script) and script.kind != "group":
         raise outside(f"the superscript {spelt(script)} on a whole expression", script)
     if script.kind == "group" and is_label(script):

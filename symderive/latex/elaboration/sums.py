@@ -6,10 +6,19 @@ from collections.abc import Sequence
 
 from symderive import terms as t
 from symderive.latex.elaboration import arithmetic
-from symderive.latex.elaboration.attempt import ARRAY, Attempt, Misfit, Value, kind_of, outside
+from symderive.latex.elaboration.attempt import (
+    ARRAY,
+    MARGIN,
+    Attempt,
+    Misfit,
+    Value,
+    kind_of,
+    outside,
+)
 from symderive.latex.elaboration.binders import OPTIMA
 from symderive.latex.elaboration.clues import clues_in, core_of, letters_in
 from symderive.latex.elaboration.constants import is_zero, zero_like
+from symderive.latex.elaboration.derivatives import Operator, operator_in
 from symderive.latex.elaboration.factors import Item, is_operator, items_in, node_of
 from symderive.latex.elaboration.runs import over, run_in
 from symderive.latex.names import is_bold, is_capital, name_of, spelt, unscripted
@@ -74,19 +83,53 @@ def _regrouped(at: Attempt, nodes: list[Node]) -> list[Node]:
             continue
         items = items_in(inner)
         for spot, item in enumerate(items[:-1]):
-            if not (isinstance(item, Node) and item.parts and is_operator(item)):
+            if not (isinstance(item, Node) and item.parts):
+                continue
+            operator = operator_in(item) if item.kind == "fraction" or _is_nabla(item) else None
+            if operator is None and not is_operator(item):
                 continue
             is_closed = spot + 2 == len(items) and _is_group(items[-1])
             is_plain = inner is node and _is_first(items, spot) and not is_closed
-            end = _reach(at, item, nodes, place, is_plain)
+            if operator is None:
+                end = _reach(at, item, nodes, place, is_plain)
+            else:
+                is_named = spot + 3 >= len(items) and not _has_arithmetic(items[spot + 1 :])
+                end = (
+                    _reach_of_derivative(at, operator, nodes, place)
+                    if is_plain and not is_named
+                    else 0
+                )
             if end > place + 1 and isinstance(items[spot + 1], Node):
                 body = spanning("sum", "", node_of(items[spot + 1 :]), *nodes[place + 1 : end])
-                joined = node_of([*items[: spot + 1], body])
+                joined = node_of([*items[: spot + 1], spanning("group", "(", body)])
                 joined = (
                     joined if inner is node else Node("negate", "", (joined,), node.start, body.end)
                 )
                 return [*nodes[:place], joined, *_regrouped(at, nodes[end:])]
     return nodes
+
+
+def _is_nabla(node: Node) -> bool:
+    return unscripted(node)[0].text == "nabla"
+
+
+def _reach_of_derivative(at: Attempt, operator: Operator, nodes: list[Node], place: int) -> int:
+    """Students leave out the brackets of ∇ₓ (xᵀAx + bᵀx)."""
+    variable, later = operator.variables[0], nodes[place + 1 :]
+    if place or operator.operand or variable is None:
+        return 0
+    is_held = any(letters_in(variable) <= letters_in(node) for node in later)
+    if not is_held or any(("derivatives", "") in clues_in(node) for node in later):
+        return 0
+    options = {"acting on one term": 0, "acting on the whole sum": MARGIN}
+    is_whole = "whole" in at.choose(spanning("sum", "", *nodes), "reach", options)
+    return len(nodes) if is_whole else 0
+
+
+def _has_arithmetic(items: Sequence[Item]) -> bool:
+    """More than the L of ∇L, or the f(x) of ∇f(x)."""
+    first = items[0]
+    return not (isinstance(first, Node) and name_of(first) and all(map(_is_group, items[1:])))
 
 
 def _is_group(item: Item) -> bool:
@@ -112,7 +155,7 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
     for later in range(place + 1, len(nodes)):
         found = clues_in(nodes[later])
         if base.text == "sum":
-            if any(("summed", letter) in found for letter in variables):
+            if any(clue[0] == "summed" for clue in found & clues_in(nodes[place])):
                 continue
             if any(tag[3:] in variables for tag, _ in found if tag.startswith("at ")):
                 end = later + 1
