@@ -82,29 +82,12 @@ def with_script(base: str, kind: str, script: str) -> str:
 
 
 def unscripted(node: Node) -> tuple[Node, list[tuple[str, Node]]]:
-    """The base, and its scripts from the inside out; `^{(i)T}` and `^{(i)^T}` are two."""
+    """The base, and its scripts from the inside out."""
     scripts: list[tuple[str, Node]] = []
     while node.kind in ("sub", "sup"):
-        base, script = node.parts
-        if node.kind == "sup" and script.parts and _is_several(script):
-            scripts[:0] = [("sup", part) for part in script.parts]
-        else:
-            scripts.insert(0, (node.kind, script))
-        node = base
+        scripts.insert(0, (node.kind, node.parts[1]))
+        node = node.parts[0]
     return node, scripts
-
-
-def _is_several(script: Node) -> bool:
-    if script.kind not in ("product", "sup"):
-        return False
-    first, *rest = script.parts
-    if script.kind == "sup" and first.text == "T":
-        return True
-    opens = (
-        first.kind == "mark" and first.text not in ("circ", "odot", "otimes") or is_counter(first)
-    )
-    marks = all(part.kind == "mark" or part.text == "T" for part in rest)
-    return opens and (marks or len(rest) == 1 and rest[0].kind == "number")
 
 
 def rescripted(base: Node, scripts: list[tuple[str, Node]]) -> Node:

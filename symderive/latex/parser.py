@@ -8,6 +8,7 @@ from symderive.latex.brackets import paired
 from symderive.latex.cleaning import clean
 from symderive.latex.lexer import tokenize
 from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
+from symderive.latex.names import is_counter
 from symderive.latex.pieces import Piece
 from symderive.latex.tokens import Token
 from symderive.latex.tree import Kind, Node, Unreadable, spanning
@@ -191,7 +192,9 @@ class _Parser:
             piece = self.pieces[self.at]
             if piece.kind == "script":
                 script = _parse(piece.arguments[0], script=True)
-                if script.kind != "empty":
+                if piece.text == "^" and _is_several(script):
+                    above += [(part, piece.end) for part in script.parts]
+                elif script.kind != "empty":
                     (below if piece.text == "_" else above).append((script, piece.end))
             elif piece.text == "'" and piece.kind == "sign" and base.kind != "mark":
                 above.append((Node("mark", "'", (), piece.start, piece.end), piece.end))
@@ -239,6 +242,20 @@ def _is_prefix(node: Node) -> bool:
     if node.kind == "mark":
         return node.text in ("odot", "circ")
     return node.kind == "operator" and node.text not in ("E", "d")
+
+
+def _is_several(script: Node) -> bool:
+    """`^{(i)T}`, `^{(i)^T}` and `^{*2}` are two superscripts."""
+    if script.kind not in ("product", "sup"):
+        return False
+    first, *rest = script.parts
+    if script.kind == "sup" and first.text == "T":
+        return True
+    opens = (
+        first.kind == "mark" and first.text not in ("circ", "odot", "otimes") or is_counter(first)
+    )
+    marks = all(part.kind == "mark" or part.text == "T" for part in rest)
+    return opens and (marks or len(rest) == 1 and rest[0].kind == "number")
 
 
 def _scripted(base: Node, kind: Kind, scripts: list[tuple[Node, int]]) -> Node:

@@ -21,7 +21,7 @@ from symderive.latex.elaboration.attempt import (
     Value,
 )
 from symderive.latex.elaboration.clues import Clues
-from symderive.latex.elaboration.finishing import finished, shown_size
+from symderive.latex.elaboration.finishing import as_numbers, finished, shown_size
 from symderive.latex.elaboration.guessing import EARLIER_SIZES, KEPT, SHAPE
 from symderive.latex.elaboration.rules import RULES
 from symderive.latex.elaboration.sums import equated
@@ -92,7 +92,7 @@ class _Search:
             if isinstance(outcome, Reading):
                 best = min(best, outcome.cost)
                 attempts = max(attempts, _MOST_ATTEMPTS - _MOST_READINGS // 2)
-                self.readings.append(outcome)
+                self.readings += filter(None, (outcome, as_numbers(at, outcome)))
                 rivals = [question for question in at.decided if question[1] != SHAPE]
                 self.branch(at, rivals, best + MARGIN, 0, is_rival=True)
                 continue

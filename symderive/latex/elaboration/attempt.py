@@ -94,6 +94,7 @@ class Attempt:
         self.kinds: dict[tuple[str, int], str] = {}
         self.parameters: dict[str, Value] = {}
         self.calling: list[str] = []
+        self.probed: set[str] = set()
         self.sides: Sequence[Node] = ()
         self.head: Node | None = None
         self.bound: dict[str, Index | Shifted] = {}

@@ -32,6 +32,7 @@ from symderive.latex.names import (
     spelt,
     stem,
     template_of,
+    undecorated,
     unscripted,
 )
 from symderive.latex.scope import Function
@@ -68,7 +69,7 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         return not is_array or not any(item.kind == "dots" for item in inside.parts)
     is_word = len(letter) > 1 and letter[0] != "\\" or "\\mathcal" in name
     is_size = name in scope.sizes or clues.has("limit", name)
-    if declared_shape(at, name, head) or is_size and not is_density(name):
+    if _declared(at, head) or is_size and not is_density(name):
         if is_lone and is_array and name_of(inside) in ("t", "k", "n") or inside.kind == "relation":
             return True
         return is_lone and at.choose(head, "call", {_PRODUCT: 0, _CALL: 1}) == _CALL
@@ -85,6 +86,14 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         or clues.has("called", name)
         or letter in FUNCTION_LETTERS
         and name not in scope.usages
+    )
+
+
+def _declared(at: Attempt, head: Node) -> t.Shape | None:
+    name = spelt(head)
+    is_rate = name.startswith(("\\dot", "\\ddot"))
+    return declared_shape(at, name, head) or (
+        at.scope.shapes.get(undecorated(name)) if is_rate else None
     )
 
 
@@ -110,7 +119,21 @@ def parameters_of(function: Function) -> list[Node]:
     return [item if name_of(item) else item.parts[0] for item in items]
 
 
+def _shape_parameters(at: Attempt, function: Function) -> None:
+    """The body shows what its parameters are far better than `f(x)` does."""
+    name = spelt(function.left.parts[0])
+    is_open = any(known_shape(at, spelt(node), node) is None for node in parameters_of(function))
+    if is_open and name not in at.calling and name not in at.probed:
+        at.probed.add(name)
+        outer, at.parameters = at.parameters, {}
+        at.calling.append(name)
+        at.value(function.body)
+        at.calling.pop()
+        at.parameters = outer
+
+
 def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list[Value]:
+    _shape_parameters(at, function)
     arguments = []
     written = items_of(function.left.parts[1].parts[0])
     for item, parameter in zip(items, written, strict=True):
@@ -207,7 +230,7 @@ def arbitrary(
     template = _template(head, bracket, indexed)
     kinds = [kind_of(argument.shape) for argument in arguments]
     key = f"{template} of {', '.join(kinds)}"
-    if declared := declared_shape(at, spelt(head), head):
+    if declared := _declared(at, head):
         shape = declared
     elif (answer := at.choose(key, SHAPE, _returns(at, head, kinds, wanted))) == _LIKE_ARGUMENT:
         shape = arguments[0].shape

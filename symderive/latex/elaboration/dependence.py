@@ -15,6 +15,9 @@ from symderive.terms import Term
 from symderive.terms.unify import resize
 
 
+PLAIN_D = "d is the differential"
+
+
 def _reach(term: Term, values: Mapping[str, Term]) -> set[str]:
     names: set[str] = set()
     pending = [term]
@@ -92,6 +95,8 @@ def with_differentials(
     operands = [
         p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Differential)
     ]
+    if PLAIN_D in at.assumes and all(isinstance(operand, t.Symbol) for operand in operands):
+        at.doubt("dW may be the name of a gradient, and no differential")
     lone = [_bare(operand) for operand in operands]
     variables = _undefined((one for one in lone if isinstance(one, t.Symbol)), values)
     free = _undefined(t.free_symbols(*operands, *_values_in(operands, values)), values)

@@ -102,11 +102,12 @@ def operator_in(node: Node) -> Operator | None:
 
 
 class _Variable(NamedTuple):
-    """`flipped` if it is written transposed, and `squared` if it is the σ of σ²."""
+    """How it is written: transposed, as the σ of σ², or as the Σ of Σ⁻¹."""
 
     value: Value
     flipped: bool = False
     squared: bool = False
+    inverted: bool = False
 
 
 def _variable(at: Attempt, node: Node, wanted: str) -> _Variable:
@@ -117,6 +118,8 @@ def _variable(at: Attempt, node: Node, wanted: str) -> _Variable:
         found = _Variable(Value(term.operand, shape.transposed), flipped=True)
     elif isinstance(term, t.Power) and shape.is_scalar and t.rational(term.exponent) == 2:
         found = _Variable(scalar(term.base), squared=True)
+    elif isinstance(term, t.Inverse) and isinstance(term.operand, t.Symbol):
+        found = _Variable(Value(term.operand, shape), inverted=True)
     symbol = found.value.term
     symbol = symbol.operand if isinstance(symbol, t.Entry) else symbol
     if not isinstance(symbol, t.Symbol):
@@ -303,7 +306,12 @@ def _differentiated(
             complaint = "the derivative of {} by {} is not a matrix"
             raise Misfit(complaint, body, variable.value, excusable=True)
         flips = not (is_hessian or shape.is_scalar) and _is_transposed(at, body, variable, is_nabla)
-        body = Value(t.Derivative(body.term, term, flips), result.transposed if flips else result)
+        derivative: t.Term = t.Derivative(body.term, term, flips)
+        if variable.inverted and isinstance(term, t.Symbol):
+            own = t.Symbol(f"({term.name}^{{-1}})", shape, term.positions)
+            derivative = t.Derivative(t.At(body.term, term, t.Inverse(own)), own, flips)
+            derivative = t.At(derivative, own, t.Inverse(term))
+        body = Value(derivative, result.transposed if flips else result)
         if variable.squared:
             body = divided(at, body, multiplied(at, scalar(t.number(2)), variable.value))
     return body

@@ -148,7 +148,7 @@ def _name_lone_size(at: Attempt, claim: Sequence[Node], heads: set[str]) -> None
     found = {at.sizes.resolve(size) for size in sizes} - {t.ONE}
     if len(found) == 1 and has_unknown(size := found.pop()) and size.letter:
         at.sizes.unify(size, Size.of(letters[0]))
-        at.presume(f"{letters[0]} is the size of the vectors and matrices")
+        at.assumes[f"{letters[0]} is the only size that the formula leaves unnamed"] = None
 
 
 def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:
@@ -195,8 +195,6 @@ def _definitions(
 def _note_guesses(at: Attempt) -> frozenset[str]:
     """List what was taken for granted of undeclared shapes; returns the names that changed kind."""
     reshaped = set()
-    has_matrices = at.clues.has("matrices") or at.clues.has("blocks")
-    has_matrices |= any(_is_surely_array(at, *pair) for pair in at.entities.items())
     for name, entity in at.entities.items():
         shape, shown = at.sizes.shape(entity.shape), name.replace("#1", "i").replace("#2", "j")
         kind = kind_of(shape)
@@ -214,9 +212,26 @@ def _note_guesses(at: Attempt) -> frozenset[str]:
         if is_shrunk or is_unusual(name, kind) and name not in at.scope.defined:
             at.assumes[f"{shown} is {kind}"] = None
             at.doubt(f"the shapes fit only if {shown} is {kind}; declare it")
-        elif kind == MATRIX and not has_matrices:
-            at.doubt(f"{shown} may be a number and not a matrix; declare it")
     return frozenset(reshaped)
+
+
+def as_numbers(at: Attempt, reading: Reading) -> Reading | None:
+    """The same with every size 1, if nothing shows that the capitals are matrices."""
+    entities = at.entities.items()
+    if at.clues.has("matrices") or at.clues.has("blocks") or at.written_sizes or reading.ties:
+        return None
+    if reading.conventions or any(_is_surely_array(at, *pair) for pair in entities):
+        return None
+    names = [name for name, entity in entities if kind_of(entity.shape) == MATRIX]
+    axes = {at.sizes.resolve(size) for _, entity in entities for size in entity.shape} - {t.ONE}
+    counts = {at.sizes.resolve(index.size) for index in (*at.unlimited, *dict(at.limits))}
+    if not names or axes & counts or not all(size.letter for size in axes):
+        return None
+    terms = [resize(term, lambda size: t.ONE if size in axes else size) for term in reading.terms]
+    if any(isinstance(part, t.Entry | t.Basis) for term in terms for part in t.subterms(term)):
+        return None
+    choices = (*reading.choices, f"{names[0]} is read as a number, and not as a matrix")
+    return reading._replace(terms=tuple(terms), cost=reading.cost + MARGIN, choices=choices)
 
 
 def _is_surely_array(at: Attempt, name: str, entity: Entity) -> bool:

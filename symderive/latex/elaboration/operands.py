@@ -9,6 +9,7 @@ from symderive.latex.elaboration import binders, calls, derivatives, functions
 from symderive.latex.elaboration.arithmetic import added, divided, entrywise, negated, scalar
 from symderive.latex.elaboration.attempt import ARRAY, MARGIN, Attempt, Value, outside
 from symderive.latex.elaboration.clues import clues_in, core_of, is_bracket, letters_in
+from symderive.latex.elaboration.dependence import PLAIN_D
 from symderive.latex.elaboration.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaboration.scripts import Script, with_scripts
 from symderive.latex.names import call_of, name_of, rescripted, spelt, unscripted
@@ -289,6 +290,8 @@ def _derivative(
     whole = end
     while whole < len(items) and not _is_next_derivative(items, whole):
         whole += 1
+    if is_operator(first) and isinstance(last := items[end - 1], Node) and core_of(last)[0]:
+        end = whole  # as in ∇ tr AB
     if whole > end:
         is_single = is_named or first.kind == "group" and first.text in "([{" or is_operator(first)
         options = {_WHOLE: 0.0, _FIRST: 2.0}
@@ -344,7 +347,7 @@ def _is_differential(at: Attempt) -> bool:
         return False
     if not at.clues.has("differential") or at.clues.has("limit", "d"):
         return False
-    at.assumes["d is the differential"] = None
+    at.assumes[PLAIN_D] = None
     return True
 
 

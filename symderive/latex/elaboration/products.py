@@ -150,10 +150,16 @@ def _right_reach(at: Attempt, items: Sequence[Item], place: int) -> int:
         )
         if is_coefficient and (is_apart or whole > end + 1):
             return end
+        if first.kind == "number" and all(_is_plain_scalar(item) for item in items[end:whole]):
+            return whole
         if is_apart:
             at.doubt(f"the stroke in {spelt(node_of(items))} may divide by more than one factor")
     subject = node_of(items[max(place - 1, 0) : whole])
     return whole if at.choose(subject, "reach", options) == _WHOLE else end
+
+
+def _is_plain_scalar(item: Item) -> bool:
+    return isinstance(item, Node) and stem(core_of(item)[0]) in SCALAR_LETTERS
 
 
 def _infixed(at: Attempt, sign: str, left: Value, node: Node) -> Value:
