@@ -8,6 +8,7 @@ Exits 1 if a goal is missed. Needs a Unix, and the extra `bench` for math-verify
 from __future__ import annotations
 
 import argparse
+import compileall
 import multiprocessing
 import os
 import re
@@ -23,6 +24,8 @@ from statistics import median
 from typing import NamedTuple
 
 import speed_work as work
+
+import symderive
 
 CHECK = [sys.executable, "-m", "symderive", "check"]
 IMPORT_SYMPY = [sys.executable, "-c", "import sympy"]
@@ -61,13 +64,10 @@ def side_by_side(first: list[str | Path], second: list[str | Path], rounds: int)
     return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*runs, strict=True)]
 
 
-def in_new_process(function: Callable, *arguments: object, limit: float | None = None):
-    """So that nothing is remembered from an earlier measurement. None if the time runs out."""
+def in_new_process(function: Callable, *arguments: object):
+    """So that nothing is remembered from an earlier measurement."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        try:
-            return pool.apply_async(function, arguments).get(limit)
-        except multiprocessing.TimeoutError:
-            return None
+        return pool.apply(function, arguments)
 
 
 def duration(seconds: float) -> str:
@@ -76,7 +76,7 @@ def duration(seconds: float) -> str:
 
 def lecture(options: argparse.Namespace) -> Iterator[Row]:
     command = [*CHECK, options.lecture]
-    side_by_side(command, IMPORT_SYMPY, 1)  # writes bytecode and fills the disk cache
+    side_by_side(command, IMPORT_SYMPY, 1)  # fills the disk cache
     ours, peer = (cost.seconds for cost in side_by_side(command, IMPORT_SYMPY, 3 * options.rounds))
     yield Row(
         "one lecture, whole process",
@@ -106,8 +106,8 @@ def claim(options: argparse.Namespace) -> Iterator[Row]:
 def identities(options: argparse.Namespace) -> Iterator[Row]:
     for name in work.IDENTITIES:
         ours = median(in_new_process(work.time_proof, name) for _ in range(options.rounds))
-        found = in_new_process(work.time_sympy, name, limit=options.limit + 2)  # 2 s to start
-        peer, over = (options.limit, "over ") if found is None else (found, "")
+        peer = in_new_process(work.time_sympy, name, options.limit)
+        over = "over " * (peer == options.limit)
         yield Row(
             f"{name}, for all sizes",
             duration(ours),
@@ -193,6 +193,8 @@ def main() -> int:
     for path in (options.lecture, options.cases, options.corpus):
         if not path.exists():
             parser.error(f"{path} does not exist")
+    # As pip does on installing, and has done for the peers.
+    compileall.compile_dir(Path(symderive.__file__).parent, quiet=1)
     print("| work | symderive | beside | result | goal | met |\n|---|--:|---|---|---|---|")
     missed = 0
     for name in options.only:

@@ -1,9 +1,12 @@
-"""The work that speed.py times. Each function runs in a process of its own."""
+"""The work that speed.py times. Each function runs in a process of its own, and counts its
+processor time.
+"""
 
 from __future__ import annotations
 
 import logging
 import resource
+import signal
 import sys
 import time
 
@@ -61,39 +64,44 @@ def time_claims(texts: list[tuple[str, str]]) -> list[tuple[float, float]]:
     pairs = []
     for text, kind in texts:
         forget()
-        started = time.perf_counter()
+        started = time.process_time()
         report = check_text(text, kind)
-        ours = time.perf_counter() - started
+        ours = time.process_time() - started
         if claims := [step for step in report.steps if step.verdict != "given"]:
-            started = time.perf_counter()
+            started = time.process_time()
             peer(*claims[-1].typeset[:2])
-            pairs.append((ours, time.perf_counter() - started))
+            pairs.append((ours, time.process_time() - started))
     return pairs
 
 
 def time_proof(name: str) -> float:
     _warm_up()
-    started = time.perf_counter()
+    started = time.process_time()
     (step,) = check_text(IDENTITIES[name]).steps
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     assert step.verdict == "proved", step
     return seconds
 
 
-def time_sympy(name: str) -> float:
+def time_sympy(name: str, limit: float) -> float:
+    """`limit` if SymPy has not finished by then."""
     import sympy
 
-    A, U, C, V = (sympy.MatrixSymbol(letter, 2, 2).as_explicit() for letter in "AUCV")
-    X = sympy.MatrixSymbol("X", 3, 2).as_explicit()  # a square X has the identity for its hat
-    started = time.perf_counter()
-    if name == "Woodbury":
-        inner = (C.inv() + V * A.inv() * U).inv()
-        gap = (A + U * C * V).inv() - (A.inv() - A.inv() * U * inner * V * A.inv())
-    else:
-        hat = X * (X.T * X).inv() * X.T
-        gap = hat * hat - hat
-    assert sympy.simplify(gap).is_zero_matrix
-    return time.perf_counter() - started
+    A, U, C, V = (sympy.MatrixSymbol(letter, 2, 2) for letter in "AUCV")
+    X = sympy.MatrixSymbol("X", 3, 2)  # a square X has the identity for its hat
+    hat = X * (X.T * X).I * X.T
+    gaps = {
+        "hat-matrix idempotence": hat * hat - hat,
+        "Woodbury": (A + U * C * V).I - (A.I - A.I * U * (C.I + V * A.I * U).I * V * A.I),
+    }
+    signal.signal(signal.SIGPROF, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_PROF, limit)
+    started = time.process_time()
+    try:
+        assert sympy.simplify(gaps[name].as_explicit()).is_zero_matrix
+    except KeyboardInterrupt:
+        return limit
+    return time.process_time() - started
 
 
 def cost_of_notes(sections: int) -> tuple[float, float]:

@@ -49,6 +49,7 @@ def page(report: Report) -> str:
         sections=_sections(report),
         wording=wording,
         in_order=in_order,
+        mathml=lambda latex: Markup(mathml(latex) or ""),
         font=Markup(_FONT),
     )
     return text.replace(_FONT, math_font(text), 1)

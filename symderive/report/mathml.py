@@ -31,6 +31,7 @@ _LONGEST = 4000
 _SPELLINGS = [
     (r"\\(?:bm|pmb)(?![A-Za-z])", r"\\boldsymbol"),
     (r"\\(?:mathds|mathbbm)(?![A-Za-z])", r"\\mathbb"),
+    (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
     (r"\\operatorname\*", r"\\operatorname"),
     (r"\\(?:label|tag\*?|color|textcolor)\{[^{}]*\}|\\(?:no)?limits(?![A-Za-z])", ""),
     (r"\^\s*(\\math[a-z]+\{T\})", r"^{\1}"),

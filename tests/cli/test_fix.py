@@ -33,7 +33,9 @@ def test_a_notebook_keeps_its_layout(check, indent):
 @pytest.mark.parametrize(
     ("wrong", "right"),
     [
-        (r"x\T (M v) = v\T M x", r"x\T (M v) = v\T M\T x"),
+        (r"(A + B)\T = A\T - B\T", r"(A + B)\T = A\T + B\T"),
+        (r"\nabla_x \|Ax\|^2 = A\T \left( A x \right)", r"\nabla_x \|Ax\|^2 = 2 A\T \left( A x \right)"),
+        (r"(A B x)' x = x' A' B' x", r"(A B x)' x = x' B' A' x"),
         (
             r"(\m{A}\m{B})^{-1} = \m{A}^{-1} \m{B}^{-1}",
             r"(\m{A}\m{B})^{-1} = \m{B}^{-1} \m{A}^{-1}",
@@ -48,8 +50,7 @@ def test_a_notebook_keeps_its_layout(check, indent):
 def test_a_fix_keeps_the_authors_macros_and_layout(check, wrong, right):
     def saved(formula):
         macros = r"\newcommand{\T}{^\top}\newcommand{\m}[1]{{#1}}"
-        shapes = r"Let $M \in \mathbb{R}^{n \times k}$ and $v \in \mathbb{R}^k$. " + SHAPES
-        return f"{macros}\n{shapes}\\begin{{align}}{formula}\\end{{align}}"
+        return f"{macros}\n{SHAPES}\\begin{{align}}{formula}\\end{{align}}"
 
     assert check("a.tex", "--fix", files={"a.tex": saved(wrong)}).code == 0
     assert Path("a.tex").read_text() == saved(right)

@@ -17,7 +17,7 @@ BROWSER = next(
 MARKUP = "<img src=x onerror=document.title='ran'>"
 HOMEWORK = {
     "ada.md": RIGHT,
-    "bo.md": RIGHT + WRONG + WRONG,
+    "bo.md": RIGHT + WRONG + SHAPES + "$$(A - B)^T = A^T + B^T$$",
     "cy.md": CONDITIONAL,
     f"{MARKUP}.tex": SHAPES
     + rf"\[ (A + B)^T = \text{{</math>{MARKUP}}} \oops \]\input{{{MARKUP}}}",
