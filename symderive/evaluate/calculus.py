@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from flint import arb_mat
+
 from symderive.evaluate import values
 from symderive.evaluate.functions import apply
 from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
@@ -22,6 +24,8 @@ from symderive.terms import (
 if TYPE_CHECKING:
     from symderive.evaluate.scope import Scope
 
+_BUMPS = 3
+
 
 def _derivative(scope: Scope, term: Derivative) -> Value:
     symbol = varied_symbol(term.variable)
@@ -31,7 +35,7 @@ def _derivative(scope: Scope, term: Derivative) -> Value:
     numbered = values.matrix(rows, columns, list(range(rows * columns)))
     picked = scope.binding({member: numbered}).value(term.variable)
     slopes = []
-    for number in picked.entries():
+    for number in scope.draws.budget.each(picked.entries()):
         level = values.new_level()
         moved = Dual(level, start, values.unit(rows, columns, *divmod(int(number), columns)))
         slopes.append(values.split(scope.binding({member: moved}).value(term.body), level)[1])
@@ -82,15 +86,23 @@ def _generic_function(scope: Scope, term: Call, arguments: list[Value]) -> Value
     length, _ = dimensions(inputs)
     forms = times(scope.draws.fixed(term.name, length + 1, length), inputs)
     squares = hadamard(forms, forms)
-    bumps = apply("reciprocal", plus(values.filled(length + 1, 1), squares))
+    widths = values.submatrix(squares, range(_BUMPS), [0])
+    bumps = apply("reciprocal", plus(values.filled(_BUMPS, 1), widths))
     features = values.stacked_down([values.scalar(1), squares, bumps])
     rows, columns = scope.dimensions(term.returns)
     shape = Shape.of(rows * columns, dimensions(features)[0])
     weights = scope.look_up((term.name, (length, rows, columns)), shape)
     value = values.reshaped(times(weights, features), rows, columns)
-    if all(map(values.is_exact, arguments)) and type(value) is not Dual:
+    scope.draws.budget.spend(8 + length)
+    if scope.draws.is_simple and all(map(values.is_exact, (*arguments, value))):
         scope.calls[term.name, tuple(map(_text, arguments))] = value
-    return value
+    return values.linear(_manageable, value)
+
+
+def _manageable(plain: values.Matrix) -> values.Matrix:
+    """Each call of a call multiplies the digits, so long fractions give way to balls."""
+    long = values.is_exact(plain) and plain[0, 0].height_bits() > values.PRECISION
+    return arb_mat(plain) if long else plain
 
 
 def _text(argument: Value) -> str:

@@ -29,7 +29,7 @@ from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
 from symderive.terms import Context, Equation
 
-_WORK, _WITNESS_WORK = 120_000, 40_000
+_WORK, _WITNESS_WORK = 70_000, 20_000
 _POINTS = 6
 _POINTS_WITH_PREMISES = 12
 _POINTS_AROUND_CORNERS = 18

@@ -33,6 +33,7 @@ class Draws:
         self.choose = choose
         self.budget = budget
         self.pool = pool
+        self.is_simple = pool is BITS or pool is DIGITS
         self.styles = dict(styles or {})
         self.seed = choose.getrandbits(32)
         self.drawn: dict[Member, Matrix] = {}
@@ -84,7 +85,7 @@ class Draws:
         key = label, rows, columns
         if key not in self._fixed:
             require_small(rows, columns)
-            pool = self.pool if self.pool in (BITS, DIGITS) else FRACTIONS
+            pool = self.pool if self.is_simple else FRACTIONS
             entries: list[fmpq] = self.choose.choices(pool, k=rows * columns)
             self._fixed[key] = values.matrix(rows, columns, entries)
         return self._fixed[key]

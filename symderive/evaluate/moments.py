@@ -151,7 +151,7 @@ def _rule(scope: Scope, sources: list[Source], degree: float) -> _Rule:
             for order, rule in by_order.items():
                 if order + k > most:
                     continue
-                scope.draws.budget.spend(len(rule) * len(correction) // 2)
+                scope.draws.budget.spend(2 * len(rule) * len(correction))
                 target = grown.setdefault(0 if most == inf else order + k, {})
                 for before, a in rule.items():
                     for after, b in correction.items():
@@ -179,7 +179,7 @@ def _expected(scope: Scope, term: Term) -> Value:
     sources = list({id(s): s for member in used for s in scope.laws[member].sources}.values())
     degree = Degrees(problem.random_degrees, averaged=True).of(term)
     parts = []
-    for steps, weight in _rule(scope, sources, degree).items():
+    for steps, weight in scope.draws.budget.each(_rule(scope, sources, degree).items()):
         if weight == 0:
             continue
         outcome = {member: scope.laws[member].mean for member in used}

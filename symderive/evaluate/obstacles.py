@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Collection, Iterator
+from typing import Literal, TypeVar
 
 from symderive.terms import Term, Unsupported
 
@@ -10,6 +11,9 @@ Need = Literal["invertible", "positive", "definite", "consistent", "denied", "ot
 
 MAX_ENTRIES = 4096
 MAX_BITS = 100_000
+_TOO_MUCH = "evaluating it takes too much work; smaller steps would help"
+
+Task = TypeVar("Task")
 
 
 class Undefined(Exception):
@@ -44,7 +48,15 @@ class Budget:
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise OverBudget("evaluating it takes too much work; smaller steps would help")
+            raise OverBudget(_TOO_MUCH)
+
+    def each(self, tasks: Collection[Task]) -> Iterator[Task]:
+        """Like tasks in turn. If the second shows that they cannot all be paid for, stop there."""
+        for count, task in enumerate(tasks):
+            before = self.left
+            yield task
+            if count == 1 and (before - self.left) * (len(tasks) - 2) > self.left:
+                raise OverBudget(_TOO_MUCH)
 
 
 def require_small(rows: int, columns: int) -> None:

@@ -86,7 +86,7 @@ class Search:
             except Undefined as undefined:
                 stubborn += undefined.need in ("invertible", "consistent")
                 names = self.problem.unknowns(undefined.culprits)
-                if not names or stubborn > (5 if self.solver else 2):
+                if not names or stubborn > (3 if self.solver else 2):
                     raise
                 styles = self._remedies(undefined.need, names, attempt)
                 draws.redraw({n: draws.styles[n] if n in pinned else styles[n] for n in names})

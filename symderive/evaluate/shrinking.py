@@ -18,7 +18,7 @@ from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Trial, shown_values
 from symderive.evaluate.values import Matrix, Real
 
-_WORK = 15_000
+_WORK = 8_000
 _SIZES_TRIED = 5
 _POOLS = (BITS, DIGITS, BITS, DIGITS, DIGITS, DIGITS, DIGITS, DIGITS)
 _ENOUGH = 3

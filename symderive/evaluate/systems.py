@@ -95,7 +95,7 @@ class System:
         """The Jacobian, by dual numbers."""
         moved = self.moved(step)
         base, columns = self.placed(moved), []
-        for member, direction in self.moves:
+        for member, direction in self.budget.each(self.moves):
             level = values.new_level()
             nudged = self._changed(base, member, Dual(level, moved[member], direction))
             columns.append(self._column(nudged, level))
@@ -106,7 +106,7 @@ class System:
         return values.stacked_across([
             self._column(self._changed(self.scope, member, self.start[member] + direction))
             - self.miss
-            for member, direction in self.moves
+            for member, direction in self.budget.each(self.moves)
         ])  # fmt: skip
 
     def _changed(self, base: Scope, member: Member, value: Value) -> Scope:

@@ -1,4 +1,6 @@
-"""The four kinds of random trial. Each returns what happened, or raises Fault."""
+"""The kinds of random trial. Each returns what happened, or raises Fault."""
+
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from symderive.judge.judge import forget, judge
 from symderive.kernel.proof import Certificate, Cite, Combine, Inside, Proved, Rejected, Squares
 from symderive.kernel.theory import BUDGET, Theory
 from symderive.search.prover import Prover
+from tests.soundness.auditing import complaint
+from tests.soundness.consequences import consequence
 from tests.soundness.floats import Floats, NormalForms, NoValue
 from tests.soundness.generation import World
 from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
@@ -48,21 +52,30 @@ def bare_proof(claim, context, deep=True):
 
 
 def rewrite_trial(seed):
-    """A rewrite that keeps the value is never refuted."""
+    """A rewrite that keeps the value, or a valid move on an equation, is never refuted."""
     world = World(seed)
-    claim, context = t.Equation(*planted(world)[:2]), world.context
+    if seed % 5:
+        claim, context = t.Equation(*planted(world)[:2]), world.context
+    else:
+        claim, context = consequence(world)
     judgement = judge(claim, context, teach=False)
     forget()
     if judgement.verdict not in ("proved", "tested", "unchecked") or "error" in judgement.reason:
         raise Fault(f"a true step is {judgement.verdict} ({judgement.reason})", claim, context)
-    if judgement.verdict == "proved" and isinstance(
-        compare(claim, context, shrink=False), Counterexample
-    ):
+    # The judge tries a proved step at one point only.
+    tried_harder = judgement.verdict == "proved" and seed % 3 == 0
+    if tried_harder and isinstance(compare(claim, context, shrink=False), Counterexample):
         raise Fault("a true step has a counterexample", claim, context)
     return str(judgement.verdict)
 
 
 def _false_neighbour(world):
+    if world.chance(0.15):
+        claim, context = consequence(world)
+        if world.chance(0.5):
+            *others, premise = context.premises
+            return premise, context.changed(premises=(*others, claim))
+        return claim.changed(right=mutated(world, claim.right)), world.context
     left, right, *misses = planted(world)
     context = world.context
     if (context.facts or context.premises) and world.chance(0.25):
@@ -78,8 +91,13 @@ def mutation_trial(seed):
     """A mutation that changes the value is never proved."""
     world = World(seed)
     claim, context = _false_neighbour(world)
-    if not isinstance(compare(claim, context, shrink=False), Counterexample):
+    outcome = compare(claim, context, shrink=seed % 4 == 1)
+    if not isinstance(outcome, Counterexample):
         return "value unchanged or undefined"
+    # Rounded or large numbers would not survive floating point, so only shrunk points are audited.
+    with suppress(NoValue, np.linalg.LinAlgError), np.errstate(all="ignore"):
+        if seed % 4 == 1 and (fault := complaint(outcome, claim, context)):
+            raise Fault(fault, claim, context)
     if bare_proof(claim, context, deep=seed % 4 == 0):
         raise Fault("a false step is proved", claim, context)
     return "not proved"

@@ -1,0 +1,34 @@
+"""Seeded random trials. benchmarks/soundness.py runs many more of the same."""
+
+from collections import Counter
+
+from symderive import terms as t
+from tests.soundness import trials
+from tests.soundness.generation import World
+
+
+def outcomes(trial, count):
+    return Counter(map(trial, range(count)))
+
+
+def test_random_terms_use_every_operator():
+    worlds = map(World, range(400))
+    seen = {type(part) for w in worlds for part in t.subterms(w.term(w.shape(), 3))}
+    kinds = {kind for kind in vars(t).values() if isinstance(kind, type)}
+    assert seen == {kind for kind in kinds if issubclass(kind, t.Term)} - {t.Term, t.Binder}
+
+
+def test_a_rewrite_that_keeps_the_value_is_never_refuted():
+    assert outcomes(trials.rewrite_trial, 200)["proved"] > 150
+
+
+def test_a_mutation_that_changes_the_value_is_never_proved():
+    assert outcomes(trials.mutation_trial, 250)["not proved"] > 125
+
+
+def test_normal_forms_and_laws_keep_their_value_under_numpy():
+    assert outcomes(trials.normal_form_trial, 350)["same value"] > 250
+
+
+def test_tampered_certificates_are_rejected():
+    assert outcomes(trials.tampering_trial, 200)["rejected"] > 50
