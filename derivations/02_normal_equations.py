@@ -20,17 +20,12 @@ best = lecture.show(
 )
 
 lecture.heading("Why it is the minimum")
-v = sp.MatrixSymbol("v", n, 1)
-error = ops.hold(A * x - b)
 away = sd.Derivation()
-away.say(
-    "We can see this without second derivatives. Take an $x$ that solves the normal equations,"
-)
+away.say("No second derivative is needed. Take an $x$ that solves the normal equations,")
 away.given((A.T * A * x, A.T * b)).say("and move away from it by any $v$:")
-away.start(ops.norm(A * ops.hold(x + v) - b) ** 2)
-grown = ops.norm(error) ** 2 + ops.norm(A * v) ** 2
-away.equals(grown + 2 * ops.scalar(v.T * A.T * error), "multiply out")
-away.equals(grown, "the normal equations")
+away.start(r"\|A (x + v) - b\|^2")
+away.equals(r"\|A x - b\|^2 + 2 v^T A^T (A x - b) + \|A v\|^2", "multiply out")
+away.equals(r"\|A x - b\|^2 + \|A v\|^2", "the normal equations")
 lecture.show(away, blanks=[2], task="Show that no step away from the solution lowers the error.")
 lecture.say("""
     The error grows unless $A v$ is zero. With independent columns, that takes $v$ to be zero;
