@@ -135,13 +135,14 @@ def _derivative(objective: Term, variable: Term, order: int, inputs: Inputs) -> 
 def _slope(term: Term, variable: Term) -> Term:
     """A family such as z_i, x_i or A_ij varies as the array that holds it, a row for each i."""
     positions = variable.positions if isinstance(variable, t.Symbol) else ()
-    first, *rest = [at for at in positions if isinstance(at, t.Index)] or [None]
+    indices = [at for at in positions if isinstance(at, t.Index)]
     slope = t.Derivative(term, variable)
-    if first is None:
+    if not indices:
         return slope
+    first, *rest = indices
     if term.shape.is_scalar and variable.shape.columns == t.ONE and not rest:
         return t.Stack(first, t.Transpose(slope), "down")
-    if term.shape.is_scalar and variable.shape.is_scalar and len(rest) == 1 and rest[0]:
+    if term.shape.is_scalar and variable.shape.is_scalar and len(rest) == 1:
         return t.Stack(first, t.Stack(rest[0], slope, "across"), "down")
     if term.shape.columns == t.ONE and variable.shape.is_scalar and not rest:
         return t.Stack(first, slope, "across")

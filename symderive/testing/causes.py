@@ -105,7 +105,7 @@ class Diagnosis:
             for constant in constants:
                 factors = [float(constant) * value for value in values]
                 trials = zip(pairs, rests, parts, factors, strict=True)
-                if (name or abs(constant - 1) > _CLOSE) and all(
+                if (name or abs(float(constant) - 1) > _CLOSE) and all(
                     pair.is_near(rest + factor * part, _SLACK * max(1, abs(factor)))
                     for pair, rest, part, factor in trials
                 ):

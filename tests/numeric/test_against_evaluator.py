@@ -24,6 +24,11 @@ def at_a_jump(term, case):
     return any(np.linalg.matrix_rank(value) < min(value.shape) for value in values)
 
 
+def overflows(term, case):
+    operands = [part.operand for part in t.subterms(term) if isinstance(part, t.Determinant)]
+    return any(np.isinf(case.value(x)).any() for x in operands if not t.free_indices(x))
+
+
 def compared(seed):
     """At how many points the formula of this seed was held to its exact value."""
     term, context = Formulas(seed).formula()
@@ -34,7 +39,8 @@ def compared(seed):
         (expected,), (sensitivity,) = case.expected, case.sensitivity
         size = np.abs(expected).max()
         tolerance = 1e-13 * max(sensitivity, size, 1)
-        if not at_a_jump(term, case) and size < 1e100 and tolerance < 1e-6 * max(size, 1):
+        is_fair = not at_a_jump(term, case) and not overflows(term, case)
+        if is_fair and size < 1e100 and tolerance < 1e-6 * max(size, 1):
             got = function(*map(case.value, arguments))
             assert np.shape(got) == (() if term.shape.is_scalar else expected.shape)
             assert np.abs(got - expected).max() <= tolerance, f"seed {seed}: {latex(term)}"

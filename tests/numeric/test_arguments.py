@@ -8,6 +8,7 @@ import sympy as sp
 from numpy.testing import assert_allclose
 
 import symderive as sd
+from symderive import ops
 from tests.numeric.symbols import OLS, A, S, b, c, lam, n, x
 
 solve = sd.lambdify((A, b), OLS)
@@ -92,3 +93,8 @@ def test_scalars_are_checked_too():
     ]:
         with pytest.raises(sd.SymderiveError, match=complaint):
             function(*arguments)
+
+
+def test_overflow_is_not_taken_for_singularity():
+    with pytest.raises(sd.SymderiveError, match="overflows"):
+        sd.lambdify((S, x), ops.entrywise("exp", S).I * x)([[1000, 0], [0, 1]], [1, 1])

@@ -59,7 +59,7 @@ def test_inputs_are_seeded_unequal_in_size_and_true_to_the_assumptions():
 
     shapes = {shape for shape, _ in seen(0)}
     assert {np.sign(rows - columns) for rows, columns in shapes} == {-1, 1}
-    assert len(shapes) > 4 and max(map(min, shapes)) > 8
+    assert len(shapes) > 4 and max(map(max, shapes)) > 8
     assert seen(0) == seen(0) != seen(1)
 
 

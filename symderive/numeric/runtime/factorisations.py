@@ -96,6 +96,8 @@ class LUInverse(Inverse):
     def __init__(self, matrix: Array, name: str) -> None:
         self.name, self.shape, self.matrix = name, matrix.shape, matrix
         self.rows = power_of_two(np.abs(matrix).max(axis=1))[:, None]
+        if not np.isfinite(matrix).all():
+            raise OverflowError(f"an entry of {name} overflows or is undefined")
         balanced = matrix / self.rows
         self.columns = power_of_two(np.abs(balanced).max(axis=0))[:, None]
         balanced /= self.columns.T
