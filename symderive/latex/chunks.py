@@ -41,9 +41,10 @@ def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
             row, tabs = row + 1, 0
         tabs += sign == "&"
         if not depth:
-            if sign == "space" and flat[at - 1][:2] == piece[:2] and _relation_follows(flat, at):
-                sign = "gap"
-            elif sign in ("|", "mid", "||") and _opens_remark(flat, at):
+            is_wide = (
+                sign == "space" and flat[at - 1][:2] == piece[:2] and _relation_follows(flat, at)
+            )
+            if is_wide or sign in ("|", "mid", "||") and _opens_remark(flat, at):
                 sign = "gap"
             if sign in ("row", "gap", *_PUNCTUATION) or sign == "&" and current and current.signs:
                 before.add(sign)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from symderive.latex import physics
 from symderive.latex import vocabulary as words
 from symderive.latex.lettering import (
     Cursor,
@@ -50,12 +51,12 @@ _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeq
 def clean(tokens: Sequence[Token]) -> list[Piece]:
     try:
         with deep_stack():
-            return _Cleaner(nest(tokens)).run()
+            return Cleaner(nest(tokens)).run()
     except RecursionError:
         return [Piece("error", TOO_DEEP, tokens[0].start, tokens[-1].end)]
 
 
-class _Cleaner(Cursor):
+class Cleaner(Cursor):
     def __init__(self, raw: Sequence[Piece], font: str = "", script: str = "") -> None:
         super().__init__(raw)
         self.font, self.script = font, script
@@ -114,7 +115,7 @@ class _Cleaner(Cursor):
             self.out.append(piece)
 
     def inner(self, raw: Sequence[Piece], font: str | None = None) -> list[Piece]:
-        return _Cleaner(raw, self.font if font is None else font, self.script).run()
+        return Cleaner(raw, self.font if font is None else font, self.script).run()
 
     def argument(self, command: Piece, font: str | None = None, script: str = "") -> list[Piece]:
         """A group, or one token; `x^\\mathrm{T}` takes the command with its own argument."""
@@ -123,10 +124,10 @@ class _Cleaner(Cursor):
             return [Piece("error", f"{command.text} lacks an argument", command.start, command.end)]
         font = self.font if font is None else font
         if piece.kind == "group":
-            return _Cleaner(piece.arguments[0], font, script or self.script).run()
+            return Cleaner(piece.arguments[0], font, script or self.script).run()
         if piece.text not in _COMMANDS:
-            return _Cleaner([piece], font, script).run()
-        single = _Cleaner(self.raw, font, script)
+            return Cleaner([piece], font, script).run()
+        single = Cleaner(self.raw, font, script)
         single.at = self.at
         single.step(piece)
         self.at, self.end = single.at, max(self.end, single.end)
@@ -144,11 +145,14 @@ class _Cleaner(Cursor):
             self.out.extend(inner)
 
     def environment(self, piece: Piece) -> None:
-        body = _Cleaner(piece.arguments[0], self.font)
+        body = Cleaner(piece.arguments[0], self.font)
         name = piece.text.rstrip("*")
-        if name in _WITH_COLUMNS or name != piece.text and name.endswith("matrix"):
-            body.option()
-        elif name in ("aligned", "gathered") and source_of(body.raw[:3]) in ("[t]", "[b]", "[c]"):
+        is_placed = name in ("aligned", "gathered") and source_of(body.raw[:3]) in (
+            "[t]",
+            "[b]",
+            "[c]",
+        )
+        if is_placed or name in _WITH_COLUMNS or name != piece.text and name.endswith("matrix"):
             body.option()
         if name in _WITH_COLUMNS:
             body.take()
@@ -282,48 +286,6 @@ class _Cleaner(Cursor):
         elif sign != ".":
             self.add("sign", sign, command)
 
-    def fenced(self, command: Piece) -> None:
-        self.skip("*")
-        following = self.peek()
-        if following is not None and following.kind == "group":
-            self.enclose(command, *words.FENCES[command.text], self.argument(command))
-        elif command.text != "\\qty":
-            self.add("error", f"{command.text} lacks an argument", command)
-
-    def enclose(self, command: Piece, opener: str, closer: str, inner: list[Piece]) -> None:
-        self.add("sign", opener, command)
-        self.out.extend(inner)
-        self.add("sign", closer, command)
-
-    def inner_product(self, command: Piece) -> None:
-        left, right = self.argument(command), self.argument(command)
-        self.enclose(command, "<", ">", [*left, command._replace(kind="sign", text=","), *right])
-
-    def derivative(self, command: Piece) -> None:
-        self.skip("*")
-        power = self.option()
-        sign = Piece("operator", words.DERIVATIVES[command.text], command.start, command.end)
-        order = [sign._replace(kind="script", text="^", arguments=(self.inner(power),))]
-        given = [self.argument(command)]
-        while len(given) < 3 and self.at < len(self.raw) and self.raw[self.at].kind == "group":
-            given.append(self.argument(command))
-        body = given.pop(0) if len(given) > 1 else []
-        top = [sign, *order] if power else [sign]
-        if len(given) == 2:
-            top.append(order[0]._replace(arguments=([sign._replace(kind="number", text="2")],)))
-        if any(piece.kind == "sign" and piece.text in "+-" for piece in body):
-            body = [sign._replace(kind="group", arguments=(body,))]
-        bottom = [piece for variable in given for piece in (sign, *variable)]
-        self.add("fraction", "", command, top + body, bottom + order if power else bottom)
-
-    def quick_matrix(self, command: Piece) -> None:
-        closer = {"(": ")", "[": "]", "|": "|"}.get(self.peek_text())
-        bars = closer == "|" or command.text in ("\\vmqty", "\\mdet")
-        body = (
-            self.inner(self.option(self.peek_text(), closer)) if closer else self.argument(command)
-        )
-        self.add("environment", "vmatrix" if bars else "matrix", command, body)
-
 
 def _with_increments(pieces: list[Piece]) -> list[Piece]:
     """Δw is one name."""
@@ -341,33 +303,33 @@ def _is_closed(pieces: list[Piece]) -> bool:
     return balanced and all(piece.kind not in ("relation", "operator") for piece in pieces[-1:])
 
 
-_COMMANDS: dict[str, Callable[[_Cleaner, Piece], None]] = {
+_COMMANDS: dict[str, Callable[[Cleaner, Piece], None]] = {
     command: method
     for commands, method in (
-        (("^", "_"), _Cleaner.scripted),
-        (words.FRACTIONS, _Cleaner.fraction),
-        (("\\sqrt",), _Cleaner.root),
-        (words.FONTS, _Cleaner.styled),
-        (words.FONT_SWITCHES, _Cleaner.switch),
-        (words.ACCENTS, _Cleaner.accent),
-        (words.TEXTS | {"\\qq", "\\qqtext"}, _Cleaner.text),
-        (("\\intertext", "\\shortintertext"), _Cleaner.intertext),
-        (("\\label", "\\tag"), _Cleaner.label),
-        (("\\ref", "\\eqref", "\\cref", "\\cite"), _Cleaner.reference),
-        (words.IGNORED_WITH_ARGUMENT, _Cleaner.ignored),
-        (("\\hspace", "\\mspace"), _Cleaner.wide_space),
-        (("\\kern", "\\mkern", "\\hskip", "\\mskip"), _Cleaner.kern),
-        (words.WRAPPERS, _Cleaner.wrapper),
-        (("\\overset", "\\underset", "\\stackrel"), _Cleaner.stacked),
+        (("^", "_"), Cleaner.scripted),
+        (words.FRACTIONS, Cleaner.fraction),
+        (("\\sqrt",), Cleaner.root),
+        (words.FONTS, Cleaner.styled),
+        (words.FONT_SWITCHES, Cleaner.switch),
+        (words.ACCENTS, Cleaner.accent),
+        (words.TEXTS | {"\\qq", "\\qqtext"}, Cleaner.text),
+        (("\\intertext", "\\shortintertext"), Cleaner.intertext),
+        (("\\label", "\\tag"), Cleaner.label),
+        (("\\ref", "\\eqref", "\\cref", "\\cite"), Cleaner.reference),
+        (words.IGNORED_WITH_ARGUMENT, Cleaner.ignored),
+        (("\\hspace", "\\mspace"), Cleaner.wide_space),
+        (("\\kern", "\\mkern", "\\hskip", "\\mskip"), Cleaner.kern),
+        (words.WRAPPERS, Cleaner.wrapper),
+        (("\\overset", "\\underset", "\\stackrel"), Cleaner.stacked),
         (
             ("\\xlongequal", "\\xrightarrow", "\\xleftarrow", "\\xRightarrow", "\\xLeftrightarrow"),
-            _Cleaner.labelled_sign,
+            Cleaner.labelled_sign,
         ),
-        (words.SIZERS, _Cleaner.sized),
-        (words.FENCES, _Cleaner.fenced),
-        (("\\ip", "\\innerproduct"), _Cleaner.inner_product),
-        (words.DERIVATIVES, _Cleaner.derivative),
-        (("\\mqty", "\\pmqty", "\\bmqty", "\\vmqty", "\\mdet", "\\pmatrix"), _Cleaner.quick_matrix),
+        (words.SIZERS, Cleaner.sized),
+        (words.FENCES, physics.fenced),
+        (("\\ip", "\\innerproduct"), physics.inner_product),
+        (words.DERIVATIVES, physics.derivative),
+        (("\\mqty", "\\pmqty", "\\bmqty", "\\vmqty", "\\mdet", "\\pmatrix"), physics.quick_matrix),
     )
     for command in commands
 }

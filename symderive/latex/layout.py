@@ -160,8 +160,8 @@ class _Assembly:
         elif beside and not role and self.main and self.main.relations and not chunk.signs:
             role = "remark"
         elif role in ("forall", "exists") and not beside and self.items[-1:] == [self.last]:
-            if self.last and self.last.role == role and "=" in _kinds(chunk):
-                role = self.role = ""
+            is_body = self.last and self.last.role == role and "=" in _kinds(chunk)
+            role, self.role = ("", "") if is_body else (role, self.role)
         draft = _Draft(chunk, self.opener, role)
         draft.labels, self.early_labels, self.opener = self.early_labels, [], ""
         self.items.append(draft)
@@ -193,14 +193,14 @@ def _is_numbering(chunk: Chunk) -> bool:
 
 
 def _with_lists_joined(chunks: list[Chunk]) -> list[Chunk]:
-    """Join the items of `a, b \\in S` and of `i = 1, …, n`, and part `\\forall x: …` at its colon."""
+    """Join the items of `a, b \\in S` and `i = 1, …, n`; part `\\forall x: …` at its colon."""
     joined: list[Chunk] = []
     for chunk in chunks:
         last = joined[-1] if joined else None
-        if last and last.pieces[0][:2] in (("sign", "forall"), ("sign", "exists")):
-            if "colon" in _kinds(chunk):
-                joined.extend(_parted_at_colon(chunk))
-                continue
+        is_quantified = last and last.pieces[0][:2] in (("sign", "forall"), ("sign", "exists"))
+        if is_quantified and "colon" in _kinds(chunk):
+            joined.extend(_parted_at_colon(chunk))
+            continue
         listed = "," in chunk.before and "row" not in chunk.before and not chunk.is_break
         if last and listed and not last.is_break and _is_same_list(last, chunk):
             comma = Piece("sign", ",", chunk.pieces[0].start, chunk.pieces[0].start)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive.latex import vocabulary as words
+from symderive.latex.lexer import word_set
 from symderive.latex.pieces import Piece, source_of
 
-_CONNECTIVES = frozenset(
+_CONNECTIVES = word_set(
     "if for and or where with when then so thus hence since because as by is are in on at of to"
-    " otherwise else iff all let recall note using given implies therefore st ie eg".split()
+    " otherwise else iff all let recall note using given implies therefore st ie eg"
 )
 _UNITS = ("pt", "em", "ex", "mm", "cm", "in", "mu", "jot", "skip")
 

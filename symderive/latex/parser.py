@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from symderive.latex.brackets import paired
 from symderive.latex.cleaning import clean
+from symderive.latex.grids import environment_of, spaced_cells
 from symderive.latex.lexer import tokenize
 from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
 from symderive.latex.names import is_counter
@@ -202,14 +203,14 @@ class _Parser:
                 break
             self.at += 1
         # On a bracket the order is meant: (AB)^T_{ij} is an entry of the transpose.
-        if base.kind == "group" and base.text in "([" and above and below:
-            if above[0][1] < below[0][1]:
-                return _scripted(_scripted(base, "sup", above), "sub", below)
+        is_bracket = base.kind == "group" and base.text in "(["
+        if is_bracket and above and below and above[0][1] < below[0][1]:
+            return _scripted(_scripted(base, "sup", above), "sub", below)
         return _scripted(_scripted(base, "sub", below), "sup", above)
 
     def fence(self, piece: Piece, applied: bool) -> Node:
         inside = piece.arguments[0]
-        cells = _spaced_cells(inside) if piece.text == "[" and not applied else []
+        cells = spaced_cells(inside) if piece.text == "[" and not applied else []
         if len(cells) > 1:
             row = spanning("row", "", *(_Parser(cell, False).whole() for cell in cells))
             return Node("matrix", "", (row,), piece.start, piece.end)
@@ -223,7 +224,7 @@ class _Parser:
         if kind in _LEAVES:
             return Node(_LEAVES[kind], text, (), start, end)
         if kind == "environment":
-            return _environment(piece)
+            return environment_of(piece, _parse)
         parts = tuple(_parse(argument) for argument in piece.arguments)
         if kind == "group":
             inner = parts[0]
@@ -262,66 +263,6 @@ def _scripted(base: Node, kind: Kind, scripts: list[tuple[Node, int]]) -> Node:
     for script, end in scripts:
         base = Node(kind, "", (base, script), base.start, max(base.end, end))
     return base
-
-
-def _spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """The entries of a row written with spaces between them, as in `[a \\quad b]`."""
-    cells: list[list[Piece]] = [[]]
-    for piece in pieces:
-        if piece.kind == "sign" and piece.text in ("space", "gap"):
-            cells.append([])
-        elif piece.kind in ("sign", "infix", "relation", "operator") and piece.text != "'":
-            return []
-        else:
-            cells[-1].append(piece)
-    return [cell for cell in cells if cell]
-
-
-def _environment(piece: Piece) -> Node:
-    name, body = piece.text, piece.arguments[0]
-    if "cases" in name:
-        raise Unreadable("a definition by cases is outside what is checked", piece.start)
-    if "matrix" not in name and name != "array":
-        return Node("group", "(", (_parse(body),), piece.start, piece.end)
-    grid: list[list[list[Piece]]] = [[[]]]
-    for part in body:
-        if part[:2] == ("sign", "row"):
-            grid.append([[]])
-        elif part[:2] == ("sign", "&"):
-            grid[-1].append([])
-        else:
-            grid[-1][-1].append(part)
-    rows = []
-    for cells in grid:
-        parsed = tuple(_parse(_without_rules(cell)) for cell in cells)
-        if any(cell.kind != "empty" for cell in parsed):
-            rows.append(Node("row", "", parsed, piece.start, piece.end))
-    if not rows:
-        raise Unreadable("this matrix is empty", piece.start)
-    matrix = Node("matrix", "", _without_blank_columns(rows), piece.start, piece.end)
-    bars = {"v": "|", "V": "||"}.get(name[0])
-    return Node("group", bars, (matrix,), piece.start, piece.end) if bars else matrix
-
-
-def _without_blank_columns(rows: list[Node]) -> tuple[Node, ...]:
-    used = {at for row in rows for at, cell in enumerate(row.parts) if cell.kind != "empty"}
-    return tuple(
-        Node(
-            "row",
-            "",
-            tuple(cell for at, cell in enumerate(row.parts) if at in used),
-            row.start,
-            row.end,
-        )
-        for row in rows
-    )
-
-
-def _without_rules(cell: list[Piece]) -> list[Piece]:
-    """Drop the strokes that draw a column or a row, and a comma after an entry."""
-    if all(piece.kind == "sign" and piece.text in ("|", "mid", "-", "space") for piece in cell):
-        return []
-    return cell[:-1] if cell[-1][:2] == ("sign", ",") else cell
 
 
 def _shown(piece: Piece) -> str:

@@ -21,8 +21,9 @@ from symderive.latex.elaboration.attempt import (
     Value,
 )
 from symderive.latex.elaboration.clues import Clues
-from symderive.latex.elaboration.finishing import as_numbers, finished, shown_size
+from symderive.latex.elaboration.finishing import finished, shown_size
 from symderive.latex.elaboration.guessing import EARLIER_SIZES, KEPT, SHAPE
+from symderive.latex.elaboration.lessons import as_numbers
 from symderive.latex.elaboration.rules import RULES
 from symderive.latex.elaboration.sums import equated
 from symderive.latex.limits import TOO_DEEP, deep_stack

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-
-def _commands(words: str) -> frozenset[str]:
-    return frozenset("\\" + word for word in words.split())
+from symderive.latex.lexer import command_set, word_set
 
 
 def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, words in table.items() for spelling in words.split()}
 
 
-GREEK = _commands(
+GREEK = command_set(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda"
     " mu nu xi omicron pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega"
     " Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta"
@@ -40,8 +38,10 @@ ACCENTS = _spellings(
         r"\check": r"\check \widecheck",
         r"\underline": r"\underline \underbar",
     }
-) | {accent: accent for accent in _commands("dot ddot dddot breve acute grave mathring")}
-TEXTS = _commands("text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph")
+) | {accent: accent for accent in command_set("dot ddot dddot breve acute grave mathring")}
+TEXTS = command_set(
+    "text textrm textnormal textup textit textbf textsf texttt textsc mbox hbox emph"
+)
 
 RELATIONS = _spellings(
     {
@@ -73,7 +73,7 @@ RELATIONS = _spellings(
 )
 ARROWS = _spellings(
     {
-        "implies": r"\Rightarrow \Longrightarrow \implies \therefore \leadsto \rightsquigarrow ⇒ ⟹ ∴",
+        "implies": r"\Rightarrow \Longrightarrow \implies \therefore \leadsto ⇒ ⟹ ∴",
         "iff": r"\Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow ⇔ ⟺",
         "because": r"\Leftarrow \Longleftarrow \impliedby \because ⇐",
     }
@@ -98,7 +98,7 @@ MARKS = _spellings(
         "inf": r"\infty ∞",
     }
 )
-DOTS = _commands("dots ldots cdots vdots ddots dotsc dotsb dotsm dotso dotsi hdots") | {*"…⋯⋮⋱"}
+DOTS = command_set("dots ldots cdots vdots ddots dotsc dotsb dotsm dotso dotsi hdots") | {*"…⋯⋮⋱"}
 
 # What is left of a sign once its synonyms are merged.
 SIGNS = _spellings(
@@ -136,7 +136,7 @@ SIGNS = _spellings(
 
 ELEMENTWISE = _spellings(
     {"log": "log ln", "sign": "sign sgn", "sigmoid": "sigmoid sigm expit logistic"}
-) | {name: name for name in "exp sqrt abs sin cos tan sinh cosh tanh softplus relu".split()}
+) | {name: name for name in word_set("exp sqrt abs sin cos tan sinh cosh tanh softplus relu")}
 
 # Keys are in lower case, with no spaces or hyphens.
 OPERATORS = (
@@ -153,7 +153,9 @@ OPERATORS = (
     )
     | {
         name: name
-        for name in "det logdet diag vec softmax arg argmin argmax inf sup lim rank inv pinv".split()
+        for name in word_set(
+            "det logdet diag vec softmax arg argmin argmax inf sup lim rank inv pinv"
+        )
     }
 )
 OPERATOR_COMMANDS = {"\\" + word: name for word, name in OPERATORS.items()} | _spellings(
@@ -171,37 +173,37 @@ OPERATOR_COMMANDS = {"\\" + word: name for word, name in OPERATORS.items()} | _s
     }
 )
 # Functions with no rules of their own, which are read as arbitrary.
-NAMED_FUNCTIONS = _commands("Pr arcsin arccos arctan cot sec csc coth dim ker deg lg gcd erf")
+NAMED_FUNCTIONS = command_set("Pr arcsin arccos arctan cot sec csc coth dim ker deg lg gcd erf")
 
 # Runs of plain letters that are one name, and not a product.
-PLAIN_NAMES = frozenset(
+PLAIN_NAMES = word_set(
     "RSS SSE SSR SST TSS ESS MSE RMSE NLL ELBO const Bias bias loss Loss cost Cost logit span"
-    " proj corr Corr".split()
+    " proj corr Corr"
 )
-LABELS = frozenset("old new opt MAP MLE OLS GLS WLS ML LS ridge true best".split())
+LABELS = word_set("old new opt MAP MLE OLS GLS WLS ML LS ridge true best")
 
-IGNORED = _commands(
+IGNORED = command_set(
     ", ! - / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag"
     " thinspace negthinspace negmedspace negthickspace allowbreak nobreak displaybreak relax"
     " strut mathstrut hline hdashline centering qedhere qed square blacksquare Box checkmark"
     " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge pause protect"
     " noindent unboldmath xspace"
 ) | {" ", "\u200b", "\u2061", "\u2062", "\ufeff", "$"}
-IGNORED_WITH_ARGUMENT = _commands("color phantom vphantom hphantom vspace cline noalign footnote")
+IGNORED_WITH_ARGUMENT = command_set("color phantom vphantom hphantom vspace cline noalign footnote")
 # Commands that only decorate their last argument, with the number of arguments before it.
 WRAPPERS = dict.fromkeys(
-    _commands(
+    command_set(
         "boxed Aboxed fbox cancel bcancel xcancel smash mathop mathrel mathbin mathord mathopen"
         " mathclose mathclap mathllap mathrlap ensuremath alert lefteqn shoveleft shoveright"
         " substack hl bbox only onslide uncover visible underbrace overbrace underbracket"
         " overbracket"
     ),
     0,
-) | dict.fromkeys(_commands("textcolor mathcolor colorbox cancelto scalebox raisebox"), 1)
-SIZERS = _commands("left right middle mleft mright") | {
+) | dict.fromkeys(command_set("textcolor mathcolor colorbox cancelto scalebox raisebox"), 1)
+SIZERS = command_set("left right middle mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
-FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac flatfrac")
+FRACTIONS = command_set("frac dfrac tfrac cfrac nicefrac sfrac flatfrac")
 # The paired delimiters of the physics package.
 FENCES = {
     r"\norm": ("l||", "r||"),
@@ -217,7 +219,7 @@ FENCES = {
 DERIVATIVES = _spellings({"partial": r"\pdv \partialderivative \pderivative", "d": r"\dv \odv"})
 
 # Known commands whose mathematics is not checked.
-OUT_OF_SCOPE = _commands(
+OUT_OF_SCOPE = command_set(
     "pm mp binom dbinom tbinom choose lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
     " emptyset varnothing oplus bigoplus bigotimes mod bmod pmod lor vee neg lnot angle Re Im"
     " % # backslash laplacian curl order"
@@ -225,5 +227,5 @@ OUT_OF_SCOPE = _commands(
 
 INDEX_LETTERS = frozenset([*"ijklmnt", "\\ell"])
 # Letters that are a number unless the text shows otherwise, and letters that name functions.
-SCALAR_LETTERS = frozenset("ijkmntN") | _commands("lambda alpha eta gamma sigma tau rho pi kappa")
-FUNCTION_LETTERS = frozenset("fghpq") | _commands("ell phi varphi psi")
+SCALAR_LETTERS = frozenset("ijkmntN") | command_set("lambda alpha eta gamma sigma tau rho pi kappa")
+FUNCTION_LETTERS = frozenset("fghpq") | command_set("ell phi varphi psi")

@@ -51,7 +51,7 @@ class Misfit(Unreadable):
 
 
 class Entity(NamedTuple):
-    """A symbol or a family. `ranges` has a size for each index; `question` is how it was guessed."""
+    """A symbol, or a family with a size for each index. `question` is how it was guessed."""
 
     shape: Shape
     node: Node

@@ -14,7 +14,6 @@ from symderive.latex.printer import latex
 from symderive.terms import Term
 from symderive.terms.unify import resize
 
-
 PLAIN_D = "d is the differential"
 
 

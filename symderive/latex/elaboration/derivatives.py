@@ -1,131 +1,35 @@
-"""Derivatives in each of their spellings, and the layout that they are written in."""
+"""The derivative of an expression or of a function, at its variable or at some other point."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
-
 from symderive import terms as t
 from symderive.latex.elaboration import calls
-from symderive.latex.elaboration.arithmetic import divided, multiplied, scalar, transposed
+from symderive.latex.elaboration.arithmetic import transposed
 from symderive.latex.elaboration.attempt import (
     ARRAY,
     COLUMN,
     LOSS,
-    MARGIN,
-    MATRIX,
     ROW,
     SCALAR_KIND,
     Attempt,
-    Misfit,
     Value,
     kind_of,
     outside,
 )
 from symderive.latex.elaboration.clues import letters_in
 from symderive.latex.elaboration.guessing import known_shape
-from symderive.latex.names import call_of, name_of, spelt, unscripted
+from symderive.latex.elaboration.layouts import (
+    Variable,
+    differentiated,
+    is_row_gradient,
+    variable_of,
+)
+from symderive.latex.elaboration.leibniz import Operator
+from symderive.latex.names import call_of, name_of, spelt
 from symderive.latex.tree import Node, Unreadable, items_of, spanning
 from symderive.terms import Shape
 
-JACOBIAN = ("the layout", "Jacobian")
 _MAX_ORDER = 4
-
-
-class Operator(NamedTuple):
-    """∇ or ∂/∂x, with what it acts on if that stands in its numerator.
-
-    `variables` has one tree for each order, or None for each where ∇ names none.
-    """
-
-    variables: tuple[Node | None, ...]
-    is_nabla: bool = False
-    operand: Node | None = None
-
-
-def _factors(node: Node) -> tuple[Node, ...]:
-    return node.parts if node.kind == "product" else (node,)
-
-
-def _joined(factors: Sequence[Node]) -> Node:
-    return spanning("product", "", *factors) if factors[1:] else factors[0]
-
-
-def _order(sign: Node) -> int:
-    """Of ∂, d or ∂²; 0 for anything else."""
-    base, power = sign.parts if sign.kind == "sup" else (sign, None)
-    if base.text not in ("d", "partial") or base.parts:
-        return 0
-    return 1 if power is None else int(power.text) if power.text in ("2", "3", "4") else 0
-
-
-def leibniz(top: Sequence[Node], bottom: Sequence[Node]) -> Operator | None:
-    """The factors above and below the stroke of ∂²f/∂x∂y."""
-    order = _order(top[0])
-    if not order or not _order(bottom[0]) or len(bottom) < 2:
-        return None
-    pieces: list[list[Node]] = []
-    for factor in bottom:
-        if _order(factor) and (not pieces or pieces[-1]):
-            pieces.append([])
-        else:
-            pieces[-1].append(factor)
-    if not all(pieces):
-        return None
-    variables = [_joined(piece) for piece in pieces]
-    if len(variables) < order:
-        last = variables[-1]
-        is_power = last.kind == "sup" and last.parts[1].text == str(order - len(variables) + 1)
-        variables[-1:] = [last.parts[0] if is_power else last] * (order - len(variables) + 1)
-    return Operator(tuple(variables), False, _joined(top[1:]) if top[1:] else None)
-
-
-def operator_in(node: Node) -> Operator | None:
-    if node.kind == "fraction":
-        return leibniz(*map(_factors, node.parts))
-    base, listed = unscripted(node)
-    if base.kind != "operator" or base.text not in ("nabla", "partial"):
-        return None
-    scripts = dict(listed)
-    power, under = scripts.get("sup"), scripts.get("sub")
-    if power is not None and power.text != "2" or under is None and base.text == "partial":
-        raise outside(spelt(node), node)
-    variables: tuple[Node | None, ...] = (under,)
-    if under is not None and under.kind in ("product", "list"):
-        if power is None and under.kind == "list" or len(under.parts) > 2:
-            raise outside("a gradient by several variables at once", node)
-        variables = under.parts
-    return Operator(
-        variables * 2 if power and len(variables) == 1 else variables, base.text == "nabla"
-    )
-
-
-class _Variable(NamedTuple):
-    """How it is written: transposed, as the σ of σ², or as the Σ of Σ⁻¹."""
-
-    value: Value
-    flipped: bool = False
-    squared: bool = False
-    inverted: bool = False
-
-
-def _variable(at: Attempt, node: Node, wanted: str) -> _Variable:
-    value = at.value(node, wanted)
-    term, shape = value
-    found = _Variable(value)
-    if isinstance(term, t.Transpose):
-        found = _Variable(Value(term.operand, shape.transposed), flipped=True)
-    elif isinstance(term, t.Power) and shape.is_scalar and t.rational(term.exponent) == 2:
-        found = _Variable(scalar(term.base), squared=True)
-    elif isinstance(term, t.Inverse) and isinstance(term.operand, t.Symbol):
-        found = _Variable(Value(term.operand, shape), inverted=True)
-    symbol = found.value.term
-    symbol = symbol.operand if isinstance(symbol, t.Entry) else symbol
-    if not isinstance(symbol, t.Symbol):
-        raise outside(f"a derivative by {spelt(node)}", node)
-    at.varied[symbol.name] = node
-    return found
 
 
 def derivative_of(at: Attempt, operator: Operator, operand: Node, wanted: str) -> Value:
@@ -134,9 +38,9 @@ def derivative_of(at: Attempt, operator: Operator, operand: Node, wanted: str) -
     while operand.kind == "group" and operand.text in "([{" and operand.parts[0].kind != "list":
         operand = operand.parts[0]
     call = call_of(operand)
-    if call and calls.is_call(at, call[0], operand.parts[1]):
-        if value := _at_argument(at, operator, operand):
-            return value
+    is_call = call is not None and calls.is_call(at, call[0], operand.parts[1])
+    if is_call and (value := _at_argument(at, operator, operand)):
+        return value
     body = calls.bare_function(at, operand, under_derivative=True)
     is_lone = bool(name_of(operand) or call)
     body = body or at.value(operand, _wanted_of(operand) if is_lone else "")
@@ -144,8 +48,8 @@ def derivative_of(at: Attempt, operator: Operator, operand: Node, wanted: str) -
         variable = _unnamed_variable(at, operand, body)
         operator = operator._replace(variables=(variable,) * len(operator.variables))
     hint = ARRAY if operator.is_nabla or wanted in (COLUMN, ROW) and body.shape.is_scalar else ""
-    variables = [_variable(at, node, hint) for node in operator.variables if node is not None]
-    return _differentiated(at, body, variables, operator.is_nabla)
+    variables = [variable_of(at, node, hint) for node in operator.variables if node is not None]
+    return differentiated(at, body, variables, operator.is_nabla)
 
 
 def _wanted_of(operand: Node) -> str:
@@ -158,9 +62,8 @@ def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None
     head, bracket = operand.parts
     items, by = items_of(bracket.parts[0]), operator.variables[0]
     function = calls.function_of(at, head, bracket)
-    if by is None and len(items) > 1:
-        if bracket.parts[0].text[0] == ",":
-            return _by_all(at, operator, operand)
+    if by is None and len(items) > 1 and bracket.parts[0].text[0] == ",":
+        return _by_all(at, operator, operand)
     written = items_of(function.left.parts[1].parts[0]) if function else items
     place = 0 if by is None else written.index(by) if by in written else None
     if place is None and function is None and by is not None:
@@ -177,11 +80,11 @@ def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None
         own = Node("name", "\\xi", (), item.start, item.end)
     point = at.value(item, ARRAY if operator.is_nabla else "")
     head_before, at.head = at.head, own
-    variable = _variable(at, own, kind_of(point.shape))
+    variable = variable_of(at, own, kind_of(point.shape))
     at.head = head_before
     at.same_shape(variable.value, point, "the function takes {}, and is given {}")
     body = calls.called(at, head, _replaced(bracket, place, own), "")
-    result = _differentiated(at, body, [variable] * len(operator.variables), operator.is_nabla)
+    result = differentiated(at, body, [variable] * len(operator.variables), operator.is_nabla)
     return result if own == item else _evaluated(result, variable.value, point, item)
 
 
@@ -192,7 +95,7 @@ def _by_all(at: Attempt, operator: Operator, operand: Node) -> Value:
     own = function.left.parts[1] if function else bracket
     names = items_of(own.parts[0])
     is_named = all(map(name_of, names)) and len(set(names)) == len(names)
-    variables = [_variable(at, name, SCALAR_KIND).value for name in names] if is_named else []
+    variables = [variable_of(at, name, SCALAR_KIND).value for name in names] if is_named else []
     is_reused = any(
         a != b and letters_in(a) & letters_in(own) for a, b in zip(items, names, strict=True)
     )
@@ -205,7 +108,7 @@ def _by_all(at: Attempt, operator: Operator, operand: Node) -> Value:
     if len(operator.variables) == 2:
         rows = [[t.Derivative(first, one.term, False) for one in variables] for first in firsts]
     else:
-        rows = [firsts] if _is_row_gradient(at, True) else [[first] for first in firsts]
+        rows = [firsts] if is_row_gradient(at, True) else [[first] for first in firsts]
     value = Value(t.Blocks(tuple(map(tuple, rows))), Shape.of(len(rows), len(rows[0])))
     for item, name, variable in zip(items, names, variables, strict=True):
         if item != name:
@@ -220,9 +123,9 @@ def _at_square(at: Attempt, operator: Operator, operand: Node, place: int, own: 
     item = items_of(bracket.parts[0])[place]
     if item.kind != "sup" or item.parts[1] != own.parts[1]:
         raise outside(f"{spelt(item)} in the place of {spelt(own)}", item)
-    variable = _variable(at, own, SCALAR_KIND)
+    variable = variable_of(at, own, SCALAR_KIND)
     body = calls.called(at, head, _replaced(bracket, place, own), "")
-    result = _differentiated(at, body, [variable] * len(operator.variables), False)
+    result = differentiated(at, body, [variable] * len(operator.variables), False)
     return _evaluated(result, variable.value, at.value(item.parts[0]), item)
 
 
@@ -288,64 +191,6 @@ def _unnamed_variable(at: Attempt, operand: Node, body: Value) -> Node:
     raise Unreadable("this gradient does not say what it is taken by", operand.start)
 
 
-def _differentiated(
-    at: Attempt, body: Value, variables: Sequence[_Variable], is_nabla: bool
-) -> Value:
-    if len(variables) == 2 and variables[0].flipped:
-        variables = variables[::-1]
-    is_hessian = len(variables) == 2 and not any(one.value.shape.is_scalar for one in variables)
-    for variable in variables:
-        term, shape = variable.value
-        if shape.is_scalar:
-            result = body.shape
-        elif body.shape.is_scalar:
-            result = shape
-        elif body.shape.is_vector and shape.is_vector:
-            result = Shape(body.shape.length, shape.length)
-        else:
-            complaint = "the derivative of {} by {} is not a matrix"
-            raise Misfit(complaint, body, variable.value, excusable=True)
-        flips = not (is_hessian or shape.is_scalar) and _is_transposed(at, body, variable, is_nabla)
-        derivative: t.Term = t.Derivative(body.term, term, flips)
-        if variable.inverted and isinstance(term, t.Symbol):
-            own = t.Symbol(f"({term.name}^{{-1}})", shape, term.positions)
-            derivative = t.Derivative(t.At(body.term, term, t.Inverse(own)), own, flips)
-            derivative = t.At(derivative, own, t.Inverse(term))
-        body = Value(derivative, result.transposed if flips else result)
-        if variable.squared:
-            body = divided(at, body, multiplied(at, scalar(t.number(2)), variable.value))
-    return body
-
-
-def _is_transposed(at: Attempt, body: Value, variable: _Variable, is_nabla: bool) -> bool:
-    layout, kind = at.scope.layout, kind_of(variable.value.shape)
-    if not body.shape.is_scalar:
-        if variable.flipped or kind_of(body.shape) == ROW and kind == COLUMN and not layout:
-            return not variable.flipped and not isinstance(body.term, t.Derivative)
-        if isinstance(body.term, t.Derivative) and body.term.variable == variable.value.term:
-            return False
-        options: dict[str, float] = {layout: 0} if layout else {"numerator": 0, "denominator": 0.01}
-        return at.choose(*JACOBIAN, options) == "denominator"
-    if variable.flipped:
-        return True
-    if kind == MATRIX:
-        if layout != "numerator" or is_nabla:
-            return False
-        options = {"shaped like its variable": 0, "transposed": MARGIN}
-        return at.choose("a gradient by a matrix", "layout", options) == "transposed"
-    if layout and not is_nabla:
-        return (layout == "numerator") == (kind == COLUMN)
-    return _is_row_gradient(at, is_nabla)
-
-
-def _is_row_gradient(at: Attempt, is_nabla: bool) -> bool:
-    subject = "a gradient" if is_nabla else "a derivative by a vector"
-    return (
-        at.choose(subject, "layout", {"shaped like its variable": 0, "transposed": 0.7})
-        == "transposed"
-    )
-
-
 def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
     """f'(a), for one of the author's functions."""
     inside = bracket.parts[0]
@@ -371,7 +216,7 @@ def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
         value = calls.expanded(at, head, function, [variable])
     for _ in range(order):
         is_entrywise = value.shape == point.shape and not point.shape.is_scalar
-        value = _differentiated(at, value, [_Variable(variable)], is_nabla=True)
+        value = differentiated(at, value, [Variable(variable)], is_nabla=True)
         if is_entrywise and order == 1 and function and not (shape and not shape.is_scalar):
             column = Value(t.DiagonalOf(value.term), Shape(point.shape.length, t.ONE))
             value = column if kind_of(point.shape) == COLUMN else transposed(column)
@@ -380,6 +225,5 @@ def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
     )
 
 
-@lru_cache(maxsize=256)
 def _depth(node: Node) -> int:
     return sum(part.text == "'" for part in node.walk())

@@ -194,10 +194,8 @@ def _options(
         options[wanted] = min(options.values()) - 0.1
     elif wanted and options[wanted] <= min(options.values()) + _PLAUSIBLE:
         # A capital stays a matrix, the most general thing, unless something forbids it.
-        if not (
-            is_capital(name) and wanted == SCALAR_KIND and options[MATRIX] == 0 and not at.bound
-        ):
-            options[wanted] = min(options.values()) - 0.6
+        stays = is_capital(name) and wanted == SCALAR_KIND and options[MATRIX] == 0 and not at.bound
+        options[wanted] = options[wanted] if stays else min(options.values()) - 0.6
     if usage is not None:
         options = _as_before(at, key, node, options, usage)
     is_surely_array = is_bold(name) and name == head_of(name) and node is not at.head and not usage

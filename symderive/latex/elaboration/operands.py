@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaboration import binders, calls, derivatives, functions
-from symderive.latex.elaboration.arithmetic import added, divided, entrywise, negated, scalar
+from symderive.latex.elaboration import binders, calls, derivatives, functions, leibniz
+from symderive.latex.elaboration.applications import (
+    FIRST,
+    WHOLE,
+    Operand,
+    application,
+    is_symbol,
+    standard_derivative,
+    standard_meaning,
+)
 from symderive.latex.elaboration.attempt import ARRAY, MARGIN, Attempt, Value, outside
 from symderive.latex.elaboration.clues import clues_in, core_of, is_bracket, letters_in
 from symderive.latex.elaboration.dependence import PLAIN_D
@@ -16,12 +24,7 @@ from symderive.latex.names import call_of, name_of, rescripted, spelt, unscripte
 from symderive.latex.tree import Node, Unreadable
 from symderive.latex.vocabulary import ELEMENTWISE
 
-Operand = tuple[Value, int]
-
-_FIRST, _WHOLE = "acting on one factor", "acting on the whole product"
-_INSIDE, _OUTSIDE = "on the argument", "on the result"
 _ORDERS = ("O", "o", "\\mathcal{O}")
-_STANDARD = ("sigmoid", "softmax", "softplus", "relu")
 
 
 def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> Operand:
@@ -30,14 +33,14 @@ def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> O
     assert isinstance(item, Node)
     following = items[place + 1] if place + 1 < len(items) else None
     base, scripts = unscripted(item) if item.kind in ("sub", "sup") else (item, [])
+    operator = leibniz.operator_in(item) if item.kind == "fraction" else None
     if base.kind == "name" and isinstance(following, Node):
         if found := _after_name(at, items, place, base, scripts, wanted):
             return found
     elif base.kind == "operator":
         return _after_operator(at, items, place, base, scripts, wanted)
-    elif item.kind == "fraction" and (operator := derivatives.operator_in(item)):
-        if operator.operand is None:
-            return _derivative(at, items, place, operator, wanted)
+    elif operator is not None and operator.operand is None:
+        return _derivative(at, items, place, operator, wanted)
     return at.value(item, wanted), place + 1
 
 
@@ -51,7 +54,8 @@ def _after_name(
     if not is_bracket(following):
         return None
     bracket, after = unscripted(following)
-    if base.text in _ORDERS and not _is_taken(at, base.text) and bracket.text == "(":
+    is_order = base.text in _ORDERS and bracket.text == "(" and not is_symbol(at, base.text)
+    if is_order and not calls.definitions_of(at, base):
         raise outside(f"the order term {base.text}(…)", item)
     primes = 0
     while primes < len(scripts) and scripts[-primes - 1][1].text == "'":
@@ -62,16 +66,17 @@ def _after_name(
         head, acting = head.parts[0], [("sup", head.parts[1])]
         is_known = core_of(head)[0] in at.scope.meanings or calls.definitions_of(at, head)
         is_lone = name_of(bracket.parts[0]) and bracket.text == "(" and acting[0][1].text != "T"
-        if core_of(head)[1] or primes or not (is_known or is_lone):
+        is_called = at.clues.has("called", core_of(head)[0]) and name_of(bracket.parts[0])
+        if core_of(head)[1] or primes or not (is_known or is_lone or is_called):
             return None
         if acting[0][1].kind == "negate" and calls.is_call(at, head, bracket):
             raise outside("the inverse of a function", item)
         if acting[0][1].text not in ("2", "T") or spelt(head) == "\\sigma" and not is_known:
             return None
-    if standard := _standard_meaning(at, head, bracket):
+    if standard := standard_meaning(at, head, bracket):
         if primes:
-            return _standard_derivative(at, standard, primes, following, wanted), place + 2
-        return _function(
+            return standard_derivative(at, standard, primes, following, wanted), place + 2
+        return application(
             at, items, place, standard, [*acting, *scripts[:1] * (standard == "E")], wanted
         )
     value = calls.gaussian(at, head, bracket)
@@ -87,52 +92,6 @@ def _after_name(
     return with_scripts(at, value, following, [*acting, *after]), place + 2
 
 
-def _is_taken(at: Attempt, name: str) -> bool:
-    """Whether the name is an ordinary symbol here."""
-    return name in at.scope.shapes or name in at.scope.defined or at.clues.has("bare", name)
-
-
-def _standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
-    """The standard function that a letter stands for."""
-    scope, name = at.scope, spelt(head)
-    if calls.definitions_of(at, head) and not (name == "E" and bracket.text == "["):
-        return ""
-    if scope.meanings.get(name) in _STANDARD:
-        return scope.meanings[name]
-    is_taken = _is_taken(at, name)
-    if name == "\\sigma" and bracket.parts[0].kind != "list" and name not in scope.shapes:
-        if not is_taken or name_of(bracket.parts[0]):
-            at.presume("\\sigma is the logistic sigmoid")
-            return "sigmoid"
-    letter = unscripted(head)[0].text
-    if letter in ("E", "\\mathbf{E}") and not is_taken:
-        if bracket.text == "(":
-            if at.clues.has("derivatives") or head.parts:
-                return ""
-            options = {"the expectation": 0.0, "a function": 1.0}
-            if at.choose("E", "call", options) == "a function":
-                return ""
-            at.presume("E is the expectation")
-        return "E"
-    return ""
-
-
-def _standard_derivative(at: Attempt, name: str, order: int, following: Node, wanted: str) -> Value:
-    bracket, after = unscripted(following)
-    if name not in ("sigmoid", "tanh", "softplus") or order > 1:
-        raise outside(f"a prime on {name}", bracket)
-    point = at.value(bracket.parts[0], wanted)
-    value = functions.function_of_value(
-        at, "sigmoid" if name == "softplus" else name, point, bracket
-    )
-    one = scalar(t.number(1))
-    if name == "sigmoid":
-        value = entrywise(at, value, added(at, [one, negated(value)]))
-    elif name == "tanh":
-        value = added(at, [one, negated(entrywise(at, value, value))])
-    return with_scripts(at, value, bracket, after)
-
-
 def _after_operator(
     at: Attempt, items: Sequence[Item], place: int, base: Node, scripts: list[Script], wanted: str
 ) -> Operand:
@@ -142,9 +101,8 @@ def _after_operator(
     following = items[place + 1] if place + 1 < len(items) else None
     if not isinstance(following, Node):
         if name in ("E", "d"):
-            return at.value(
-                rescripted(Node("name", name, (), base.start, base.end), scripts)
-            ), place + 1
+            letter = Node("name", name, (), base.start, base.end)
+            return at.value(rescripted(letter, scripts)), place + 1
         raise Unreadable(f"nothing follows {spelt(item)}", item.start)
     if name == "arg" and (inner := unscripted(following))[0].text in ("min", "max"):
         name, scripts, place = name + inner[0].text, [*scripts, *inner[1]], place + 1
@@ -163,15 +121,15 @@ def _after_operator(
         return value, len(items)
     if name == "d":
         return _differential(at, items, place)
-    if operator := derivatives.operator_in(item):
+    if operator := leibniz.operator_in(item):
         return _derivative(at, items, place, operator, wanted)
     if (
         name in ELEMENTWISE
         and [script.text for _, script in scripts] == ["'"]
         and is_bracket(following)
     ):
-        return _standard_derivative(at, name, 1, following, wanted), place + 2
-    return _function(at, items, place, name, scripts, wanted)
+        return standard_derivative(at, name, 1, following, wanted), place + 2
+    return application(at, items, place, name, scripts, wanted)
 
 
 def _product_reach(at: Attempt, operator: Node, rest: Sequence[Item], letters: set[str]) -> int:
@@ -182,99 +140,12 @@ def _product_reach(at: Attempt, operator: Node, rest: Sequence[Item], letters: s
     end = reach_of(rest, holding[-1]) if holding else len(rest)
     if end >= len(rest):
         return len(rest)
-    options = {"ending with its index": 0, _WHOLE: MARGIN}
-    return len(rest) if at.choose(operator, "reach", options) == _WHOLE else end
-
-
-def _function(
-    at: Attempt, items: Sequence[Item], place: int, name: str, scripts: list[Script], wanted: str
-) -> Operand:
-    item, following = items[place : place + 2]
-    assert isinstance(item, Node) and isinstance(following, Node)
-    under = next((script for kind, script in scripts if kind == "sub"), None)
-    acting = [script for script in scripts if script[0] == "sup"]
-    if name in ELEMENTWISE and any(script.kind == "negate" for _, script in acting):
-        raise outside(f"the inverse of {name}", item)
-    if under is not None and name in functions.MOMENTS:
-        at.averaged_over.add(spelt(under))
-    elif under is not None and name == "softmax":
-        acting.insert(0, ("sub", under))
-    elif under is not None and name != "log":
-        raise outside(f"a subscript on {name}", item)
-    end = place + 2
-    after: list[Script] = []
-    if is_bracket(following) and not _runs_on(at, name, items, place):
-        bracket, after = unscripted(following)
-        argument = bracket.parts[0]
-        if after and _scripts_inside(at, name, following, bracket, after):
-            argument, after = following, []
-    else:
-        end = _unbracketed_reach(at, name, items, place)
-        argument = node_of(items[place + 1 : end])
-    wanted = "" if after or acting else wanted
-    if name in functions.MOMENTS:
-        value = functions.moment_of(at, name, argument, wanted, under is not None)
-    else:
-        value = functions.function_of(at, name, argument, wanted)
-    if under is not None and name == "log" and under.text != "e":
-        value = divided(at, value, functions.function_of(at, "log", under, ""))
-    return with_scripts(at, value, following, [*acting, *after]), end
-
-
-def _runs_on(at: Attempt, name: str, items: Sequence[Item], place: int) -> bool:
-    """E(x - μ)(x - μ)ᵀ and tr(A + B)(A - B) have lost their outer brackets."""
-    first, *rest = items[place + 1 : place + 3]
-    if (
-        name not in ("E", "tr")
-        or not rest
-        or not isinstance(rest[0], Node)
-        or not is_bracket(rest[0])
-    ):
-        return False
-    assert isinstance(first, Node)
-    bracket = unscripted(first)[0]
-    if bracket.text != "(" or bracket.parts[0].kind != "sum":
-        return False
-    return at.choose(first, "reach", {_FIRST: 0, _WHOLE: MARGIN}) == _WHOLE
-
-
-def _scripts_inside(
-    at: Attempt, name: str, whole: Node, bracket: Node, after: list[Script]
-) -> bool:
-    """Brackets around a sum may be there for the power, as in log (1 + x)²."""
-    inside, (kind, script) = bracket.parts[0], after[0]
-    if kind == "sub" or script.text in ("T", "'") or name_of(inside) or inside.kind == "list":
-        return False
-    is_moment = name == "E" and bracket.text == "(" and inside.kind == "sum"
-    is_inverse = script.kind == "negate" and script.parts[0].text == "1"
-    if is_moment or name == "log" and script.text != "2" or name == "tr" and is_inverse:
-        options = {_INSIDE: 0.0, _OUTSIDE: 0.7}
-    elif name in ("log", "tr") and bracket.text == "(":
-        options = {_OUTSIDE: 0, _INSIDE: MARGIN if name == "log" or inside.kind == "sum" else 0.7}
-    else:
-        return False
-    if options[_OUTSIDE] > MARGIN or options[_INSIDE] > MARGIN:
-        at.doubt(f"the superscript of {spelt(whole)} may be on {name} or on its argument")
-    return at.choose(whole, "superscript of a call", options) == _INSIDE
-
-
-def _unbracketed_reach(at: Attempt, name: str, items: Sequence[Item], place: int) -> int:
-    first = items[place + 1]
-    assert isinstance(first, Node)
-    end = whole = reach_of(items, place + 1)
-    while whole < len(items) and isinstance(item := items[whole], Node) and not is_operator(item):
-        whole += 1
-    is_closed = unscripted(first)[0].kind in ("group", "matrix") and not is_bracket(first)
-    if whole == end or is_closed or is_operator(first):
-        return end
-    if first.kind == "number" or name in ("tr", "vec", *functions.MOMENTS) or is_bracket(first):
-        return whole
-    options = {_WHOLE: 0.0, _FIRST: MARGIN} if end == place + 2 else {_FIRST: 0, _WHOLE: MARGIN}
-    return whole if at.choose(node_of(items[place:whole]), "reach", options) == _WHOLE else end
+    options = {"ending with its index": 0, WHOLE: MARGIN}
+    return len(rest) if at.choose(operator, "reach", options) == WHOLE else end
 
 
 def _derivative(
-    at: Attempt, items: Sequence[Item], place: int, operator: derivatives.Operator, wanted: str
+    at: Attempt, items: Sequence[Item], place: int, operator: leibniz.Operator, wanted: str
 ) -> Operand:
     item = items[place]
     assert isinstance(item, Node)
@@ -284,7 +155,7 @@ def _derivative(
     if end < len(items) and isinstance(second := items[end], Node) and is_bracket(second):
         head = first if core_of(first)[0] and not core_of(first)[1] else None
         bracket = unscripted(second)[0]
-        if head and (calls.is_call(at, head, bracket) or _standard_meaning(at, head, bracket)):
+        if head and (calls.is_call(at, head, bracket) or standard_meaning(at, head, bracket)):
             end, is_named = end + 1, True
     end = reach_of(items, place + 1) if is_operator(first) else end
     whole = end
@@ -294,25 +165,23 @@ def _derivative(
         end = whole  # as in ∇ tr AB
     if whole > end:
         is_single = is_named or first.kind == "group" and first.text in "([{" or is_operator(first)
-        options = {_WHOLE: 0.0, _FIRST: 2.0}
+        options = {WHOLE: 0.0, FIRST: 2.0}
         if is_single:
             is_plain = is_named and operator.is_nabla or first.text == "["
-            options = {_FIRST: 0, _WHOLE: 1 if is_plain else MARGIN}
-        end = whole if at.choose(node_of(items[place:whole]), "reach", options) == _WHOLE else end
+            options = {FIRST: 0, WHOLE: 1 if is_plain else MARGIN}
+        end = whole if at.choose(node_of(items[place:whole]), "reach", options) == WHOLE else end
     operand, after = node_of(items[place + 1 : end]), []
     last = items[end - 1]
-    if is_named and isinstance(last, Node) and last.kind == "sup" and last.parts[1].text == "T":
+    is_gradient = is_named and operator.is_nabla and end - place <= 3
+    if is_gradient and isinstance(last, Node) and last.kind == "sup" and last.parts[1].text == "T":
         # ∇f(x)ᵀ is the transposed gradient.
-        if end - place <= 3 and operator.is_nabla:
-            operand, after = (
-                node_of([*items[place + 1 : end - 1], last.parts[0]]),
-                [("sup", last.parts[1])],
-            )
+        operand = node_of([*items[place + 1 : end - 1], last.parts[0]])
+        after = [("sup", last.parts[1])]
     value = derivatives.derivative_of(at, operator, operand, wanted)
     return with_scripts(at, value, operand, after), end
 
 
-def _is_function_name(at: Attempt, node: Node, operator: derivatives.Operator) -> bool:
+def _is_function_name(at: Attempt, node: Node, operator: leibniz.Operator) -> bool:
     """The L of ∇L xᵀ, rather than the first factor of ∇ xᵀAx."""
     name, acting = core_of(node)
     if not name or name in (spelt(one) for one in operator.variables if one is not None):
@@ -328,7 +197,7 @@ def _is_next_derivative(items: Sequence[Item], place: int) -> bool:
     if not isinstance(item, Node):
         return place + 1 < len(items) and _is_next_derivative(items, place + 1)
     is_sign = item.kind == "fraction" or unscripted(item)[0].text == "nabla"
-    return is_sign and derivatives.operator_in(item) is not None
+    return is_sign and leibniz.operator_in(item) is not None
 
 
 def _is_differential(at: Attempt) -> bool:
@@ -354,17 +223,11 @@ def _is_differential(at: Attempt) -> bool:
 def _differential(at: Attempt, items: Sequence[Item], place: int) -> Operand:
     first = items[place + 1]
     assert isinstance(first, Node)
-    if (
-        is_operator(first)
-        or len(items) > place + 2
-        and _is_called(at, items[place + 1 : place + 3])
-    ):
+    end = place + 2
+    if is_operator(first) or end < len(items) and _is_called(at, items[place + 1 : end + 1]):
         value, end = operand_at(at, items, place + 1, "")
     else:
-        value, end = (
-            calls.bare_function(at, first, under_derivative=True) or at.value(first),
-            place + 2,
-        )
+        value = calls.bare_function(at, first, under_derivative=True) or at.value(first)
     at.differentials.append(value.term)
     return Value(t.Differential(value.term, ()), value.shape), end
 
@@ -373,4 +236,4 @@ def _is_called(at: Attempt, pair: Sequence[Item]) -> bool:
     head, bracket = pair
     if not (isinstance(head, Node) and isinstance(bracket, Node) and call_of(node_of(pair))):
         return False
-    return bool(calls.definitions_of(at, head) or _standard_meaning(at, head, bracket))
+    return bool(calls.definitions_of(at, head) or standard_meaning(at, head, bracket))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaboration import arithmetic, derivatives
+from symderive.latex.elaboration import arithmetic, derivatives, leibniz
 from symderive.latex.elaboration.arithmetic import can_multiply, multiplied
 from symderive.latex.elaboration.attempt import (
     ARRAY,
@@ -192,7 +192,7 @@ def _slashed_derivative(items: Sequence[Item]) -> Node | None:
         if _is_d(items[start]) and end > stroke + 1:
             top, bottom = node_of(items[start:stroke]), node_of(items[stroke + 1 : end])
             fraction = Node("fraction", "", (top, bottom), top.start, bottom.end)
-            if derivatives.operator_in(fraction):
+            if leibniz.operator_in(fraction):
                 return node_of([*items[:start], fraction, *items[end:]])
     return None
 
@@ -223,7 +223,7 @@ def _with_dots(at: Attempt, node: Node, items: Sequence[Item]) -> Value:
 
 
 def fraction_of(at: Attempt, node: Node, wanted: str) -> Value:
-    if operator := derivatives.operator_in(node):
+    if operator := leibniz.operator_in(node):
         if operator.operand is None:
             raise outside("a derivative with nothing to act on", node)
         return derivatives.derivative_of(at, operator, operator.operand, wanted)

@@ -120,13 +120,11 @@ def _is_exponential(at: Attempt, base: Node, scripts: Sequence[Script]) -> bool:
 def _parted(at: Attempt, base: Node, before: list[Script], script: Script) -> list[Script]:
     """Where P^- is a name, P^{-T} is its transpose."""
     kind, node = script
-    if kind == "sup" and node.kind == "negate" and node.parts[0].text == "T":
-        if _is_known(at, with_script(spelt(rescripted(base, before)), "sup", "-")):
-            return [
-                ("sup", Node("mark", "-", (), node.start, node.start + 1)),
-                ("sup", node.parts[0]),
-            ]
-    return [script]
+    if kind != "sup" or node.kind != "negate" or node.parts[0].text != "T":
+        return [script]
+    if not _is_known(at, with_script(spelt(rescripted(base, before)), "sup", "-")):
+        return [script]
+    return [("sup", Node("mark", "-", (), node.start, node.start + 1)), ("sup", node.parts[0])]
 
 
 def _is_known(at: Attempt, name: str) -> bool:

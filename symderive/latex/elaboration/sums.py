@@ -18,8 +18,8 @@ from symderive.latex.elaboration.attempt import (
 from symderive.latex.elaboration.binders import OPTIMA
 from symderive.latex.elaboration.clues import clues_in, core_of, letters_in
 from symderive.latex.elaboration.constants import is_zero, zero_like
-from symderive.latex.elaboration.derivatives import Operator, operator_in
 from symderive.latex.elaboration.factors import Item, is_operator, items_in, node_of
+from symderive.latex.elaboration.leibniz import Operator, operator_in
 from symderive.latex.elaboration.runs import over, run_in
 from symderive.latex.names import is_bold, is_capital, name_of, spelt, unscripted
 from symderive.latex.tree import Node, items_of, spanning
