@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from symderive.documents.passages import Document, Formula
 from symderive.documents.review import review
@@ -13,11 +16,25 @@ from symderive.report.locate import Locator
 from symderive.report.notation import notation_of
 from symderive.report.steps import UNREADABLE, Note, Report, Step
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def review_document(document: Document) -> Report:
     return reviewed(document)[0]
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Terms form no cycles, yet the search for cycles took a quarter of a long document's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def reviewed(document: Document) -> tuple[Report, list[Finding]]:
     """The findings are in the order of the report's steps."""
     try:

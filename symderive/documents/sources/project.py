@@ -27,6 +27,7 @@ STDIN = "<stdin>"
 
 _CLASS = re.compile(r"(?m)^[^%\n\\]*+\\documentclass\b(?!\s*(?:\[[^\]]*\])?\s*\{subfiles\})")
 _NAMED_ROOT = re.compile(r"(?i)%\s*!\s*TeX root\s*=\s*([^\r\n]*\S)|\[([^\]\n]+)\]\s*\{subfiles\}")
+_ROOT_WORDS = re.compile(rb"\\documentclass|[Rr][Oo][Oo][Tt]\s*=")
 _FOLDERS_ABOVE = 4
 
 
@@ -195,7 +196,11 @@ class Project:
     def _head(self, file: Path) -> str:
         if file not in self._heads:
             try:
-                self._heads[file] = decode(read_bytes(file)).text[:50_000].replace("\r", "\n")
+                data = read_bytes(file)
+                matters = _ROOT_WORDS.search(data.replace(b"\0", b""))  # in UTF-16 too
+                self._heads[file] = (
+                    decode(data).text[:50_000].replace("\r", "\n") if matters else ""
+                )
             except SymderiveError:
                 self._heads[file] = ""  # reported if it is a file to check
         return self._heads[file]

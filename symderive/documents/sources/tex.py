@@ -13,7 +13,9 @@ from symderive.latex.macros_table import Macro
 from symderive.latex.tokens import Token
 
 _WORDS = re.compile(r"[^\\$%{}~&\s]++(?: [^\\$%{}~&\s]++)*+")
-_VERBATIM = re.compile(r"\*?(?:\[[^\]\n]{0,200}+\])?(?:\{[^}\n]{0,500}+\}|([^\sA-Za-z]).{0,500}?\1)")
+_VERBATIM = re.compile(
+    r"\*?(?:\[[^\]\n]{0,200}+\])?(?:\{[^}\n]{0,500}+\}|([^\sA-Za-z]).{0,500}?\1)"
+)
 _FILE_NAME = re.compile(r"[ \t]+([^\s{}\\%]+)")
 _CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 
