@@ -67,7 +67,8 @@ class Unifier:
             elif is_unknown(one):
                 self.bound[one] = right
             return is_unknown(one) or is_unknown(other)
-        return self._solve(*_without_common(left, right))
+        left, right = _without_common(left, right)
+        return self.unify(left, right) if left.letter and right.letter else self._solve(left, right)
 
     def _solve(self, left: Size, right: Size) -> bool:
         for one, other in ((left, right), (right, left)):
@@ -91,8 +92,11 @@ class Unifier:
             if not self.unify(left, right):
                 return left, right
             if len(self.pending) > waiting:
-                ones, others = map(_parts, self.pending.pop())
-                is_paired = len(ones) == len(others) > 1
+                one, other = self.pending.pop()
+                ones, others = _parts(one), _parts(other)
+                is_paired = len(ones) == len(others) > 1 and len(one.monomials) == len(
+                    other.monomials
+                )
                 if not (is_paired and all(map(self.unify, ones, others))):
                     return left, right
         return None
