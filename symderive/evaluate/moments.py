@@ -97,11 +97,15 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
         loadings = {pair[0]: loading(*pair), pair[1]: loading(pair[1], pair[0])}
         shared = Source([_Axis(fmpq(1), loadings)], gaussian)
         if uncorrelated:
-            opposed = {**loadings, pair[1]: -loadings[pair[1]]}
-            shared = Source([_Axis(fmpq(1, 2), each) for each in (loadings, opposed)], False)
-        for member, column in loadings.items():
+            # The two covariances cancel, and being lopsided, the third moments do not.
+            (one, x), (other, y) = loadings.items()
+            both = {one: x, other: y / 2}, {one: x / 2, other: -y}
+            shared = Source([_Axis(fmpq(1, 2), each) for each in both], False)
+        for member in pair:
             laws[member].sources.append(shared)
-            private[member] = private[member] - column * column.transpose()
+            for variance, columns in shared.axes:
+                spent = columns[member] * columns[member].transpose() * variance
+                private[member] = private[member] - spent
     for member, stated in members.items():
         squares = squares_of(private[member])
         if squares is None:

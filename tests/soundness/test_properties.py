@@ -31,4 +31,4 @@ def test_normal_forms_and_laws_keep_their_value_under_numpy():
 
 
 def test_tampered_certificates_are_rejected():
-    assert outcomes(trials.tampering_trial, 200)["rejected"] > 50
+    assert outcomes(trials.tampering_trial, 100) == {"rejected": 100}

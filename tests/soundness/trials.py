@@ -203,10 +203,11 @@ def tampering_trial(seed):
     An altered line may be one that the proof never needed, so the goal is altered as well.
     """
     world = World(seed)
-    claim = t.Equation(*instance(world, world.pick(*INVERSES, *HYPOTHESES))[:2])
-    proof = bare_proof(claim, world.context, deep=False)
-    if proof is None or not proof.certificate.lines:
-        return "no certificate"
+    proof = None
+    while proof is None or not proof.certificate.lines:
+        world.given.clear()
+        claim = t.Equation(*instance(world, world.pick(*INVERSES, *HYPOTHESES))[:2])
+        proof = bare_proof(claim, world.context, deep=False)
     theory, lines = proof.certificate.theory, proof.certificate.lines
     if not _is_accepted(theory, lines):
         raise Fault("a certificate does not replay", claim, world.context)
