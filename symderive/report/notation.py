@@ -77,12 +77,22 @@ def repair_edit(finding: Finding, text: str, notation: Notation) -> tuple[str, E
     while old and (pair := _changed_child(old, new)) and pair[0] in spellings and pair[0].span:
         if not start <= pair[0].span[0] < pair[0].span[1] <= end:
             break
-        (old, new), (start, end) = pair, pair[0].span
+        (old, new), (start, end) = pair, _inside_brackets(text, *pair[0].span)
     if claim and _writes_primes(claim, text):
         notation = notation._replace(transpose="'")
     printed = _with_own_brackets(_spelled(new, spellings, notation), text[start:end])
     edit = Edit(*_narrowed(text, start, end, printed, notation.transpose), repair.unique)
     return one_line(text[side[0] : edit.start] + edit.text + text[edit.end : side[1]]), edit
+
+
+def _inside_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """A part's span takes in the brackets round it, which belong to its parent."""
+    source = text[start:end]
+    whole = [inside for inside, *span in _bracketed(source) if span == [0, len(source)]]
+    if whole and not whole[0].startswith("\\begin"):  # a matrix's are its own
+        opener, *_, closer = _BRACKET.finditer(source)
+        return _inside_brackets(text, start + opener.end(), start + closer.start())
+    return start, end
 
 
 def _writes_primes(claim: Equation, text: str) -> bool:
@@ -123,7 +133,7 @@ def _spellings(term: Term, text: str, side: tuple[int, int]) -> dict[Term, str]:
         if span is not None and span == outer:
             continue  # one macro call gave both this part and more
         if span and side[0] <= span[0] < span[1] <= side[1] and _is_whole(text[slice(*span)]):
-            found.setdefault(part, one_line(text[slice(*span)]))
+            found.setdefault(part, one_line(text[slice(*_inside_brackets(text, *span))]))
         pending += [(child, span or outer) for child in inner]
     return found
 
@@ -177,9 +187,10 @@ def _narrowed(text: str, start: int, end: int, new: str, suffix: str) -> tuple[i
         (n for n in range(most - head) if old_tokens[~n].text != new_tokens[~n].text), most - head
     )
     # An insertion or a deletion takes a neighbour along, whose spacing it then shares.
-    if head + tail == most:
-        is_suffix = head and len(new_tokens) > most and new_tokens[head].text in suffix
-        head, tail = (head, tail - 1) if tail and not is_suffix else (max(head - 1, 0), tail)
+    if 0 < head < len(new_tokens) - tail and new_tokens[head].text in ("^", "'", suffix):
+        head -= 1  # so does a suffix
+    elif head + tail == most:
+        head, tail = (head, tail - 1) if tail else (max(head - 1, 0), tail)
     if most == 0:
         return start, end, new
     first, last = old_tokens[head].start, old_tokens[~tail].end

@@ -34,7 +34,10 @@ def test_a_notebook_keeps_its_layout(check, indent):
     ("wrong", "right"),
     [
         (r"(A + B)\T = A\T - B\T", r"(A + B)\T = A\T + B\T"),
-        (r"\nabla_x \|Ax\|^2 = A\T \left( A x \right)", r"\nabla_x \|Ax\|^2 = 2 A\T \left( A x \right)"),
+        (
+            r"\nabla_x \|Ax\|^2 = A\T \left( A x \right)",
+            r"\nabla_x \|Ax\|^2 = 2 A\T \left( A x \right)",
+        ),
         (r"(A B x)' x = x' A' B' x", r"(A B x)' x = x' B' A' x"),
         (
             r"(\m{A}\m{B})^{-1} = \m{A}^{-1} \m{B}^{-1}",
@@ -54,6 +57,20 @@ def test_a_fix_keeps_the_authors_macros_and_layout(check, wrong, right):
 
     assert check("a.tex", "--fix", files={"a.tex": saved(wrong)}).code == 0
     assert Path("a.tex").read_text() == saved(right)
+
+
+@pytest.mark.parametrize(
+    ("formula", "fix"),
+    [
+        (r"B^T A^T = (BA)^T", ["(AB)^T", "A^T B^T"]),
+        (r"\det(A^{-1} B) = \det(A \, B)", [r"\det(A^{-1} \, B)", r"\det(A B)"]),
+    ],
+)
+def test_a_fix_keeps_brackets_and_puts_a_suffix_on_its_base(check, formula, fix):
+    (step,) = check("a.md", "--format", "json", files={"a.md": f"{SHAPES}$${formula}$$"}).json[
+        "steps"
+    ]
+    assert step["fix"] == fix[step["fix_side"] == "left"]
 
 
 def test_a_step_with_no_proved_fix_is_left_alone(check):

@@ -36,7 +36,8 @@ def decode(data: bytes) -> Decoded:
         chunk_size=0,
     ).best()
     if match is None or "\0" in str(match):
-        raise SymderiveError("this is not text in a known encoding: save it as UTF-8")
+        line = data.count(b"\n", 0, max(data.find(b"\0"), 0)) + 1
+        raise SymderiveError(f"this is not text, for line {line} holds a NUL: save it as UTF-8")
     return Decoded(str(match), match.encoding)
 
 
