@@ -72,8 +72,8 @@ def draw(axes, title, points, classes, w, b):
 rng = np.random.default_rng(8)
 centres = np.repeat([[0, 0], [2.4, 1.2], [9, 5]], [20, 10, 10], axis=0)
 points, classes = centres + rng.normal(scale=0.5, size=(40, 2)), np.repeat([0, 1], 20)
-corners = np.array([[-1, -1], [1, 1], [-1, 1], [1, -1]])
-sets = {"Separable": (points, classes), "XOR": (corners, np.array([0, 0, 1, 1]))}
+corners = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+sets = {"Separable": (points, classes), "XOR": (corners, np.array([0, 1, 1, 0]))}
 figure, rows = Figure(figsize=(5.4, 2.2), layout="constrained"), []
 for axes, (name, data) in zip(figure.subplots(1, 2), sets.items(), strict=True):
     *line, epochs = perceptron(list(zip(*data, strict=True)), np.zeros(2), 0, 1, limit=100)

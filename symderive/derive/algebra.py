@@ -127,9 +127,9 @@ class Algebra:
                 return self.monomial(t.Quotient(top, entry))
             case t.Entry(operand) if not isinstance(operand, t.Symbol):
                 inner = self.monomial(operand)
-                if (word := written(inner.word)) == t.Ones(operand.shape):
+                if (whole := written(inner.word)) == t.Ones(operand.shape):
                     return self.times(inner.weight, self.monomial(t.Ones(shape)))
-                return self.times(inner.weight, Monomial.of(term.changed(operand=word)))
+                return self.times(inner.weight, Monomial.of(term.changed(operand=whole)))
             case t.Expectation(operand):
                 inner = self.monomial(operand)
                 unscaled = written(inner._replace(coefficient=Fraction(1)))

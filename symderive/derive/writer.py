@@ -13,6 +13,7 @@ from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term, free_names
 
 _GIVEN = Judgement(Verdict.GIVEN)
+_BRIEFLY = ("in brief",)
 
 
 class Writer:
@@ -101,7 +102,7 @@ def abridged(worked: Worked) -> Worked:
         if line.kind == "link":
             first = lines.pop()
             claim = Equation(first.claim.left, line.claim.right)
-            line = first.changed(shown=claim, claim=claim, reason=(), context=line.context)
+            line = first.changed(shown=claim, claim=claim, reason=_BRIEFLY, context=line.context)
         lines.append(line)
     judged = [
         line if line in worked.lines else line.changed(judgement=judge(line.claim, line.context))

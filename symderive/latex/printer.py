@@ -3,13 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from symderive import terms as t
-from symderive.latex.printer_layout import Level, Piece, braced, fraction, joined, matrix
-from symderive.latex.printer_names import filled, is_named, name_piece, position_text, restyled
-from symderive.terms import ONE, SCALAR, Equation, Fact, Shape, ShapeError, Size, Term
+from symderive.latex.printer_factors import (
+    printed_factors,
+    shape_of,
+    starts_with_number,
+    starts_with_ones,
+)
+from symderive.latex.printer_layout import (
+    Level,
+    Piece,
+    braced,
+    fraction,
+    joined,
+    matrix,
+    number_piece,
+)
+from symderive.latex.printer_names import (
+    entry_text,
+    filled,
+    is_named,
+    limits_text,
+    name_piece,
+    position_text,
+    restyled,
+    subscripts,
+)
+from symderive.terms import ONE, SCALAR, Equation, Fact, Shape, Size, Term
 
 
 class Style(NamedTuple):
@@ -46,13 +68,6 @@ def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None
     return _Printer(style, term, written).of(term).text
 
 
-def summands(term: Term, style: Style = AS_WRITTEN) -> list[str]:
-    """`latex(term)` cut where a line may break: each part but the first starts with + or -."""
-    printer = _Printer(style, term)
-    parts = printer.signed(term.terms) if isinstance(term, t.Add) else [printer.of(term)]
-    return [part.text for part in parts]
-
-
 def sentence(statement: Fact | Equation | str, style: Style = AS_WRITTEN, math: str = "") -> str:
     """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
     if isinstance(statement, Fact):
@@ -70,62 +85,6 @@ def prose(
         math + latex(part, style) + math if isinstance(part, Term) else sentence(part, style, math)
         for part in parts
     )
-
-
-def _shape(term: Term) -> Shape:
-    """Ill-shaped terms are printed too, in the messages about them."""
-    try:
-        return term.shape
-    except ShapeError:
-        return Shape.of("?", "?")
-
-
-def _number(value: Fraction) -> Piece:
-    if value < 0:
-        piece = _number(-value)
-        return Piece(f"-{piece.text}", Level.NEGATIVE, piece.tall)
-    if value.denominator == 1:
-        return Piece(str(value))
-    return fraction(str(value.numerator), str(value.denominator))
-
-
-def _is_contraction(term: Term) -> bool:
-    """A scalar such as xᵀy, made from factors that are not scalars."""
-    return isinstance(term, t.Product) and _shape(term) == SCALAR and _shape(term.left) != SCALAR
-
-
-def _factors(term: Term) -> list[Term]:
-    """The factors in order. A contraction stays whole beside another, or beside a matrix."""
-    if not isinstance(term, t.Product):
-        return [term]
-    parts = _parts(term)
-    if sum(_is_contraction(part) or _shape(part) != SCALAR for part in parts) > 1:
-        return parts
-    return [factor for part in parts for factor in _factors(part)]
-
-
-def _parts(product: t.Product) -> list[Term]:
-    parts: list[Term] = []
-    for side in (product.left, product.right):
-        parts += (
-            _parts(side) if isinstance(side, t.Product) and not _is_contraction(side) else [side]
-        )
-    return parts
-
-
-def _starts_with_number(term: Term) -> bool:
-    match term:
-        case t.Power(base) | t.Transpose(base) | t.Inverse(base) | t.HadamardPower(base):
-            return _starts_with_number(base)
-        case t.Ones():
-            return term.shape == SCALAR
-        case t.SizeValue(size):
-            return size.letter is None
-    return isinstance(term, t.Number | t.Zero)
-
-
-def _starts_with_ones(term: Term) -> bool:
-    return isinstance(term.operand if isinstance(term, t.Transpose) else term, t.Ones)
 
 
 class _Printer:
@@ -151,7 +110,7 @@ class _Printer:
                 places = [position_text(position) for position in positions]
                 return name_piece(filled(name, places) if places else name)
             case t.Number(value):
-                return _number(value)
+                return number_piece(value)
             case t.Pi():
                 return Piece(r"\pi")
             case t.SizeValue(size) if not is_named(size):
@@ -190,13 +149,13 @@ class _Printer:
     def _algebra(self, term: Term) -> Piece | None:
         match term:
             case t.Add(parts):
-                return joined(self.signed(parts), " ") if parts[1:] else self.of(parts[0])
+                return joined(self._signed(parts), " ") if parts[1:] else self.of(parts[0])
             case t.Negate(operand):
                 piece = self.of(operand).at_least(Level.CIRCLED)
                 return piece._replace(text=f"-{piece.text}", level=Level.NEGATIVE)
             case t.Product():
-                return self._product(_factors(term))
-            case t.Quotient(top, bottom) if _shape(top) == _shape(bottom) != SCALAR:
+                return self._product(printed_factors(term))
+            case t.Quotient(top, bottom) if shape_of(top) == shape_of(bottom) != SCALAR:
                 return self._circled(top, r"\oslash", bottom)
             case t.Quotient(top, bottom):
                 return fraction(self._text(top), self._text(bottom))
@@ -207,7 +166,7 @@ class _Printer:
             case t.Power(base, exponent):
                 return self._base(base).raised(self._exponent(exponent))
             case t.HadamardPower(base, exponent):
-                circle = "" if _shape(base) == SCALAR else r"\odot "
+                circle = "" if shape_of(base) == SCALAR else r"\odot "
                 return self._base(base).raised(circle + self._exponent(exponent, bool(circle)))
             case t.Transpose(t.Inverse(operand)):
                 return self.of(operand).raised(f"-{self.style.transpose}")
@@ -219,14 +178,14 @@ class _Printer:
                 return self.of(operand).raised("+")
             case t.Norm(operand, kind):
                 bars = self._sized(operand).fenced(r"\|", r"\|")
-                is_plain = kind == "2" and _shape(operand).is_vector
+                is_plain = kind == "2" and shape_of(operand).is_vector
                 return bars if is_plain else bars.lowered(_NORMS[kind])
             case t.Inner(left, right):
                 return joined(map(self.of, (left, right)), ", ").fenced(r"\langle", r" \rangle")
             case t.Apply("log", t.Determinant() as volume):
                 piece = self.of(volume)
                 return Piece(rf"\log {piece.text}", Level.PRODUCT, piece.tall, greedy=True)
-            case t.Apply("abs", operand) if _shape(operand) != SCALAR:
+            case t.Apply("abs", operand) if shape_of(operand) != SCALAR:
                 # Bars around a matrix are a determinant, and around a vector its length.
                 return self.of(operand).after(r"\operatorname{abs}")
             case t.Apply(function, operand):
@@ -247,7 +206,7 @@ class _Printer:
                 return self.of(term)._replace(level=Level.ATOM)
         return self.of(term)
 
-    def signed(self, parts: tuple[Term, ...]) -> list[Piece]:
+    def _signed(self, parts: tuple[Term, ...]) -> list[Piece]:
         pieces = [self.of(parts[0]).at_least(Level.NEGATIVE)]
         for part in parts[1:]:
             piece = self.of(part).at_least(Level.NEGATIVE)
@@ -258,7 +217,7 @@ class _Printer:
 
     def _product(self, factors: list[Term]) -> Piece:
         if isinstance(factors[0], t.Negate):
-            rest = self._product([*_factors(factors[0].operand), *factors[1:]])
+            rest = self._product([*printed_factors(factors[0].operand), *factors[1:]])
             rest = rest.at_least(Level.PRODUCT)
             return rest._replace(text=f"-{rest.text}", level=Level.NEGATIVE)
         pieces: list[Piece] = []
@@ -273,9 +232,11 @@ class _Printer:
                 piece = piece.closed()
             # 2·3 is not 23, 2·𝟏 is not 21, and 2·½ is not two and a half.
             after_number = place > 0 and isinstance(factors[place - 1], t.Number)
-            is_mixed = after_number and (piece.level == Level.FRACTION or _starts_with_ones(factor))
-            if is_mixed or (place > 0 and _starts_with_number(factor)):
+            is_mixed = after_number and (piece.level == Level.FRACTION or starts_with_ones(factor))
+            if is_mixed or (place > 0 and starts_with_number(factor)):
                 piece = piece._replace(text=rf"\cdot {piece.text}")
+            elif place > 0 and isinstance(factor, t.Differential):
+                piece = piece._replace(text=rf"\, {piece.text}")
             pieces.append(piece)
         return joined(pieces, " ", Level.NEGATIVE if is_negative else Level.PRODUCT)
 
@@ -308,14 +269,16 @@ class _Printer:
     def _indexed(self, term: Term) -> Piece | None:
         match term:
             case t.Entry(operand, row, column):
-                return self.of(operand).lowered(_places(_shape(operand), row, column))
+                return self.of(operand).lowered(entry_text(shape_of(operand), row, column))
             case t.Basis(_, position):
                 return Piece("e").lowered(position_text(position))
             case t.Delta(left, right):
-                return Piece(r"\delta").lowered(_pair(position_text(left), position_text(right)))
+                return Piece(r"\delta").lowered(
+                    subscripts(position_text(left), position_text(right))
+                )
             case t.SumOver(index, body, first, last) | t.ProductOver(index, body, first, last):
                 sign = r"\sum" if isinstance(term, t.SumOver) else r"\prod"
-                return self._prefixed(sign + _limits(index, first, last), body)
+                return self._prefixed(sign + limits_text(index, first, last), body)
             case t.Stack(index, body, direction):
                 ends = [ONE, index.size if is_named(index.size) else Size.of(2)]
                 cells = [self._text(t.move_indices(body, {index: end})) for end in ends]
@@ -342,7 +305,7 @@ class _Printer:
                 return Piece(text, Level.CALL, tall=True)
             case t.Derivative(body, variable, transposed):
                 piece = self._derivative(body, variable)
-                is_flipped = transposed and _shape(term) != SCALAR
+                is_flipped = transposed and shape_of(term) != SCALAR
                 return piece.raised(self.style.transpose) if is_flipped else piece
             case t.Differential(operand):
                 piece = self.of(operand)
@@ -352,7 +315,7 @@ class _Printer:
                 return self._prefixed(f"{_OPTIMA[kind]}_{braced(self._text(variable))}", body)
             case t.Expectation(operand):
                 return self.of(operand).after(r"\mathbb{E}", "[", "]")
-            case t.Covariance(left, right) if left == right and _shape(left) == SCALAR:
+            case t.Covariance(left, right) if left == right and shape_of(left) == SCALAR:
                 return self.of(left).after(r"\operatorname{Var}")
             case t.Covariance(left, right):
                 sides = [left] if left == right else [left, right]
@@ -365,11 +328,11 @@ class _Printer:
     def _derivative(self, body: Term, variable: Term) -> Piece:
         by, order = self._text(variable), ""
         is_twice = isinstance(body, t.Derivative) and body.values[1:] == (variable, False)
-        if is_twice and _shape(body.values[0]) == SCALAR:
+        if is_twice and shape_of(body.values[0]) == SCALAR:
             body, order = body.values[0], "^2"
         piece = self.of(body)
         is_name = isinstance(body, t.Symbol | t.Call | t.Entry)
-        if _shape(body) == SCALAR and _shape(variable) != SCALAR:
+        if shape_of(body) == SCALAR and shape_of(variable) != SCALAR:
             operator = Piece(rf"\nabla_{braced(by)}{order}")
         else:
             below = rf"\partial {self.of(variable).raised('2').text if order else by}"
@@ -379,23 +342,3 @@ class _Printer:
         is_single = piece.level >= Level.FRACTION or isinstance(body, t.SumOver)
         piece = piece if is_single else piece.fenced()
         return joined([operator, piece], " ", Level.PRODUCT)._replace(greedy=True)
-
-
-def _pair(row: str, column: str) -> str:
-    return row + column if len(row) == len(column) == 1 else f"{row},{column}"
-
-
-def _places(shape: Shape, row: t.Position | None, column: t.Position | None) -> str:
-    first, second = (":" if place is None else position_text(place) for place in (row, column))
-    if shape.columns == ONE and row is not None:
-        return first
-    if shape.rows == ONE and column is not None:
-        return second
-    return f"{first},{second}" if None in (row, column) else _pair(first, second)
-
-
-def _limits(index: t.Index, first: t.Position | None, last: t.Position | None) -> str:
-    if last is None and not is_named(index.size):
-        return "_" + braced(index.name + ("" if first is None else rf" \ge {position_text(first)}"))
-    start, end = position_text(first or ONE), position_text(last or index.size)
-    return f"_{{{index.name}={start}}}^{braced(end)}"

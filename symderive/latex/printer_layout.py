@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import IntEnum
+from fractions import Fraction
 from typing import NamedTuple
 
 
@@ -70,3 +71,12 @@ def fraction(top: str, bottom: str) -> Piece:
 def matrix(rows: Iterable[Iterable[str]]) -> Piece:
     body = r" \\ ".join(" & ".join(row) for row in rows)
     return Piece(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}", tall=True)
+
+
+def number_piece(value: Fraction) -> Piece:
+    if value < 0:
+        piece = number_piece(-value)
+        return Piece(f"-{piece.text}", Level.NEGATIVE, piece.tall)
+    if value.denominator == 1:
+        return Piece(str(value))
+    return fraction(str(value.numerator), str(value.denominator))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symderive.latex.printer_layout import Level, Piece, braced
-from symderive.terms import Index, Position, Shifted, Size
+from symderive.terms import ONE, Index, Position, Shape, Shifted, Size
 
 _DECORATION = r"\\(?:mathbf|boldsymbol|bm|pmb|vec)(?![A-Za-z])"
 _LETTER = r"\\[A-Za-z]+|[A-Za-z]"
@@ -68,3 +68,23 @@ def restyled(name: str, vectors: str) -> str:
     if match[1] and not match[1].endswith("{"):
         letter = f"{{{letter}}}"
     return match[1].rstrip() + letter + name[match.end() :]
+
+
+def subscripts(row: str, column: str) -> str:
+    return row + column if len(row) == len(column) == 1 else f"{row},{column}"
+
+
+def entry_text(shape: Shape, row: Position | None, column: Position | None) -> str:
+    first, second = (":" if place is None else position_text(place) for place in (row, column))
+    if shape.columns == ONE and row is not None:
+        return first
+    if shape.rows == ONE and column is not None:
+        return second
+    return f"{first},{second}" if None in (row, column) else subscripts(first, second)
+
+
+def limits_text(index: Index, first: Position | None, last: Position | None) -> str:
+    if last is None and not is_named(index.size):
+        return "_" + braced(index.name + ("" if first is None else rf" \ge {position_text(first)}"))
+    start, end = position_text(first or ONE), position_text(last or index.size)
+    return f"_{{{index.name}={start}}}^{braced(end)}"
