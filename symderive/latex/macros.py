@@ -25,6 +25,7 @@ from symderive.latex.tokens import Token
 
 NESTING_LIMIT = 200
 FILE_LIMIT = 30 * TOKEN_LIMIT
+_KEPT_DEPTH = 10
 
 _SILENT = command_set(
     "xspace protect relax global long protected delimsize noexpand ignorespaces m@th"
@@ -47,9 +48,10 @@ class Expander:
         self._open: list[bool] = []  # for each open conditional, whether it was decided
         self._formula: Sequence[Token] = ()
         self._slide = 0
+        self._written = Token("", -1, -1), 0  # the call in the source, and what was spent before it
 
     def formula(self, tokens: Sequence[Token]) -> tuple[tuple[Token, ...], str]:
-        """The expanded tokens and "", or the tokens as they came and what went wrong."""
+        """The expanded tokens and "", or else unexpanded ones and what went wrong."""
         outer = self.spent, self._open
         self.spent, self._open = len(tokens), []
         self._formula, self._slide = tokens, 0
@@ -58,7 +60,7 @@ class Expander:
             expanded = self._expand(stream_of(tokens))
             _check_nesting(expanded)
         except MacroError as error:
-            return tuple(tokens[:TOKEN_LIMIT]), str(error)
+            return _shallow(tokens[:TOKEN_LIMIT]), str(error)
         finally:
             self.spent, self._open = outer
         return tuple(expanded), ""
@@ -93,6 +95,8 @@ class Expander:
         return self._in_formula(token, stream) if in_math else token
 
     def call(self, macro: Macro, name: Token, stream: Stream) -> None:
+        if name.start != self._written[0].start:
+            self._written = name, self.spent
         if name.text not in self.table.runaways:
             try:
                 body = macro.call(name, stream)
@@ -109,8 +113,12 @@ class Expander:
         if self._left_for_file < 0:
             raise LimitError(f"this file's macros expand past the limit of {FILE_LIMIT:,} tokens")
         if self.spent > TOKEN_LIMIT:
+            written, before = self._written
+            is_alone = not self.table.meanings.get(written.text, Macro(())).parameters
             if _calls_itself(name.text, self.table):
                 self.table.runaways.add(name.text)
+            elif is_alone and written.start == name.start and before < TOKEN_LIMIT // 100:
+                self.table.runaways.add((name := written).text)
             raise LimitError(f"{name.text} expands past the limit of {TOKEN_LIMIT:,} tokens")
 
     def _control(self, token: Token, stream: Stream, in_math: bool) -> bool:
@@ -247,6 +255,16 @@ def _calls_itself(name: str, table: MacroTable) -> bool:
                 seen.add(word)
                 pending.append(word)
     return name in seen and not any(word.lower().startswith("\\if") for word in seen)
+
+
+def _shallow(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """Enough of a refused formula to find its signs by."""
+    kept, depth = [], 0
+    for token in tokens:
+        depth += token.text == "{"
+        kept += [token] * (depth <= _KEPT_DEPTH or token.text not in "{}")
+        depth -= token.text == "}"
+    return tuple(kept)
 
 
 def _check_nesting(tokens: Sequence[Token]) -> None:

@@ -35,8 +35,8 @@ def test_a_notebook_keeps_its_layout(check, indent):
     [
         (r"(A + B)\T = A\T - B\T", r"(A + B)\T = A\T + B\T"),
         (
-            r"\nabla_x \|Ax\|^2 = A\T \left( A x \right)",
-            r"\nabla_x \|Ax\|^2 = 2 A\T \left( A x \right)",
+            r"\nabla_x \|Ax - x\|^2 = (A - I)\T \left[ A x - x \right]",
+            r"\nabla_x \|Ax - x\|^2 = 2 (A - I)\T \left[ A x - x \right]",
         ),
         (r"(A B x)' x = x' A' B' x", r"(A B x)' x = x' B' A' x"),
         (
@@ -62,7 +62,7 @@ def test_a_fix_keeps_the_authors_macros_and_layout(check, wrong, right):
 @pytest.mark.parametrize(
     ("formula", "fix"),
     [
-        (r"B^T A^T = (BA)^T", ["(AB)^T", "A^T B^T"]),
+        (r"B^T A^T = (BA)^T", ["(A B)^T", "A^T B^T"]),
         (r"\det(A^{-1} B) = \det(A \, B)", [r"\det(A^{-1} \, B)", r"\det(A B)"]),
     ],
 )

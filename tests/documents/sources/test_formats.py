@@ -181,9 +181,18 @@ def test_an_unclosed_formula_costs_only_itself(opener, kind):
     assert [remark.code for remark in document.remarks] == ["unclosed-formula"]
 
 
-def test_a_runaway_macro_costs_only_its_formulas():
-    found = of_kind(Formula, read_text(r"\def\a{x\a}\def\b{y}" + r"$\a=1$ " * 500 + r"$\b$", "tex"))
-    assert all("limit" in formula.problem for formula in found[:-1])
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\def\a{x\a}",
+        r"\def\t#1{#1#1#1#1#1#1#1#1#1#1}\def\c{" + "x" * 200 + r"}\def\a{\t{\t{\t\c}}}",
+    ],
+    ids=["loop", "bomb"],
+)
+def test_a_runaway_macro_costs_only_its_formulas(definition):
+    text = definition + r"\def\b{y}" + r"$\a=1$ " * 500 + r"$\b$"
+    found = of_kind(Formula, read_text(text, "tex"))
+    assert all(r"\a expands past the limit" in formula.problem for formula in found[:-1])
     assert untokenize(found[-1].tokens) == "y"
 
 
