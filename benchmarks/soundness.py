@@ -7,8 +7,19 @@ import argparse
 import sys
 import time
 from collections import Counter
+from itertools import cycle, islice
 
 from tests.soundness.trials import TRIALS, Fault
+
+_REPORT_EVERY = 5_000
+
+
+def _report(outcomes: dict[str, Counter[str]]) -> None:
+    total = sum(outcomes.values(), Counter[str]())
+    print(f"{total.total():,} trials, {total['FAULT']} faults, {time.process_time():.0f} CPU-s")
+    for kind, counts in outcomes.items():
+        shares = (f"{n:,} {what} ({n / counts.total():.1%})" for what, n in counts.most_common())
+        print(f"  {counts.total():,} {kind}: {', '.join(shares)}", flush=True)
 
 
 def main() -> int:
@@ -17,23 +28,18 @@ def main() -> int:
     parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
     outcomes: dict[str, Counter[str]] = {kind: Counter() for kind in TRIALS}
-    kinds = list(TRIALS)
-    for number in range(arguments.trials):
-        seed, kind = arguments.first_seed + number // len(kinds), kinds[number % len(kinds)]
+    turns = cycle((kind, trial) for kind, (trial, share) in TRIALS.items() for _ in range(share))
+    for number, (kind, trial) in enumerate(islice(turns, arguments.trials)):
+        seed = arguments.first_seed + outcomes[kind].total()
         try:
-            outcomes[kind][TRIALS[kind](seed)] += 1
+            outcomes[kind][trial(seed)] += 1
         except Exception as error:
             outcomes[kind]["FAULT"] += 1
             what = error.what if isinstance(error, Fault) else repr(error)
             print(f"{kind}, seed {seed}: {what}", flush=True)
-        if (number + 1) % 10_000 == 0:
-            print(f"{number + 1:,} trials", file=sys.stderr, flush=True)
-    for kind, counts in outcomes.items():
-        shares = (f"{n:,} {what} ({n / counts.total():.1%})" for what, n in counts.most_common())
-        print(f"{counts.total():,} {kind}: {', '.join(shares)}")
-    faults = sum(counts["FAULT"] for counts in outcomes.values())
-    print(f"{arguments.trials:,} trials, {faults} faults, {time.process_time():.0f} s of CPU time")
-    return int(faults > 0)
+        if (number + 1) % _REPORT_EVERY == 0 or number + 1 == arguments.trials:
+            _report(outcomes)
+    return int(any(counts["FAULT"] for counts in outcomes.values()))
 
 
 if __name__ == "__main__":

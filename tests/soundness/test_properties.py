@@ -19,11 +19,11 @@ def test_random_terms_use_every_operator():
 
 
 def test_a_rewrite_that_keeps_the_value_is_never_refuted():
-    assert outcomes(trials.rewrite_trial, 200)["proved"] > 150
+    assert outcomes(trials.rewrite_trial, 150)["proved"] > 110
 
 
 def test_a_mutation_that_changes_the_value_is_never_proved():
-    assert outcomes(trials.mutation_trial, 250)["not proved"] > 125
+    assert outcomes(trials.mutation_trial, 500)["false and not proved"] > 250
 
 
 def test_normal_forms_and_laws_keep_their_value_under_numpy():

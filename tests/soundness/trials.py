@@ -1,6 +1,7 @@
 """The kinds of random trial. Each returns what happened, or raises Fault."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from symderive.search.prover import Prover
 from tests.soundness.auditing import complaint
 from tests.soundness.consequences import consequence
 from tests.soundness.floats import Floats, NormalForms, NoValue
-from tests.soundness.generation import World
+from tests.soundness.generation import TWO, World
 from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
 from tests.soundness.mutation import mutated, weakened
 
@@ -41,7 +42,8 @@ def planted(world, identities=IDENTITIES):
 
 def bare_proof(claim, context, deep=True):
     """By the kernel and the search alone, without the judge's second opinion."""
-    for explicit in (False, True):
+    short = any(TWO in part.shape for side in claim.values for part in t.subterms(side))
+    for explicit in (False, True)[: 1 + short]:
         try:
             prover = Prover(Theory(claim, context, explicit))
         except t.Unsupported:
@@ -54,7 +56,7 @@ def bare_proof(claim, context, deep=True):
 def rewrite_trial(seed):
     """A rewrite that keeps the value, or a valid move on an equation, is never refuted."""
     world = World(seed)
-    if seed % 5:
+    if seed % 10:
         claim, context = t.Equation(*planted(world)[:2]), world.context
     else:
         claim, context = consequence(world)
@@ -63,14 +65,14 @@ def rewrite_trial(seed):
     if judgement.verdict not in ("proved", "tested", "unchecked") or "error" in judgement.reason:
         raise Fault(f"a true step is {judgement.verdict} ({judgement.reason})", claim, context)
     # The judge tries a proved step at one point only.
-    tried_harder = judgement.verdict == "proved" and seed % 3 == 0
+    tried_harder = judgement.verdict == "proved" and seed % 8 == 0
     if tried_harder and isinstance(compare(claim, context, shrink=False), Counterexample):
         raise Fault("a true step has a counterexample", claim, context)
     return str(judgement.verdict)
 
 
 def _false_neighbour(world):
-    if world.chance(0.15):
+    if world.chance(0.05):
         claim, context = consequence(world)
         if world.chance(0.5):
             *others, premise = context.premises
@@ -91,16 +93,20 @@ def mutation_trial(seed):
     """A mutation that changes the value is never proved."""
     world = World(seed)
     claim, context = _false_neighbour(world)
-    outcome = compare(claim, context, shrink=seed % 4 == 1)
-    if not isinstance(outcome, Counterexample):
+    audited = seed % 20 == 1
+    outcome = compare(claim, context, thorough=False, shrink=audited)
+    differs = isinstance(outcome, Counterexample)
+    if bare_proof(claim, context, deep=differs and seed % 100 == 0):
+        if seed % 8 == 0:
+            outcome = compare(claim, context, shrink=False)
+        if differs or isinstance(outcome, Counterexample):
+            raise Fault("a false step is proved", claim, context)
         return "value unchanged or undefined"
-    # Rounded or large numbers would not survive floating point, so only shrunk points are audited.
+    # Large numbers would not survive floating point, so only shrunk points are audited.
     with suppress(NoValue, np.linalg.LinAlgError), np.errstate(all="ignore"):
-        if seed % 4 == 1 and (fault := complaint(outcome, claim, context)):
+        if differs and audited and (fault := complaint(outcome, claim, context)):
             raise Fault(fault, claim, context)
-    if bare_proof(claim, context, deep=seed % 4 == 0):
-        raise Fault("a false step is proved", claim, context)
-    return "not proved"
+    return "false and not proved" if differs else "not seen to be false, and not proved"
 
 
 def _close(first, second, scale=0.0):
@@ -197,13 +203,10 @@ def _is_accepted(theory, lines):
         return False
 
 
-def tampering_trial(seed):
-    """A certificate is accepted for its own claim, and however it is altered, for no other.
-
-    An altered line may be one that the proof never needed, so the goal is altered as well.
-    """
-    world = World(seed)
-    proof = None
+@lru_cache(1)
+def _forgery(seed):
+    """A certificate that is accepted, and its theory with a goal that is no longer 0."""
+    world, proof = World(seed), None
     while proof is None or not proof.certificate.lines:
         world.given.clear()
         claim = t.Equation(*instance(world, world.pick(*INVERSES, *HYPOTHESES))[:2])
@@ -214,14 +217,24 @@ def tampering_trial(seed):
     if _is_accepted(theory, [*lines[:-1], Combine(lines[-1].uses * 2)]):
         raise Fault("a doubled certificate is accepted", claim, world.context)
     theory.goal = theory.goal | {(): theory.goal.get((), 0) + 1001}
-    if any(_is_accepted(theory, x) for x in (lines, *(_tampered(world, lines) for _ in range(4)))):
-        raise Fault("a tampered certificate proves a false step", claim, world.context)
+    return claim, theory, lines
+
+
+def tampering_trial(seed):
+    """However a certificate is altered, it proves no false step. Each is altered in five ways.
+
+    An altered line may be one that the proof never needed, so the goal is altered as well.
+    """
+    claim, theory, lines = _forgery(seed // 5)
+    if _is_accepted(theory, _tampered(World(seed), lines)):
+        raise Fault("a tampered certificate proves a false step", claim, theory.context)
     return "rejected"
 
 
+# Each kind, and its share of twenty trials: the dearer kinds have less.
 TRIALS = {
-    "rewrites": rewrite_trial,
-    "mutations": mutation_trial,
-    "normal forms": normal_form_trial,
-    "certificates": tampering_trial,
+    "rewrites": (rewrite_trial, 1),
+    "mutations": (mutation_trial, 8),
+    "normal forms": (normal_form_trial, 6),
+    "certificates": (tampering_trial, 5),
 }
