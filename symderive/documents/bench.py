@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symderive.documents.constants import up_to_constant
-from symderive.documents.doubts import doubt_about, excuse_for
+from symderive.documents.doubts import doubt_about, excuse_for, excuse_for_shapes
 from symderive.documents.gathering import Question
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.links import Link
@@ -43,22 +43,20 @@ class Bench(NamedTuple):
         if not answer.is_false:
             return answer
         if link.slot.order == "claim":
-            return taught(answer)
+            return taught(answer, anyway=True)
         if excuse := excuse_for(link, answer):
             return answer.withheld(excuse)
         answer = taught(answer)
         doubt = doubt_about(self.known, link, answer, solving=solving)
         doubt = doubt or self._under_former(link, answer)
-        return answer.withheld(doubt) if doubt else answer
+        return answer.withheld(doubt) if doubt else taught(answer, anyway=True)
 
     def misshapen(self, link: Link, answer: Answer) -> Answer | None:
         failure = answer.failure
         if failure is None or failure.kind != "ill-shaped" or link.cues.stance == "denied":
             return None
-        if self.known.broadcasts and link.slot.order != "claim":
-            return answer.withheld(f"{failure.reason}, unless it broadcasts, which is not read")
-        if link.cues.doubted and link.slot.order != "claim":
-            return answer.withheld(f"{failure.reason}, but the text does not assert it")
+        if link.slot.order != "claim" and (excuse := excuse_for_shapes(self.known, link)):
+            return answer.withheld(f"{failure.reason}, {excuse}")
         return answer._replace(judgement=Judgement(Verdict.ILL_SHAPED, failure.reason))
 
     def _under_former(self, link: Link, answer: Answer) -> str:

@@ -64,6 +64,18 @@ class Chains:
         if line is not None and slot.order != "skip":
             self._finish(line, slot, cues)
 
+    def abandon(self, slot: Slot, reason: str) -> None:
+        """Report the signs that `take` did not get to, and let nothing rest on the statement."""
+        statement, self.line = slot.statement, None
+        done = self.findings[-1].sign if self.findings else -1
+        links = zip(statement.relations, statement.sides, statement.sides[1:], strict=False)
+        for relation, left, right in links:
+            if relation.kind in _EQUALS and relation.start > done:
+                link = Link(relation, left, right, slot, Cues())
+                self._report(link, Decision(unchecked(reason), "unreadable"))
+        nodes = (side.node for side in statement.sides if side.node is not None)
+        self.known.cloud(names_of(*nodes), "a formula that could not be read may constrain it")
+
     def _finish(self, line: Line, slot: Slot, cues: Cues) -> None:
         close(self.known, line, cues)
         if slot.statement.role in ("range", "remark", "forall"):

@@ -26,6 +26,7 @@ from symderive.terms import (
     Term,
     factors_of,
     free_names,
+    free_symbols,
     size_letters,
     subterms,
 )
@@ -91,6 +92,9 @@ def setting_of(
     near, wide = (names | reach(chance.moments, definitions) for names in (near, wide))
     defined = {definition.symbol.name for definition in definitions}
     facts = [(h, fact) for h, terms in said if (fact := fact_of(known, h, terms, said, own))]
+    # A matrix that only this step makes square is not excused by a property of square ones.
+    squared = [s for s in free_symbols(*own) if f"{s.name} is square" in reading.assumes]
+    unoffered = [Fact(s, p) for s in squared if s.name in known.declared for p in _OF_SQUARES]
     orders = tuple(known.size_orders.values())[-8:]
 
     def context(names: frozenset[str], extra: Sequence[Equation], lean: bool) -> Context:
@@ -103,7 +107,7 @@ def setting_of(
             facts=tuple(fact for h, fact in kept if h.kind != "denied"),
             definitions=tuple(d for d in definitions if d.symbol.name in names),
             premises=(*extra, *previous),
-            denied=tuple(fact for h, fact in kept if h.kind == "denied"),
+            denied=(*(fact for h, fact in kept if h.kind == "denied"), *unoffered),
             randoms=chance.randoms,
             independent=chance.independent,
         )
@@ -161,6 +165,10 @@ class Sides(NamedTuple):
     @property
     def lonely(self) -> frozenset[str]:
         return self.left ^ self.right
+
+    @property
+    def are_apart(self) -> bool:
+        return bool(self.left - self.right and self.right - self.left)
 
 
 def sides_of(setting: Setting, equation: Equation | None = None) -> Sides:
@@ -255,6 +263,7 @@ def fact_of(
     return Fact(term, value)
 
 
+_OF_SQUARES = (Property.SYMMETRIC, Property.ORTHOGONAL, Property.IDEMPOTENT)
 _OF_SCALARS = {
     Property.POSITIVE_DEFINITE: Property.POSITIVE,
     Property.POSITIVE_SEMIDEFINITE: Property.NONNEGATIVE,

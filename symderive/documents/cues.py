@@ -76,7 +76,10 @@ _QUESTIONING = (
     r"mistake|flaw)|guess\w*|naive\w*|might (?:think|expect|hope)|common (?:error|mistake)s?"
     r"|fallac\w+|wrong|nonsense)\b"
 )
-_VERDICTS = words("false wrong incorrect no")
+_RETRACTING = (
+    r"(?:false|wrong|incorrect|no ,)|(?:this|that|but|however)\b.*"
+    r"\b(?:false|wrong|incorrect|nonsense|not (?:quite )?(?:work|right|true|correct|hold))"
+)
 _POINTERS = words("following follows below these")
 _DECLARING = words("let suppose assume consider take fix given define")
 _WINDOW = 80
@@ -140,7 +143,7 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         end += 1
     rest = _until_slot(sentence.words[end : end + 25])
     text, near = plain(fresh), set(_texts(fresh))
-    reply = after.words[:6] if after and slot.display and end == len(sentence.words) else ()
+    reply = after.words[:12] if after and slot.display and end == len(sentence.words) else ()
     is_denied = _denies(fresh) or not _LATE_DENIALS.isdisjoint(rest)
     loosely = re.findall(_LOOSENESS, " ".join([text, *rest]))
     return Cues(
@@ -167,11 +170,7 @@ def _texts(sentence: Sequence[Word]) -> list[str]:
 
 def _is_retracted(reply: Sequence[Word]) -> bool:
     """As by "False, since …" or "This is wrong"."""
-    opening = _texts(reply)
-    is_about_it = opening[:1] in (["this"], ["but"], ["that"], ["however"])
-    return not _VERDICTS.isdisjoint(opening[:1]) or (
-        is_about_it and not _LATE_DENIALS.isdisjoint(opening)
-    )
+    return re.match(_RETRACTING, plain(reply)) is not None
 
 
 def _provisos(sentence: Sentence) -> frozenset[str]:

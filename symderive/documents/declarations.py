@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from symderive.documents.trees import is_zero, spelled, subjects_of, unwrapped
+from symderive.documents.trees import applications, is_zero, spelled, subjects_of, unwrapped
 from symderive.latex.names import is_capital, name_of, stem
 from symderive.latex.spaces import read_space
 from symderive.latex.statements import Statement
@@ -63,6 +63,9 @@ _SETS = {
 
 def declared_by(statement: Statement) -> Iterator[Declaration]:
     sides = statement.sides
+    for head, inside in (pair for side in sides if side.node for pair in applications(side.node)):
+        if _letters(head) == "N" and len(arguments := items_of(inside)) == 3:
+            yield from covariance_facts(arguments[-1])
     for relation, before, after in zip(statement.relations, sides, sides[1:], strict=False):
         left, right, kind = before.node, after.node, relation.kind
         if left is None:

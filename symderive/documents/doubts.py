@@ -9,11 +9,11 @@ from symderive.documents.knowledge import Knowledge
 from symderive.documents.links import Link
 from symderive.documents.moments import is_moment
 from symderive.documents.slips import ARITHMETIC, is_rounded, slip_of
-from symderive.documents.trees import mentions, unstarred
+from symderive.documents.trees import applications, mentions, names_of, unstarred
 from symderive.documents.trial import Answer, dependent_pairs
 from symderive.judge.judge import is_proved
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.latex.names import head_of, stem
+from symderive.latex.names import head_of, name_of, stem
 from symderive.latex.printer import latex
 from symderive.terms import (
     Apply,
@@ -56,6 +56,22 @@ def excuse_for(link: Link, answer: Answer) -> str:
         if is_proved(setting.claim, apart):
             wanted = "{} and {} are independent".format(*map(_shown, pairs[0]))
             return f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
+    return ""
+
+
+def excuse_for_shapes(known: Knowledge, link: Link) -> str:
+    """Why shapes that clash are no alarm."""
+    if known.broadcasts:
+        return "unless it broadcasts, which is not read"
+    if link.cues.doubted:
+        return "but the text does not assert it"
+    for head, inside in (pair for side in link.pair for pair in applications(side)):
+        if name_of(inside) and name_of(head) not in known.scope.functions:
+            return f"unless {name_of(head)} is a function of {name_of(inside)}"
+    shapes = filter(None, map(known.scope.shape_of, names_of(*link.pair).values()))
+    for letter in sorted({x for shape in shapes for size in shape for x in size.letters}):
+        if letter in known.definitions or letter in known.clouded or known.premises_about([letter]):
+            return f"unless what the text says of {letter} makes the sizes equal"
     return ""
 
 
@@ -114,7 +130,7 @@ def _unstated(known: Knowledge, judgement: Judgement) -> str:
     for need in judgement.needs:
         for name in sorted(free_names(need.term)):
             role = known.said_of(name, known.described)
-            if not known.is_declared(name) or role not in ("", "the"):
+            if name not in known.declared or not known.is_declared(name) or role not in ("", "the"):
                 wanted = f"{latex(need.term)} is {need.property}"
                 return f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
     return ""

@@ -16,7 +16,7 @@ from symderive.documents.moments import is_moment
 from symderive.documents.notes import misplaced_optimum
 from symderive.documents.slips import ARITHMETIC, is_property, is_variant, slip_of
 from symderive.documents.solving import follows, solving
-from symderive.documents.trees import is_literal, is_zero, mentions, names_of
+from symderive.documents.trees import by_inverse, is_literal, is_zero, mentions, names_of
 from symderive.documents.trial import Answer, taught
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import head_of, name_of
@@ -47,9 +47,9 @@ def opening(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) 
         is_new = name_of(left) and known.definition_of(left) is None and stance == "defined"
         return given("a side remark", "definition" if is_new else "")
     may_follow = zeros or follows(link, line) or stance not in NOT_CLAIMED
-    if statement.role != "constraint" and may_follow and not (is_slope and zeros):
-        if decision := solving(bench, link, line, zeros):
-            return decision
+    may_follow = may_follow and statement.role != "constraint" and not (is_slope and zeros)
+    if may_follow and (decision := solving(bench, link, line, zeros)):
+        return decision
     if forced:
         return Decision(bench.settle(link, bench.ask(link)), IDENTITY)
     return _naming(bench, link) if _defines(known, left) and not is_slope else _lone(bench, link)
@@ -140,7 +140,12 @@ def _lone(bench: Bench, link: Link) -> Decision:
     is_computed = known.differentiates(left) and not is_literal(right)
     is_worked = link.chained and display and not is_zero(right)
     unclaimed = stance in NOT_CLAIMED or link.cues.system or link.slot.statement.role
+    solved = by_inverse(left, right)
+    if solved and (old := known.definition_of(solved[0])) and old.nodes == solved:
+        return given("a definition")
     if unclaimed and not (display and (is_computed or is_worked)):
+        if display and stance == "imposed" and (slipped := _slipped_identity(bench, link)):
+            return slipped
         return _unless_proved(bench, link, condition, display and stance != "supposed")
     answer = bench.ask(link)
     if answer.accepted or answer.setting is None:
@@ -150,7 +155,7 @@ def _lone(bench: Bench, link: Link) -> Decision:
     sides, written = sides_of(answer.setting), answer.setting.claim.left
     is_computed |= any(map(is_moment, subterms(written))) or isinstance(written, Call)
     is_closed = all(map(known.is_declared, sides.both)) and not link.cues.appeal
-    is_apart = sides.left - sides.right and sides.right - sides.left
+    is_apart = sides.are_apart
     if not is_computed and (is_apart or (sides.lonely and not is_closed and not is_worked)):
         # Terms that cancel may hold symbols that the other side lacks.
         may_cancel = sides.right and (is_worked or stance == "asserted") and not is_apart
@@ -161,9 +166,9 @@ def _lone(bench: Bench, link: Link) -> Decision:
         return condition if is_value else Decision(answer, IDENTITY)
     slip = slip_of(answer := taught(answer))
     is_shown = is_closed and (slip or link.slot.statement.opener)
-    if is_literal(right) and sides.left and not (is_computed or slip in ARITHMETIC or is_shown):
-        if answer.judgement.verdict == Verdict.REFUTED:
-            return condition
+    is_value = is_literal(right) and bool(sides.left) and not (is_computed or is_shown)
+    if is_value and slip not in ARITHMETIC and answer.judgement.verdict == Verdict.REFUTED:
+        return condition
     is_asserted = stance == "asserted" or (display and link.cues.unannounced)
     if not (is_asserted or is_computed) and (is_property(answer) or is_variant(left, right)):
         return condition
@@ -171,6 +176,20 @@ def _lone(bench: Bench, link: Link) -> Decision:
     if not is_claimed or not (is_closed or is_computed or is_worked or slip):
         return Decision(answer.withheld(UNCLEAR), IDENTITY)
     return Decision(bench.settle(link, answer), IDENTITY)
+
+
+def _slipped_identity(bench: Bench, link: Link) -> Decision | None:
+    """Words such as "equation" introduce identities too, and no condition is one edit from one."""
+    left, right = link.pair
+    if link.cues.system or link.slot.statement.role or is_variant(left, right):
+        return None
+    if names_of(left).keys() != names_of(right).keys():
+        return None
+    answer = bench.ask(link)
+    if not answer.is_false or is_property(answer) or not slip_of(answer := taught(answer)):
+        return None
+    answer = bench.settle(link, answer)
+    return Decision(answer, IDENTITY) if answer.judgement.verdict == Verdict.REFUTED else None
 
 
 def _states_value(answer: Answer) -> bool:

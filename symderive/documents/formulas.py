@@ -15,6 +15,7 @@ from symderive.documents.preamble import obey
 from symderive.documents.trees import mentions
 from symderive.errors import SymderiveError
 from symderive.latex.lexer import tokenize
+from symderive.latex.limits import deep_stack
 from symderive.latex.parser import parse_text
 from symderive.latex.reader import read
 from symderive.latex.readings import Failure, Reading
@@ -22,6 +23,7 @@ from symderive.latex.tree import Node, Unreadable
 from symderive.terms import Context, Equation, ShapeError, Symbol, Term
 
 
+@deep_stack()
 def read_formulas(
     formulas: Sequence[str],
     declarations: Sequence[str] = (),

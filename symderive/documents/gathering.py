@@ -10,7 +10,7 @@ from symderive.documents.contexts import Read, Setting, setting_of
 from symderive.documents.knowledge import Hypothesis, Knowledge
 from symderive.documents.learning import chain_of
 from symderive.documents.moments import is_moment
-from symderive.documents.trees import is_derivative, mentions
+from symderive.documents.trees import has_moment, is_derivative, mentions
 from symderive.latex.reader import read
 from symderive.latex.readings import Failure, Reading
 from symderive.latex.scope import Scope
@@ -96,7 +96,7 @@ def _relevant(known: Knowledge, question: Question, reading: Reading) -> list[Hy
         premises = [one for one in premises if one.kind != "stationary"]
     averages = any(is_moment(part) for term in reading.terms for part in subterms(term))
     moments = []
-    if averages or any(_averages(node) for one in definitions for node in one.nodes):
+    if averages or any(has_moment(node) for one in definitions for node in one.nodes):
         moments = [one for one in known.said_about(names) if one.kind in ("mean", "covariance")]
     wide = names.union(*(one.names() for one in (*premises, *moments)))
     definitions = known.definitions_for(wide, later) if wide != names else definitions
@@ -108,10 +108,6 @@ def _relevant(known: Knowledge, question: Question, reading: Reading) -> list[Hy
     ]
     definitions.sort(key=lambda one: -one.nodes[0].start)
     return [*definitions, *facts, *moments, *premises]
-
-
-def _averages(node: Node) -> bool:
-    return any(part.text in ("E", "Var", "Cov") for part in node.walk())
 
 
 def setting_for(

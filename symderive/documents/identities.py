@@ -41,10 +41,10 @@ def continuing(bench: Bench, link: Link, line: Line) -> Decision:
         return given("something that the text denies")
     if is_asked and answer.failure is None:
         return given("a condition", "premise")
-    if line.sound is not None and line.sound.node is not None:
-        if examine(known, Question(line.sound.node, right), refute=False).accepted:
-            reason = "it agrees with the line before the false one, so the slip is there"
-            return Decision(answer.withheld(reason), _CHAIN)
+    sound = line.sound and line.sound.node
+    if sound and examine(known, Question(sound, right), refute=False).accepted:
+        reason = "it agrees with the line before the false one, so the slip is there"
+        return Decision(answer.withheld(reason), _CHAIN)
     if answer.is_false and _may_be_condition(link, answer, line):
         return Decision(answer.withheld(UNCLEAR), _CHAIN)
     return Decision(bench.settle(link, answer), _CHAIN)

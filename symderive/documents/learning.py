@@ -9,6 +9,7 @@ from symderive.documents.declarations import Declaration
 from symderive.documents.knowledge import Hypothesis, Kind, Knowledge, Remembered
 from symderive.documents.trees import (
     by_inverse,
+    has_moment,
     is_zero,
     mentions,
     names_of,
@@ -155,9 +156,8 @@ def _declare_fact(
     known.add(Hypothesis("denied" if denied else "fact", (subject,), known.place, value, lasts))
     if name is None or denied:
         return
-    if value in SQUARE_PROPERTIES and is_capital(name):
-        if not known.scope.is_declared(subject):
-            known.scope.declare_square(subject)
+    if value in SQUARE_PROPERTIES and is_capital(name) and not known.scope.is_declared(subject):
+        known.scope.declare_square(subject)
     if not lasts and not known.is_declared(name):
         _mark_declared(known, name, subject)
 
@@ -176,6 +176,9 @@ def state_moment(
     known.add(Hypothesis(kind, (subject, value) if value else (subject,), known.place))
     if value is None or not (name := name_of(value)) or stem(name) == "I":
         return
+    old = known.definition_of(value)
+    if old and (not known.is_near(old.place) or has_moment(old.nodes[1])):
+        known.undefine(name)
     _mark_declared(known, name, value)
     known.described.pop(name, None)
     shape = known.scope.shape_of(subject)
@@ -237,10 +240,10 @@ def define(
         _define_function(known, left, value)
         return
     readings = read(scope, [left, value]) if value else None
-    if value and isinstance(readings, Failure) and not lasts:
-        if not isinstance(read(scope, [value]), Failure):
-            known.forget(name, left)
-            readings = read(scope, [left, value])
+    is_clash = isinstance(readings, Failure) and not lasts
+    if value and is_clash and not isinstance(read(scope, [value]), Failure):
+        known.forget(name, left)
+        readings = read(scope, [left, value])
     if value is None or not isinstance(readings, list):
         if not lasts:
             known.undefine(name)
@@ -258,8 +261,9 @@ def define(
     scope.learn(readings[0])
     term = readings[0].terms[1]
     names = free_names(term) - scope.sizes
-    is_settled = all(map(known.is_declared, names)) and (names or not term.shape.is_scalar)
-    is_plain = len(readings) == 1 and not readings[0].doubts and "?" not in str(term.shape)
+    is_guessed = not names.isdisjoint(dict(readings[0].learned.usages))
+    is_plain = len(readings) == 1 and "?" not in str(term.shape)
+    is_settled = bool(names) and all(map(known.is_declared, names)) and not is_guessed
     if is_settled and is_plain and not scope.is_declared(left):
         scope.declare(left, term.shape)
         _mark_declared(known, name, left)

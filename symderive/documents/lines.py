@@ -33,7 +33,7 @@ def advanced(
         line = opened(known, link.slot, link.left)._replace(
             effect=decision.effect if decision.effect in ("definition", "model") else "",
             value=right,
-            equation=None if accepted and not decision.derived else pair,
+            equation=None if _is_identity(decision) else pair,
             derived=decision.derived,
             earlier=before.equation if before and is_false and decision.derived else None,
         )
@@ -60,6 +60,16 @@ def advanced(
     )
 
 
+def _is_identity(decision: Decision) -> bool:
+    """Whether it holds by itself, so that nothing is to be solved from it."""
+    is_contingent = decision.derived or _rests_on_equations(decision)
+    return decision.answer.accepted and not is_contingent
+
+
+def _rests_on_equations(decision: Decision) -> bool:
+    return any(isinstance(one, Equation) for one in decision.answer.judgement.assumes)
+
+
 def _keep(known: Knowledge, link: Link, decision: Decision, *, is_first: bool) -> None:
     left, right, effect = link.left.node, link.right.node, decision.effect
     lasts = _lasting(link.slot, link.cues)
@@ -84,8 +94,7 @@ def _is_better(known: Knowledge, line: Line, link: Link, decision: Decision) -> 
     shown = [len(arguments & mentions(value)) for value in (old, new)]
     if shown[0] != shown[1]:
         return shown[1] > shown[0]
-    assumes = decision.answer.judgement.assumes
-    if decision.answer.accepted and not any(isinstance(one, Equation) for one in assumes):
+    if decision.answer.accepted and not _rests_on_equations(decision):
         return not _is_vague(known, new)
     return len(names_of(new)) >= len(names_of(old)) and not is_literal(new)
 

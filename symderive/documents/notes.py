@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from symderive.documents.knowledge import Knowledge
-from symderive.documents.trees import mentions, names_of, unstarred
+from symderive.documents.trees import applications, mentions, names_of, unstarred
 from symderive.judge.verdicts import Judgement, Remark, Repair, Verdict
 from symderive.latex.names import is_bold, name_of, stem
 from symderive.latex.reader import read
@@ -66,20 +66,10 @@ def _absent_variable(known: Knowledge, side: Node) -> Iterator[Remark]:
         sought = [name_of(variable) or "" for variable in variables]
         # A defined name, an estimate or a function may hold the variable out of sight.
         hidden = any(name in known.definitions or name != unstarred(name) for name in names)
-        if len(names) > 2 and not hidden and not _has_call(body):
-            if letters.isdisjoint(map(stem, sought)):
-                message = (
-                    f"the {kind} is over {', '.join(sought)}, which its objective does not hold"
-                )
-                yield Remark(part.start, "unused-variable", message)
-
-
-def _has_call(nodes: Sequence[Node]) -> bool:
-    products = (node.parts for node in nodes if node.kind == "product")
-    pairs = (pair for parts in products for pair in zip(parts, parts[1:], strict=False))
-    return any(
-        name_of(head) and after.kind == "group" and after.text == "(" for head, after in pairs
-    )
+        hidden |= any(applications(side))
+        if len(names) > 2 and not hidden and letters.isdisjoint(map(stem, sought)):
+            message = f"the {kind} is over {', '.join(sought)}, which its objective does not hold"
+            yield Remark(part.start, "unused-variable", message)
 
 
 def _quantifier(

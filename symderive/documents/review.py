@@ -18,6 +18,7 @@ from symderive.documents.phrases import plain
 from symderive.documents.preamble import declare_sentence, obey
 from symderive.documents.trees import names_of
 from symderive.judge.verdicts import Finding, Remark
+from symderive.latex.limits import deep_stack
 
 Cued = list[tuple[Slot, Cues]]
 
@@ -27,8 +28,9 @@ _EXPLAINING = ("where", "here", "with", "wobei", "où", "donde")
 
 def review(document: Document) -> tuple[list[Finding], list[Remark]]:
     reviewer = _Reviewer()
-    reviewer.inherit(outline(document.inherited, ""))
-    reviewer.read(outline(document.passages, document.text))
+    with deep_stack():
+        reviewer.inherit(outline(document.inherited, ""))
+        reviewer.read(outline(document.passages, document.text))
     return sorted(reviewer.findings, key=lambda finding: finding.sign), reviewer.remarks
 
 
@@ -112,11 +114,18 @@ class _Reviewer:
             for number, (slot, cues) in enumerate(formula):
                 if number and cues.inside and cues.zeroing:
                     self.chains.slopes.set_to_zero()
-                self.chains.take(slot, cues)
+                self._take(slot, cues)
                 nodes = [side.node for side in slot.statement.sides if side.node is not None]
                 known.used.update(dict.fromkeys(names_of(*nodes), known.place))
         if not any(slot.display for slot, _ in slots) and says_zero(plain(sentence.words)):
             self.chains.slopes.set_to_zero()
+
+    def _take(self, slot: Slot, cues: Cues) -> None:
+        try:
+            self.chains.take(slot, cues)
+        except Exception as error:  # one bad formula never costs the rest of the file
+            reason = f"internal error, please report it: {type(error).__name__}: {error}"
+            self.chains.abandon(slot, reason)
 
 
 def _cued(sentences: Sequence[Sentence]) -> Iterator[Cued]:

@@ -186,8 +186,8 @@ def _attribute(
     noun = (
         texts[-2] if texts[-1] in english.KINDS["matrix"] | {"vector"} and texts[1:] else texts[-1]
     )
+    subjects = [member for subject in subjects for member in subjects_of(subject)]
     if noun in _MOMENTS and values:
-        subjects = [member for subject in subjects for member in subjects_of(subject)]
         pairs = list(zip(subjects, values, strict=False))
         if len(values) == 1:
             pairs = [(subject, values[0]) for subject in subjects]
@@ -198,7 +198,8 @@ def _attribute(
     found = [
         one for one in described_by(phrase, subjects) if one.kind in ("fact", "denied", "rank")
     ]
-    if "diagonal" in texts and "positive" in texts:
+    is_diagonal = "diagonal" in texts or "diagonal" in words[max(0, start - 6) : start]
+    if is_diagonal and "positive" in texts and "definite" not in texts:
         return [Declaration("diagonal", s) for s in subjects], end
     if (part := part_among(texts[-1:])) and values and link != "of":
         members = [subjects_of(value)[0] for value in values]

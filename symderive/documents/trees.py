@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from symderive.latex.names import head_of, name_of, spelt, stem, template_of
 from symderive.latex.tokens import Token
@@ -111,6 +112,18 @@ def names_of(*nodes: Node) -> dict[str, Node]:
 
 def has_operator(node: Node, *operators: str) -> bool:
     return any(part.kind == "operator" and part.text in operators for part in node.walk())
+
+
+def has_moment(node: Node) -> bool:
+    return any(part.text in ("E", "Var", "Cov") for part in node.walk())
+
+
+def applications(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each name that is followed by round brackets, with what those hold."""
+    for part in node.walk():
+        for head, after in pairwise(part.parts if part.kind == "product" else ()):
+            if name_of(head) and after.kind == "group" and after.text == "(":
+                yield head, after.parts[0]
 
 
 def is_derivative(node: Node) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from symderive.documents.contexts import Setting, binds
+from symderive.documents.contexts import Setting, binds, sides_of
 from symderive.documents.gathering import Question, gather, read_near, setting_for
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.moments import is_moment
@@ -66,9 +66,14 @@ def examine(known: Knowledge, question: Question, *, refute: bool = True) -> Ans
     return _judged(known, settings)._replace(gap=gap)
 
 
-def taught(answer: Answer) -> Answer:
-    """A false step with its repair or its missing condition, which take long to find."""
+def taught(answer: Answer, *, anyway: bool = False) -> Answer:
+    """A false step with its repair or its missing condition, which take long to find.
+
+    They are not sought if each side has symbols that nothing ties to the other, unless `anyway`.
+    """
     if answer.setting is None or not answer.is_false or answer.judgement.repair:
+        return answer
+    if not (anyway or answer.setting.full.premises) and sides_of(answer.setting).are_apart:
         return answer
     answers = [
         answer._replace(judgement=judge(setting.claim, setting.full), setting=setting, rivals=())
