@@ -12,7 +12,7 @@ from symderive.judge.miniature import evaluated
 from symderive.kernel.networks import certainly_positive
 from symderive.terms import ONE, Context, Equation, Fact, Property, Symbol, subterms
 
-_MOST_TRIED = 48
+_WORK, _FEWEST_TRIED = 500, 8
 # A search for a point that fails has spent its whole budget.
 _MOST_DEAD_ENDS = 2
 # The order in which they are offered: the mildest first.
@@ -37,7 +37,8 @@ def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
     facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
     choices = (needs for count in range(most) for needs in combinations(facts, count + 1))
     dead_ends = 0
-    for needs in islice(choices, _MOST_TRIED // (3 if inquiry.context.premises else 1)):
+    affordable = _WORK // (inquiry.bulk * (1 + 2 * len(inquiry.context.premises)))
+    for needs in islice(choices, max(affordable, _FEWEST_TRIED)):
         context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
         granted = Inquiry(inquiry.claim, context)
         dead_ends += isinstance(granted.first_look, NoPoint) and not granted.first_look.impossible

@@ -3,28 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symderive import terms as t
 from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint, Outcome
 from symderive.judge.assumptions import assumptions_of
 from symderive.judge.miniature import evaluated
+from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Theory
 from symderive.search.prover import Prover
-from symderive.terms import Context, Equation, Fact, Unsupported, subterms
+from symderive.terms import Context, Equation, Fact, ShapeError, Unsupported, subterms
 
+REMEMBERED = 20_000
 _NOTHING = Equation(t.number(0), t.number(0))
 
 
-class Inquiry:
-    """The sides of the claim must have the same shape."""
+@lru_cache(REMEMBERED)
+def inquiry_into(claim: Equation, context: Context) -> Inquiry:
+    return Inquiry(claim, context)
 
+
+class Inquiry:
     def __init__(self, claim: Equation, context: Context) -> None:
+        left, right = claim.left.shape, claim.right.shape
+        if left != right:
+            raise ShapeError(f"the left side is {left} and the right is {right}")
         self.claim, self.context = claim, context
         self.obstacle = ""
-        self.presupposed: tuple[Fact, ...] = ()
+        sides = [t.unfold(side, context.definitions) for side in claim.values]
+        self.averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
+        if self.averages and not context.randoms and any(map(t.free_names, sides)):
+            raise Unsupported("nothing in the expectation is said to be random")
+        # Roughly what one evaluation costs.
+        self.bulk = sum(len(subterms(side)) for side in sides) * (4 if self.averages else 1)
 
     @cached_property
     def first_look(self) -> Outcome:
@@ -33,37 +46,42 @@ class Inquiry:
     @cached_property
     def by_proof(self) -> Judgement | None:
         """Proved, or unchecked if the proof cannot be relied on; None if there is no proof."""
+        if self._holds_without_premises:
+            return self._without_premises().by_proof
         proof = self._search()
         return proof and self._confirmed(self._leanest(proof))
 
     @property
     def is_proved(self) -> bool:
+        if not self._holds_without_premises and isinstance(self.first_look, Counterexample):
+            return False
         return self.by_proof is not None and self.by_proof.verdict is Verdict.PROVED
 
-    def _search(self) -> Proved | None:
-        """A proof that needs no premise is preferred, and a false claim gets no long search."""
-        contexts = dict.fromkeys((self.context.changed(premises=self._models), self.context))
-        provers = []
-        for prover in (one for context in contexts for one in self._provers(context)):
-            if proof := prover.quickly():
-                return proof
-            provers += [] if prover.is_hopeless else [prover]
-        if not provers or isinstance(self.first_look, Counterexample):
-            return None
-        if len(contexts) > 1:
-            outcome = evaluated(self.claim, next(iter(contexts)), thorough=False, shrink=False)
-            if isinstance(outcome, Counterexample):
-                provers = [prover for prover in provers if prover.theory.context == self.context]
-        return next(filter(None, (prover.deeply() for prover in provers)), None)
+    @cached_property
+    def presupposed(self) -> tuple[Fact, ...]:
+        prover = next(self._provers(self.context), None)
+        return tuple(prover.theory.lowering.presupposed) if prover else ()
 
     @cached_property
-    def _models(self) -> tuple[Equation, ...]:
-        """Premises that may say what is random. Without them, E[y] = y could be proved."""
-        if not self.context.randoms:
-            return ()
-        sides = [t.unfold(side, self.context.definitions) for side in self.claim.values]
-        averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
-        return self.context.premises if averages else ()
+    def _holds_without_premises(self) -> bool:
+        # A premise may be what makes y random. Without it, E[y] = y could be proved.
+        may_drop = bool(self.context.premises) and not self.averages
+        return may_drop and self._without_premises().is_proved
+
+    def _without_premises(self) -> Inquiry:
+        return inquiry_into(self.claim, relevant(self.claim, self.context.changed(premises=())))
+
+    def _search(self) -> Proved | None:
+        """A false claim gets no long search, and one that cannot be evaluated a shorter one."""
+        provers = []
+        for prover in self._provers(self.context):
+            if proof := prover.quickly():
+                return proof
+            provers.append(prover)
+        if isinstance(self.first_look, Counterexample):
+            return None
+        hopeful = isinstance(self.first_look, Agreement)
+        return next(filter(None, (prover.deeply(hopeful) for prover in provers)), None)
 
     def _provers(self, context: Context) -> Iterator[Prover]:
         for explicit in self._modes:
@@ -72,7 +90,6 @@ class Inquiry:
             except Unsupported as error:
                 self.obstacle = str(error)
             else:
-                self.presupposed = tuple(theory.lowering.presupposed)
                 yield Prover(theory)
 
     @cached_property
@@ -91,7 +108,7 @@ class Inquiry:
         for premise in proof.certificate.theory.context.premises:
             theory = proof.certificate.theory
             others = tuple(one for one in theory.context.premises if one != premise)
-            if others and premise in theory.substituted and not self._models:
+            if others and premise in theory.substituted and not self.averages:
                 provers = self._provers(theory.context.changed(premises=others))
                 proof = next(filter(None, (prover.quickly() for prover in provers)), proof)
         return proof

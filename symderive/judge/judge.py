@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from symderive import terms as t
 from symderive.errors import SymderiveError
 from symderive.evaluate.outcomes import Agreement, Counterexample
-from symderive.judge.inquiry import Inquiry
+from symderive.judge.inquiry import REMEMBERED, Inquiry, inquiry_into
 from symderive.judge.miniature import evaluated
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Equation, ShapeError, subterms
+from symderive.terms import Context, Equation, ShapeError
 
 NO_CONTEXT = Context()
-_REMEMBERED = 20_000
 
 
 def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
@@ -31,40 +29,24 @@ def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True)
 
 def is_proved(claim: Equation, context: Context = NO_CONTEXT) -> bool:
     try:
-        return _inquiry(claim, relevant(claim, context)).is_proved
+        return inquiry_into(claim, relevant(claim, context)).is_proved
     except (SymderiveError, RecursionError):
         return False
 
 
 def judgements_made() -> int:
     """How many distinct claims this process has worked on."""
-    return _inquiry.cache_info().misses
+    return inquiry_into.cache_info().misses
 
 
 def forget() -> None:
-    _inquiry.cache_clear()
+    inquiry_into.cache_clear()
     _judgement.cache_clear()
 
 
-@lru_cache(_REMEMBERED)
-def _inquiry(claim: Equation, context: Context) -> Inquiry:
-    if claim.left.shape != claim.right.shape:
-        raise ShapeError(
-            f"the left side is {claim.left.shape} and the right is {claim.right.shape}"
-        )
-    if not context.randoms and any(map(_averages_a_symbol, claim.values)):
-        raise t.Unsupported("nothing in the expectation is said to be random")
-    return Inquiry(claim, context)
-
-
-def _averages_a_symbol(term: t.Term) -> bool:
-    moments = (p for p in subterms(term) if isinstance(p, t.Expectation | t.Covariance))
-    return any(map(t.free_names, moments))
-
-
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _judgement(claim: Equation, context: Context, teach: bool) -> Judgement:
-    inquiry = _inquiry(claim, context)
+    inquiry = inquiry_into(claim, context)
     if inquiry.by_proof:
         return inquiry.by_proof
     outcome = inquiry.first_look

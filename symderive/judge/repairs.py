@@ -11,12 +11,12 @@ from symderive.errors import SymderiveError
 from symderive.evaluate.outcomes import Agreement
 from symderive.evaluate.points import sample
 from symderive.judge.edits import ORDER, Edit, small_edits
-from symderive.judge.inquiry import Inquiry
+from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
 from symderive.search.simplify import simplify
 from symderive.terms import Context, Equation, Term, subterms
 
-_MOST_EDITS, _MOST_TRIED = 300, 4
+_WORK, _MOST_TRIED = 6000, 4
 _TOLERANCE = 1e-12
 _LONGEST_REMAINDER = 60
 _SIDES: tuple[Literal["right", "left"], ...] = "right", "left"
@@ -39,7 +39,8 @@ def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
 def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
     own, other = claim.values if side == "left" else reversed(claim.values)
     is_plausible = _screen(claim, context, other)
-    edits = (edit for edit in small_edits(own, other)[:_MOST_EDITS] if is_plausible(edit.term))
+    most = _WORK // inquiry_into(claim, context).bulk
+    edits = (edit for edit in small_edits(own, other)[:most] if is_plausible(edit.term))
     for edit in islice(edits, _MOST_TRIED):
         if Inquiry(claim.changed(**{side: edit.term}), context).is_proved:
             yield edit
