@@ -15,6 +15,7 @@ _SLOPES: dict[str, Callable[[Term, Term, Term], Term]] = {
     "log": lambda u, value, one: t.Quotient(one, u),
     "sqrt": lambda u, value, one: t.Quotient(one, t.Product(number(2), value)),
     "abs": lambda u, value, one: t.Quotient(value, u),
+    "sign": lambda u, value, one: t.Quotient(t.Zero(u.shape), u),
     "sin": lambda u, value, one: t.Apply("cos", u),
     "cos": lambda u, value, one: t.Negate(t.Apply("sin", u)),
     "sigmoid": lambda u, value, one: t.Hadamard(value, subtract(one, value)),
@@ -116,8 +117,6 @@ class _Differential:
                 return t.Product(term, t.Trace(t.Product(t.Inverse(inside), d(inside))))
             case t.Norm(inside) if is_euclidean(term):
                 return t.Quotient(t.Inner(inside, d(inside)), term)
-            case t.Norm(inside, "1") if inside.shape.is_vector:
-                return t.Inner(t.Quotient(t.Apply("abs", inside), inside), d(inside))
             case t.Apply(function, inside) if function in _SLOPES:
                 return t.Hadamard(_SLOPES[function](inside, term, t.Ones(term.shape)), d(inside))
             case t.Call(body=None):

@@ -33,6 +33,7 @@ class Lowering:
         self.moments = Moments(atoms, context, self._stated_moment)
         # Symmetric, skew and diagonal symbols are built that way, and need no laws.
         self.built: dict[str, Property] = {}
+        self.triangular: set[Term] = set()
         self.presupposed: list[Fact] = []
         self.done: dict[Term, Poly] = {}
 
@@ -83,7 +84,7 @@ class Lowering:
             case _ if (plainer := spelled_out(term)) is not None:
                 return of(plainer)
             case t.Norm(inside, kind):
-                return atoms.use(atoms.whole("norm", (kind, inside.shape), [of(inside)]))[0]
+                return matrices.norm(atoms, of(inside), (kind, inside.shape))
             case t.Apply(function, inside):
                 return self._function(function, inside)
             case t.Determinant(inside):
@@ -226,6 +227,8 @@ class Lowering:
         """Laws that multiplying out would hide come first: of products, and of blocks."""
         det, size = t.Determinant, term.shape.rows
         match term:
+            case _ if term in self.triangular:
+                return self.of(det(t.Diag(t.DiagonalOf(term))))
             case _ if size == ONE or self.atoms.written_out(size):
                 pass
             case t.Product(left, right) if left.shape == right.shape:

@@ -1,4 +1,4 @@
-"""The laws of inverses, pseudo-inverses, powers and roots of matrices."""
+"""The laws of inverses, pseudo-inverses, norms, powers and roots of matrices."""
 
 from __future__ import annotations
 
@@ -217,6 +217,16 @@ def pseudo_inverse(atoms: Atoms, matrix: Poly, rows: Size, columns: Size) -> Pol
         atoms.state(atoms.product(onto_range, matrix, rows), matrix)
         atoms.state(atoms.product(onto_rows, result, columns), result)
     return result
+
+
+def norm(atoms: Atoms, matrix: Poly, detail: tuple[str, Shape]) -> Poly:
+    """All that is known of a norm other than the Euclidean: ‖cM‖ = |c| ‖M‖."""
+    if not matrix:
+        return {}
+    scalar, rest = scalar_and_rest(atoms, matrix)
+    rest = min(rest, scaled(rest, -1), key=lambda poly: atoms.abstract([poly], True).key)
+    atom, _ = atoms.use(atoms.whole("norm", detail, [rest]))
+    return atoms.times(scalars.magnitude(atoms, scalar), atom)
 
 
 def integer_power(atoms: Atoms, matrix: Poly, size: Size, power: int) -> Poly:

@@ -44,7 +44,7 @@ def spelled_out(term: Term) -> Term | None:
             return t.Quotient(_exp(inside), _total(_exp(inside)))
         case t.LogSumExp(inside):
             return t.Apply("log", _total(_exp(inside)))
-        case t.Norm(inside, "1") if inside.shape.columns == t.ONE:
+        case t.Norm(inside, "1") if inside.shape.is_vector:
             return _total(t.Apply("abs", inside))
         case t.Covariance(left, right):
             first, second = (subtract(side, t.Expectation(side)) for side in (left, right))

@@ -130,6 +130,7 @@ class Theory:
             for k, position in enumerate(symbol.positions):
                 if isinstance(position, t.Index):
                     self.lowering.positions.family_sizes.setdefault((symbol.name, k), position.size)
+        self.lowering.triangular = {x for fact, x in facts.items() if fact.property in _TRIANGULAR}
         for built in (Property.SKEW, Property.SYMMETRIC, Property.DIAGONAL):
             for fact, term in facts.items():
                 stated = Property.SYMMETRIC if fact.property in _DEFINITE else fact.property
@@ -156,9 +157,6 @@ class Theory:
         elif stated is Property.ORTHOGONAL and self.has_determinant:
             square = t.Power(t.Determinant(term), t.number(2))
             self.atoms.state(self._gap(Equation(square, t.number(1))), {}, fact)
-        elif stated in _TRIANGULAR and self.has_determinant and term.shape.is_square:
-            both = (t.Determinant(x) for x in (term, t.Diag(t.DiagonalOf(term))))
-            self.atoms.state(self._gap(Equation(*both)), {}, fact)
         elif stated in _DEFINITE:
             strict = stated is Property.POSITIVE_DEFINITE
             sign = Property.POSITIVE if strict else Property.NONNEGATIVE

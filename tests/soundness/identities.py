@@ -57,6 +57,7 @@ ALGEBRA = [
     lambda X: (norm(X, "F") ** 2, tr(X * X.T), norm(X) ** 2),
     lambda u, v: (norm(u - v) ** 2, u.T * u - 2 * u.T * v + v.T * v, u.T * u - v.T * v),
     lambda a, u: (norm(a * u), absolute(a) * norm(u), a * norm(u)),
+    lambda a, X: (norm(a * X, "inf"), absolute(a) * norm(-X, "inf"), absolute(a) * norm(X, "1")),
     lambda u, v: (diag(u) * v, hadamard(v, u), diag(v) * v),
     lambda A, u, v: (diag(u) * A * diag(v), hadamard(A, u * v.T), hadamard(A, v * u.T)),
     lambda A, B, ones: (diagonal(A * B.T), hadamard(A, B) * ones, hadamard(A, B).T * ones),
@@ -132,7 +133,9 @@ INDICES = [
     lambda A, G: (tr(kron(A, G)), tr(A) * tr(G), tr(A) + tr(G)),
     lambda A, G, n, m: (det(kron(A, G)), det(A) ** m * det(G) ** n, det(A) ** n * det(G) ** m),
     lambda X, Y: (vec(X).T * vec(Y), tr(X.T * Y), vec(X.T).T * vec(Y)),
-    lambda A, X, u: (blocks([[A], [X]]) * u, blocks([[A * u], [X * u]]), blocks([[X * u], [A * u]])),
+    lambda A, X, u: (
+        blocks([[A], [X]]) * u, blocks([[A * u], [X * u]]), blocks([[X * u], [A * u]])
+    ),
     lambda A, X, Y, G: (tr(blocks([[A, X.T], [Y, G]])), tr(A) + tr(G), tr(A)),
     lambda A, X, Y, G: (
         det(blocks([[A, X.T], [Y, G]])),

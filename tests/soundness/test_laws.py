@@ -119,6 +119,20 @@ def test_determinants_of_structured_matrices():
     assert false(det(kron(A, B)), det(A) * det(B))
 
 
+def test_the_log_determinant_from_a_cholesky_factor():
+    lower, logs = fact(L, "lower triangular"), total(i, log(L[i, i]))
+    assert true(log(det(L * L.T)), 2 * logs, lower)
+    assert false(log(det(L * L.T)), logs, lower)
+
+
+def test_every_norm_scales():
+    for kind in ("1", "2", "inf"):
+        assert true(norm(c * A - c * B, kind), absolute(c) * norm(B - A, kind))
+        assert unprovable(norm(c * A, kind), c * norm(A, kind))
+    assert true(norm(u.T, "1"), norm(u, "1"))
+    assert false(norm(A.T, "1"), norm(A, "1"))
+
+
 def test_a_rectangular_matrix_can_be_diagonal():
     assert true(X.T * X, diag(diagonal(X.T * X)), fact(X, "diagonal"))
     assert false(X.T * X, diag(diagonal(X.T * X)), fact(X, "upper triangular"))

@@ -107,7 +107,8 @@ def test_a_stated_layout_is_kept():
 def test_the_layout_of_earlier_steps_is_kept():
     text = (
         r"Let $A, B \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$. Then "
-        r"$$\frac{\partial}{\partial x} (A x) = A.$$ Also $$\frac{\partial}{\partial x} (B x) = %s.$$"
+        r"$$\frac{\partial}{\partial x} (A x) = A.$$ "
+        r"Also $$\frac{\partial}{\partial x} (B x) = %s.$$"
     )
     assert verdicts(text % "B") == ["proved", "proved"]
     assert verdicts(text % "B^T")[1] in ("refuted", "conditional")

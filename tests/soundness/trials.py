@@ -15,7 +15,8 @@ from symderive.kernel.theory import BUDGET, Theory
 from symderive.search.prover import Prover
 from tests.soundness.auditing import complaint
 from tests.soundness.consequences import consequence
-from tests.soundness.floats import Floats, NormalForms, NoValue
+from tests.soundness.floats import Floats, NoValue
+from tests.soundness.forms import NormalForms
 from tests.soundness.generation import TWO, World
 from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
 from tests.soundness.mutation import mutated, weakened
