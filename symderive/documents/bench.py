@@ -10,6 +10,7 @@ from symderive.documents.gathering import Question
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.links import Link
 from symderive.documents.lookahead import Lookahead
+from symderive.documents.reshaping import reshaped
 from symderive.documents.slips import ARITHMETIC, slip_of
 from symderive.documents.trial import Answer, examine, taught
 from symderive.judge.verdicts import Judgement, Verdict
@@ -57,7 +58,9 @@ class Bench(NamedTuple):
             return None
         if link.slot.order != "claim" and (excuse := excuse_for_shapes(self.known, link)):
             return answer.withheld(f"{failure.reason}, {excuse}")
-        return answer._replace(judgement=Judgement(Verdict.ILL_SHAPED, failure.reason))
+        repair = reshaped(self.known, Question(*link.pair))
+        judgement = Judgement(Verdict.ILL_SHAPED, failure.reason, repair=repair)
+        return answer._replace(judgement=judgement)
 
     def _under_former(self, link: Link, answer: Answer) -> str:
         known = self.known
