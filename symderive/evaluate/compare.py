@@ -125,15 +125,14 @@ class _Comparison:
                 yield self._try(sizes, self.pool, effort)
                 if self.matches:
                     return
-            if effort is _EXACT:
+            if effort is _EXACT and self.problem.constraints:
                 yield from self._small_points()
                 if self.matches:
                     return
 
     def _small_points(self) -> Iterator[Difference | None]:
-        """Zeros and ones meet premises such as A² = 0 by chance, where solving them is hard."""
-        generic = next(self.sizing.generic(self.search.choose), None)
-        if generic is None or not self.problem.constraints:
+        """Zeros and ones make A² = 0, or A - B singular, by chance, where solving is hard."""
+        if (generic := next(self.sizing.generic(self.search.choose), None)) is None:
             return
         sizes = next(self.sizing.smaller_than(generic), generic)
         singular = dict.fromkeys(self.problem.survey.symbols, Style.DEFICIENT)
@@ -152,9 +151,9 @@ class _Comparison:
         count = _POINTS_WITH_PREMISES if self.problem.constraints else _POINTS
         rounds = list(self.sizing.generic(self.search.choose))
         for turn, sizes in enumerate(islice(cycle(rounds), count)):
-            pool = FRACTIONS if turn % 3 == 2 else self.pool
+            pool = (self.pool, self.pool, FRACTIONS, INTEGERS)[turn % 4]
             yield self._try(sizes, pool, Effort(varied=turn > 0, persistent=True))
-            if turn == 1 and self.matches == self.vacuous:
+            if turn == 1 and self.problem.constraints and self.matches == self.vacuous:
                 yield from self._small_points()
         if not self.fertile:
             return
@@ -162,6 +161,8 @@ class _Comparison:
         for pool, styles in self._edges():
             for sizes in generic[: 2 if self.problem.constraints or len(styles) > 1 else 1]:
                 yield self._try(sizes, pool, _VARIED, styles)
+        if self.problem.survey.has_jumps:
+            yield from self._small_points()
         for sizes in self.sizing.with_a_one(generic[0]):
             yield self._try(sizes, self.pool, _VARIED)
 

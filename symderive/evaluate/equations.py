@@ -112,7 +112,8 @@ def _real_roots(polynomial: fmpq_poly) -> list[Real]:
         if factor.degree() == 1:
             roots.append(-factor[0] / factor[1])
         else:
-            roots += [root.real for root, _ in factor.complex_roots() if root.imag == 0]
+            found: list[Real] = factor.complex_roots()
+            roots += [root.real for root, _ in found if root.imag == 0]
     return roots
 
 

@@ -139,7 +139,8 @@ class Sampler:
     def _projection(self, size: int, *, symmetric: bool) -> Matrix:
         if self._is_banded() or size == 1:
             return values.diagonal_matrix(self.choose.choices(BITS, k=size))
-        if {Property.INVERTIBLE, Property.POSITIVE_DEFINITE} & set(self.held):
+        invertible = {Property.INVERTIBLE, Property.POSITIVE_DEFINITE} & set(self.held)
+        if invertible or self.style is Style.LARGE:
             return identity(size)
         rank = self.choose.randrange(1, size)
         onto = self._any(size, rank)

@@ -107,11 +107,17 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
                 spent = columns[member] * columns[member].transpose() * variance
                 private[member] = private[member] - spent
     for member, stated in members.items():
+        axes = []
+        if not stated.gaussian and private[member].nrows() > 1:
+            # Without a slanted axis, uncorrelated entries would have no mixed third moments.
+            slant = loading(member, member)
+            axes.append(_Axis(fmpq(1, len(members) + 1), {member: slant}))
+            private[member] = private[member] - slant * slant.transpose() * axes[0].variance
         squares = squares_of(private[member])
         if squares is None:
             assert stated.covariance is not None
             raise Undefined("a covariance is not semidefinite", "definite", stated.covariance)
-        axes = [_Axis(variance, {member: column}) for variance, column in squares]
+        axes += [_Axis(variance, {member: column}) for variance, column in squares]
         groups = [[axis] for axis in axes] if stated.gaussian else [axes]
         laws[member].sources.extend(Source(group, stated.gaussian) for group in groups)
     return laws
@@ -179,7 +185,7 @@ def _expected(scope: Scope, term: Term) -> Value:
     trial.value(term)
     used = [key for key in trial.seen if key[0] in names and key[0] not in problem.derived]
     if any(member not in scope.laws for member in used):
-        raise Unsupported("a moment involves a member whose distribution is not stated")
+        raise Undefined("a moment involves a member whose distribution is not stated")
     sources = list({id(s): s for member in used for s in scope.laws[member].sources}.values())
     degree = Degrees(problem.random_degrees, averaged=True).of(term)
     parts = []

@@ -30,7 +30,8 @@ class Survey:
         self.sizes: dict[Size, None] = {}
         self.orders: list[SizeOrder] = []
         self.full_rank: list[Term] = []
-        self.transcendental = self.has_corners = self.has_moments = self.has_indices = False
+        self.transcendental = self.has_corners = self.has_jumps = False
+        self.has_moments = self.has_indices = False
         self._visited: dict[int, Term] = {}
         self.add(roots)
 
@@ -65,6 +66,8 @@ class Survey:
                 for end in (first, last):
                     if isinstance(end, Size) and end.letters:
                         self._within(end, index.size)
+            case terms.PseudoInverse() | terms.Apply("sign"):
+                self.has_jumps = True
             case terms.Expectation() | terms.Covariance():
                 self.has_moments = True
         self.transcendental |= isinstance(term, _TRANSCENDENTAL)

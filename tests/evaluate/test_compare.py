@@ -74,6 +74,8 @@ def test_what_random_points_miss():
     assert differs(det(A), 1, fact(A, "orthogonal"))
     assert differs(function("sign")(a) ** 2, 1)
     assert differs(absolute(a - 20), 20 - a)
+    assert differs(pinv(A + eye("n")) * (A + eye("n")), eye("n"))
+    assert differs(det(A), 0, fact(A, "idempotent"))
     assert "when n is 1" in outcome(det(x * x.T), 0).reason
     assert differs(det(-A), det(A)) and differs(det(-A), -det(A))
 

@@ -15,6 +15,7 @@ from tests.evaluate.notation import (
     differs,
     equation,
     expect,
+    eye,
     fact,
     family,
     function,
@@ -105,6 +106,12 @@ def test_a_block_matrix_is_made_definite():
     definite = fact(whole, "positive definite")
     assert agrees(det(whole), det(S) * det(G - X * inv(S) * X.T), definite)
     assert differs(det(whole), det(S) * det(G), definite)
+
+
+def test_uncorrelated_entries_are_not_independent():
+    assert differs(expect(u[1] * u[2] ** 2), 0, random(u, zero("n"), eye("n")))
+    assert agrees(expect(u[1] * u[2] ** 2), 0, random(u, zero("n"), eye("n"), gaussian=True))
+    assert agrees(expect(x(1) ** 3), expect(x(2) ** 3), random(x(i), 0, 1, iid=True))
 
 
 def test_a_premise_about_moments_is_solved_for_a_constant():
