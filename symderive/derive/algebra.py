@@ -138,8 +138,8 @@ class Algebra:
                 inner = self.monomial(operand)
                 if not inner.coefficient:
                     return Monomial(shape, Fraction(0))
-                if isinstance(term, t.DiagonalOf) and (column := diagonal(inner)):
-                    return self.times(inner.weight, self.monomial(column))
+                if isinstance(term, t.DiagonalOf) and (entries := diagonal(inner)):
+                    return self.times(inner.weight, self.monomial(entries))
                 outer = Monomial.of(type(term)(written(inner.word)))
                 return inner if shape.is_scalar else self.times(inner.weight, outer)
         return Monomial.of(term if isinstance(term, _OPAQUE) else t.map_children(term, self.tidy))

@@ -108,7 +108,7 @@ class Calculus:
             return self.by_linearity(atom)
         if isinstance(atom, t.SumOver):
             return constants_out(self.algebra, atom.changed(body=self.by_linearity(atom.body)))
-        if self.enters and isinstance(atom, LINEAR):
+        if isinstance(atom, LINEAR if self.enters else t.Expectation):
             return with_operand(atom, self.by_linearity(inside[0]))
         if not self.enters:
             return self.d(atom)

@@ -102,10 +102,13 @@ class _Printer:
     def _text(self, term: Term) -> str:
         return self.of(term).text
 
+    def _is_restyled(self, shape: Shape) -> bool:
+        return self.style.vectors != "as written" and shape.is_vector and shape != SCALAR
+
     def _leaf(self, term: Term) -> Piece | None:
         match term:
             case t.Symbol(name, shape, positions):
-                if self.style.vectors != "as written" and shape.is_vector and shape != SCALAR:
+                if self._is_restyled(shape):
                     name = restyled(name, self.style.vectors)
                 places = [position_text(position) for position in positions]
                 return name_piece(filled(name, places) if places else name)
@@ -268,6 +271,9 @@ class _Printer:
 
     def _indexed(self, term: Term) -> Piece | None:
         match term:
+            case t.Entry(t.Symbol(name, shape, ()), row, column) if self._is_restyled(shape):
+                # An entry of a bold vector is not bold.
+                return name_piece(restyled(name, "plain")).lowered(entry_text(shape, row, column))
             case t.Entry(operand, row, column):
                 return self.of(operand).lowered(entry_text(shape_of(operand), row, column))
             case t.Basis(_, position):

@@ -109,6 +109,9 @@ def _markdown_row(row: Row, notation: Notation) -> str:
         notation.dress(text) if kind == "maths" else _mathjax_text(text)
         for kind, text in row.reason
     ]
+    if row.reason and row.reason[0].kind == "maths":
+        # With no word before it, the reason's first formula would read as a factor of the step.
+        pieces.insert(0, r"\text{since }")
     return f"{row.left} &{row.right}{' && ' * bool(pieces)}{' '.join(pieces)}".lstrip()
 
 

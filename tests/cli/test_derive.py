@@ -30,6 +30,12 @@ def test_check_confirms_what_derive_prints(derive, tmp_path, form, name):
     assert {verdict: n for verdict, n in counts.items() if n} == {"proved": 9, "given": 1}
 
 
+def test_a_reason_that_starts_with_a_formula_is_not_read_as_a_factor(derive, tmp_path):
+    words = "x^T A x + x^T B x", "--wrt", "x", "--assume", "A symmetric, B symmetric"
+    (tmp_path / "steps.md").write_text(derive(*words, "--format", "markdown"))
+    assert [step.verdict for step in sd.check(tmp_path / "steps.md").steps] == ["proved"] * 3
+
+
 def test_python_is_a_module_that_computes_the_result(derive):
     module = {}
     words = r"\|x\|^2", "--wrt", "x", "--minimize", "--subject-to", "Ax = b"

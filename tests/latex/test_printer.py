@@ -49,6 +49,7 @@ def test_a_random_term_reads_back_with_its_value(variable):
 def test_a_style_changes_vectors_and_transposes_only():
     term = t.Product(t.Transpose(t.symbol(r"\hat{w}", "n")), read("A x"))
     assert latex(term, Style("bold", r"\top")) == r"\hat{\mathbf{w}}^\top A \mathbf{x}"
+    assert latex(read("x_1 x"), Style("bold")) == r"x_1 \mathbf{x}"
     assert latex(term, Style("arrow")) == r"\hat{\vec{w}}^T A \vec{x}"
 
 

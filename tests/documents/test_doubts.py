@@ -1,0 +1,50 @@
+"""Each false step that must stay quiet, beside its neighbour that must raise an alarm."""
+
+import pytest
+
+from tests.documents.marked import verdicts
+
+LOSS = r"Let $L(w) = \|Xw - y\|^2$. "
+SQUARES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
+SOFTMAX = r"Let $p_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$. "
+PAIRS = {
+    "dropped factor": (LOSS + r"%s the gradient is \[ \nabla L(w) = X^T (Xw - y). \]",
+                       "Ignoring a factor,", "Now"),
+    "rounding": (r"We have \[ \frac{2}{3} = %s. \]", "0.667", "0.867"),
+    "question": (SQUARES + r"%s \[ (AB)^T = A^T B^T \]", "True or false?", "We have"),
+    "retraction": (SQUARES + r"Then \[ (AB)^T = A^T B^T. \] %s", "This is wrong.", "This is useful."),
+    "case": (SOFTMAX + r"%s \[ \frac{\partial p_i}{\partial z_j} = -p_i p_j. \]",
+             r"If $i \neq j$, then", "Then"),
+    "two roots": (r"\begin{align} r &= a + \sqrt{b} \\ %s &= a - \sqrt{b} \end{align}", "r", ""),
+    "system": (r"\begin{align} u + v &= 3 \\ %s u - v &= 3 \end{align}", "", r"\Rightarrow"),
+    "one solution": (r"Let $x \in \mathbb{R}$. \[ x^2 = 4 \Rightarrow x = %s \]", "2", "3"),
+    "property": (SQUARES + r"%s \[ AB = BA. \]", "For such a pair", "Then"),
+    "equal sizes": (r"Let $A \in \mathbb{R}^{m \times n}$%s. Then \[ (A + A^T)^T = A + A^T. \]",
+                    " with $m = n$", ""),
+    "independence": (r"Let $x$ and $y$ be real random variables. Then "
+                     r"\[ \mathrm{Var}(x + y) = \mathrm{Var}(x) + \mathrm{Var}(y) %s. \]",
+                     "", r"- 2 \mathrm{Cov}(x, y)"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "quiet", "loud"), PAIRS.values(), ids=PAIRS)
+def test_doubt_silences_only_what_it_should(text, quiet, loud):
+    assert set(verdicts(text % quiet)).isdisjoint("rcs")
+    assert verdicts(text % loud)[-1] in "rcs"
+
+
+def test_false_identity_proves_nothing_later():
+    false = r"We have \[ (AB)^{-1} = A^{-1} B^{-1}. \] "
+    assert "p" not in verdicts(SQUARES + false + false + r"We have \[ AB = BA. \]")
+
+
+def test_stationary_point_does_not_excuse_a_wrong_gradient():
+    solved = r"Then \[ \nabla L(w) = 2 X^T (Xw - y). \] Setting it to zero, \[ X^T X w = X^T y. \]"
+    later = r" Recall that \[ \nabla_w \|y - Xw\|^2 = 2 X^T (y - Xw). \]"
+    assert verdicts(LOSS + solved + later) == "ppr"
+
+
+def test_condition_is_offered_only_for_a_matrix_known_to_be_square():
+    step = r" and $x$ a vector. We have \[ (A x)^T = x^T A. \]"
+    assert verdicts(r"Let $A$ be a square matrix" + step) == "c"
+    assert verdicts(r"Let $A$ be a matrix" + step) == "r"
