@@ -102,7 +102,8 @@ class Chains:
         if first.node != before.head.node or not _may_repeat(before, slot):
             return None
         if slot.formula == before.slot.formula:
-            is_repeated = statement.relations[0].row > before.row and not cues.system
+            is_listed = cues.system and not before.is_worked
+            is_repeated = statement.relations[0].row > before.row and not is_listed
         else:
             is_repeated = cues.bare and before.place.section == self.known.place.section
         return before if is_repeated else None

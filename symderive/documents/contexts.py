@@ -24,6 +24,8 @@ from symderive.terms import (
     Stack,
     Symbol,
     Term,
+    Transpose,
+    Zero,
     factors_of,
     free_names,
     free_symbols,
@@ -70,6 +72,8 @@ def setting_of(
     equations: list[tuple[Hypothesis, Equation]] = []
     origin: dict[Definition, Hypothesis] = {}
     for hypothesis, terms in said:
+        if hypothesis.kind == "model" and _is_solved_variable(terms[0], claim):
+            continue
         if hypothesis.kind in ("definition", "model"):
             definition = as_definition(*terms)
             if (
@@ -92,9 +96,7 @@ def setting_of(
     near, wide = (names | reach(chance.moments, definitions) for names in (near, wide))
     defined = {definition.symbol.name for definition in definitions}
     facts = [(h, fact) for h, terms in said if (fact := fact_of(known, h, terms, said, own))]
-    # A matrix that only this step makes square is not excused by a property of square ones.
-    squared = [s for s in free_symbols(*own) if f"{s.name} is square" in reading.assumes]
-    unoffered = [Fact(s, p) for s in squared if s.name in known.declared for p in _OF_SQUARES]
+    unoffered = _unoffered(known, reading, claim, own)
     orders = tuple(known.size_orders.values())[-8:]
 
     def context(names: frozenset[str], extra: Sequence[Equation], lean: bool) -> Context:
@@ -107,9 +109,10 @@ def setting_of(
             facts=tuple(fact for h, fact in kept if h.kind != "denied"),
             definitions=tuple(d for d in definitions if d.symbol.name in names),
             premises=(*extra, *previous),
-            denied=(*(fact for h, fact in kept if h.kind == "denied"), *unoffered),
+            denied=tuple(fact for h, fact in kept if h.kind == "denied"),
             randoms=chance.randoms,
             independent=chance.independent,
+            unoffered=unoffered,
         )
         letters = size_letters(claim, built) if orders else frozenset()
         ordered = tuple(o for o in orders if size_letters(o) <= letters)
@@ -129,6 +132,30 @@ def setting_of(
         tuple(assumes),
         chance.guessed,
     )
+
+
+def _unoffered(
+    known: Knowledge, reading: Reading, claim: Equation, own: Sequence[Term]
+) -> tuple[Fact, ...]:
+    """A matrix that only this step makes square is not excused by a property of square ones.
+
+    Unread words may make an undeclared one symmetric, but not if both sides transpose it.
+    """
+    return tuple(
+        Fact(symbol, value)
+        for symbol in free_symbols(*own)
+        if f"{symbol.name} is square" in reading.assumes
+        if symbol.name in known.declared
+        or all(Transpose(symbol) in subterms(side) for side in claim.values)
+        for value in _OF_SQUARES
+    )
+
+
+def _is_solved_variable(unknown: Term, claim: Equation) -> bool:
+    """A formula for a derivative is meant at every point, and not at the solution alone."""
+    parts = (part for side in claim.values for part in subterms(side))
+    is_varied = any(isinstance(part, Derivative) and part.variable == unknown for part in parts)
+    return is_varied and not any(isinstance(side, Zero) for side in claim.values)
 
 
 def _is_result(fact: Fact, defined: set[str]) -> bool:

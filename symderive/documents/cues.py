@@ -10,6 +10,7 @@ from symderive.documents.outline import Sentence, Slot, Word
 from symderive.documents.phrases import plain
 from symderive.documents.vocabulary import words
 from symderive.latex.names import name_of
+from symderive.latex.statements import Statement
 
 Stance = Literal["", "asserted", "stated", "defined", "imposed", "supposed", "denied"]
 
@@ -91,7 +92,8 @@ class Cues(NamedTuple):
     `loosely` is a word by which the sides need not be equal, and `provisos` are the names that
     the sentence restricts, as in "if i ≠ j". `bare` says that no word stands between this formula
     and the display before it, `unannounced` that none leads up to it, `inside` that the nearest
-    words are in the formula itself, and `explains` that "where" comes before.
+    words are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
+    equation of the formula.
     """
 
     stance: Stance = ""
@@ -109,6 +111,7 @@ class Cues(NamedTuple):
     unannounced: bool = False
     inside: bool = False
     explains: bool = False
+    sequel: Statement | None = None
 
 
 def cues_in(
@@ -120,7 +123,14 @@ def cues_in(
         if not (place and _is_beside(sentence.words[place - 1], slot)):
             is_needed = slot.statement.relations or slot.display or _is_beside_next(sentence, place)
             cues = _cues(sentence, place, before, after) if is_needed else Cues()
-        yield slot, cues._replace(provisos=provisos)
+        yield slot, cues._replace(provisos=provisos, sequel=_sequel(sentence, place, slot))
+
+
+def _sequel(sentence: Sentence, place: int, slot: Slot) -> Statement | None:
+    for word in sentence.words[place + 1 : place + _WINDOW]:
+        if isinstance(word, Slot) and word.statement.relations and not word.statement.role:
+            return word.statement if word.formula == slot.formula else None
+    return None
 
 
 def _is_beside_next(sentence: Sentence, place: int) -> bool:

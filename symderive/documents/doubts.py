@@ -51,11 +51,6 @@ def excuse_for(link: Link, answer: Answer) -> str:
         located = Equation(*(side.changed(kind="arg" + side.kind) for side in sides))
         if is_proved(located, setting.full):
             return "the two problems have one solution but not one value; write argmin or argmax"
-    if pairs := dependent_pairs(setting.full):
-        apart = setting.full.changed(independent=(*setting.full.independent, *pairs))
-        if is_proved(setting.claim, apart):
-            wanted = "{} and {} are independent".format(*map(_shown, pairs[0]))
-            return f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
     return ""
 
 
@@ -91,6 +86,8 @@ def doubt_about(known: Knowledge, link: Link, answer: Answer, *, solving: bool) 
     far = [one for one in setting.sources if not known.is_near(one.place) and one.kind != "fact"]
     if slip == "number" and (not far or _is_mended_alone(setting, judgement)):
         return ""
+    if doubt := _if_independent(setting):
+        return doubt
     if reading.doubts:
         return reading.doubts[0]
     if far:
@@ -107,6 +104,15 @@ def doubt_about(known: Knowledge, link: Link, answer: Answer, *, solving: bool) 
         return f"the text does not say what is random; add `symderive: {setting.guessed} random`"
     doubt = _unknown_function(setting) or _drift(setting) or _unsettled(known, setting, solving)
     return doubt or ("" if slip else _much_discussed(known, setting))
+
+
+def _if_independent(setting: Setting) -> str:
+    pairs = dependent_pairs(setting.full)
+    apart = setting.full.changed(independent=(*setting.full.independent, *pairs))
+    if not pairs or not is_proved(setting.claim, apart):
+        return ""
+    wanted = "{} and {} are independent".format(*map(_shown, pairs[0]))
+    return f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
 
 
 def _is_mended_alone(setting: Setting, judgement: Judgement) -> bool:

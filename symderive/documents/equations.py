@@ -14,16 +14,29 @@ from symderive.documents.learning import function_named
 from symderive.documents.links import IDENTITY, UNCLEAR, Decision, Line, Link, given
 from symderive.documents.moments import is_moment
 from symderive.documents.notes import misplaced_optimum
-from symderive.documents.slips import ARITHMETIC, is_property, is_variant, slip_of
+from symderive.documents.slips import (
+    ARITHMETIC,
+    is_mended_to_nothing,
+    is_property,
+    is_variant,
+    slip_of,
+)
 from symderive.documents.solving import follows, solving
-from symderive.documents.trees import by_inverse, is_literal, is_zero, mentions, names_of
+from symderive.documents.trees import (
+    by_inverse,
+    has_moment,
+    is_literal,
+    is_zero,
+    mentions,
+    names_of,
+)
 from symderive.documents.trial import Answer, taught
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import head_of, name_of
 from symderive.latex.reader import read
 from symderive.latex.readings import Failure
 from symderive.latex.tree import Node
-from symderive.terms import Call, Symbol, subterms
+from symderive.terms import Call, Symbol, free_symbols, subterms
 
 
 def opening(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) -> Decision:
@@ -46,8 +59,13 @@ def opening(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) 
             return Decision(answer, "a side remark")
         is_new = name_of(left) and known.definition_of(left) is None and stance == "defined"
         return given("a side remark", "definition" if is_new else "")
+    solved = by_inverse(left, right)
+    if solved and (old := known.definition_of(solved[0])) and old.nodes == solved and not forced:
+        return given("a definition")
     may_follow = zeros or follows(link, line) or stance not in NOT_CLAIMED
-    may_follow = may_follow and statement.role != "constraint" and not (is_slope and zeros)
+    # At a solution, a derivative with the wrong sign is as good as the right one.
+    is_after_solving = is_slope and (zeros or (line and line.derived))
+    may_follow = may_follow and statement.role != "constraint" and not is_after_solving
     if may_follow and (decision := solving(bench, link, line, zeros)):
         return decision
     if forced:
@@ -58,8 +76,11 @@ def opening(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) 
 def _defines(known: Knowledge, left: Node) -> bool:
     """Whether the left side is a name, and not a part of something that has a meaning."""
     if (name := name_of(left)) is None:
-        function = function_named(left)
-        return function is not None and not _is_array(known, left.parts[0])
+        if function_named(left) is None:
+            return False
+        # E[x] is an expectation, but E(w) may be an error function.
+        is_average = has_moment(left) and left.parts[-1].text == "["
+        return not (is_average or _is_array(known, left.parts[0]))
     if is_literal(left):
         return False
     whole = head_of(name)
@@ -138,11 +159,9 @@ def _lone(bench: Bench, link: Link) -> Decision:
     known, stance, display = bench.known, link.cues.stance, link.slot.display
     condition = given("a condition", "definition" if name_of(left) else "premise")
     is_computed = known.differentiates(left) and not is_literal(right)
-    is_worked = link.chained and display and not is_zero(right)
+    is_supposed = stance == "supposed" and link.slot.statement.is_one_row
+    is_worked = link.chained and display and not (is_zero(right) or is_supposed)
     unclaimed = stance in NOT_CLAIMED or link.cues.system or link.slot.statement.role
-    solved = by_inverse(left, right)
-    if solved and (old := known.definition_of(solved[0])) and old.nodes == solved:
-        return given("a definition")
     if unclaimed and not (display and (is_computed or is_worked)):
         if display and stance == "imposed" and (slipped := _slipped_identity(bench, link)):
             return slipped
@@ -164,6 +183,8 @@ def _lone(bench: Bench, link: Link) -> Decision:
     if not answer.is_false:
         is_value = is_literal(right) and not is_computed and not is_closed
         return condition if is_value else Decision(answer, IDENTITY)
+    if not is_computed and _is_to_be_solved(link, answer):
+        return condition
     slip = slip_of(answer := taught(answer))
     is_shown = is_closed and (slip or link.slot.statement.opener)
     is_value = is_literal(right) and bool(sides.left) and not (is_computed or is_shown)
@@ -178,6 +199,16 @@ def _lone(bench: Bench, link: Link) -> Decision:
     return Decision(bench.settle(link, answer), IDENTITY)
 
 
+def _is_to_be_solved(link: Link, answer: Answer) -> bool:
+    """Whether the formula goes on to draw something from this equation."""
+    assert answer.setting is not None
+    sequel, unknowns = link.cues.sequel, free_symbols(*answer.setting.claim.values)
+    if sequel is None or link.chained or sequel.sides[0].is_missing or not unknowns:
+        return False
+    has_one_unknown = len(unknowns) == 1 and all(one.shape.is_scalar for one in unknowns)
+    return bool(sequel.opener) or (has_one_unknown and link.cues.stance != "asserted")
+
+
 def _slipped_identity(bench: Bench, link: Link) -> Decision | None:
     """Words such as "equation" introduce identities too, and no condition is one edit from one."""
     left, right = link.pair
@@ -187,6 +218,8 @@ def _slipped_identity(bench: Bench, link: Link) -> Decision | None:
         return None
     answer = bench.ask(link)
     if not answer.is_false or is_property(answer) or not slip_of(answer := taught(answer)):
+        return None
+    if is_mended_to_nothing(answer):
         return None
     answer = bench.settle(link, answer)
     return Decision(answer, IDENTITY) if answer.judgement.verdict == Verdict.REFUTED else None

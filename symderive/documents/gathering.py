@@ -11,6 +11,7 @@ from symderive.documents.knowledge import Hypothesis, Knowledge
 from symderive.documents.learning import chain_of
 from symderive.documents.moments import is_moment
 from symderive.documents.trees import has_moment, is_derivative, mentions
+from symderive.latex.names import name_of
 from symderive.latex.reader import read
 from symderive.latex.readings import Failure, Reading
 from symderive.latex.scope import Scope
@@ -24,7 +25,7 @@ class Question(NamedTuple):
     """Is `left` equal to `right`, given the equations just before?
 
     Each alias pairs a name such as x* with the unknown that it stands for. `later` holds
-    definitions that the text has yet to reach.
+    definitions that the text has yet to reach. With `of_slope`, the sides stand for a derivative.
     """
 
     left: Node
@@ -32,6 +33,7 @@ class Question(NamedTuple):
     previous: tuple[Pair, ...] = ()
     aliases: tuple[Pair, ...] = ()
     later: tuple[tuple[str, Hypothesis], ...] = ()
+    of_slope: bool = False
 
     @property
     def chains(self) -> list[list[Node]]:
@@ -91,7 +93,7 @@ def _relevant(known: Knowledge, question: Question, reading: Reading) -> list[Hy
     definitions = known.definitions_for(names, later)
     names = names.union(*(one.names() for one in definitions))
     premises = known.premises_about(names)
-    if is_derivative(question.left) or is_derivative(question.right):
+    if question.of_slope or is_derivative(question.left) or is_derivative(question.right):
         # At a stationary point, a derivative with the wrong sign is as good as the right one.
         premises = [one for one in premises if one.kind != "stationary"]
     averages = any(is_moment(part) for term in reading.terms for part in subterms(term))
@@ -106,6 +108,9 @@ def _relevant(known: Knowledge, question: Question, reading: Reading) -> list[Hy
         for one in known.said_about(wide)
         if one.kind in ("fact", "denied", "rank") and len(mentions(one.nodes[0]) - wide) <= 2
     ]
+    if question.of_slope:
+        solved = ("model", known.scope.variable and name_of(known.scope.variable))
+        definitions = [one for one in definitions if (one.kind, name_of(one.nodes[0])) != solved]
     definitions.sort(key=lambda one: -one.nodes[0].start)
     return [*definitions, *facts, *moments, *premises]
 

@@ -25,12 +25,13 @@ def continuing(bench: Bench, link: Link, line: Line) -> Decision:
     known, stance = bench.known, link.cues.stance
     if link.slot.order == "claim":
         return Decision(bench.settle(link, bench.ask(link)), _CHAIN)
-    one_row = len({relation.row for relation in link.slot.statement.relations}) == 1
+    one_row = link.slot.statement.is_one_row
     is_asked = stance in ("imposed", "supposed", "denied") and one_row and line.slot is link.slot
     is_slope = line.head.node is not None and known.differentiates(line.head.node)
     is_zeroed = is_zero(right) and (link.cues.zeroing or is_slope or stance == "imposed")
     is_naming = _is_new_name(known, left, right, line)
-    answer = bench.ask(link, refute=not (is_asked or is_zeroed or is_naming))
+    question = Question(left, right, of_slope=is_slope and not is_zero(right))
+    answer = bench.ask(link, question, refute=not (is_asked or is_zeroed or is_naming))
     if answer.accepted:
         return Decision(answer, _CHAIN)
     if is_zeroed:

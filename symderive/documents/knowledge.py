@@ -71,6 +71,8 @@ class Knowledge:
         self.tied: set[str] = set()
         self.used: dict[str, Place] = {}
         self.randoms: dict[str, set[str]] = {}
+        # The names that stand for the mean or the covariance of something.
+        self.parameters: set[str] = set()
         self.independent: dict[tuple[str, str], None] = {}
         self.size_orders: dict[frozenset[str], SizeOrder] = {}
         self.layout = ""
@@ -163,6 +165,7 @@ class Knowledge:
             table.pop(name, None)
         self.spoken.pop(name, None)
         self.tied.discard(name)
+        self.parameters.discard(name)
 
     def definitions_for(
         self, names: Iterable[str], later: dict[str, Hypothesis]

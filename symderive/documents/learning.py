@@ -52,8 +52,11 @@ def declare(
     for declaration in ordered:
         if declaration.kind in _SHAPES:
             _declare_shape(known, declaration, anew)
-        else:
-            _declare_other(known, declaration, lasts)
+            continue
+        old = known.definition_of(declaration.subject)
+        if anew and old and not known.is_near(old.place):
+            known.undefine(name_of(declaration.subject) or "")
+        _declare_other(known, declaration, lasts)
 
 
 def _declare_shape(known: Knowledge, declaration: Declaration, anew: bool) -> None:
@@ -180,6 +183,7 @@ def state_moment(
     if old and (not known.is_near(old.place) or has_moment(old.nodes[1])):
         known.undefine(name)
     _mark_declared(known, name, value)
+    known.parameters.add(name)
     known.described.pop(name, None)
     shape = known.scope.shape_of(subject)
     if shape and known.scope.is_declared(subject) and not known.scope.is_declared(value):

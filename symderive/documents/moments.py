@@ -9,6 +9,7 @@ from symderive.documents.knowledge import Hypothesis, Knowledge
 from symderive.documents.trees import mentions
 from symderive.latex.names import head_of
 from symderive.terms import (
+    ONE,
     Call,
     Covariance,
     Definition,
@@ -72,18 +73,29 @@ def randoms_of(
         if stated.keys().isdisjoint(inside := free_names(average)):
             candidates = [name for name in unstated if name in inside]
             hidden = [name for name in candidates if name not in outside]
-            guessed |= dict.fromkeys(hidden or (candidates if len(inside) == 1 else ()))
+            likeliest = _likeliest(known, [symbols[name] for name in hidden])
+            guessed |= dict.fromkeys(likeliest or (candidates if len(inside) == 1 else ()))
     randoms = (*stated.values(), *(Random(symbols[name]) for name in guessed))
     names = {random.symbol.name for random in randoms}
     averaged = frozenset().union(*map(free_names, averages))
     fixed = [name for name in unstated if name in averaged and name not in names]
+    calls = (part for one in averages for part in subterms(one) if isinstance(part, Call))
+    functions = dict.fromkeys(call.name for call in calls if call.body is None)
     return Chance(
         randoms,
         tuple(pair for pair in known.independent if names.issuperset(pair)),
         tuple(term for r in randoms for term in (r.mean, r.covariance) if term is not None),
-        tuple(f"{name} is not random" for name in fixed),
+        tuple(f"{name} is not random" for name in (*fixed, *functions)),
         next(iter(guessed), "") or next((n for n in fixed if not known.is_declared(n)), ""),
     )
+
+
+def _likeliest(known: Knowledge, symbols: Sequence[Symbol]) -> list[str]:
+    """Beside a vector, a matrix is a coefficient; and a mean or a covariance is a parameter."""
+    free = [one for one in symbols if one.name not in known.parameters]
+    vectors = [one for one in free if ONE in one.shape]
+    has_vector = any(not one.shape.is_scalar for one in vectors)
+    return [one.name for one in (vectors if has_vector else free or symbols)]
 
 
 def _outside(term: Term) -> Iterator[str]:

@@ -36,6 +36,8 @@ _OWN_SCOPE = frozenset(
     ]
 )
 _ENVIRONMENT_LEVEL = 7
+_TASKS = ("problem", "exercise", "question")
+_NUMBERED_TASK = re.compile(rf"\W*(?:{'|'.join(_TASKS)}) \d+[a-z]?\W*?(?:[.:(]|$)", re.IGNORECASE)
 
 
 class Slot(NamedTuple):
@@ -64,10 +66,14 @@ class Sentence(NamedTuple):
 
 
 class Section(NamedTuple):
-    """The start of a section. Level 0 forgets everything before it."""
+    """The start of a section. Level 0 forgets everything before it.
+
+    In a new `task`, an undeclared letter owes nothing to its earlier use.
+    """
 
     level: int
     title: str = ""
+    task: bool = False
 
 
 def outline(passages: Iterable[Passage], text: str) -> list[Sentence | Section]:
@@ -96,13 +102,15 @@ class _Builder:
     def add(self, passage: Passage) -> None:
         match passage:
             case Prose(text):
+                if (self.at_break or not self.parts) and _NUMBERED_TASK.match(text):
+                    self._section(Section(_ENVIRONMENT_LEVEL, task=True))
                 self._prose(words_of(text))
             case Formula():
                 self._formula(passage)
             case Heading(level, title):
-                self._section(Section(level, title))
+                self._section(Section(level, title, bool(_NUMBERED_TASK.match(title))))
             case Boundary("begin", name) if name.rstrip("*").lower() in _OWN_SCOPE:
-                self._section(Section(_ENVIRONMENT_LEVEL))
+                self._section(Section(_ENVIRONMENT_LEVEL, task=name.lower().startswith(_TASKS)))
             case Boundary():
                 self.at_break = True
                 self.paragraph_order = ""

@@ -73,6 +73,8 @@ class _Reviewer:
             self.sections += 1
             self.known.enter(section.level, self.sections)
             self.chains.new_section()
+            if section.task:
+                self.known.scope.usages.clear()
         self.title = section.title
 
     def _section(self, sentences: list[Sentence]) -> None:

@@ -80,15 +80,23 @@ def is_property(answer: Answer) -> bool:
     return is_plain and sum(len(list(_skeleton(side))) for side in sides) <= 4
 
 
+def is_mended_to_nothing(answer: Answer) -> bool:
+    """Whether the repair only copies the other side, as it does for the condition Av = v."""
+    repair = answer.judgement.repair
+    return bool(repair and answer.setting and repair.term in answer.setting.claim.values)
+
+
 def is_rounded(answer: Answer, *written: Node) -> bool:
     """Whether decimals are written, and the sides agree about as far as those go."""
     parts = (part for node in written for part in node.walk() if part.kind == "number")
-    places = [len(part.text.partition(".")[2]) for part in parts if "." in part.text]
+    decimals = [part.text for part in parts if "." in part.text]
+    places = [len(text.partition(".")[2]) for text in decimals]
     point = answer.judgement.counterexample
     if not places or point is None:
         return False
     if point.point:
-        return max(places) > 1
+        values = map(Fraction, decimals)
+        return max(places) > 1 or any(x.denominator > 4 and x.numerator != 1 for x in values)
     slack = Fraction(1, 10 ** min(places))
     try:
         sides = [[Fraction(x) for row in side for x in row] for side in (point.left, point.right)]

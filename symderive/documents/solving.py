@@ -120,7 +120,10 @@ def _is_shown(link: Link, line: Line | None, answer: Answer) -> bool:
         is_turned = link.cues.rearranging or name is None
         return is_turned and slip_of(answer) in ARITHMETIC
     is_solved = name is not None and name not in mentions(link.pair[1])
-    goes_on = line.derived and (is_solved or line.slot.formula == link.slot.formula)
+    is_below = line.slot.formula == link.slot.formula
+    goes_on = line.derived and (is_solved or is_below)
+    # Two equations in one unknown are no system.
+    goes_on |= is_below and len(sides_of(answer.setting).both) == 1
     return link.cues.rearranging or goes_on or (is_rich and (is_solved or bool(slip_of(answer))))
 
 
@@ -133,7 +136,8 @@ def _doubt(link: Link, answer: Answer, zeros: Sequence[Pair]) -> str:
     is_refuted = answer.judgement.verdict == Verdict.REFUTED
     if is_refuted and name_of(link.pair[0]) and context.premises:
         *others, before = context.premises
-        if is_proved(before, context.changed(premises=(*others, claim))):
+        apart = [one for one in others if not is_proved(before, context.changed(premises=(one,)))]
+        if is_proved(before, context.changed(premises=(*apart, claim))):
             return "it solves the equation before, but is not its only solution"
     return ""
 

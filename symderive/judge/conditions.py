@@ -63,7 +63,7 @@ def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
     signs_matter = bool(context.premises) or any(map(_depends_on_sign, parts))
     has_pseudo_inverse = any(isinstance(part, t.PseudoInverse) for part in parts)
     ranks_matter = bool(context.premises) or has_pseudo_inverse
-    ruled_out = {_about(fact) for fact in (*context.facts, *context.denied)}
+    ruled_out = {_about(fact) for fact in (*context.facts, *context.denied, *context.unoffered)}
     for symbol in t.free_symbols(*sides):
         for offered in _properties(symbol):
             pointless = (

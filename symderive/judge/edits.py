@@ -49,10 +49,15 @@ def _anywhere(term: Term, parent: Term | None, counts: list[t.SizeValue]) -> Ite
     if isinstance(term, t.Product) and not isinstance(parent, t.Product):
         yield from _of_product(factors_of(term))
     yield from _of_operand(term, parent)
-    if isinstance(term, t.Derivative | t.Differential | t.Call):
+    if isinstance(term, t.Call):
+        return
+    if isinstance(term, t.Covariance) and term.left == term.right:
+        # Cov(u) is written with one operand, so its two change together.
+        for edit in _anywhere(term.left, term, counts):
+            yield Edit(t.Covariance(edit.term, edit.term), edit.slip)
         return
     for k, child in enumerate(children(term)):
-        if not (isinstance(term, t.Optimum | t.At) and child is term.variable):
+        if not (isinstance(term, t.Optimum | t.At | t.Derivative) and child is term.variable):
             for edit in _anywhere(child, term, counts):
                 yield Edit(_with_child(term, k, edit.term), edit.slip)
 

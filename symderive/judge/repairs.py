@@ -26,6 +26,8 @@ def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
     """The repair and the name of the slip. The left side is the line before, so it comes last."""
     for side in _SIDES:
         working = _working(claim, context, side)
+        if context.definitions:
+            working = _general_first(working, claim, context, side)
         if first := next(working, None):
             plain = context.changed(premises=())
             alike = (
@@ -44,6 +46,20 @@ def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
     for edit in islice(edits, _MOST_TRIED):
         if Inquiry(claim.changed(**{side: edit.term}), context).is_proved:
             yield edit
+
+
+def _general_first(
+    edits: Iterator[Edit], claim: Equation, context: Context, side: str
+) -> Iterator[Edit]:
+    """Where a definition makes both sides vanish, the opposite of the right edit works too."""
+    bare = context.changed(definitions=(), premises=())
+    special = []
+    for edit in edits:
+        if Inquiry(claim.changed(**{side: edit.term}), bare).is_proved:
+            yield edit
+        else:
+            special.append(edit)
+    yield from special
 
 
 def _screen(claim: Equation, context: Context, wanted: Term) -> Callable[[Term], bool]:

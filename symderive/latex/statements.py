@@ -67,6 +67,10 @@ class Statement(NamedTuple):
     def end(self) -> int:
         return self.sides[-1].end
 
+    @property
+    def is_one_row(self) -> bool:
+        return len({relation.row for relation in self.relations}) == 1
+
 
 class Words(NamedTuple):
     """Text in a formula. `between_rows` marks \\intertext."""

@@ -78,7 +78,8 @@ class SizeOrder(Frozen):
 class Context(Frozen):
     """`premises` hold at one point only: models, constraints, the equation before.
 
-    `denied` are properties that the text rules out, and so are never offered as a condition.
+    `denied` are properties that the text rules out. Neither they nor the `unoffered` ones, which
+    may well hold, are ever offered as a condition.
     Symbols not in `randoms` are constant, and `independent` holds pairs of random names.
     """
 
@@ -89,3 +90,4 @@ class Context(Frozen):
     randoms: tuple[Random, ...] = ()
     independent: tuple[tuple[str, str], ...] = ()
     size_orders: tuple[SizeOrder, ...] = ()
+    unoffered: tuple[Fact, ...] = ()

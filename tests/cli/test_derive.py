@@ -66,7 +66,8 @@ def test_a_formula_may_start_with_a_minus_sign(derive, formula):
         (["x^2", "--wrt", "x", "--subject-to", "x = 1"], "need --minimize"),
         (["x^2", "--wrt", "x", "--assume", "x purple"], "cannot read"),
         (["x + e^x + x^2", "--wrt", "x", "--minimize", "--format", "python"], "no closed form"),
-        (["(" * 150 + "x" + "+1)^2" * 150, "--wrt", "x"], "nested more than 200"),
+        (["(" * 150 + "x" + "+1)^2" * 150, "--wrt", "x"], "nested too deeply"),
+        (["(" * 250 + "x" + ")" * 250, "--wrt", "x"], "nested more than 200"),
     ],
 )
 def test_bad_input_is_explained(capsys, words, complaint):

@@ -17,7 +17,7 @@ PAIRS = {
              r"If $i \neq j$, then", "Then"),
     "two roots": (r"\begin{align} r &= a + \sqrt{b} \\ %s &= a - \sqrt{b} \end{align}", "r", ""),
     "system": (r"\begin{align} u + v &= 3 \\ %s u - v &= 3 \end{align}", "", r"\Rightarrow"),
-    "one solution": (r"Let $x \in \mathbb{R}$. \[ x^2 = 4 \Rightarrow x = %s \]", "2", "3"),
+    "one solution": (r"Let $x \in \mathbb{R}$. \[ x^2 + 2 = 3x \Rightarrow x = %s \]", "2", "3"),
     "property": (SQUARES + r"%s \[ AB = BA. \]", "For such a pair", "Then"),
     "equal sizes": (r"Let $A \in \mathbb{R}^{m \times n}$%s. Then \[ (A + A^T)^T = A + A^T. \]",
                     " with $m = n$", ""),
@@ -48,3 +48,53 @@ def test_condition_is_offered_only_for_a_matrix_known_to_be_square():
     step = r" and $x$ a vector. We have \[ (A x)^T = x^T A. \]"
     assert verdicts(r"Let $A$ be a square matrix" + step) == "c"
     assert verdicts(r"Let $A$ be a matrix" + step) == "r"
+
+
+def test_solution_does_not_excuse_a_later_gradient():
+    solved = r"Then \[ \nabla L(w) = 2 X^T (Xw - y). \] Setting it to zero, \[ w = (X^T X)^{-1} X^T y. \]"
+    later = r" Recall that \[ \nabla L(w) = -2 X^T (y - Xw) = %s. \]"
+    assert verdicts(LOSS + solved + later % "2 X^T X w - 2 X^T y") == "pppp"
+    assert verdicts(LOSS + solved + later % "2 X^T y - 2 X^T X w") == "pppr"
+
+
+def test_equivalent_earlier_line_does_not_make_a_wrong_solution_one_of_many():
+    text = LOSS + (
+        r"Then \[ \nabla L(w) = 2 X^T (Xw - y). \] Setting it to zero, "
+        r"\begin{align} X^T X w &= X^T y \\ w &= %s X^T y \end{align}"
+    )
+    assert verdicts(text % "(X^T X)^{-1}") == "ppp"
+    assert verdicts(text % "(X^T X)") == "ppr"
+
+
+def test_matrix_that_both_sides_transpose_is_not_taken_for_symmetric():
+    assert verdicts(r"We have \[ A^T (A x - b) = A^T A x - A b. \]") == "r"
+    assert verdicts(r"We have \[ (A x)^T = x^T A. \]") != "r"
+
+
+def test_stated_property_of_a_matrix_with_no_stated_shape_hides_no_slip():
+    text = r"Let $P$ be positive semidefinite. Then \[ X^T P (y - X b) = X^T P y %s X^T P X b. \]"
+    assert verdicts(text % "-") == "p"
+    assert verdicts(text % "+") == "r"
+
+
+def test_equation_that_is_then_solved_is_no_claim():
+    text = r"Let $x \in \mathbb{R}$. \begin{align} 3x + 5 &= 2x - 7 \\ x &= %s \end{align}"
+    assert verdicts(text % "-12") == "gp"
+    assert verdicts(text % "-2") == "gr"
+
+
+def test_condition_one_factor_from_a_truism_is_no_slip():
+    text = r"We need to solve \[ \begin{bmatrix} 2 & 1 \\ 2 & 3 \end{bmatrix} v = v. \]"
+    assert verdicts(text) == "g"
+
+
+def test_sign_inside_a_covariance_is_blamed():
+    text = r"\begin{align} P &= \mathrm{Cov}(x - K C x - K v) \\ &= \mathrm{Cov}((I %s K C) x - K v) \end{align}"
+    assert verdicts(text % "-") == "gp"
+    assert verdicts(text % "+") == "gr"
+
+
+def test_error_function_may_be_called_e():
+    text = r"Let \[ E(w) = \|Xw - y\|^2. \] Then \[ \nabla E(w) = 2 X^T (Xw %s y). \]"
+    assert verdicts(text % "-") == "gp"
+    assert verdicts(text % "+") == "gr"

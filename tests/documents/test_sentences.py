@@ -40,15 +40,21 @@ def test_symmetry_is_not_read_into_other_words(sentence):
 
 
 def test_rows_and_columns_make_one_shape():
-    assert verdicts(r"Suppose $A$ has $m$ rows and $n$ columns. Then \[ A + A^T = A^T + A. \]") == "s"
-    assert verdicts(r"Suppose $A$ has $n$ rows and $n$ columns. Then \[ A + A^T = A^T + A. \]") == "p"
+    assert (
+        verdicts(r"Suppose $A$ has $m$ rows and $n$ columns. Then \[ A + A^T = A^T + A. \]") == "s"
+    )
+    assert (
+        verdicts(r"Suppose $A$ has $n$ rows and $n$ columns. Then \[ A + A^T = A^T + A. \]") == "p"
+    )
 
 
 @pytest.mark.parametrize(
     "tie", [r"have rows $x_i^T$", r"be given, and let $x_i^T$ be its $i$-th row"]
 )
 def test_stated_tie_serves_a_refutation(tie):
-    text = r"Let $X \in \mathbb{R}^{n \times n}$ " + tie + r". Then \[ \sum_{i=1}^n x_i x_i^T = %s. \]"
+    text = (
+        r"Let $X \in \mathbb{R}^{n \times n}$ " + tie + r". Then \[ \sum_{i=1}^n x_i x_i^T = %s. \]"
+    )
     assert verdicts(text % "X^T X") == "p"
     assert verdicts(text % "2 X^T X") == "r"
 
@@ -70,6 +76,8 @@ def test_listed_vectors_get_their_own_covariances():
 
 
 def test_intertext_declares():
-    text = r"\begin{align} y &= (A x)^T x \\ \intertext{%s} &= x^T A x + x^T (A - A^T) z \end{align}"
+    text = (
+        r"\begin{align} y &= (A x)^T x \\ \intertext{%s} &= x^T A x + x^T (A - A^T) z \end{align}"
+    )
     assert verdicts(text % "Since $A$ is symmetric,") == "gp"
     assert verdicts(text % "Since $A$ is large,") != "gp"

@@ -37,8 +37,6 @@ def number_of(at: Attempt, node: Node, wanted: str) -> Value:
     if node.text.isdigit():
         return Value(Number(Fraction(int(node.text))), SCALAR)
     value = Fraction(node.text)
-    if value.denominator > 4 and value.numerator != 1:
-        at.doubt(f"{node.text} may be rounded")
     return Value(Number(value), SCALAR)
 
 

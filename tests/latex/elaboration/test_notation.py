@@ -163,7 +163,6 @@ def test_only_what_has_a_differential_varies():
     ("formula", "doubt"),
     [
         (r"\sigma(c)", "logistic sigmoid"),
-        ("1/3 = 0.33", "rounded"),
         (r"e^{i c}", "imaginary"),
         (r"\exp(A)", "entry by entry"),
         (r"\sum_{k=0}^\infty c^k", "term by term"),
