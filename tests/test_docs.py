@@ -1,11 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from symderive.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,6 +33,21 @@ def test_the_python_examples_run_in_order(page, tmp_path):
     script.write_text("\n\n".join(examples(page)), "utf-8")
     run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+def transcripts():
+    for page in PAGES:
+        blocks = re.findall(
+            r"^```console\n\$ (.*?)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
+        )
+        yield from ((command, output) for command, output in blocks if output)
+
+
+@pytest.mark.parametrize(("command", "output"), list(transcripts()))
+def test_a_command_prints_what_the_manual_shows(command, output, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT / "docs" / "examples")
+    main(shlex.split(command)[1:])
+    assert capsys.readouterr().out == output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -54,7 +54,7 @@ def described_by(
 
 
 def _meaning(text: str, rest: str) -> str:
-    """The standard thing that a phrase names: "the sigmoid function", but not "a sigmoid output"."""
+    """The standard thing that a phrase names: "the sigmoid function", not "a sigmoid output"."""
     for key, meaning in english.MEANINGS.items():
         if meaning == "ones" and f" {key} " in f"{text}{rest} ":
             return meaning

@@ -216,8 +216,8 @@ class _Builder:
         for last in range(1, len(marks) + 1):
             if last == len(marks) or marks[last] != marks[first]:
                 left = statement.sides[first]
-                sides = (Side(None, left.end, left.end) if first else left,)
-                sides += statement.sides[first + 1 : last + 1]
+                head = Side(None, left.end, left.end) if first else left
+                sides = (head, *statement.sides[first + 1 : last + 1])
                 relations = statement.relations[first:last]
                 yield statement._replace(sides=sides, relations=relations), marks[first]
                 first = last

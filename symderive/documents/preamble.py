@@ -43,8 +43,8 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
     declare(known, found, anew=not said.isdisjoint(_INTRODUCING), lasts=lasts)
     for statement in statements:
         _declare_index(known, statement)
-    lone = (s.sides[0].node for s in statements if not s.relations)
-    known.spoken.update({head_of(name) for node in lone if node and (name := name_of(node))})
+    spoken = (s.sides[0].node for s in statements if not s.relations)
+    known.spoken.update({head_of(name) for node in spoken if node and (name := name_of(node))})
     return count + len(found)
 
 

@@ -100,7 +100,9 @@ class _Reviewer:
     def _define_ahead(self, slots: Cued) -> None:
         """What "where …" defines after a display holds in that display."""
         first = next((slot.formula for slot, _ in slots if slot.display), None)
-        for slot, cues in reversed(slots if first is not None else []):
+        if first is None:
+            return
+        for slot, cues in reversed(slots):
             is_after = slot.formula > first or (slot.formula == first and cues.inside)
             if is_after and cues.explains and (pair := definition_in(slot, cues)):
                 define(self.known, *pair)

@@ -16,10 +16,14 @@ from symderive.latex.tree import Node
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")
 _ADVERBS = english.words("also all both again still now always then thus therefore must will to")
-_IN_QUESTION = r"\b(?:whether|unless|only if|called|said|no guarantee|need not|(?:show|prove|verify|check) that)\b"
+_IN_QUESTION = (
+    r"\b(?:whether|unless|only if|called|said|no guarantee|need not"
+    r"|(?:show|prove|verify|check) that)\b"
+)
 _MOMENTS = {"mean": "mean", "means": "mean", "expectation": "mean", "variance": "covariance",
             "variances": "covariance", "covariance": "covariance", "covariances": "covariance",
-            "rank": "rank", "length": "length", "dimension": "length", "size": "length"}  # fmt: skip
+            "rank": "rank", "length": "length", "dimension": "length",
+            "size": "length"}  # fmt: skip
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in english.PROPERTIES)
 
 

@@ -80,5 +80,6 @@ __all__ = [
     "Softmax", "Stack", "SumOver", "Symbol", "Term", "Trace", "Transpose", "Unsupported", "Vec",
     "Zero", "add", "bind", "children", "factors_of", "free_indices", "free_names", "free_symbols",
     "fresh_index", "holds", "instance", "map_children", "move_indices", "number", "product",
-    "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold", "varied_symbol",
+    "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold",
+    "varied_symbol",
 ]  # fmt: skip

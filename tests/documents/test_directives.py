@@ -28,7 +28,8 @@ def test_order_inside_a_display_governs_its_row():
 
 
 def test_skipped_stretch():
-    text = "% symderive: skip begin\n\\[ 1 = 2 \\] \\[ 2 = 3 \\]\n% symderive: skip end\n\\[ 2 + 2 = 4 \\]"
+    text = "% symderive: skip begin\n\\[ 1 = 2 \\] \\[ 2 = 3 \\]\n% symderive: skip end\n"
+    text += r"\[ 2 + 2 = 4 \]"
     assert verdicts(text) == "p"
 
 

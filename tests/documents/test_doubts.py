@@ -12,7 +12,8 @@ PAIRS = {
                        "Ignoring a factor,", "Now"),
     "rounding": (r"We have \[ \frac{2}{3} = %s. \]", "0.667", "0.867"),
     "question": (SQUARES + r"%s \[ (AB)^T = A^T B^T \]", "True or false?", "We have"),
-    "retraction": (SQUARES + r"Then \[ (AB)^T = A^T B^T. \] %s", "This is wrong.", "This is useful."),
+    "retraction": (SQUARES + r"Then \[ (AB)^T = A^T B^T. \] %s",
+                   "This is wrong.", "This is useful."),
     "case": (SOFTMAX + r"%s \[ \frac{\partial p_i}{\partial z_j} = -p_i p_j. \]",
              r"If $i \neq j$, then", "Then"),
     "two roots": (r"\begin{align} r &= a + \sqrt{b} \\ %s &= a - \sqrt{b} \end{align}", "r", ""),
@@ -51,7 +52,8 @@ def test_condition_is_offered_only_for_a_matrix_known_to_be_square():
 
 
 def test_solution_does_not_excuse_a_later_gradient():
-    solved = r"Then \[ \nabla L(w) = 2 X^T (Xw - y). \] Setting it to zero, \[ w = (X^T X)^{-1} X^T y. \]"
+    solved = r"Then \[ \nabla L(w) = 2 X^T (Xw - y). \] Setting it to zero, "
+    solved += r"\[ w = (X^T X)^{-1} X^T y. \]"
     later = r" Recall that \[ \nabla L(w) = -2 X^T (y - Xw) = %s. \]"
     assert verdicts(LOSS + solved + later % "2 X^T X w - 2 X^T y") == "pppp"
     assert verdicts(LOSS + solved + later % "2 X^T y - 2 X^T X w") == "pppr"
@@ -89,7 +91,8 @@ def test_condition_one_factor_from_a_truism_is_no_slip():
 
 
 def test_sign_inside_a_covariance_is_blamed():
-    text = r"\begin{align} P &= \mathrm{Cov}(x - K C x - K v) \\ &= \mathrm{Cov}((I %s K C) x - K v) \end{align}"
+    text = r"\begin{align} P &= \mathrm{Cov}(x - K C x - K v) \\ "
+    text += r"&= \mathrm{Cov}((I %s K C) x - K v) \end{align}"
     assert verdicts(text % "-") == "gp"
     assert verdicts(text % "+") == "gr"
 

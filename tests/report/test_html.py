@@ -59,8 +59,8 @@ def seen(page):
         pytest.skip("needs Chromium on the PATH")
     read = page.with_name("read.html")
     read.write_text(page.read_text("utf-8") + READER, "utf-8")
-    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom
-        --disable-background-networking --disable-component-update""".split()
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--dump-dom", "--disable-background-networking", "--disable-component-update"]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [BROWSER, *flags, f"--user-data-dir={page.parent / 'profile'}", read.as_uri()]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
