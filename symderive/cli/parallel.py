@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from symderive.api.reviewing import review_document
 from symderive.documents.passages import Document, Formula
 from symderive.errors import SymderiveError
+from symderive.judge.judge import forget
 from symderive.report.steps import Report
 
 # Tokens of mathematics below which starting processes costs more than it saves.
@@ -91,6 +92,8 @@ def _review(document: Document) -> Report:
         return review_document(document)
     finally:
         signal.signal(signal.SIGINT, _note)
+        # Files seldom share a claim, and what is remembered would only fill memory.
+        forget()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from symderive.documents.links import Link
 from symderive.documents.lookahead import Lookahead
 from symderive.documents.reshaping import reshaped
 from symderive.documents.slips import ARITHMETIC, slip_of
-from symderive.documents.trial import Answer, examine, taught
+from symderive.documents.trial import Answer, examine, mended, taught
 from symderive.judge.verdicts import Judgement, Verdict
 
 
@@ -32,9 +32,9 @@ class Bench(NamedTuple):
         second = examine(self.known, question._replace(later=tuple(later.items())), refute=refute)
         if second.accepted:
             return second
-        if slip_of(answer := taught(answer)) in ARITHMETIC:
+        if slip_of(answer := mended(answer)) in ARITHMETIC:
             return answer
-        second = taught(second)
+        second = mended(second)
         return second if slip_of(second) in ARITHMETIC else answer
 
     def settle(self, link: Link, answer: Answer, *, solving: bool = False) -> Answer:
@@ -44,13 +44,17 @@ class Bench(NamedTuple):
         if not answer.is_false:
             return answer
         if link.slot.order == "claim":
-            return taught(answer, anyway=True)
+            return taught(answer)
         if excuse := excuse_for(link, answer):
             return answer.withheld(excuse)
+        answer = mended(answer)
+        doubt = doubt_about(self.known, link, answer, solving=solving)
+        if doubt := doubt or self._under_former(link, answer):
+            return answer.withheld(doubt)
+        # A missing condition may come to light only now, and has doubts of its own.
         answer = taught(answer)
         doubt = doubt_about(self.known, link, answer, solving=solving)
-        doubt = doubt or self._under_former(link, answer)
-        return answer.withheld(doubt) if doubt else taught(answer, anyway=True)
+        return answer.withheld(doubt) if doubt else answer
 
     def misshapen(self, link: Link, answer: Answer) -> Answer | None:
         failure = answer.failure

@@ -57,5 +57,5 @@ def _slip(setting: Setting, variable: Symbol) -> Answer | None:
     mended = judgement.changed(
         reason=f"{judgement.reason}: {reason}", repair=repair.changed(term=repair.term.body)
     )
-    answer = Answer(mended, setting)
+    answer = Answer(mended, setting, final=True)
     return answer if slip_of(answer) in ("sign", "number") else None

@@ -10,6 +10,7 @@ from symderive.documents.moments import is_moment, randoms_of
 from symderive.latex.readings import Reading
 from symderive.latex.spaces import read_size
 from symderive.terms import (
+    Call,
     Context,
     Definition,
     Derivative,
@@ -241,14 +242,14 @@ def _constraining(
     definitions: Sequence[Definition],
     own: Sequence[Term],
 ) -> list[tuple[Hypothesis, Equation]]:
-    """Drop the claim itself, and each equation that a symbol found nowhere else could satisfy."""
+    """Drop the claim itself, and each equation that something found nowhere else could satisfy."""
     same = (claim, Equation(claim.right, claim.left), *previous)
     kept = {
-        pair: free_of_definitions(pair[1].values, definitions)
+        pair: _unknowns(pair[1].values, definitions)
         for pair in equations
         if pair[1] not in same
     }
-    needed = free_of_definitions(own, definitions)
+    needed = _unknowns(own, definitions)
     while True:
         loose = [
             pair
@@ -258,6 +259,15 @@ def _constraining(
         if not loose:
             return list(kept)
         del kept[loose[0]]
+
+
+def _unknowns(terms: Sequence[Term], definitions: Sequence[Definition]) -> frozenset[str]:
+    """The undefined symbols, and the functions that have no formula."""
+    names = reach(terms, definitions)
+    values = (*terms, *(one.value for one in definitions if one.symbol.name in names))
+    calls = (part for term in values for part in subterms(term) if isinstance(part, Call))
+    functions = {call.name for call in calls if call.body is None}
+    return free_of_definitions(terms, definitions) | functions
 
 
 def fact_of(

@@ -30,7 +30,7 @@ from symderive.documents.trees import (
     mentions,
     names_of,
 )
-from symderive.documents.trial import Answer, taught
+from symderive.documents.trial import Answer, mended, taught
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import head_of, name_of
 from symderive.latex.reader import read
@@ -145,7 +145,7 @@ def _naming(bench: Bench, link: Link) -> Decision:
     is_derived = cues.stance == "asserted" or link.chained or cues.rearranging
     if cues.stance in NOT_CLAIMED or not is_derived or sides_of(answer.setting).lonely:
         return definition
-    if answer.is_false and not slip_of(answer := taught(answer)):
+    if answer.is_false and not slip_of(answer := mended(answer)):
         answer = answer.withheld(f"it differs from what {name} was above, and may replace that")
     elif old and is_variant(old.nodes[1], right):
         return definition
@@ -178,17 +178,17 @@ def _lone(bench: Bench, link: Link) -> Decision:
     if not is_computed and (is_apart or (sides.lonely and not is_closed and not is_worked)):
         # Terms that cancel may hold symbols that the other side lacks.
         may_cancel = sides.right and (is_worked or stance == "asserted") and not is_apart
-        if not may_cancel or slip_of(answer := taught(answer)) not in ARITHMETIC:
+        if not may_cancel or slip_of(answer := mended(answer)) not in ARITHMETIC:
             return condition
     if not answer.is_false:
         is_value = is_literal(right) and not is_computed and not is_closed
         return condition if is_value else Decision(answer, IDENTITY)
     if not is_computed and _is_to_be_solved(link, answer):
         return condition
-    slip = slip_of(answer := taught(answer))
+    slip = slip_of(answer := mended(answer))
     is_shown = is_closed and (slip or link.slot.statement.opener)
     is_value = is_literal(right) and bool(sides.left) and not (is_computed or is_shown)
-    if is_value and slip not in ARITHMETIC and answer.judgement.verdict == Verdict.REFUTED:
+    if is_value and slip not in ARITHMETIC and taught(answer).judgement.verdict == Verdict.REFUTED:
         return condition
     is_asserted = stance == "asserted" or (display and link.cues.unannounced)
     if not (is_asserted or is_computed) and (is_property(answer) or is_variant(left, right)):
@@ -217,7 +217,7 @@ def _slipped_identity(bench: Bench, link: Link) -> Decision | None:
     if names_of(left).keys() != names_of(right).keys():
         return None
     answer = bench.ask(link)
-    if not answer.is_false or is_property(answer) or not slip_of(answer := taught(answer)):
+    if not answer.is_false or is_property(answer) or not slip_of(answer := mended(answer)):
         return None
     if is_mended_to_nothing(answer):
         return None

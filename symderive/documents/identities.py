@@ -10,7 +10,7 @@ from symderive.documents.knowledge import Knowledge
 from symderive.documents.links import UNCLEAR, Decision, Line, Link, given
 from symderive.documents.slips import ARITHMETIC, is_property, is_variant, slip_of
 from symderive.documents.trees import is_literal, is_zero, names_of
-from symderive.documents.trial import Answer, examine, taught
+from symderive.documents.trial import Answer, examine, mended, taught
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import name_of
 from symderive.latex.tree import Node
@@ -56,7 +56,7 @@ def _may_be_condition(link: Link, answer: Answer, line: Line) -> bool:
     is_repeated = link.slot is not line.slot and not link.slot.statement.sides[0].is_missing
     if is_repeated and is_variant(left, right):
         return not line.is_worked
-    slip = slip_of(answer := taught(answer))
+    slip = slip_of(answer := mended(answer))
     if slip in ARITHMETIC:
         return False
     assert answer.setting is not None
@@ -66,7 +66,7 @@ def _may_be_condition(link: Link, answer: Answer, line: Line) -> bool:
         return True
     is_value = is_literal(right) and bool(sides_of(answer.setting).left)
     is_plain = name_of(left) is not None and name_of(right) is not None
-    return is_plain or (is_value and answer.judgement.verdict == Verdict.REFUTED)
+    return is_plain or (is_value and taught(answer).judgement.verdict == Verdict.REFUTED)
 
 
 def _is_new_name(known: Knowledge, left: Node, right: Node, line: Line) -> bool:
@@ -89,7 +89,7 @@ def resuming(bench: Bench, link: Link) -> Decision | None:
     answer = bench.ask(link, refute=is_claimed)
     if answer.accepted:
         return Decision(answer, _REPEATED)
-    slip = slip_of(answer := taught(answer))
+    slip = slip_of(answer := mended(answer))
     is_derived = link.cues.stance == "asserted" or link.cues.rearranging
     if slip == "sign" or (slip and is_derived):
         answer = bench.settle(link, answer)

@@ -12,7 +12,7 @@ from symderive.documents.learning import function_named
 from symderive.documents.links import IDENTITY, Decision, Effect, Line, Link
 from symderive.documents.slips import ARITHMETIC, is_variant, slip_of
 from symderive.documents.trees import is_derivative, mentions, names_of, unstarred
-from symderive.documents.trial import Answer, taught
+from symderive.documents.trial import Answer, mended, taught
 from symderive.judge.judge import is_proved
 from symderive.judge.verdicts import Verdict
 from symderive.latex.names import name_of
@@ -62,7 +62,7 @@ def solving(bench: Bench, link: Link, line: Line | None, zeros: Sequence[Pair]) 
         return Decision(wrong, _STEP) if wrong else None
     is_pointed = bool(link.slot.statement.opener) or link.slot.order == "claim"
     near = [
-        (question, taught(answer))
+        (question, mended(answer))
         for question, answer in zip(questions, answers, strict=True)
         if is_pointed or (_keeps_symbols(answer) and not _is_sibling(link, question))
     ]
@@ -133,11 +133,11 @@ def _doubt(link: Link, answer: Answer, zeros: Sequence[Pair]) -> str:
     is_unsure = len(zeros) > 1 or any(is_derivative(value) for value, _ in zeros)
     if is_unsure and slip_of(answer) not in ARITHMETIC:
         return "it is not plain which derivative is set to zero, and it follows from none"
-    is_refuted = answer.judgement.verdict == Verdict.REFUTED
-    if is_refuted and name_of(link.pair[0]) and context.premises:
+    if name_of(link.pair[0]) and context.premises:
         *others, before = context.premises
         apart = [one for one in others if not is_proved(before, context.changed(premises=(one,)))]
-        if is_proved(before, context.changed(premises=(*apart, claim))):
+        is_solution = is_proved(before, context.changed(premises=(*apart, claim)))
+        if is_solution and taught(answer).judgement.verdict == Verdict.REFUTED:
             return "it solves the equation before, but is not its only solution"
     return ""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ from symderive.documents.contexts import Setting, binds, sides_of
 from symderive.documents.gathering import Question, gather, read_near, setting_for
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.moments import is_moment
-from symderive.judge.judge import is_proved, judge
+from symderive.judge.judge import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.latex.readings import Failure
-from symderive.terms import Context, Term, subterms
+from symderive.terms import Context, Equation, Term, subterms
 
 ACCEPTED = (Verdict.PROVED, Verdict.TESTED)
 FALSE = (Verdict.REFUTED, Verdict.CONDITIONAL)
@@ -24,7 +24,8 @@ _MILDEST_FIRST = (*ACCEPTED, Verdict.UNCHECKED, Verdict.CONDITIONAL, *ALARMS)
 class Answer(NamedTuple):
     """`gap` says why the context may lack something that the text states.
 
-    `rivals` are the settings in another layout, in which the step is false too.
+    `rivals` are the settings in another layout, in which the step is false too. A `final`
+    judgement is not of the setting's own claim, and so cannot be made again.
     """
 
     judgement: Judgement
@@ -32,6 +33,7 @@ class Answer(NamedTuple):
     failure: Failure | None = None
     gap: str = ""
     rivals: tuple[Setting, ...] = ()
+    final: bool = False
 
     @property
     def accepted(self) -> bool:
@@ -50,7 +52,7 @@ def unchecked(reason: str) -> Answer:
 
 
 def examine(known: Knowledge, question: Question, *, refute: bool = True) -> Answer:
-    """Without `refute`, only a proof is sought. A false step has no repair until it is `taught`."""
+    """Without `refute`, only a proof is sought. A false step has no repair until it is `mended`."""
     scope, alone = read_near(known, question)
     if isinstance(alone, Failure):
         return unchecked(alone.reason)._replace(failure=alone)
@@ -66,20 +68,29 @@ def examine(known: Knowledge, question: Question, *, refute: bool = True) -> Ans
     return _judged(known, settings)._replace(gap=gap)
 
 
-def taught(answer: Answer, *, anyway: bool = False) -> Answer:
-    """A false step with its repair or its missing condition, which take long to find.
+def mended(answer: Answer) -> Answer:
+    """A false step with its repair, which shows how near it is to a true one.
 
-    They are not sought if each side has symbols that nothing ties to the other, unless `anyway`.
+    None is sought if each side has symbols that nothing ties to the other.
     """
-    if answer.setting is None or not answer.is_false or answer.judgement.repair:
+    setting = answer.setting
+    if setting is None or (not setting.full.premises and sides_of(setting).are_apart):
         return answer
-    if not (anyway or answer.setting.full.premises) and sides_of(answer.setting).are_apart:
+    return _mildest(answer, judge_and_mend)
+
+
+def taught(answer: Answer) -> Answer:
+    """A false step with all that an alarm shows, which takes long to find."""
+    return _mildest(answer, judge)
+
+
+def _mildest(answer: Answer, judging: Callable[[Equation, Context], Judgement]) -> Answer:
+    if answer.setting is None or answer.final or not answer.is_false:
         return answer
-    answers = [
-        answer._replace(judgement=judge(setting.claim, setting.full), setting=setting, rivals=())
-        for setting in (answer.setting, *answer.rivals)
-    ]
-    return min(answers, key=lambda one: (_mildness(one), not one.judgement.repair))
+    settings = (answer.setting, *answer.rivals)
+    answers = [answer._replace(judgement=judging(s.claim, s.full), setting=s) for s in settings]
+    best = min(answers, key=lambda one: (_mildness(one), not one.judgement.repair))
+    return best._replace(rivals=tuple(s for s in settings if s is not best.setting))
 
 
 def _depends_on_meaning(terms: Sequence[Term]) -> bool:

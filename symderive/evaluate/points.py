@@ -18,7 +18,7 @@ from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution, Solver
 from symderive.evaluate.systems import is_met
 from symderive.evaluate.values import PRECISION
-from symderive.terms import Context, Property, Term, Unsupported, unfold
+from symderive.terms import Context, Property, Term, Unsupported, unfolding
 
 Result = TypeVar("Result")
 
@@ -109,7 +109,7 @@ class Point:
 
     def __init__(self, scope: Scope, context: Context) -> None:
         self._scope = scope
-        self._definitions = context.definitions
+        self._unfolded = unfolding(context.definitions)
         self.sizes = dict(scope.sizes)
 
     def floats(self, term: Term) -> list[list[float]]:
@@ -117,7 +117,7 @@ class Point:
         self._scope.draws.budget.left = _SAMPLE_WORK
         try:
             with ctx.workprec(PRECISION):
-                value = self._scope.value(unfold(term, self._definitions))
+                value = self._scope.value(self._unfolded(term))
         except Undefined as undefined:
             raise Unsupported(undefined.reason) from None
         return [[float(entry) for entry in row] for row in value.tolist()]

@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from symderive.errors import SymderiveError
 from symderive.evaluate.outcomes import Agreement, Counterexample
-from symderive.judge.inquiry import REMEMBERED, Inquiry, inquiry_into
+from symderive.judge.inquiry import REMEMBERED, inquiry_into
 from symderive.judge.miniature import evaluated
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Equation, ShapeError
+from symderive.terms import Context, Equation, Fact, ShapeError
 
 NO_CONTEXT = Context()
 
 
 def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
     """Without `teach`, a false step is only refuted: no conditions, repair or small numbers."""
+    return _guarded(lambda: (_taught if teach else _judgement)(claim, relevant(claim, context)))
+
+
+def judge_and_mend(claim: Equation, context: Context) -> Judgement:
+    """A false step gets its repair, if there is one, and nothing else that takes long."""
+    return _guarded(lambda: _mended(claim, relevant(claim, context)))
+
+
+def _guarded(work: Callable[[], Judgement]) -> Judgement:
     try:
-        return _judgement(claim, relevant(claim, context), teach)
+        return work()
     except ShapeError as error:
         return Judgement(Verdict.ILL_SHAPED, str(error))
     except SymderiveError as error:
@@ -40,22 +50,20 @@ def judgements_made() -> int:
 
 
 def forget() -> None:
-    inquiry_into.cache_clear()
-    _judgement.cache_clear()
+    for remembering in (inquiry_into, _judgement, _mended, _taught):
+        remembering.cache_clear()
 
 
 @lru_cache(REMEMBERED)
-def _judgement(claim: Equation, context: Context, teach: bool) -> Judgement:
+def _judgement(claim: Equation, context: Context) -> Judgement:
     inquiry = inquiry_into(claim, context)
     if inquiry.by_proof:
         return inquiry.by_proof
     outcome = inquiry.first_look
-    if teach or not isinstance(outcome, Counterexample):
-        outcome = evaluated(claim, context, shrink=teach)
-    if isinstance(inquiry.first_look, Counterexample) and not isinstance(outcome, Counterexample):
-        outcome = inquiry.first_look
+    if not isinstance(outcome, Counterexample):
+        outcome = evaluated(claim, context, shrink=False)
     if isinstance(outcome, Counterexample):
-        return _taught(inquiry, outcome) if teach else _refuted(context, outcome)
+        return _refuted(context, outcome)
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
         reason = f"both sides agree at {outcome.points} points, but {unproved}"
@@ -68,22 +76,40 @@ def _refuted(context: Context, counterexample: Counterexample) -> Judgement:
     return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
 
 
-def _taught(inquiry: Inquiry, counterexample: Counterexample) -> Judgement:
+@lru_cache(REMEMBERED)
+def _taught(claim: Equation, context: Context) -> Judgement:
+    if _judgement(claim, context).verdict != Verdict.REFUTED:
+        return _judgement(claim, context)
     # Loaded only for a false step: most documents have none, and start-up is most of their time.
     from symderive.judge.conditions import missing_conditions
-    from symderive.judge.repairs import remainder, repair
+    from symderive.judge.repairs import remainder
 
-    claim, context = inquiry.claim, inquiry.context
-    judgement = _refuted(context, counterexample)
-    if mended := repair(claim, context):
-        judgement = judgement.changed(repair=mended[0], reason=mended[1])
-    else:
-        judgement = judgement.changed(remainder=remainder(claim, context))
+    judgement = _mended(claim, context)
+    if isinstance(small := evaluated(claim, context), Counterexample):
+        judgement = judgement.changed(counterexample=small)
+    if judgement.repair:
+        return judgement
+    judgement = judgement.changed(remainder=remainder(claim, context))
+    return _under(judgement, missing_conditions(inquiry_into(claim, context), 2))
+
+
+@lru_cache(REMEMBERED)
+def _mended(claim: Equation, context: Context) -> Judgement:
+    from symderive.judge.conditions import missing_conditions
+    from symderive.judge.repairs import repair
+
+    judgement = _judgement(claim, context)
+    found = repair(claim, context) if judgement.verdict == Verdict.REFUTED else None
+    if found is None:
+        return judgement
     # One edit explains a step better than two unstated properties do.
-    if needs := missing_conditions(inquiry, 1 if mended else 2):
-        reason = "true only under a condition that the text does not state"
-        mend = judgement.repair and judgement.repair.changed(unique=False)
-        return judgement.changed(
-            verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=mend
-        )
-    return judgement
+    needs = missing_conditions(inquiry_into(claim, context), 1)
+    return _under(judgement.changed(repair=found[0], reason=found[1]), needs)
+
+
+def _under(judgement: Judgement, needs: tuple[Fact, ...]) -> Judgement:
+    if not needs:
+        return judgement
+    reason = "true only under a condition that the text does not state"
+    repair = judgement.repair and judgement.repair.changed(unique=False)
+    return judgement.changed(verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=repair)

@@ -23,7 +23,7 @@ from symderive.search.congruence import Congruence
 from symderive.search.rewriting import Reduction, Rewriter, Zero, negated
 from symderive.terms import Unsupported
 
-_QUICK_WORK, _DEEP_WORK = 10_000, 40_000
+_QUICK_WORK, _DEEP_WORK, _BLIND_WORK = 10_000, 40_000, 4_000
 _MOST_DENOMINATORS = 12
 _MOST_RULES = 60
 _LONGEST_OVERLAP = 12
@@ -51,7 +51,7 @@ class Prover:
         return self._attempt(lambda: self._vanishing(self.theory.goal, 0), _QUICK_WORK)
 
     def deeply(self, hopeful: bool = True) -> Proved | None:
-        return self._attempt(self._complete, _DEEP_WORK if hopeful else _QUICK_WORK)
+        return self._attempt(self._complete, _DEEP_WORK if hopeful else _BLIND_WORK)
 
     def plainest(self, poly: Poly) -> Poly:
         """The poly with the laws applied, if that does not lengthen it."""

@@ -56,6 +56,7 @@ from symderive.terms.substitute import (
     move_indices,
     rename,
     unfold,
+    unfolding,
     varied_symbol,
 )
 from symderive.terms.walk import (
@@ -81,5 +82,5 @@ __all__ = [
     "Zero", "add", "bind", "children", "factors_of", "free_indices", "free_names", "free_symbols",
     "fresh_index", "holds", "instance", "map_children", "move_indices", "number", "product",
     "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold",
-    "varied_symbol",
+    "unfolding", "varied_symbol",
 ]  # fmt: skip

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from symderive.errors import SymderiveError
@@ -100,10 +100,15 @@ def unfold(term: Term, definitions: Iterable[Definition] = ()) -> Term:
 
     A derivative by a defined symbol holds that symbol free, and takes its value afterwards.
     """
+    return unfolding(definitions)(term) if definitions or holds(term, Call) else term
+
+
+def unfolding(definitions: Iterable[Definition]) -> Callable[[Term], Term]:
+    """`unfold` for many terms, in whose results equal parts are one object."""
     table: dict[str, list[Definition]] = {}
     for definition in definitions:
         table.setdefault(definition.symbol.name, []).append(definition)
-    return _Unfolding(table).of(term) if table or holds(term, Call) else term
+    return _Unfolding(table).of
 
 
 class _Unfolding:
