@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symderive.documents.constants import up_to_constant
-from symderive.documents.doubts import doubt_about, excuse_for, excuse_for_shapes
+from symderive.documents.doubts import doubt_about, excuse_for, excuse_for_shapes, may_be_reused
 from symderive.documents.gathering import Question
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.links import Link
@@ -63,6 +63,8 @@ class Bench(NamedTuple):
         if link.slot.order != "claim" and (excuse := excuse_for_shapes(self.known, link)):
             return answer.withheld(f"{failure.reason}, {excuse}")
         repair = reshaped(self.known, Question(*link.pair))
+        if not (repair or link.slot.order == "claim") and may_be_reused(self.known, link, failure):
+            return answer.withheld(f"{failure.reason}, unless a letter has changed its meaning")
         judgement = Judgement(Verdict.ILL_SHAPED, failure.reason, repair=repair)
         return answer._replace(judgement=judgement)
 

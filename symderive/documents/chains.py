@@ -98,7 +98,8 @@ class Chains:
         if before is None or not statement.relations:
             return None
         if first.is_missing:
-            return before
+            # In "of rank $= 2$" the left side is a word.
+            return before if slot.display or cues.bare or cues.inside else None
         if first.node != before.head.node or not _may_repeat(before, slot):
             return None
         if slot.formula == before.slot.formula:

@@ -245,9 +245,7 @@ def _constraining(
     """Drop the claim itself, and each equation that something found nowhere else could satisfy."""
     same = (claim, Equation(claim.right, claim.left), *previous)
     kept = {
-        pair: _unknowns(pair[1].values, definitions)
-        for pair in equations
-        if pair[1] not in same
+        pair: _unknowns(pair[1].values, definitions) for pair in equations if pair[1] not in same
     }
     needed = _unknowns(own, definitions)
     while True:

@@ -13,8 +13,9 @@ from symderive.documents.trees import applications, mentions, names_of, unstarre
 from symderive.documents.trial import Answer, dependent_pairs
 from symderive.judge.judge import is_proved
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.latex.names import head_of, name_of, stem
+from symderive.latex.names import head_of, name_of, stem, template_of
 from symderive.latex.printer import latex
+from symderive.latex.readings import Failure
 from symderive.terms import (
     Apply,
     Call,
@@ -29,6 +30,8 @@ from symderive.terms import (
 
 _FORCE = "add `symderive: claim` to judge it as written"
 _PIECEWISE = ("abs", "sign", "sqrt", "relu")
+# For how many sentences a declaration is surely still meant.
+_FRESH = 3
 
 
 def excuse_for(link: Link, answer: Answer) -> str:
@@ -68,6 +71,19 @@ def excuse_for_shapes(known: Knowledge, link: Link) -> str:
         if letter in known.definitions or letter in known.clouded or known.premises_about([letter]):
             return f"unless what the text says of {letter} makes the sizes equal"
     return ""
+
+
+def may_be_reused(known: Knowledge, link: Link, failure: Failure) -> bool:
+    """Whether a clash rests on words such as "the vector", or is inline and far from its cause."""
+    is_vague, display = "?" in failure.reason, link.slot.display
+    if display and not is_vague:
+        return False
+    names = names_of(*link.pair).items()
+    keys = {key for name, node in names for key in (name, head_of(name), template_of(node))}
+    places = [known.declared[key][1] for key in keys if key in known.declared]
+    ages = [known.place.sentence - place.sentence for place in places]
+    is_claimed = display or link.cues.stance == "asserted"
+    return (is_vague and not is_claimed) or max(ages, default=0) > _FRESH
 
 
 def doubt_about(known: Knowledge, link: Link, answer: Answer, *, solving: bool) -> str:

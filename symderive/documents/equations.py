@@ -113,6 +113,7 @@ def _unless_proved(bench: Bench, link: Link, decision: Decision, attempt: bool) 
         return decision
     declared = bench.known.declared.get(name_of(link.pair[0]) or "")
     is_reused = declared is not None and declared[1].paragraph != bench.known.place.paragraph
+    is_reused |= function_named(link.pair[0]) in bench.known.definitions
     if is_reused and not isinstance(read(bench.known.scope, link.pair[1:]), Failure):
         return decision
     return Decision(wrong, decision.reading)
@@ -125,6 +126,8 @@ def _naming(bench: Bench, link: Link) -> Decision:
     name = name_of(left) or function_named(left) or ""
     if name in names_of(right):
         return _unless_proved(bench, link, given("an update rule"), display)
+    if function_named(left) and is_zero(right) and cues.stance != "defined":
+        return _unless_proved(bench, link, given("a condition"), display)
     is_model = cues.modelling and name_of(left) is not None and not link.chained
     definition = given("a model", "model") if is_model else given("a definition", "definition")
     old = known.definitions.get(name)

@@ -12,7 +12,9 @@ from symderive.documents.outline import Slot, Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at, word_at
 from symderive.documents.trees import is_zero, subjects_of
 from symderive.latex.names import is_capital
+from symderive.latex.spaces import read_size
 from symderive.latex.tree import Node
+from symderive.terms import Shape
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")
 _ADVERBS = english.words("also all both again still now always then thus therefore must will to")
@@ -122,6 +124,8 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
                 opening = place if following in english.COPULAS else opening
                 continue
             found, after = _attribute(words, place + 1, subjects, word)
+            if text_at(words, place - 1) in english.KINDS["matrix"]:
+                found = [_as_square(one) for one in found]
             if after == place + 1:
                 return
             yield from found
@@ -138,6 +142,13 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
             place, copular = end, False
         else:
             return
+
+
+def _as_square(declaration: Declaration) -> Declaration:
+    """A matrix "of dimension $n$" has no length."""
+    kind, subject, _, size = declaration
+    side = read_size(size) if kind == "length" and size else None
+    return Declaration("shape", subject, Shape(side, side)) if side else declaration
 
 
 def _opens_description(words: Sequence[Word], place: int) -> bool:

@@ -113,7 +113,7 @@ class _Search:
         """Start again whenever what was taken for a label turns out to be an index."""
         while True:
             at = Attempt(RULES, self.scope, self.clues, self.indexing, answers)
-            known = len(self.indexing.families) + len(self.indexing.letters)
+            known = len(self.indexing.families | self.indexing.letters)
             outcome: Reading | Unreadable
             try:
                 values: list[Value] = []

@@ -101,3 +101,28 @@ def test_error_function_may_be_called_e():
     text = r"Let \[ E(w) = \|Xw - y\|^2. \] Then \[ \nabla E(w) = 2 X^T (Xw %s y). \]"
     assert verdicts(text % "-") == "gp"
     assert verdicts(text % "+") == "gr"
+
+
+QUIET = {
+    "value at zero": r"We have \[ U(0) = 52/48. \]",
+    "word as left side": r"Then \[ a - a = 0. \] It has rank $= 2$.",
+    "star": r"Let $A \in \mathbb{R}^{l \times n}$, $B \in \mathbb{R}^{p \times n}$. Then "
+            r"\[ Z = A * B = C. \]",
+    "reused letter": r"Here $b$ is a vector and $c$ is a scalar. It is long. "
+                     r"Restrictions like $b + b = 4 c$ are allowed.",
+    "matrix of a dimension": r"Here $J$ is a matrix of dimension $T$. "
+                             r"Then \[ J + u u^T = J + u u^T. \]",
+    "labelled identity": r"Take $J$ to be an identity matrix. Then "
+                         r"\[ J_{\mathrm{sym}} = \begin{bmatrix} 1 & 1 \end{bmatrix}. \]",
+    "root of a function": r"We seek the root of $U(t) = 0$. We have \[ U(1) = 52/48. \]",
+    "redefined function": r"\[ f(x) = \begin{bmatrix} x \\ 1 \end{bmatrix} \] Or else "
+                          r"\[ f(x) = \begin{bmatrix} x \\ 1 \\ 0 \end{bmatrix} \]",
+    "endless sum": r"Let $S = \sum_{i>0} f_i$. Then \[ \sum_{i=0}^N f_i = f_0 + S. \]",
+    "index that is also a matrix": r"\[ i = \begin{bmatrix} i_{a} & 0 \\ 0 & i_{b} \end{bmatrix} "
+                                   r"= \sum_{i=1}^n m_i A \]",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("text", QUIET.values(), ids=QUIET)
+def test_habit_of_real_documents_is_no_alarm(text):
+    assert set(verdicts(text)).isdisjoint("rcs")

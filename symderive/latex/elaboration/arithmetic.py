@@ -99,7 +99,9 @@ def divided(at: Attempt, top: Value, bottom: Value) -> Value:
         raise Misfit("cannot divide {} by {}", top, bottom, excusable=top.shape.is_scalar)
     if not top.shape.is_scalar:
         at.same_shape(top, bottom, "cannot divide {} by {}")
-    at.cost += 0 if is_entrywise else 1
+    if not is_entrywise:
+        at.cost += 1
+        at.presume("a division by a vector is taken entry by entry")
     return Value(term, bottom.shape)
 
 

@@ -171,6 +171,8 @@ def summed(
         if letter in at.counted and lower is None:
             raise outside(f"a sum over the values of {letter}", operator)
         at.unlimited.append(index)
+        if lower is not None:
+            at.doubt(f"the sum over {letter} does not say where it ends")
     term = body.term
     if not is_sum and not body.shape.is_scalar:
         raise Misfit("a product over an index is read for scalars, not {}", body, excusable=True)

@@ -64,6 +64,10 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
     if definitions_of(at, head) is not None:
         # p(1 - p) is no call, even where p(x) is a density.
         return is_lone or inside.kind == "list" or not _holds(inside, name)
+    if inside.kind == "number" and bracket.text == "(":
+        # Nobody multiplies by (0), but m(3) may be a number put in for x.
+        options = {_CALL: 0.0, _PRODUCT: 0.7}
+        return inside.text == "0" or at.choose(head, "call", options) == _CALL
     is_array = shape is not None and not shape.is_scalar
     if inside.kind == "list":
         return not is_array or not any(item.kind == "dots" for item in inside.parts)

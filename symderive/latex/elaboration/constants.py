@@ -15,7 +15,7 @@ from symderive.latex.elaboration.attempt import (
 )
 from symderive.latex.elaboration.guessing import declared_shape, shows_array
 from symderive.latex.elaboration.positions import entry_of, position_of, split_slots
-from symderive.latex.names import is_bold, is_position, letter_in, template_of, unscripted
+from symderive.latex.names import is_bold, is_position, letter_in, stem, template_of, unscripted
 from symderive.latex.spaces import read_size, read_space
 from symderive.latex.tree import Node, Unreadable
 from symderive.latex.vocabulary import INDEX_LETTERS
@@ -59,6 +59,15 @@ def constant_of(at: Attempt, node: Node, name: str, wanted: str) -> Value | None
     if meaning is None or base.parts:
         return None
     script = node.parts[1] if node.parts else None
+    if (
+        stated
+        and name not in scope.meanings
+        and script
+        and stem(script.text)[:2].isalpha()
+        and stem(script.text)[1:]
+    ):
+        # J may be the identity, and J_sym something else.
+        return None
     declared = scope.shapes.get(name)
     is_digit = base.text.rstrip("}")[-1] in "01"
     if not (stated or is_digit) and (name in scope.defined or base.text in scope.defined):

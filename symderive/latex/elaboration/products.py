@@ -39,6 +39,15 @@ def product_of(at: Attempt, node: Node, wanted: str) -> Value:
         return at.value(slashed, wanted)
     if any(isinstance(item, Node) and item.kind == "dots" for item in items):
         return _with_dots(at, node, items)
+    try:
+        return _multiplied_out(at, items, wanted)
+    except Misfit as misfit:
+        # A star may be a convolution, or a product of columns.
+        misfit.excusable |= "ast" in items
+        raise
+
+
+def _multiplied_out(at: Attempt, items: Sequence[Item], wanted: str) -> Value:
     stack = _Stack(at)
     place = 0
     while place < len(items):

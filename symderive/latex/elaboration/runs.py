@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from symderive.latex.elaboration.attempt import Attempt, Value
+from symderive.latex.elaboration.attempt import Attempt, Misfit, Value
 from symderive.latex.elaboration.clues import letters_in
 from symderive.latex.elaboration.positions import split_slots
 from symderive.latex.spaces import read_size
@@ -100,7 +100,11 @@ def over(at: Attempt, run: Run, read: Callable[[Node], Value]) -> tuple[Index, V
     if run.last is not None:
         count = run.last.plus(1 - run.first)
         at.written_sizes.append(count)
-        at.same(
-            index.size, count, f"the dots stand for {count} items, which does not fit {{}}", value
-        )
+        complaint = f"the dots stand for {count} items, which does not fit {{}}"
+        try:
+            at.same(index.size, count, complaint, value)
+        except Misfit as misfit:
+            # The count of a run may differ from one member of a family to the next.
+            misfit.excusable = True
+            raise
     return index, value
