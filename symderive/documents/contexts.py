@@ -41,7 +41,8 @@ class Setting(NamedTuple):
     """A claim under one reading. `lean` lacks the premises that only `full` holds.
 
     `sources` are the hypotheses behind the context, and `assumes` what a proof must list.
-    `unmet` says why the premises had to be left out.
+    `unmet` says why the premises had to be left out. `carried` are the properties that only other
+    sections state, and `lapsed` those of them that only other chapters do.
     """
 
     claim: Equation
@@ -52,6 +53,8 @@ class Setting(NamedTuple):
     assumes: tuple[Equation | str, ...] = ()
     guessed: str = ""
     unmet: str = ""
+    carried: frozenset[Fact] = frozenset()
+    lapsed: frozenset[Fact] = frozenset()
 
 
 def binds(terms: Iterable[Term]) -> bool:
@@ -124,6 +127,7 @@ def setting_of(
     sources += [h for h, fact in facts if free_names(fact.term) <= near]
     assumes: list[Equation | str] = [Equation(*d.values) for d, h in used if h.kind == "model"]
     assumes += [*reading.assumes, *chance.assumes]
+    stated = frozenset(fact for _, fact in facts)
     return Setting(
         claim,
         context(near, (), True),
@@ -132,6 +136,8 @@ def setting_of(
         tuple(sources),
         tuple(assumes),
         chance.guessed,
+        carried=stated - {fact for h, fact in facts if known.is_near(h.place)},
+        lapsed=stated - {fact for h, fact in facts if not known.has_left(h.place)},
     )
 
 

@@ -34,9 +34,12 @@ _MOST_PREMISES = 6
 
 
 class Place(NamedTuple):
+    """`chapter` is the one that encloses the section, and 0 for what may outlast its chapter."""
+
     section: int = 0
     paragraph: int = 0
     sentence: int = 0
+    chapter: int = 0
 
 
 class Hypothesis(NamedTuple):
@@ -95,13 +98,17 @@ class Knowledge:
     def enter(self, level: int, section: int) -> None:
         while self.open[-1][0] >= level:
             self.open.pop()
+        self.place = self.place._replace(section=section, chapter=dict(self.open).get(1, 0))
         self.open.append((level, section))
-        self.place = self.place._replace(section=section)
         self.layout = ""
 
     def is_near(self, place: Place) -> bool:
         """Whether it was said in this section, or at the head of one that encloses it."""
         return any(section == place.section for _, section in self.open)
+
+    def has_left(self, place: Place) -> bool:
+        """Whether it was said deep inside a chapter that has ended."""
+        return place.chapter not in (0, dict(self.open).get(1))
 
     def holds(self, hypothesis: Hypothesis) -> bool:
         if hypothesis.lasts == "sentence":

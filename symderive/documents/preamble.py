@@ -62,7 +62,9 @@ def _declare_index(known: Knowledge, statement: Statement) -> None:
 
 def obey(known: Knowledge, directive: Sentence, *, models: bool = True) -> list[Remark]:
     """Without `models`, every plain equation is a premise."""
+    place, known.place = known.place, known.place._replace(chapter=0)
     understood = declare_sentence(known, directive) > 0
+    known.place = place
     problems = []
     for _, slot in directive.slots():
         statement = slot.statement

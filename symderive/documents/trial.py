@@ -12,8 +12,9 @@ from symderive.documents.knowledge import Knowledge
 from symderive.documents.moments import is_moment
 from symderive.judge.judge import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
+from symderive.latex.printer import sentence
 from symderive.latex.readings import Failure
-from symderive.terms import Context, Equation, Term, subterms
+from symderive.terms import Context, Equation, Fact, Term, subterms
 
 ACCEPTED = (Verdict.PROVED, Verdict.TESTED)
 FALSE = (Verdict.REFUTED, Verdict.CONDITIONAL)
@@ -137,8 +138,25 @@ def dependent_pairs(context: Context) -> list[tuple[str, str]]:
 
 
 def _accepted(judgement: Judgement, setting: Setting) -> Answer:
-    assumes = tuple(dict.fromkeys((*judgement.assumes, *setting.assumes)))
-    return Answer(judgement.changed(assumes=assumes), setting)
+    carried = _needed(setting, setting.carried)
+    assumes = tuple(dict.fromkeys((*judgement.assumes, *setting.assumes, *carried)))
+    answer = Answer(judgement.changed(assumes=assumes), setting)
+    if carried and (lapsed := _needed(setting, setting.lapsed)):
+        said = " and ".join(lapsed)
+        return answer.withheld(
+            f"it holds if {said}, which only an earlier chapter says; restate it"
+        )
+    return answer
+
+
+def _needed(setting: Setting, doubted: frozenset[Fact]) -> list[str]:
+    """Of the doubted properties, as few as the proof can do with."""
+    facts = setting.full.facts
+    for fact in (fact for fact in facts if fact in doubted):
+        others = tuple(other for other in facts if other != fact)
+        if is_proved(setting.claim, setting.full.changed(facts=others)):
+            facts = others
+    return [sentence(fact) for fact in facts if fact in doubted]
 
 
 def _judged(known: Knowledge, settings: list[Setting]) -> Answer:

@@ -126,3 +126,18 @@ QUIET = {
 @pytest.mark.parametrize("text", QUIET.values(), ids=QUIET)
 def test_habit_of_real_documents_is_no_alarm(text):
     assert set(verdicts(text)).isdisjoint("rcs")
+
+
+@pytest.mark.parametrize(
+    ("said", "heading", "verdict"),
+    [
+        ("Here $A$ is symmetric.", "section", "p"),
+        ("Here $A$ is symmetric.", "chapter", "u"),
+        ("% symderive: A symmetric\n", "chapter", "p"),
+    ],
+)
+def test_property_in_prose_ends_with_its_chapter(said, heading, verdict):
+    text = (
+        rf"\chapter{{One}} \section{{Forms}} {said} \{heading}{{Two}} Then \[ (Ax)^T y = x^T A y \]"
+    )
+    assert verdicts(text) == verdict
