@@ -90,11 +90,6 @@ def assume_nonnegative(atoms: Atoms, poly: Poly) -> None:
         atoms.state(magnitude(atoms, poly), poly)
 
 
-def assume_positive(atoms: Atoms, poly: Poly) -> None:
-    signs.assume_nonzero(atoms, poly)
-    assume_nonnegative(atoms, poly)
-
-
 def sign(atoms: Atoms, poly: Poly) -> Poly:
     if not poly:
         return {}

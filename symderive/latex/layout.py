@@ -258,7 +258,7 @@ class _Source:
         try:
             node = parse_pieces(pieces[:-2] if constant else pieces)
         except Unreadable as error:
-            return Side(None, start, end, tokens, str(error), problem_at=error.offset)
+            return Side(None, start, end, tokens, str(error))
         return Side(node, start, end, tokens, constant=constant)
 
 

@@ -22,7 +22,6 @@ class Side(NamedTuple):
     tokens: tuple[Token, ...] = ()
     problem: str = ""
     constant: bool = False
-    problem_at: int | None = None
 
     @property
     def is_missing(self) -> bool:
