@@ -19,7 +19,8 @@ class NormalForms:
     def length(self, size):
         """A range such as 2..n has a letter of its own, which is one more than its length."""
         sizes = dict(self.point.sizes)
-        for letter in size.letters - sizes.keys():
+        # The point may give that letter a value too, but does not tie it to n.
+        for letter in (x for x in size.letters if ".." in x or x not in sizes):
             first, _, last = letter.partition("..")
             sizes[letter] = self._named(last) - self._named(first) + 2
         return size.at(sizes)

@@ -30,5 +30,9 @@ def test_normal_forms_and_laws_keep_their_value_under_numpy():
     assert outcomes(trials.normal_form_trial, 350)["same value"] > 250
 
 
+def test_quotient_summed_over_part_of_a_range_keeps_its_value():
+    assert trials.normal_form_trial(20_900) == "same value"
+
+
 def test_tampered_certificates_are_rejected():
     assert outcomes(trials.tampering_trial, 100) == {"rejected": 100}
