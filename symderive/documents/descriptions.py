@@ -9,10 +9,15 @@ from symderive.documents import vocabulary as english
 from symderive.documents.declarations import Declaration
 from symderive.documents.outline import Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at
+from symderive.documents.qualifiers import is_qualified
 from symderive.documents.trees import subjects_of
 from symderive.latex.names import name_of
 from symderive.latex.tree import Node
 from symderive.terms import Property
+
+# A property that could not be taken at its word still says something.
+_LOADED = english.LOADED | english.PROPERTY_ENDINGS - english.words("columns rows length one unit")
+_DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
 def described_by(
@@ -30,8 +35,8 @@ def described_by(
         text = text.replace(" unit ", " ")
     for subject in subjects:
         yield from _shapes(phrase, said, subject, meaning)
-    facts, unread = ([], text) if relative else _properties(text)
-    loaded = "" if meaning else min(english.LOADED.intersection(unread.split()), default="")
+    facts, unread = ([], text) if relative else _properties(text, text_at(rest, 0))
+    loaded = "" if meaning else min(_LOADED.intersection(unread.split()), default="")
     if "arbitrary" in said:
         loaded = "arbitrary"
     if " possibly negative " in f"{text}{plain(rest)} ":
@@ -40,7 +45,8 @@ def described_by(
     for member in members:
         for denied, value in facts:
             yield Declaration("denied" if denied else "fact", member, value)
-        if " full rank " in text and said.isdisjoint(english.NEGATIONS):
+        lead, is_full, _ = text.partition(" full rank ")
+        if is_full and said.isdisjoint(english.NEGATIONS) and not is_qualified(lead.split(), ()):
             yield Declaration("rank", member)
         yield from _chance(text, said, member)
         if loaded or "the" in said:
@@ -58,9 +64,11 @@ def _meaning(text: str, rest: str) -> str:
     for key, meaning in english.MEANINGS.items():
         if meaning == "ones" and f" {key} " in f"{text}{rest} ":
             return meaning
-        _, found, after = text.partition(f" {key} ")
+        before, found, after = text.partition(f" {key} ")
         if found and english.GENERIC_NOUNS.issuperset(after.split()):
-            return meaning
+            is_altered = meaning == "identity" and is_qualified(before.split(), rest.split()[:1])
+            if not is_altered and english.NEGATIONS.isdisjoint(before.split()):
+                return meaning
     return ""
 
 
@@ -97,7 +105,7 @@ def _shapes(
         yield Declaration("kind", subject, "scalar")
 
 
-def _properties(text: str) -> tuple[list[tuple[bool, Property]], str]:
+def _properties(text: str, following: str) -> tuple[list[tuple[bool, Property]], str]:
     """Each property named, with whether it is denied; and the words that are left."""
     found = []
     if " block " in text or " orthogonal projec" in text:
@@ -113,8 +121,15 @@ def _properties(text: str) -> tuple[list[tuple[bool, Property]], str]:
             continue
         if value in (Property.DIAGONAL, Property.ORTHOGONAL) and part_among(noun):
             continue
-        found.append((not english.NEGATIONS.isdisjoint(before.split()[-3:]), value))
-        text = f"{before} {after}"
+        is_denied = not english.NEGATIONS.isdisjoint(before.split()[-3:])
+        if is_denied or not is_qualified(before.split(), [*after.split(), following]):
+            found.append((is_denied, value))
+            text = f"{before} {after}"
+    if (True, Property.SYMMETRIC) in found:
+        # Definite means symmetric to the kernel.
+        definite = [one for one in found if one[1] in _DEFINITE]
+        found = [one for one in found if one not in definite]
+        text += "definite " * bool(definite)
     nouns = [word for word in text.split() if word not in english.KINDS["matrix"]][-1:]
     is_matrix = " matri" in text or "precision" not in nouns
     if english.SEMIDEFINITE_NOUNS.intersection(nouns) and is_matrix and " cross " not in text:

@@ -10,11 +10,12 @@ from symderive.documents.declarations import Declaration
 from symderive.documents.descriptions import described_by
 from symderive.documents.outline import Slot, Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at, word_at
+from symderive.documents.qualifiers import is_disowned
 from symderive.documents.trees import is_zero, subjects_of
-from symderive.latex.names import is_capital
+from symderive.latex.names import is_capital, name_of
 from symderive.latex.spaces import read_size
 from symderive.latex.tree import Node
-from symderive.terms import Shape
+from symderive.terms import Property, Shape
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")
 _ADVERBS = english.words("also all both again still now always then thus therefore must will to")
@@ -27,6 +28,16 @@ _MOMENTS = {"mean": "mean", "means": "mean", "expectation": "mean", "variance": 
             "rank": "rank", "length": "length", "dimension": "length",
             "size": "length"}  # fmt: skip
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in english.PROPERTIES)
+_PHRASE_ENDS = english.KINDS["matrix"] | english.PROPERTY_ENDINGS
+_SIGNS = (Property.POSITIVE, Property.NONNEGATIVE)
+_HAD = (
+    Property.ORTHONORMAL_COLUMNS,
+    Property.ORTHONORMAL_ROWS,
+    Property.FULL_COLUMN_RANK,
+    Property.FULL_ROW_RANK,
+    Property.UNIT_NORM,
+    Property.BINARY,
+)
 
 
 def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
@@ -37,8 +48,17 @@ def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
             found = _about(words, place, end, subjects)
             if re.search(_IN_QUESTION, plain(words[max(0, place - 6) : end + 4])):
                 found = (one for one in found if one.kind != "fact")
+            elif is_disowned(words, place):
+                found = map(_unasserted, found)
             yield from found
         place = max(end, place + 1)
+
+
+def _unasserted(declaration: Declaration) -> Declaration:
+    """What was said of the symbol serves no proof, and is too unsure to raise an alarm."""
+    if declaration.kind in ("fact", "denied", "rank", "meaning", "independent"):
+        return Declaration("described", declaration.subject, "words")
+    return declaration
 
 
 def _group(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
@@ -73,7 +93,9 @@ def _about(
     is_trailing = subject_of(word_at(words, first - 1)) is not None and not opens
     phrase = () if is_trailing else words[first:start]
     plural = text_at(words, start - 1).endswith("s")
-    yield from described_by(phrase, subjects if plural else subjects[:1])
+    found = described_by(phrase, subjects if plural else subjects[:1])
+    is_alternative = text_at(words, first - 1) == "or" and not opens
+    yield from map(_unasserted, found) if is_alternative else found
     before = text_at(words, start - 1)
     if before == "of" and (axis := text_at(words, start - 2)) in ("columns", "rows"):
         said = [word for word in words[end : end + 4] if word not in ("are", "linearly")]
@@ -210,10 +232,12 @@ def _attribute(
         return [_moment(noun, subject, value) for subject, value in pairs], stop
     if "zero" in texts and "mean" in texts:
         return [Declaration("mean", subject) for subject in subjects], end
-    found = [
-        one for one in described_by(phrase, subjects) if one.kind in ("fact", "denied", "rank")
-    ]
     is_diagonal = "diagonal" in texts or "diagonal" in words[max(0, start - 6) : start]
+    found = [
+        one if _is_of_whole(one, texts, link, is_diagonal) else _unasserted(one)
+        for one in described_by(phrase, subjects, words[end : end + 1])
+        if one.kind in ("fact", "denied", "rank") or one.detail in english.PROPERTY_ENDINGS
+    ]
     if is_diagonal and "positive" in texts and "definite" not in texts:
         return [Declaration("diagonal", s) for s in subjects], end
     if (part := part_among(texts[-1:])) and values and link != "of":
@@ -226,6 +250,18 @@ def _attribute(
     if not found and (loaded := english.LOADED.intersection(texts)) and link not in ("and", ","):
         return [Declaration("described", subject, min(loaded)) for subject in subjects], end
     return found, end if found else start
+
+
+def _is_of_whole(said: Declaration, texts: Sequence[str], link: str, is_diagonal: bool) -> bool:
+    """A matrix "with a symmetric part" is not symmetric; one "with full rank" has that rank."""
+    if said.kind == "rank" or said.detail in _HAD:
+        return True
+    if said.detail in _SIGNS and part_among(texts[-1:]) == "entry":
+        # Said of a whole matrix, "positive" would be read as definite.
+        return is_diagonal or not is_capital(name_of(said.subject) or "")
+    if said.detail in _SIGNS and texts[-1] == "eigenvalues":
+        return True
+    return link not in english.HAVING and texts[-1] in _PHRASE_ENDS
 
 
 def _moment(noun: str, subject: Node, value: Node) -> Declaration:

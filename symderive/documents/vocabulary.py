@@ -16,6 +16,7 @@ def words(text: str) -> frozenset[str]:
 # Longer phrases come before the phrases that they start with.
 PROPERTIES: dict[str, Property] = {
     "skew symmetric": Property.SKEW,
+    "skew hermitian": Property.SKEW,
     "anti symmetric": Property.SKEW,
     "antisymmetric": Property.SKEW,
     "skew": Property.SKEW,
@@ -66,6 +67,7 @@ PROPERTIES: dict[str, Property] = {
     "non negative": Property.NONNEGATIVE,
     "binary": Property.BINARY,
 }
+PROPERTY_ENDINGS = frozenset(phrase.split()[-1] for phrase in PROPERTIES)
 SQUARE_PROPERTIES = frozenset(
     {
         Property.SKEW,
@@ -136,7 +138,7 @@ LOADED = words(
     "mean average sum norm cost weighting penalty kernel information laplacian adjacency "
     "stochastic probability probabilities distribution hot centred centered standardised "
     "standardized normalised normalized orthogonal orthonormal perpendicular parallel commute "
-    "commuting triangular zero negative block basis direction fitted complex"
+    "commuting triangular zero negative block basis direction fitted complex identity"
 )
 
 _GRAMMAR = words(

@@ -19,6 +19,12 @@ SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$. "
         r"Let $z \sim \mathcal{N}(0, A)$.",
         r"The density is $\mathcal{N}(z; 0, A)$.",
         r"Let $A$ be a diagonal matrix with positive entries.",
+        r"Let $A$ be a large sparse real symmetric matrix.",
+        r"The matrix $A$ is clearly symmetric.",
+        r"Let $A$ be the symmetric part of $B$.",
+        r"Without loss of generality $A$ is symmetric.",
+        r"We cannot invert $B$, but $A$ is symmetric.",
+        r"Let $A$ have full rank and be symmetric.",
     ],
 )
 def test_symmetry_is_read(sentence):
@@ -33,10 +39,45 @@ def test_symmetry_is_read(sentence):
         r"The matrix $B$ is symmetric.",
         r"The inverse of $B$ is symmetric, unlike $A$.",
         r"There is no guarantee that $A$ is symmetric.",
+        r"Let $A$ be almost symmetric.",
+        r"Let $A$ be structurally symmetric.",
+        r"Let $A$ be anti-diagonal.",
+        r"Let $A$ be skew-Hermitian.",
+        r"Let $A$ be symmetric or triangular.",
+        r"Take a triangular or symmetric matrix $A$.",
+        r"Let $A$ be symmetric except for one entry.",
+        r"Let $A$ be a symmetric matrix plus noise.",
+        r"Let $A$ be positive definite but not symmetric.",
+        r"Let $A$ be a matrix with zero diagonal.",
+        r"Let $A$ be a matrix with a symmetric sparsity pattern.",
+        r"We do not assume that $A$ is symmetric.",
+        r"We drop the assumption that $A$ is symmetric.",
+        r"Is $A$ symmetric?",
     ],
 )
 def test_symmetry_is_not_read_into_other_words(sentence):
     assert verdicts(SQUARE + sentence + QUADRATIC) in ("r", "c", "u")
+
+
+@pytest.mark.parametrize(
+    ("meant", "other"),
+    [
+        ("a rotation matrix", "a scaled rotation matrix"),
+        ("the identity matrix", "a scaled identity matrix"),
+        ("the identity matrix", "not the identity matrix"),
+        ("a matrix with orthonormal columns", "a matrix with orthonormal eigenvectors"),
+    ],
+)
+def test_qualified_word_proves_nothing_and_raises_no_alarm(meant, other):
+    text = SQUARE + r"Let $A$ be %s. Then \[ \|Ax\|^2 = \|x\|^2. \]"
+    assert verdicts(text % meant) == "p"
+    assert verdicts(text % other) == "u"
+
+
+def test_positive_entries_do_not_make_a_symmetric_matrix_definite():
+    text = SQUARE + r"Let $A$ be a %s matrix with positive entries. Then \[ |\det A| = \det A. \]"
+    assert verdicts(text % "diagonal") == "p"
+    assert verdicts(text % "symmetric") == "u"
 
 
 def test_rows_and_columns_make_one_shape():
