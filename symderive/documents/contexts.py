@@ -112,7 +112,7 @@ def setting_of(
         built = Context(
             facts=tuple(fact for h, fact in kept if h.kind != "denied"),
             definitions=tuple(d for d in definitions if d.symbol.name in names),
-            premises=(*extra, *previous),
+            premises=(*chance.premises, *extra, *previous),
             denied=tuple(fact for h, fact in kept if h.kind == "denied"),
             randoms=chance.randoms,
             independent=chance.independent,

@@ -10,14 +10,11 @@ from symderive.documents.phrases import plain
 from symderive.documents.trees import spelled
 
 _ROW_GRADIENTS = r"numerator layout|(?:gradient|derivative)s? (?:as|is|are) (?:a )?row\b"
-_INDEPENDENCE = r"(?<!not )(?<!linearly )\b(?:independent|uncorrelated|independence)\b"
 
 
 def declare_conventions(known: Knowledge, sentence: Sentence) -> bool:
     """Returns whether the sentence stated one."""
     scope, text = known.scope, plain(sentence.words)
-    if re.search(_INDEPENDENCE, text):
-        known.independence_at = known.place
     known.broadcasts |= "broadcast" in text
     if re.search(_ROW_GRADIENTS, text):
         scope.layout = "numerator"

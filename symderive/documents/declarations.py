@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symderive.documents.trees import applications, is_zero, spelled, subjects_of, unwrapped
-from symderive.latex.names import is_capital, name_of, stem
+from symderive.latex.names import is_capital, name_of, stem, unscripted
 from symderive.latex.spaces import read_space
 from symderive.latex.statements import Statement
 from symderive.latex.tree import Node, items_of
@@ -26,10 +26,12 @@ Kind = Literal[
     "constant",
     "mean",  # other: the value, or None for zero
     "covariance",
-    "independent",  # other: the second symbol
+    "independent",  # other: the second symbol; detail: its clause, if it is in prose
+    "uncorrelated",
     "tie",  # other: the whole; detail: row, column or entry
     "meaning",  # detail: sigmoid, ones, …
     "smaller",  # other: the larger size; detail: "strict" or ""
+    "field",  # detail: real, complex, or "implied" by a word such as Hermitian
     "described",  # detail: a word that ties the symbol to others, or "the" for a mere role
 ]
 
@@ -107,7 +109,11 @@ def _generic_entry(left: Node, right: Node) -> Node | None:
 def _membership(left: Node, space: Node, text: str) -> Iterator[Declaration]:
     shape = read_space(space)
     if shape is None:
-        yield from (Declaration("described", node, "constrained") for node in subjects_of(left))
+        is_complex = unscripted(space)[0].text in (r"\mathbb{C}", r"\mathbf{C}")
+        for node in subjects_of(left):
+            yield Declaration("described", node, "constrained")
+            if is_complex:
+                yield Declaration("field", node, "complex")
         return
     yield Declaration("shape", left, shape)
     found = [value for start, value in _SETS.items() if text.startswith(start)]
@@ -120,8 +126,7 @@ def _membership(left: Node, space: Node, text: str) -> Iterator[Declaration]:
         found.append(Property.NONNEGATIVE)
     for subject in subjects_of(left):
         yield from (Declaration("fact", subject, value) for value in found)
-        if text.startswith("C"):
-            yield Declaration("described", subject, "complex")
+        yield Declaration("field", subject, "real")
 
 
 def _comparison(larger: Node, kind: str, smaller: Node) -> Iterator[Declaration]:

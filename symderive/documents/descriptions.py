@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from symderive.documents import vocabulary as english
 from symderive.documents.declarations import Declaration
+from symderive.documents.independence import independence_of
 from symderive.documents.outline import Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at
 from symderive.documents.qualifiers import is_qualified
@@ -49,14 +49,11 @@ def described_by(
         if is_full and said.isdisjoint(english.NEGATIONS) and not is_qualified(lead.split(), ()):
             yield Declaration("rank", member)
         yield from _chance(text, said, member)
+        if field := _field(phrase, said):
+            yield Declaration("field", member, field)
         if loaded or "the" in said:
             yield Declaration("described", member, loaded or "the")
-    if said & {"independent", "uncorrelated"} and said.isdisjoint(
-        {"linearly", "not", "variables"} - ({"variables"} if "random" in said else set())
-    ):
-        others = [node for node in map(subject_of, rest[1:2]) if node and rest[0] == "of"]
-        for one, other in combinations([*members, *others], 2):
-            yield Declaration("independent", one, other=other)
+    yield from independence_of(phrase, members, rest)
 
 
 def _meaning(text: str, rest: str) -> str:
@@ -70,6 +67,15 @@ def _meaning(text: str, rest: str) -> str:
             if not is_altered and english.NEGATIONS.isdisjoint(before.split()):
                 return meaning
     return ""
+
+
+def _field(phrase: Sequence[Word], said: set[str]) -> str:
+    """A "complex model" is only complicated."""
+    last = text_at(phrase, len(phrase) - 1)
+    nouns = (english.KINDS[kind] for kind in ("scalar", "vector", "matrix"))
+    if "complex" in said and last in {"complex", "valued"}.union(*nouns, english.PROPERTY_ENDINGS):
+        return "complex"
+    return "real" if "real" in said else "implied" if said & english.OF_COMPLEX else ""
 
 
 def _is_symbol(node: Node) -> bool:

@@ -71,23 +71,26 @@ class Knowledge:
         self.declared: dict[str, tuple[Node, Place]] = {}
         self.described: dict[str, Remembered] = {}
         self.clouded: dict[str, Remembered] = {}
+        self.fields: dict[str, Remembered] = {}
         self.tied: set[str] = set()
         self.used: dict[str, Place] = {}
         self.randoms: dict[str, set[str]] = {}
         # The names that stand for the mean or the covariance of something.
         self.parameters: set[str] = set()
-        self.independent: dict[tuple[str, str], None] = {}
+        # Each pair, with the clause that states it.
+        self.independent: dict[tuple[str, str], str] = {}
+        self.uncorrelated: dict[tuple[str, str], None] = {}
         self.size_orders: dict[frozenset[str], SizeOrder] = {}
         self.layout = ""
         self.broadcasts = False
         self.spoken: Counter[str] = Counter()
-        self.independence_at: Place | None = None
+        self.unnamed_independence = Remembered("", Place())
 
     @property
-    def speaks_of_independence(self) -> bool:
-        """Whether this paragraph calls things independent, without saying which."""
-        said = self.independence_at
-        return said is not None and said.paragraph == self.place.paragraph
+    def spoken_independence(self) -> str:
+        """Whether this paragraph calls things independent or uncorrelated, without saying which."""
+        strength, place = self.unnamed_independence
+        return strength if place.paragraph == self.place.paragraph else ""
 
     def differentiates(self, node: Node) -> bool:
         """Whether the tree holds a derivative, which may be the f'(x) of a known function."""
@@ -122,6 +125,10 @@ class Knowledge:
     def said_of(self, name: str, table: dict[str, Remembered]) -> str:
         found = table.get(name) or table.get(head_of(name))
         return found.text if found and self.is_near(found.place) else ""
+
+    def complex_among(self, names: Iterable[str]) -> str:
+        fields = ((name, self.said_of(name, self.fields)) for name in names)
+        return min((name for name, field in fields if field not in ("", "real")), default="")
 
     def definition_of(self, node: Node) -> Hypothesis | None:
         return self._defining(name_of(node) or "")
@@ -168,7 +175,7 @@ class Knowledge:
             for other in hypothesis.names():
                 if hypothesis in self.about.get(other, ()):
                     self.about[other].remove(hypothesis)
-        for table in (self.declared, self.described, self.clouded, self.randoms):
+        for table in (self.declared, self.described, self.clouded, self.fields, self.randoms):
             table.pop(name, None)
         self.spoken.pop(name, None)
         self.tied.discard(name)

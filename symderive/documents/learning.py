@@ -134,11 +134,16 @@ def _declare_other(known: Knowledge, declaration: Declaration, lasts: Lasting) -
             known.described.pop(name, None)
         elif detail != "the" or not known.said_of(name, known.described):
             known.described[name] = Remembered(str(detail), place)
+    elif kind == "field":
+        if detail != "implied" or not known.said_of(name, known.fields):
+            known.fields[name] = Remembered(str(detail), place)
     elif kind == "constant":
         known.scope.constants.update(filter(None, (name, template_of(subject))))
         known.randoms.pop(name, None)
     elif kind == "independent" and other is not None and (second := name_of(other)):
-        known.independent[name, second] = None
+        known.independent[name, second] = str(detail)
+    elif kind == "uncorrelated" and other is not None and (second := name_of(other)):
+        known.uncorrelated[name, second] = None
     elif kind == "smaller" and other is not None:
         smaller, larger = read_size(subject), read_size(other)
         if smaller and larger and not lasts:
@@ -254,6 +259,8 @@ def define(
         known.cloud([name], "its definition could not be used")
         return
     model = model or _adds_noise(known, value)
+    if known.complex_among(names_of(value)):
+        known.fields[name] = Remembered("implied", known.place)
     known.define(
         name,
         Hypothesis("model" if model else "definition", (left, value), known.place, lasts=lasts),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symderive.documents.knowledge import Hypothesis, Knowledge
@@ -14,6 +14,7 @@ from symderive.terms import (
     Covariance,
     Definition,
     Entry,
+    Equation,
     Expectation,
     Identity,
     Ones,
@@ -40,6 +41,7 @@ class Chance(NamedTuple):
     moments: tuple[Term, ...] = ()
     assumes: tuple[str, ...] = ()
     guessed: str = ""
+    premises: tuple[Equation, ...] = ()
 
 
 def is_moment(term: Term) -> bool:
@@ -81,13 +83,32 @@ def randoms_of(
     fixed = [name for name in unstated if name in averaged and name not in names]
     calls = (part for one in averages for part in subterms(one) if isinstance(part, Call))
     functions = dict.fromkeys(call.name for call in calls if call.body is None)
+    independent = tuple(pair for pair in known.independent if names.issuperset(pair))
+    uncorrelated = [pair for pair in known.uncorrelated if names.issuperset(pair)]
+    clauses = {known.independent[pair] for pair in independent} - {""}
+    if len(clauses) > 1 and len(set().union(*independent)) > 2:
+        # The kernel takes its pairs as jointly independent, which separate statements do not say.
+        independent, uncorrelated = (), [*uncorrelated, *independent]
     return Chance(
         randoms,
-        tuple(pair for pair in known.independent if names.issuperset(pair)),
+        independent,
         tuple(term for r in randoms for term in (r.mean, r.covariance) if term is not None),
         tuple(f"{name} is not random" for name in (*fixed, *functions)),
         next(iter(guessed), "") or next((n for n in fixed if not known.is_declared(n)), ""),
+        zero_covariances(randoms, uncorrelated),
     )
+
+
+def zero_covariances(
+    randoms: Sequence[Random], pairs: Iterable[tuple[str, str]]
+) -> tuple[Equation, ...]:
+    symbols = {random.symbol.name: random.symbol for random in randoms}
+    covariances = [
+        Covariance(symbols[one], symbols[other])
+        for one, other in pairs
+        if symbols[one].shape.columns == symbols[other].shape.columns
+    ]
+    return tuple(Equation(term, Zero(term.shape)) for term in covariances)
 
 
 def _likeliest(known: Knowledge, symbols: Sequence[Symbol]) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from symderive.documents.conventions import declare_conventions
 from symderive.documents.declarations import Declaration, declared_by, is_entry_notation
-from symderive.documents.knowledge import Knowledge
+from symderive.documents.independence import strength_in
+from symderive.documents.knowledge import Knowledge, Remembered
 from symderive.documents.learning import (
     Lasting,
     assume,
@@ -31,10 +32,13 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
     said = {word for word in sentence.words if isinstance(word, str)}
     statements = [slot.statement for _, slot in sentence.slots() if slot.order != "skip"]
     count = int(declare_conventions(known, sentence))
-    if not statements:
-        return count
     found = [one for statement in statements for one in declared_by(statement)]
     found += declared_in(sentence.words)
+    names_a_pair = any(one.kind in ("independent", "uncorrelated") for one in found)
+    if not names_a_pair and (strength := strength_in(sentence.words)):
+        known.unnamed_independence = Remembered(strength, known.place)
+    if sentence.directive:
+        found = [one._replace(detail="") if one.kind == "independent" else one for one in found]
     if len(said) > 3 and said.isdisjoint(BREAKS | DETERMINERS):
         # Words of another language may say anything of the symbols that they stand beside.
         lone = [s.sides[0].node for s in statements if not s.relations and s.sides[0].node]

@@ -56,7 +56,7 @@ def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
 
 def _unasserted(declaration: Declaration) -> Declaration:
     """What was said of the symbol serves no proof, and is too unsure to raise an alarm."""
-    if declaration.kind in ("fact", "denied", "rank", "meaning", "independent"):
+    if declaration.kind in ("fact", "denied", "rank", "meaning", "independent", "uncorrelated"):
         return Declaration("described", declaration.subject, "words")
     return declaration
 
@@ -176,7 +176,7 @@ def _as_square(declaration: Declaration) -> Declaration:
 def _opens_description(words: Sequence[Word], place: int) -> bool:
     word = text_at(words, place)
     known = (*english.KINDS.values(), *english.PARTS.values(), english.CONSTANT, _PHRASE_STARTS)
-    plain_words = ("a", "an", "the", "not", "random", "square", "independent")
+    plain_words = english.words("a an the not random square independent uncorrelated real complex")
     return word in plain_words or any(word in group for group in known)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symderive.documents.contexts import Setting, binds, sides_of
 from symderive.documents.gathering import Question, gather, read_near, setting_for
 from symderive.documents.knowledge import Knowledge
-from symderive.documents.moments import is_moment
+from symderive.documents.moments import is_moment, zero_covariances
 from symderive.judge.judge import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.latex.printer import sentence
@@ -57,6 +57,9 @@ def examine(known: Knowledge, question: Question, *, refute: bool = True) -> Ans
     scope, alone = read_near(known, question)
     if isinstance(alone, Failure):
         return unchecked(alone.reason)._replace(failure=alone)
+    if name := known.complex_among(question.names):
+        real = f"if it is real, add `symderive: {name} real`"
+        return unchecked(f"{name} may be complex, and complex numbers are not read; {real}")
     if not any(_depends_on_meaning(reading.terms) for reading in alone):
         bare = [setting_for(known, question, reading) for reading in alone]
         if answer := _proved(known, bare):
@@ -124,9 +127,14 @@ def _narrowings(known: Knowledge, setting: Setting) -> Iterator[Setting]:
     yield setting._replace(full=setting.lean)
     if setting.full != setting.lean:
         yield setting
-    if known.speaks_of_independence and (pairs := dependent_pairs(setting.full)):
-        context = setting.full.changed(independent=(*setting.full.independent, *pairs))
-        assumed = (f"{one} and {other} are independent" for one, other in pairs)
+    context, strength = setting.full, known.spoken_independence
+    if strength and (pairs := dependent_pairs(context)):
+        if strength == "independent":
+            context = context.changed(independent=(*context.independent, *pairs))
+        else:
+            zeros = zero_covariances(context.randoms, pairs)
+            context = context.changed(premises=(*zeros, *context.premises))
+        assumed = (f"{one} and {other} are {strength}" for one, other in pairs)
         yield setting._replace(full=context, assumes=(*setting.assumes, *assumed))
 
 

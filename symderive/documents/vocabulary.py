@@ -114,6 +114,7 @@ PARTS = {
     "entry": words("entry entries element elements component components coordinate coordinates"),
 }
 CONSTANT = words("constant constants fixed deterministic nonrandom known")
+OF_COMPLEX = words("hermitian unitary")
 GAUSSIAN = words("gaussian normal normally")
 NEGATIONS = words("not non never neither nor no isn aren necessarily")
 
@@ -138,12 +139,13 @@ LOADED = words(
     "mean average sum norm cost weighting penalty kernel information laplacian adjacency "
     "stochastic probability probabilities distribution hot centred centered standardised "
     "standardized normalised normalized orthogonal orthonormal perpendicular parallel commute "
-    "commuting triangular zero negative block basis direction fitted complex identity"
+    "commuting triangular zero negative block basis direction fitted identity"
 )
 
 _GRAMMAR = words(
-    "is are be an the and not of in its has have with assume independent random square layout "
-    "numerator denominator prime transpose derivative mean variance zero iid logistic standard or"
+    "is are be an the and not of in its has have with assume independent uncorrelated random "
+    "square layout numerator denominator prime transpose derivative mean variance zero iid "
+    "logistic standard or real complex"
 )
 _DIRECTIVE_WORDS = _GRAMMAR.union(
     *(phrase.split() for phrase in (*PROPERTIES, *MEANINGS)),

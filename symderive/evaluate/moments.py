@@ -1,7 +1,7 @@
 """Exact expectations, under distributions that have the stated moments and are otherwise generic.
 
-A random symbol is its mean plus independent sources of noise. Two symbols share a source unless
-they are independent. Sources are skewed and have few outcomes, unless a Gaussian needs them.
+A random symbol is its mean plus independent sources of noise. Two or three symbols share a source
+unless some are independent. Sources are skewed and have few outcomes, unless a Gaussian needs them.
 """
 
 from __future__ import annotations
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 # A weighted sum of a function's values. Each key gives the step along one axis of some sources.
 _Rule = dict[tuple[tuple[int, int, int], ...], fmpq]
+# Any two of the three cancel, so these add a joint third moment and no covariance.
+_PARITIES = ((1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1))
 
 
 class _Axis(NamedTuple):
@@ -65,6 +67,18 @@ def _stated_moments(scope: Scope, stated: Random, member: Member) -> tuple[Value
     return inner.value(stated.mean), covariance
 
 
+def _trios(
+    members: dict[Member, Random], independent: set[frozenset[str]]
+) -> Iterator[tuple[Member, ...]]:
+    """Members of three symbols, at one position, that may all depend on each other."""
+    loose = [member for member, stated in members.items() if not stated.gaussian]
+    for position in dict.fromkeys(at for _, at in loose):
+        for trio in combinations([one for one in loose if one[1] in (position, ())], 3):
+            pairs = (frozenset(pair) for pair in combinations((name for name, _ in trio), 2))
+            if any(at == position for _, at in trio) and independent.isdisjoint(pairs):
+                yield trio
+
+
 def _build_laws(scope: Scope) -> dict[Member, Law]:
     problem = scope.draws.problem
     members = {
@@ -87,6 +101,12 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
         spread = (mix.transpose() * covariance * mix)[0, 0] * len(members)
         return covariance * mix / (isqrt(abs(int(spread.ceil()))) + 1)
 
+    def share(source: Source) -> None:
+        for member in source.axes[0].loadings:
+            laws[member].sources.append(source)
+            for variance, columns in source.axes:
+                private[member] -= columns[member] * columns[member].transpose() * variance
+
     for pair in combinations(members, 2):
         first, second = (members[member] for member in pair)
         names = frozenset(name for name, _ in pair)
@@ -101,11 +121,11 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
             (one, x), (other, y) = loadings.items()
             both = {one: x, other: y / 2}, {one: x / 2, other: -y}
             shared = Source([_Axis(fmpq(1, 2), each) for each in both], False)
-        for member in pair:
-            laws[member].sources.append(shared)
-            for variance, columns in shared.axes:
-                spent = columns[member] * columns[member].transpose() * variance
-                private[member] = private[member] - spent
+        share(shared)
+    for trio in _trios(members, problem.independent):
+        columns = [loading(member, trio[place - 1]) for place, member in enumerate(trio)]
+        signed = ({m: columns[k] * signs[k] for k, m in enumerate(trio)} for signs in _PARITIES)
+        share(Source([_Axis(fmpq(1, 4 * len(members) ** 2), each) for each in signed], False))
     for member, stated in members.items():
         axes = []
         if not stated.gaussian and private[member].nrows() > 1:

@@ -80,6 +80,22 @@ def test_positive_entries_do_not_make_a_symmetric_matrix_definite():
     assert verdicts(text % "symmetric") == "u"
 
 
+@pytest.mark.parametrize(
+    ("real", "other"),
+    [
+        (r"Let $A \in \mathbb{R}^{n \times n}$.", r"Let $A \in \mathbb{C}^{n \times n}$."),
+        (r"Let $A$ be a real matrix.", r"Let $A$ be a complex matrix."),
+        (r"Let $A \in \mathbb{R}^{n \times n}$ be unitary.", r"Let $A$ be unitary."),
+        ("Let $A$ be Hermitian.\n% symderive: A real\n", r"Let $A$ be Hermitian."),
+        (r"Let $B$ be a real matrix and $A = 2B$.", r"Let $B$ be a complex matrix and $A = 2B$."),
+    ],
+)
+def test_real_identity_is_not_proved_of_complex_symbols(real, other):
+    step = r" Then \[ \|A\|_F^2 = \operatorname{tr}(A^T A). \]"
+    assert verdicts(real + step) == "p"
+    assert verdicts(other + step) == "u"
+
+
 def test_rows_and_columns_make_one_shape():
     assert (
         verdicts(r"Suppose $A$ has $m$ rows and $n$ columns. Then \[ A + A^T = A^T + A. \]") == "s"
