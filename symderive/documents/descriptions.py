@@ -130,7 +130,7 @@ def _properties(text: str, following: str) -> tuple[list[tuple[bool, Property]],
         is_denied = not english.NEGATIONS.isdisjoint(before.split()[-3:])
         if is_denied or not is_qualified(before.split(), [*after.split(), following]):
             found.append((is_denied, value))
-            text = f"{before} {after}"
+            text = text if phrase in english.UNDERSTATED else f"{before} {after}"
     if (True, Property.SYMMETRIC) in found:
         # Definite means symmetric to the kernel.
         definite = [one for one in found if one[1] in _DEFINITE]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from symderive.documents.conventions import declare_conventions
 from symderive.documents.declarations import Declaration, declared_by, is_entry_notation
 from symderive.documents.independence import strength_in
@@ -14,6 +17,7 @@ from symderive.documents.learning import (
     function_named,
 )
 from symderive.documents.outline import Sentence
+from symderive.documents.phrases import plain, text_at
 from symderive.documents.sentences import declared_in
 from symderive.documents.trees import subjects_of
 from symderive.documents.vocabulary import BREAKS, DETERMINERS, words
@@ -24,6 +28,8 @@ from symderive.latex.statements import Statement
 from symderive.latex.tree import items_of
 
 _INTRODUCING = words("let suppose consider fix take given any")
+_RESTRICTING = ("let", "take", "choose", "pick")
+_ASSUMING = words("suppose assume assuming supposing")
 _SUPPOSING = words("if when whenever case")
 
 
@@ -43,6 +49,7 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
         # Words of another language may say anything of the symbols that they stand beside.
         lone = [s.sides[0].node for s in statements if not s.relations and s.sides[0].node]
         found += [Declaration("described", node, "words") for node in lone]
+    found += list(_unread_restrictions(known, sentence, found))
     lasts: Lasting = "" if said.isdisjoint(_SUPPOSING) else "paragraph"
     declare(known, found, anew=not said.isdisjoint(_INTRODUCING), lasts=lasts)
     for statement in statements:
@@ -50,6 +57,23 @@ def declare_sentence(known: Knowledge, sentence: Sentence) -> int:
     spoken = (s.sides[0].node for s in statements if not s.relations)
     known.spoken.update({head_of(name) for node in spoken if node and (name := name_of(node))})
     return count + len(found)
+
+
+def _unread_restrictions(
+    known: Knowledge, sentence: Sentence, found: list[Declaration]
+) -> Iterator[Declaration]:
+    """A sentence that supposes something of known symbols, from which nothing was read."""
+    slots = [slot for _, slot in sentence.slots()]
+    is_supposed = sentence.words[0] in _RESTRICTING or not _ASSUMING.isdisjoint(
+        plain(sentence.words).split()
+    )
+    if sentence.directive or not is_supposed or text_at(sentence.words, 1) in ("us", "s"):
+        return
+    read = {name_of(node) for one in found for node in (one.subject, one.other) if node}
+    for slot in takewhile(lambda slot: not slot.statement.relations, slots):
+        node = slot.statement.sides[0].node
+        if node and (name := name_of(node)) and name not in read and known.is_declared(name):
+            yield Declaration("described", node, "words")
 
 
 def _declare_index(known: Knowledge, statement: Statement) -> None:

@@ -158,12 +158,22 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
             if end == place:
                 return
             found, after = _part_of(words, place, subjects)
-            yield from found or described_by(words[place:end], subjects, words[end : end + 3])
+            said = found or list(described_by(words[place:end], subjects, words[end : end + 3]))
+            yield from said or _unknown_adjective(words[place:end], subjects)
             if found:
                 return
             place, copular = end, False
         else:
             return
+
+
+def _unknown_adjective(phrase: Sequence[Word], subjects: list[Node]) -> list[Declaration]:
+    """The "normal" of "$A$ is normal". Participles and plurals say what a symbol is for."""
+    word = text_at(phrase, 0)
+    if len(phrase) > 1 or not word or word.endswith(("ed", "en", "ing", "s")):
+        return []
+    members = (member for subject in subjects for member in subjects_of(subject))
+    return [Declaration("described", member, word) for member in members]
 
 
 def _as_square(declaration: Declaration) -> Declaration:

@@ -68,6 +68,8 @@ PROPERTIES: dict[str, Property] = {
     "binary": Property.BINARY,
 }
 PROPERTY_ENDINGS = frozenset(phrase.split()[-1] for phrase in PROPERTIES)
+# These say more than the property that they are read as.
+UNDERSTATED = words("rotation permutation")
 SQUARE_PROPERTIES = frozenset(
     {
         Property.SKEW,
@@ -139,7 +141,8 @@ LOADED = words(
     "mean average sum norm cost weighting penalty kernel information laplacian adjacency "
     "stochastic probability probabilities distribution hot centred centered standardised "
     "standardized normalised normalized orthogonal orthonormal perpendicular parallel commute "
-    "commuting triangular zero negative block basis direction fitted identity"
+    "commuting triangular zero negative block basis direction fitted identity "
+    "involution reflection reflector householder toeplitz circulant hankel nilpotent null span"
 )
 
 _GRAMMAR = words(

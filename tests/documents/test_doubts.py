@@ -20,6 +20,12 @@ PAIRS = {
     "system": (r"\begin{align} u + v &= 3 \\ %s u - v &= 3 \end{align}", "", r"\Rightarrow"),
     "one solution": (r"Let $x \in \mathbb{R}$. \[ x^2 + 2 = 3x \Rightarrow x = %s \]", "2", "3"),
     "property": (SQUARES + r"%s \[ AB = BA. \]", "For such a pair", "Then"),
+    "unknown adjective": (r"Let $A \in \mathbb{R}^{n \times n}$ be %s. Then \[ A A^T = A^T A. \]",
+                          "normal", "given"),
+    "unread supposition": (SQUARES + r"%s. Then \[ (A + B) B = B^2. \]",
+                           "Suppose that $A$ annihilates $B$", "Let us multiply by $B$"),
+    "understated": (SQUARES + r"Let $A$ be %s matrix. Then \[ \det(AB) = \det(B). \]",
+                    "a rotation", "an orthogonal"),
     "equal sizes": (r"Let $A \in \mathbb{R}^{m \times n}$%s. Then \[ (A + A^T)^T = A + A^T. \]",
                     " with $m = n$", ""),
     "independence": (r"Let $x$ and $y$ be real random variables. Then "
