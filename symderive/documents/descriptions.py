@@ -9,14 +9,14 @@ from symderive.documents.declarations import Declaration
 from symderive.documents.independence import independence_of
 from symderive.documents.outline import Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at
-from symderive.documents.qualifiers import is_qualified
+from symderive.documents.qualifiers import is_negated, is_qualified
 from symderive.documents.trees import subjects_of
 from symderive.latex.names import name_of
 from symderive.latex.tree import Node
 from symderive.terms import Property
 
 # A property that could not be taken at its word still says something.
-_LOADED = english.LOADED | english.PROPERTY_ENDINGS - english.words("columns rows length one unit")
+_LOADED = english.LOADED | english.PROPERTY_WORDS
 _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
@@ -35,7 +35,7 @@ def described_by(
         text = text.replace(" unit ", " ")
     for subject in subjects:
         yield from _shapes(phrase, said, subject, meaning)
-    facts, unread = ([], text) if relative else _properties(text, text_at(rest, 0))
+    facts, unread = ([], text) if relative else _properties(text, plain(rest).split())
     loaded = "" if meaning else min(_LOADED.intersection(unread.split()), default="")
     if "arbitrary" in said:
         loaded = "arbitrary"
@@ -63,8 +63,10 @@ def _meaning(text: str, rest: str) -> str:
             return meaning
         before, found, after = text.partition(f" {key} ")
         if found and english.GENERIC_NOUNS.issuperset(after.split()):
-            is_altered = meaning == "identity" and is_qualified(before.split(), rest.split()[:1])
-            if not is_altered and english.NEGATIONS.isdisjoint(before.split()):
+            is_altered = meaning == "identity" and is_qualified(
+                before.split(), after.split(), rest.split()
+            )
+            if not (is_altered or is_negated(before.split())):
                 return meaning
     return ""
 
@@ -111,7 +113,7 @@ def _shapes(
         yield Declaration("kind", subject, "scalar")
 
 
-def _properties(text: str, following: str) -> tuple[list[tuple[bool, Property]], str]:
+def _properties(text: str, rest: list[str]) -> tuple[list[tuple[bool, Property]], str]:
     """Each property named, with whether it is denied; and the words that are left."""
     found = []
     if " block " in text or " orthogonal projec" in text:
@@ -127,8 +129,8 @@ def _properties(text: str, following: str) -> tuple[list[tuple[bool, Property]],
             continue
         if value in (Property.DIAGONAL, Property.ORTHOGONAL) and part_among(noun):
             continue
-        is_denied = not english.NEGATIONS.isdisjoint(before.split()[-3:])
-        if is_denied or not is_qualified(before.split(), [*after.split(), following]):
+        is_denied = is_negated(before.split())
+        if is_denied or not is_qualified(before.split(), after.split(), rest):
             found.append((is_denied, value))
             text = text if phrase in english.UNDERSTATED else f"{before} {after}"
     if (True, Property.SYMMETRIC) in found:
@@ -138,7 +140,8 @@ def _properties(text: str, following: str) -> tuple[list[tuple[bool, Property]],
         text += "definite " * bool(definite)
     nouns = [word for word in text.split() if word not in english.KINDS["matrix"]][-1:]
     is_matrix = " matri" in text or "precision" not in nouns
-    if english.SEMIDEFINITE_NOUNS.intersection(nouns) and is_matrix and " cross " not in text:
+    is_plain = " cross " not in text and " not " not in text
+    if english.SEMIDEFINITE_NOUNS.intersection(nouns) and is_matrix and is_plain:
         found.append((False, Property.POSITIVE_SEMIDEFINITE))
     return found, text
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from symderive.documents import vocabulary as english
@@ -18,15 +19,18 @@ _HARMLESS = english.words(
     "second both also all again still now always then thus therefore hence indeed itself "
     "themselves already assumed additive white noise mean zero iid i.i.d. identically distributed "
     "strictly necessarily clearly obviously evidently trivially automatically certainly actually "
-    "really exactly sufficiently mutually jointly statistically stochastically completely fully"
+    "really exactly sufficiently mutually jointly statistically stochastically completely fully "
+    "very well conditioned low banded singular negative user specified chosen appropriately "
+    "suitably 2d 3d use study"
 ).union(
     english.CONSTANT,
     english.GAUSSIAN,
     english.SEMIDEFINITE_NOUNS,
     *english.KINDS.values(),
     *(phrase.split() for phrase in english.PROPERTIES),
-) - english.words("anti non skew semi unit linearly")
-_WEAKENING_AFTER = english.words("or plus minus times except apart up")
+) - english.words("anti skew semi unit linearly")
+_ALTERING = english.words("or plus minus times except apart")
+_CONFINING = re.compile(r"(?:in(?! \$)|on|about|along|over|under|up to|with respect)\b")
 _DISOWNING = english.NEGATIONS - {"non", "necessarily"} | english.words(
     "don doesn cannot without false drop dropping relax relaxing lose fails"
 )
@@ -37,14 +41,24 @@ _ASKING = english.words("is are does do must can")
 _LONGEST_CLAUSE = 12
 
 
-def is_qualified(before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether an adjective between these words may mean less than it does alone."""
+def is_negated(before: Sequence[str]) -> bool:
+    """The "non" of "non singular symmetric" reaches one word only."""
+    near = " ".join(before[-3:]).replace("not only", "").split()
+    return near[-1:] == ["non"] or not (english.NEGATIONS - {"non"}).isdisjoint(near)
+
+
+def is_qualified(before: Sequence[str], after: Sequence[str], rest: Sequence[str] = ()) -> bool:
+    """Whether an adjective between these words of a phrase may mean less than it does alone.
+
+    `rest` follows the phrase.
+    """
     for word in reversed(before):
         if word in english.DETERMINERS or word in (",", "and"):
             break
         if word not in _HARMLESS and not word.isdigit():
             return True
-    return not _WEAKENING_AFTER.isdisjoint(after)
+    following = " ".join([*after, *rest])
+    return bool(_CONFINING.match(following)) or not _ALTERING.isdisjoint([*after, *rest[:1]])
 
 
 def is_disowned(words: Sequence[Word], place: int) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from symderive.documents import vocabulary as english
 from symderive.documents.declarations import Declaration
@@ -29,6 +30,7 @@ _MOMENTS = {"mean": "mean", "means": "mean", "expectation": "mean", "variance": 
             "size": "length"}  # fmt: skip
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in english.PROPERTIES)
 _PHRASE_ENDS = english.KINDS["matrix"] | english.PROPERTY_ENDINGS
+_OF_MATRICES = english.PROPERTY_WORDS - {"zero", "positive", "negative"}
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE)
 _HAD = (
     Property.ORTHONORMAL_COLUMNS,
@@ -45,12 +47,15 @@ def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
     while place < len(words):
         subjects, end = _group(words, place)
         if subjects:
-            found = _about(words, place, end, subjects)
+            read = list(_about(words, place, end, subjects))
+            found: Iterable[Declaration] = read
             if re.search(_IN_QUESTION, plain(words[max(0, place - 6) : end + 4])):
                 found = (one for one in found if one.kind != "fact")
             elif is_disowned(words, place):
                 found = map(_unasserted, found)
             yield from found
+            if not any(one.kind in ("fact", "denied") for one in read):
+                yield from _overlooked(words, end, subjects)
         place = max(end, place + 1)
 
 
@@ -59,6 +64,20 @@ def _unasserted(declaration: Declaration) -> Declaration:
     if declaration.kind in ("fact", "denied", "rank", "meaning", "independent", "uncorrelated"):
         return Declaration("described", declaration.subject, "words")
     return declaration
+
+
+def _overlooked(words: Sequence[Word], place: int, subjects: list[Node]) -> list[Declaration]:
+    """A property that the subjects are said to have, in a wording that is not read."""
+    if text_at(words, place) not in english.COPULAS | english.HAVING:
+        return []
+    ahead = takewhile(lambda word: subject_of(word) is None, words[place : place + 10])
+    texts = {word for word in ahead if isinstance(word, str)}
+    return _described(subjects, min(texts & _OF_MATRICES, default=""))
+
+
+def _described(subjects: list[Node], word: str) -> list[Declaration]:
+    members = (member for subject in subjects for member in subjects_of(subject))
+    return [Declaration("described", member, word) for member in members] if word else []
 
 
 def _group(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
@@ -170,10 +189,8 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
 def _unknown_adjective(phrase: Sequence[Word], subjects: list[Node]) -> list[Declaration]:
     """The "normal" of "$A$ is normal". Participles and plurals say what a symbol is for."""
     word = text_at(phrase, 0)
-    if len(phrase) > 1 or not word or word.endswith(("ed", "en", "ing", "s")):
-        return []
-    members = (member for subject in subjects for member in subjects_of(subject))
-    return [Declaration("described", member, word) for member in members]
+    is_role = len(phrase) > 1 or word.endswith(("ed", "en", "ing", "s"))
+    return [] if is_role else _described(subjects, word)
 
 
 def _as_square(declaration: Declaration) -> Declaration:

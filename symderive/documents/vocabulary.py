@@ -68,6 +68,7 @@ PROPERTIES: dict[str, Property] = {
     "binary": Property.BINARY,
 }
 PROPERTY_ENDINGS = frozenset(phrase.split()[-1] for phrase in PROPERTIES)
+PROPERTY_WORDS = PROPERTY_ENDINGS - words("columns rows length one unit")
 # These say more than the property that they are read as.
 UNDERSTATED = words("rotation permutation")
 SQUARE_PROPERTIES = frozenset(

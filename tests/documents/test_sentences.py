@@ -20,6 +20,7 @@ SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$. "
         r"The density is $\mathcal{N}(z; 0, A)$.",
         r"Let $A$ be a diagonal matrix with positive entries.",
         r"Let $A$ be a large sparse real symmetric matrix.",
+        r"Let $A$ be a non-singular symmetric matrix.",
         r"The matrix $A$ is clearly symmetric.",
         r"Let $A$ be the symmetric part of $B$.",
         r"Without loss of generality $A$ is symmetric.",
@@ -53,6 +54,9 @@ def test_symmetry_is_read(sentence):
         r"We do not assume that $A$ is symmetric.",
         r"We drop the assumption that $A$ is symmetric.",
         r"Is $A$ symmetric?",
+        r"Here $A$ is symmetric in expectation.",
+        r"Here $A$ is diagonal in some basis.",
+        r"Here $A$ is not a covariance matrix.",
     ],
 )
 def test_symmetry_is_not_read_into_other_words(sentence):
@@ -72,6 +76,12 @@ def test_qualified_word_proves_nothing_and_raises_no_alarm(meant, other):
     text = SQUARE + r"Let $A$ be %s. Then \[ \|Ax\|^2 = \|x\|^2. \]"
     assert verdicts(text % meant) == "p"
     assert verdicts(text % other) == "u"
+
+
+@pytest.mark.parametrize("wording", ["by construction", "of course", "not only"])
+def test_property_in_an_unread_wording_raises_no_alarm(wording):
+    assert verdicts(SQUARE + f"Here $A$ is {wording} symmetric." + QUADRATIC) in ("p", "u")
+    assert verdicts(SQUARE + f"Here $B$ is {wording} symmetric." + QUADRATIC) == "c"
 
 
 def test_positive_entries_do_not_make_a_symmetric_matrix_definite():
