@@ -62,3 +62,43 @@ def plain(sentence: Sequence[Word]) -> str:
 def _mark(slot: Slot) -> str:
     tokens = [t.text for side in slot.statement.sides for t in side.tokens if t.text.isalnum()]
     return "0" if tokens == ["0"] else "$"
+
+
+def group_at(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
+    """The subjects of "$a$, $b$ and $c$", and the place after them."""
+    subjects: list[Node] = []
+    end = place
+    while (subject := subject_of(word_at(words, place))) is not None:
+        subjects.append(subject)
+        end = place = place + 1
+        joint = [text_at(words, place), text_at(words, place + 1)]
+        if joint == [",", "and"] and len(subjects) > 1:
+            place += 2
+        elif joint[0] in (",", "and"):
+            place += 1
+        else:
+            break
+    return subjects, end
+
+
+def phrase_end(words: Sequence[Word], place: int) -> int:
+    while place < len(words):
+        word, following = words[place], text_at(words, place + 1)
+        if isinstance(word, Slot):
+            if space_of(word) is None and following not in ("dimensional", "th", "vector"):
+                break
+        elif word in (",", "and", "but"):
+            joins = following in english.PROPERTY_STARTS or following in (
+                "and",
+                "not",
+                "square",
+                "random",
+            )
+            if not joins and following not in english.CONSTANT:
+                break
+        elif word == "in" and following == "its":
+            pass
+        elif word in english.BREAKS:
+            break
+        place += 1
+    return place

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symderive.documents import vocabulary as english
+from symderive.documents.declarations import Declaration
 from symderive.documents.outline import Word
 from symderive.documents.phrases import text_at
 
@@ -72,3 +73,10 @@ def is_disowned(words: Sequence[Word], place: int) -> bool:
         if word in _DISOWNING and text_at(words, earlier + 1) not in ("loss", "only"):
             return True
     return False
+
+
+def unasserted(declaration: Declaration) -> Declaration:
+    """What was said of the symbol serves no proof, and is too unsure to raise an alarm."""
+    if declaration.kind in ("fact", "denied", "rank", "meaning", "independent", "uncorrelated"):
+        return Declaration("described", declaration.subject, "words")
+    return declaration

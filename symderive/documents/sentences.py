@@ -7,16 +7,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from symderive.documents import vocabulary as english
+from symderive.documents.attributes import MEASURES, attribute_at
 from symderive.documents.declarations import Declaration
 from symderive.documents.descriptions import described_by
 from symderive.documents.outline import Slot, Word
-from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at, word_at
-from symderive.documents.qualifiers import is_disowned
-from symderive.documents.trees import is_zero, subjects_of
-from symderive.latex.names import is_capital, name_of
+from symderive.documents.phrases import (
+    group_at,
+    part_among,
+    phrase_end,
+    plain,
+    space_of,
+    subject_of,
+    text_at,
+    word_at,
+)
+from symderive.documents.qualifiers import is_disowned, unasserted
+from symderive.documents.trees import subjects_of
+from symderive.latex.names import is_capital
 from symderive.latex.spaces import read_size
 from symderive.latex.tree import Node
-from symderive.terms import Property, Shape
+from symderive.terms import Shape
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")
 _ADVERBS = english.words("also all both again still now always then thus therefore must will to")
@@ -24,46 +34,24 @@ _IN_QUESTION = (
     r"\b(?:whether|unless|only if|called|said|no guarantee|need not"
     r"|(?:show|prove|verify|check) that)\b"
 )
-_MOMENTS = {"mean": "mean", "means": "mean", "expectation": "mean", "variance": "covariance",
-            "variances": "covariance", "covariance": "covariance", "covariances": "covariance",
-            "rank": "rank", "length": "length", "dimension": "length",
-            "size": "length"}  # fmt: skip
-_PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in english.PROPERTIES)
-_PHRASE_ENDS = english.KINDS["matrix"] | english.PROPERTY_ENDINGS
 _OF_MATRICES = english.PROPERTY_WORDS - {"zero", "positive", "negative"}
-_SIGNS = (Property.POSITIVE, Property.NONNEGATIVE)
-_HAD = (
-    Property.ORTHONORMAL_COLUMNS,
-    Property.ORTHONORMAL_ROWS,
-    Property.FULL_COLUMN_RANK,
-    Property.FULL_ROW_RANK,
-    Property.UNIT_NORM,
-    Property.BINARY,
-)
 
 
 def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
     place = 0
     while place < len(words):
-        subjects, end = _group(words, place)
+        subjects, end = group_at(words, place)
         if subjects:
             read = list(_about(words, place, end, subjects))
             found: Iterable[Declaration] = read
             if re.search(_IN_QUESTION, plain(words[max(0, place - 6) : end + 4])):
                 found = (one for one in found if one.kind != "fact")
             elif is_disowned(words, place):
-                found = map(_unasserted, found)
+                found = map(unasserted, found)
             yield from found
             if not any(one.kind in ("fact", "denied") for one in read):
                 yield from _overlooked(words, end, subjects)
         place = max(end, place + 1)
-
-
-def _unasserted(declaration: Declaration) -> Declaration:
-    """What was said of the symbol serves no proof, and is too unsure to raise an alarm."""
-    if declaration.kind in ("fact", "denied", "rank", "meaning", "independent", "uncorrelated"):
-        return Declaration("described", declaration.subject, "words")
-    return declaration
 
 
 def _overlooked(words: Sequence[Word], place: int, subjects: list[Node]) -> list[Declaration]:
@@ -78,23 +66,6 @@ def _overlooked(words: Sequence[Word], place: int, subjects: list[Node]) -> list
 def _described(subjects: list[Node], word: str) -> list[Declaration]:
     members = (member for subject in subjects for member in subjects_of(subject))
     return [Declaration("described", member, word) for member in members] if word else []
-
-
-def _group(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
-    """The subjects of "$a$, $b$ and $c$", and the place after them."""
-    subjects: list[Node] = []
-    end = place
-    while (subject := subject_of(word_at(words, place))) is not None:
-        subjects.append(subject)
-        end = place = place + 1
-        joint = [text_at(words, place), text_at(words, place + 1)]
-        if joint == [",", "and"] and len(subjects) > 1:
-            place += 2
-        elif joint[0] in (",", "and"):
-            place += 1
-        else:
-            break
-    return subjects, end
 
 
 def _about(
@@ -114,15 +85,15 @@ def _about(
     plural = text_at(words, start - 1).endswith("s")
     found = described_by(phrase, subjects if plural else subjects[:1])
     is_alternative = text_at(words, first - 1) == "or" and not opens
-    yield from map(_unasserted, found) if is_alternative else found
+    yield from map(unasserted, found) if is_alternative else found
     before = text_at(words, start - 1)
     if before == "of" and (axis := text_at(words, start - 2)) in ("columns", "rows"):
         said = [word for word in words[end : end + 4] if word not in ("are", "linearly")]
         if said and said[0] in ("orthonormal", "independent"):
             yield from described_by([said[0], axis], subjects)
-    elif before in _PREPOSITIONS or before in _MOMENTS:
+    elif before in _PREPOSITIONS or before in MEASURES:
         # The verb belongs to another subject, unless only the last of the group is meant.
-        if len(subjects) > 1 or (before in _MOMENTS and text_at(words, first - 1) != "with"):
+        if len(subjects) > 1 or (before in MEASURES and text_at(words, first - 1) != "with"):
             yield from _predicate(words, end, subjects[-1:])
     else:
         singular = text_at(words, end) in ("is", "has", "denotes", "with", *english.DETERMINERS)
@@ -136,7 +107,11 @@ def _continues_back(words: Sequence[Word], place: int) -> bool:
         return space_of(word) is not None or text_at(words, place + 1) == "dimensional"
     if word in (",", "and"):
         around = text_at(words, place - 1), text_at(words, place + 1)
-        return around[1] in _PHRASE_STARTS and around[0] in (*_PHRASE_STARTS, "definite", "real")
+        return around[1] in english.PROPERTY_STARTS and around[0] in (
+            *english.PROPERTY_STARTS,
+            "definite",
+            "real",
+        )
     return word not in english.BREAKS
 
 
@@ -164,7 +139,7 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
                 place += 1
                 opening = place if following in english.COPULAS else opening
                 continue
-            found, after = _attribute(words, place + 1, subjects, word)
+            found, after = attribute_at(words, place + 1, subjects, word)
             if text_at(words, place - 1) in english.KINDS["matrix"]:
                 found = [_as_square(one) for one in found]
             if after == place + 1:
@@ -173,7 +148,7 @@ def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Itera
             place = after
             opening = place if text_at(words, place) in english.COPULAS else opening
         elif copular or (place == opening and _opens_description(words, place)):
-            end = _phrase_end(words, place)
+            end = phrase_end(words, place)
             if end == place:
                 return
             found, after = _part_of(words, place, subjects)
@@ -202,104 +177,14 @@ def _as_square(declaration: Declaration) -> Declaration:
 
 def _opens_description(words: Sequence[Word], place: int) -> bool:
     word = text_at(words, place)
-    known = (*english.KINDS.values(), *english.PARTS.values(), english.CONSTANT, _PHRASE_STARTS)
+    known = (
+        *english.KINDS.values(),
+        *english.PARTS.values(),
+        english.CONSTANT,
+        english.PROPERTY_STARTS,
+    )
     plain_words = english.words("a an the not random square independent uncorrelated real complex")
     return word in plain_words or any(word in group for group in known)
-
-
-def _phrase_end(words: Sequence[Word], place: int) -> int:
-    while place < len(words):
-        word, following = words[place], text_at(words, place + 1)
-        if isinstance(word, Slot):
-            if space_of(word) is None and following not in ("dimensional", "th", "vector"):
-                break
-        elif word in (",", "and", "but"):
-            joins = following in _PHRASE_STARTS or following in ("and", "not", "square", "random")
-            if not joins and following not in english.CONSTANT:
-                break
-        elif word == "in" and following == "its":
-            pass
-        elif word in english.BREAKS:
-            break
-        place += 1
-    return place
-
-
-def _attribute(
-    words: Sequence[Word], start: int, subjects: list[Node], link: str
-) -> tuple[list[Declaration], int]:
-    """What follows "with" or "has": "mean $\\mu$", "rows $x_i^T$", "full column rank"."""
-    place = start
-    if isinstance(slot := word_at(words, place), Slot) and (node := slot.statement.sides[0].node):
-        following = text_at(words, place + 1)
-        if following in ("rows", "columns"):
-            axis: english.Axis = "rows" if following == "rows" else "columns"
-            return [Declaration(axis, subject, other=node) for subject in subjects], place + 2
-        part = part_among(words[place + 1 : place + 6]) if following == "as" else ""
-        if part:
-            return [Declaration("tie", node, part, subjects[-1])], place + 2
-        if slot.statement.relations and link == "with":
-            return [], place + 1
-    end = _phrase_end(words, place)
-    phrase = words[place:end]
-    texts = [word for word in phrase if isinstance(word, str)]
-    after = end + (text_at(words, end) in ("is", "are") and link == "whose")
-    values, stop = _group(words, after)
-    if not texts or text_at(words, stop) in ("is", "has", "be") and link in ("and", ","):
-        return [], start
-    noun = (
-        texts[-2] if texts[-1] in english.KINDS["matrix"] | {"vector"} and texts[1:] else texts[-1]
-    )
-    subjects = [member for subject in subjects for member in subjects_of(subject)]
-    if noun in _MOMENTS and values:
-        pairs = list(zip(subjects, values, strict=False))
-        if len(values) == 1:
-            pairs = [(subject, values[0]) for subject in subjects]
-        stop = stop if len(subjects) > 1 else after + 1
-        return [_moment(noun, subject, value) for subject, value in pairs], stop
-    if "zero" in texts and "mean" in texts:
-        return [Declaration("mean", subject) for subject in subjects], end
-    is_diagonal = "diagonal" in texts or "diagonal" in words[max(0, start - 6) : start]
-    found = [
-        one if _is_of_whole(one, texts, link, is_diagonal) else _unasserted(one)
-        for one in described_by(phrase, subjects, words[end : end + 1])
-        if one.kind in ("fact", "denied", "rank") or one.detail in english.PROPERTY_ENDINGS
-    ]
-    if is_diagonal and "positive" in texts and "definite" not in texts:
-        return [Declaration("diagonal", s) for s in subjects], end
-    if (part := part_among(texts[-1:])) and values and link != "of":
-        members = [subjects_of(value)[0] for value in values]
-        wholes = subjects if len(subjects) == len(members) else subjects[-1:]
-        ties = zip(members, wholes, strict=False)
-        return [*found, *(Declaration("tie", m, part, whole) for m, whole in ties)], stop
-    if values or (link == "of" and texts[0] not in ("full", "unit")):
-        return [], start
-    if not found and (loaded := english.LOADED.intersection(texts)) and link not in ("and", ","):
-        return [Declaration("described", subject, min(loaded)) for subject in subjects], end
-    return found, end if found else start
-
-
-def _is_of_whole(said: Declaration, texts: Sequence[str], link: str, is_diagonal: bool) -> bool:
-    """A matrix "with a symmetric part" is not symmetric; one "with full rank" has that rank."""
-    if said.kind == "rank" or said.detail in _HAD:
-        return True
-    if said.detail in _SIGNS and part_among(texts[-1:]) == "entry":
-        # Said of a whole matrix, "positive" would be read as definite.
-        return is_diagonal or not is_capital(name_of(said.subject) or "")
-    if said.detail in _SIGNS and texts[-1] == "eigenvalues":
-        return True
-    return link not in english.HAVING and texts[-1] in _PHRASE_ENDS
-
-
-def _moment(noun: str, subject: Node, value: Node) -> Declaration:
-    match _MOMENTS[noun]:
-        case "mean":
-            return Declaration("mean", subject, other=None if is_zero(value) else value)
-        case "covariance":
-            return Declaration("covariance", subject, other=value)
-        case "rank":
-            return Declaration("rank", subject, other=value)
-    return Declaration("length", subject, other=value)
 
 
 def _part_of(
@@ -318,7 +203,7 @@ def _part_of(
     if text_at(ahead, ahead.index("of") - 1) in english.KINDS["vector"] or "diagonal" in ahead:
         return [], place
     start = place + ahead.index("of") + 1
-    wholes, end = _group(words, _phrase_end(words, start))
+    wholes, end = group_at(words, phrase_end(words, start))
     if len(wholes) != len(subjects):
         wholes = wholes[:1] if len(subjects) == 1 else []
     pairs = zip(subjects, wholes, strict=False)

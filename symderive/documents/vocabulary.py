@@ -67,6 +67,7 @@ PROPERTIES: dict[str, Property] = {
     "non negative": Property.NONNEGATIVE,
     "binary": Property.BINARY,
 }
+PROPERTY_STARTS = frozenset(phrase.split()[0] for phrase in PROPERTIES)
 PROPERTY_ENDINGS = frozenset(phrase.split()[-1] for phrase in PROPERTIES)
 PROPERTY_WORDS = PROPERTY_ENDINGS - words("columns rows length one unit")
 # These say more than the property that they are read as.
