@@ -21,7 +21,7 @@ _HARMLESS = english.words(
     "themselves already assumed additive white noise mean zero iid i.i.d. identically distributed "
     "strictly necessarily clearly obviously evidently trivially automatically certainly actually "
     "really exactly sufficiently mutually jointly statistically stochastically completely fully "
-    "very well conditioned low banded singular negative user specified chosen appropriately "
+    "very well conditioned low banded singular user specified chosen appropriately "
     "suitably 2d 3d use study"
 ).union(
     english.CONSTANT,
@@ -29,7 +29,7 @@ _HARMLESS = english.words(
     english.SEMIDEFINITE_NOUNS,
     *english.KINDS.values(),
     *(phrase.split() for phrase in english.PROPERTIES),
-) - english.words("anti skew semi unit linearly")
+) - english.words("anti skew semi unit linearly negative")
 _ALTERING = english.words("or plus minus times except apart")
 _CONFINING = re.compile(r"(?:in(?! \$)|on|about|along|over|under|up to|with respect)\b")
 _DISOWNING = english.NEGATIONS - {"non", "necessarily"} | english.words(
@@ -53,7 +53,7 @@ def is_qualified(before: Sequence[str], after: Sequence[str], rest: Sequence[str
 
     `rest` follows the phrase.
     """
-    for word in reversed(before):
+    for word in reversed(" ".join(before).replace("non negative", "nonnegative").split()):
         if word in english.DETERMINERS or word in (",", "and"):
             break
         if word not in _HARMLESS and not word.isdigit():

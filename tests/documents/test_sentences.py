@@ -20,6 +20,7 @@ SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$. "
         r"The density is $\mathcal{N}(z; 0, A)$.",
         r"Let $A$ be a diagonal matrix with positive entries.",
         r"Let $A$ be a large sparse real symmetric matrix.",
+        r"Let $A$ be a non-negative diagonal matrix.",
         r"Let $A$ be a non-singular symmetric matrix.",
         r"The matrix $A$ is clearly symmetric.",
         r"Let $A$ be the symmetric part of $B$.",
@@ -68,6 +69,7 @@ def test_symmetry_is_not_read_into_other_words(sentence):
     [
         ("a rotation matrix", "a scaled rotation matrix"),
         ("the identity matrix", "a scaled identity matrix"),
+        ("the identity matrix", "the negative identity matrix"),
         ("the identity matrix", "not the identity matrix"),
         ("a matrix with orthonormal columns", "a matrix with orthonormal eigenvectors"),
     ],
