@@ -11,7 +11,7 @@ import sys
 import time
 
 from symderive.api.checking import check_text
-from symderive.judge.judge import forget
+from symderive.judge.decide import forget
 
 SHORT = 40
 IDENTITIES = {

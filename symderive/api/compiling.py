@@ -14,7 +14,7 @@ from symderive.api.problems import split_sides
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from symderive.numeric.compiler import Compiled, compile_formulas
 from symderive.terms import Context, Term
 

@@ -13,8 +13,8 @@ from symderive.derive.lines import FAILED, Line, Prose, Worked
 from symderive.derive.naming import with_named_sizes
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
-from symderive.judge.judge import is_proved
-from symderive.latex.printer import prose, sentence
+from symderive.judge.decide import is_proved
+from symderive.latex.print.printer import prose, sentence
 from symderive.publish.typeset import latex_of, markdown_of
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from symderive.derive.lines import Line, Prose, Worked
 from symderive.judge.verdicts import Verdict
-from symderive.latex.printer import latex, prose
-from symderive.latex.printer_plain import plain
+from symderive.latex.print.plain import plain
+from symderive.latex.print.printer import latex, prose
 
 WIDEST = 64
 

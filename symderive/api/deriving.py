@@ -18,7 +18,7 @@ from symderive.api.problems import split_sides
 from symderive.derive import derivatives, minimizing, solving
 from symderive.derive.lines import Worked
 from symderive.errors import SymderiveError
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from symderive.terms import Context, Symbol, Term
 
 

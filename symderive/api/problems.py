@@ -12,11 +12,11 @@ from symderive import terms as t
 from symderive.api.inputs import merged, read_inputs
 from symderive.bridge import Names
 from symderive.errors import SymderiveError
-from symderive.latex.names import head_of, name_of
-from symderive.latex.parser import parse_text
-from symderive.latex.printer import AS_WRITTEN
-from symderive.latex.printer_names import restyled
-from symderive.latex.tree import Unreadable
+from symderive.latex.print.names import restyled
+from symderive.latex.print.printer import AS_WRITTEN
+from symderive.latex.syntax.names import head_of, name_of
+from symderive.latex.syntax.parser import parse_text
+from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
 from symderive.terms.unify import Record, is_unknown, resize
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from symderive.documents.passages import Document, Formula
 from symderive.documents.review import review
 from symderive.judge.verdicts import Finding, Remark
-from symderive.latex.tokens import Token
+from symderive.latex.tokens.token import Token
 from symderive.report.describe import describe_finding
 from symderive.report.locate import Locator
 from symderive.report.notation import notation_of

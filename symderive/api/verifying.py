@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from symderive.api.inputs import read_inputs
-from symderive.judge.judge import judge
+from symderive.judge.decide import judge
 from symderive.judge.verdicts import Verdict
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step
 from symderive.terms import Equation, ShapeError, Unsupported

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from symderive.api.reviewing import review_document
 from symderive.documents.passages import Document, Formula
 from symderive.errors import SymderiveError
-from symderive.judge.judge import forget
+from symderive.judge.decide import forget
 from symderive.report.steps import Report
 
 # Tokens of mathematics below which starting processes costs more than it saves.

@@ -18,7 +18,7 @@ from symderive.documents.passages import Document
 from symderive.documents.sources.files import kind_of, real
 from symderive.documents.sources.formats import KINDS, TEX_KINDS
 from symderive.documents.sources.project import Project
-from symderive.judge.judge import judgements_made
+from symderive.judge.decide import judgements_made
 from symderive.report.steps import Report
 from symderive.report.wording import counted
 

@@ -8,7 +8,7 @@ from typing import Literal
 from symderive.derive.chains import Chain
 from symderive.derive.lines import Line, Phrase, Prose, Worked
 from symderive.errors import SymderiveError
-from symderive.judge.judge import judge
+from symderive.judge.decide import judge
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term, free_names
 

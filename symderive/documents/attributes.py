@@ -17,8 +17,8 @@ from symderive.documents.phrases import (
 )
 from symderive.documents.qualifiers import unasserted
 from symderive.documents.trees import is_zero, subjects_of
-from symderive.latex.names import is_capital, name_of
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import is_capital, name_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Property
 
 MEASURES = {"mean": "mean", "means": "mean", "expectation": "mean", "variance": "covariance",

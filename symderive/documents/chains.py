@@ -16,8 +16,8 @@ from symderive.documents.slopes import Slopes
 from symderive.documents.trees import is_literal, is_zero, mentions, names_of
 from symderive.documents.trial import ALARMS, Answer, examine, unchecked
 from symderive.judge.verdicts import Finding, Verdict
-from symderive.latex.names import name_of
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Derivative, subterms
 
 _EQUALS = ("=", ":=", "=:", "equiv")

@@ -7,9 +7,9 @@ from symderive.documents.gathering import Question, gather, read_near
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.slips import slip_of
 from symderive.documents.trial import Answer, examine
-from symderive.judge.judge import is_proved, judge
-from symderive.latex.printer import latex
-from symderive.latex.readings import Failure
+from symderive.judge.decide import is_proved, judge
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.print.printer import latex
 from symderive.terms import Add, Derivative, Equation, Symbol, Term, free_names, free_symbols
 
 _UNSAID = "the sides differ, and the text does not say what the constant may depend on"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from symderive.documents.knowledge import EQUATIONS, Hypothesis, Knowledge
 from symderive.documents.moments import is_moment, randoms_of
-from symderive.latex.readings import Reading
-from symderive.latex.spaces import read_size
+from symderive.latex.elaborate.readings import Reading
+from symderive.latex.syntax.spaces import read_size
 from symderive.terms import (
     Call,
     Context,

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from symderive.documents.outline import Sentence, Slot, Word
 from symderive.documents.phrases import plain
 from symderive.documents.vocabulary import words
-from symderive.latex.names import name_of
-from symderive.latex.statements import Statement
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.statements import Statement
 
 Stance = Literal["", "asserted", "stated", "defined", "imposed", "supposed", "denied"]
 

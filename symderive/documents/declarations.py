@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symderive.documents.trees import applications, is_zero, spelled, subjects_of, unwrapped
-from symderive.latex.names import is_capital, name_of, stem, unscripted
-from symderive.latex.spaces import read_space
-from symderive.latex.statements import Statement
-from symderive.latex.tree import Node, items_of
+from symderive.latex.syntax.names import is_capital, name_of, stem, unscripted
+from symderive.latex.syntax.spaces import read_space
+from symderive.latex.syntax.statements import Statement
+from symderive.latex.syntax.tree import Node, items_of
 from symderive.terms import Property, Shape
 
 Kind = Literal[

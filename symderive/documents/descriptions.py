@@ -11,8 +11,8 @@ from symderive.documents.outline import Word
 from symderive.documents.phrases import part_among, plain, space_of, subject_of, text_at
 from symderive.documents.qualifiers import is_negated, is_qualified
 from symderive.documents.trees import subjects_of
-from symderive.latex.names import name_of
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Property
 
 # A property that could not be taken at its word still says something.

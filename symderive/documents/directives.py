@@ -8,7 +8,7 @@ from typing import Literal
 
 from symderive.documents.passages import Directive
 from symderive.documents.vocabulary import is_directive_word
-from symderive.latex.tokens import Token
+from symderive.latex.tokens.token import Token
 
 Order = Literal["", "given", "claim", "skip"]
 Part = str | tuple[Token, ...]

@@ -11,11 +11,11 @@ from symderive.documents.moments import is_moment
 from symderive.documents.slips import ARITHMETIC, is_rounded, slip_of
 from symderive.documents.trees import applications, mentions, names_of, unstarred
 from symderive.documents.trial import Answer, dependent_pairs
-from symderive.judge.judge import is_proved
+from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.latex.names import head_of, name_of, stem, template_of
-from symderive.latex.printer import latex
-from symderive.latex.readings import Failure
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.print.printer import latex
+from symderive.latex.syntax.names import head_of, name_of, stem, template_of
 from symderive.terms import (
     Apply,
     Call,

@@ -32,10 +32,10 @@ from symderive.documents.trees import (
 )
 from symderive.documents.trial import Answer, mended, taught
 from symderive.judge.verdicts import Verdict
-from symderive.latex.names import head_of, name_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.tree import Node
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import head_of, name_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Call, Symbol, free_symbols, subterms
 
 

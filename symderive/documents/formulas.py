@@ -14,12 +14,12 @@ from symderive.documents.passages import Directive
 from symderive.documents.preamble import obey
 from symderive.documents.trees import mentions
 from symderive.errors import SymderiveError
-from symderive.latex.lexer import tokenize
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.limits import deep_stack
-from symderive.latex.parser import parse_text
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure, Reading
-from symderive.latex.tree import Node, Unreadable
+from symderive.latex.syntax.parser import parse_text
+from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.latex.tokens.lexer import tokenize
 from symderive.terms import Context, Equation, ShapeError, Symbol, Term
 
 

@@ -11,11 +11,11 @@ from symderive.documents.knowledge import Hypothesis, Knowledge
 from symderive.documents.learning import chain_of
 from symderive.documents.moments import is_moment
 from symderive.documents.trees import has_moment, is_derivative, mentions
-from symderive.latex.names import name_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure, Reading
-from symderive.latex.scope import Scope
-from symderive.latex.tree import Node
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure, Reading
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Definition, Equation, Symbol, free_names, subterms
 
 Pair = tuple[Node, Node]

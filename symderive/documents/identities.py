@@ -12,8 +12,8 @@ from symderive.documents.slips import ARITHMETIC, is_property, is_variant, slip_
 from symderive.documents.trees import is_literal, is_zero, names_of
 from symderive.documents.trial import Answer, examine, mended, taught
 from symderive.judge.verdicts import Verdict
-from symderive.latex.names import name_of
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
 
 _CHAIN = "a link of a chain: the two sides must be equal"
 _REPEATED = "a formula for the same left side as an earlier one: the right sides must agree"

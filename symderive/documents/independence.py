@@ -10,7 +10,7 @@ from symderive.documents.declarations import Declaration
 from symderive.documents.outline import Word
 from symderive.documents.phrases import plain, subject_of, text_at
 from symderive.documents.qualifiers import is_disowned, is_qualified
-from symderive.latex.tree import Node
+from symderive.latex.syntax.tree import Node
 
 _STRONG = ("independent", "independence")
 _CONDITIONING = ("given", "conditional", "conditioned", "conditionally")

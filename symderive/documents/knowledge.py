@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from symderive.documents.trees import is_derivative, mentions, unstarred
-from symderive.latex.names import call_of, head_of, name_of, template_of
-from symderive.latex.scope import Scope
-from symderive.latex.tree import Node
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.syntax.names import call_of, head_of, name_of, template_of
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Property, SizeOrder
 
 Kind = Literal[

@@ -19,11 +19,11 @@ from symderive.documents.trees import (
     unwrapped,
 )
 from symderive.documents.vocabulary import SQUARE_PROPERTIES
-from symderive.latex.names import call_of, head_of, is_capital, name_of, stem, template_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.spaces import read_size
-from symderive.latex.tree import Node
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import call_of, head_of, is_capital, name_of, stem, template_of
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.tree import Node
 from symderive.terms import (
     ONE,
     Covariance,

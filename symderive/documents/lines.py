@@ -9,11 +9,11 @@ from symderive.documents.links import Decision, Line, Link
 from symderive.documents.outline import Slot
 from symderive.documents.trees import is_literal, is_zero, mentions, names_of
 from symderive.documents.trial import ALARMS
-from symderive.latex.names import call_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.statements import Side
-from symderive.latex.tree import Node
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import call_of
+from symderive.latex.syntax.statements import Side
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Call, Equation, Optimum, subterms
 
 

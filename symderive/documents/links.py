@@ -10,8 +10,8 @@ from symderive.documents.knowledge import Place
 from symderive.documents.outline import Slot
 from symderive.documents.trial import Answer
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.latex.statements import Relation, Side
-from symderive.latex.tree import Node
+from symderive.latex.syntax.statements import Relation, Side
+from symderive.latex.syntax.tree import Node
 
 # What an equation leaves behind for later steps.
 Effect = Literal["", "definition", "model", "premise", "stationary", "names-right"]

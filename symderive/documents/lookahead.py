@@ -9,8 +9,8 @@ from symderive.documents.cues import Cues
 from symderive.documents.knowledge import Hypothesis, Knowledge, Place
 from symderive.documents.outline import Slot
 from symderive.documents.trees import by_inverse, is_literal, names_of
-from symderive.latex.names import name_of
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
 
 
 def definition_in(slot: Slot, cues: Cues) -> tuple[Node, Node] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive.documents.knowledge import Hypothesis, Knowledge
 from symderive.documents.trees import mentions
-from symderive.latex.names import head_of
+from symderive.latex.syntax.names import head_of
 from symderive.terms import (
     ONE,
     Call,

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.trees import applications, mentions, names_of, unstarred
 from symderive.judge.verdicts import Judgement, Remark, Repair, Verdict
-from symderive.latex.names import is_bold, name_of, stem
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.statements import Statement
-from symderive.latex.tree import Node, items_of
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import is_bold, name_of, stem
+from symderive.latex.syntax.statements import Statement
+from symderive.latex.syntax.tree import Node, items_of
 from symderive.terms import Optimum
 
 _OPTIMA = ("min", "max", "argmin", "argmax")

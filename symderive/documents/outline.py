@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from symderive.documents.directives import Order, order_of, spelled_out
 from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
-from symderive.latex.layout import split_formula
-from symderive.latex.statements import Side, Statement, Words
-from symderive.latex.tokens import Token
+from symderive.latex.syntax.layout import split_formula
+from symderive.latex.syntax.statements import Side, Statement, Words
+from symderive.latex.tokens.token import Token
 
 _WORD = re.compile(r"(?:[a-z]\.){2,}|\b(?:eqs?|cf|fig|resp|vs|neg|def)\.|[^\W_]+|[.,;:!?()]")
 _ENDS = frozenset(".!?")

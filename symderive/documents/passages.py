@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from symderive.judge.verdicts import Remark
-from symderive.latex.tokens import Token
+from symderive.latex.tokens.token import Token
 from symderive.terms import Frozen
 
 

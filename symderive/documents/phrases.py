@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from symderive.documents import vocabulary as english
 from symderive.documents.outline import Slot, Word
 from symderive.documents.trees import subjects_of
-from symderive.latex.names import name_of, unscripted
-from symderive.latex.spaces import read_space
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import name_of, unscripted
+from symderive.latex.syntax.spaces import read_space
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Shape
 
 

@@ -22,10 +22,10 @@ from symderive.documents.sentences import declared_in
 from symderive.documents.trees import subjects_of
 from symderive.documents.vocabulary import BREAKS, DETERMINERS, words
 from symderive.judge.verdicts import Remark
-from symderive.latex.names import head_of, name_of
-from symderive.latex.spaces import read_size
-from symderive.latex.statements import Statement
-from symderive.latex.tree import items_of
+from symderive.latex.syntax.names import head_of, name_of
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.statements import Statement
+from symderive.latex.syntax.tree import items_of
 
 _INTRODUCING = words("let suppose consider fix take given any")
 _RESTRICTING = ("let", "take", "choose", "pick")

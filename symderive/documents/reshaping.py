@@ -9,7 +9,7 @@ from symderive.documents.gathering import Question
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.trial import examine
 from symderive.judge.verdicts import Repair, Verdict
-from symderive.latex.tree import Node
+from symderive.latex.syntax.tree import Node
 
 _MOST_EDITS = 40
 

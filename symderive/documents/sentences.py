@@ -23,9 +23,9 @@ from symderive.documents.phrases import (
 )
 from symderive.documents.qualifiers import is_disowned, unasserted
 from symderive.documents.trees import subjects_of
-from symderive.latex.names import is_capital
-from symderive.latex.spaces import read_size
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import is_capital
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.tree import Node
 from symderive.terms import Shape
 
 _PREPOSITIONS = english.words("of to on by from than onto into between in")

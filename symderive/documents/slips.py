@@ -9,8 +9,8 @@ from typing import Literal
 
 from symderive.documents.trial import Answer
 from symderive.judge.verdicts import Verdict
-from symderive.latex.names import spelt
-from symderive.latex.tree import Node
+from symderive.latex.syntax.names import spelt
+from symderive.latex.syntax.tree import Node
 from symderive.terms import (
     Add,
     Negate,

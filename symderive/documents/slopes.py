@@ -7,8 +7,8 @@ from symderive.documents.knowledge import Knowledge
 from symderive.documents.learning import assume
 from symderive.documents.links import Line, Link
 from symderive.documents.trees import is_zero, names_of, unstarred, zero_at
-from symderive.latex.names import name_of
-from symderive.latex.tree import Node, spanning
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node, spanning
 
 # How many sentences "set it to zero" reaches.
 _REACH = 2

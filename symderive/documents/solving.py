@@ -13,11 +13,11 @@ from symderive.documents.links import IDENTITY, Decision, Effect, Line, Link
 from symderive.documents.slips import ARITHMETIC, is_variant, slip_of
 from symderive.documents.trees import is_derivative, mentions, names_of, unstarred
 from symderive.documents.trial import Answer, mended, taught
-from symderive.judge.judge import is_proved
+from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Verdict
-from symderive.latex.names import name_of
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import name_of
 
 _STEP = "a step in solving: it must follow from the equation before"
 _ZEROED = "a step in solving: it must follow from the derivative above, set to zero"

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from symderive.latex.names import head_of, name_of, spelt, stem, template_of
-from symderive.latex.tokens import Token
-from symderive.latex.tree import Node, items_of, spanning
+from symderive.latex.syntax.names import head_of, name_of, spelt, stem, template_of
+from symderive.latex.syntax.tree import Node, items_of, spanning
+from symderive.latex.tokens.token import Token
 
 _FONTS = r"\\(?:math\w+|bm|boldsymbol|vec|text\w*|left|right|operatorname)|\\[,;! ]"
 _OPTIMAL = (

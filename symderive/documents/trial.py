@@ -10,10 +10,10 @@ from symderive.documents.contexts import Setting, binds, sides_of
 from symderive.documents.gathering import Question, gather, read_near, setting_for
 from symderive.documents.knowledge import Knowledge
 from symderive.documents.moments import is_moment, zero_covariances
-from symderive.judge.judge import is_proved, judge, judge_and_mend
+from symderive.judge.decide import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.latex.printer import sentence
-from symderive.latex.readings import Failure
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.print.printer import sentence
 from symderive.terms import Context, Equation, Fact, Term, subterms
 
 ACCEPTED = (Verdict.PROVED, Verdict.TESTED)

@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 from symderive import terms as t
 from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint, Outcome
 from symderive.judge.assumptions import assumptions_of
-from symderive.judge.miniature import evaluated
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
+from symderive.judge.witnesses import evaluated
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Theory
 from symderive.search.prover import Prover

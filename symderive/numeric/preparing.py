@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from symderive import terms as t
-from symderive.judge.judge import is_proved
+from symderive.judge.decide import is_proved
 from symderive.search.simplify import simplify
 from symderive.terms import Context, Equation, Fact, Property, Term, Unsupported
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 from symderive import terms as t
-from symderive.judge.judge import is_proved
+from symderive.judge.decide import is_proved
 from symderive.numeric.chains import Chain, are_same, chain_of, multiplied, summands_of, transposed
 from symderive.numeric.inverses import with_least_squares
 from symderive.numeric.structure import Structure

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from symderive import terms as t
 from symderive.derive.naming import letters_for
-from symderive.latex.printer import sentence
-from symderive.latex.vocabulary import INDEX_LETTERS
+from symderive.latex.print.printer import sentence
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.publish.notation import Notation, symbols_in
 from symderive.terms.unify import resize
 

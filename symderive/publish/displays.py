@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symderive.derive import lines
 from symderive.derive.lines import Line, Worked
 from symderive.judge.verdicts import Verdict
-from symderive.latex.printer import prose, sentence
+from symderive.latex.print.printer import prose, sentence
 from symderive.publish.directives import directives_for, terms_of
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, read_prose

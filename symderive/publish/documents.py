@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symderive.latex.printer import Style
+from symderive.latex.print.printer import Style
 from symderive.publish import blocks as b
 from symderive.publish.displays import closing_of
 from symderive.publish.latex_blocks import Page, Part, Typesetter, document, joined

@@ -5,7 +5,7 @@ from __future__ import annotations
 from symderive.derive.lines import FAILED, Worked
 from symderive.errors import SymderiveError
 from symderive.judge.verdicts import Verdict
-from symderive.latex.printer import latex, sentence
+from symderive.latex.print.printer import latex, sentence
 from symderive.publish.scripts import ScriptError
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from symderive.latex.printer import Style, latex
-from symderive.latex.printer_names import restyled
+from symderive.latex.print.names import restyled
+from symderive.latex.print.printer import Style, latex
 from symderive.terms import ONE, SCALAR, Symbol, Term, subterms
 
 _DRESSED = r"\\(?:mathbf|boldsymbol|bm|vec)"

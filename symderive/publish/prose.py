@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from symderive.errors import SymderiveError
-from symderive.latex.printer_plain import plain
+from symderive.latex.print.plain import plain
 from symderive.publish.widths import TOKEN, measure
 
 # As in pandoc, "$5 or $6" is two prices: maths touches its dollars, and no digit follows it.

@@ -7,9 +7,9 @@ from typing import Any
 
 from symderive.evaluate.outcomes import Counterexample, Table
 from symderive.judge.verdicts import Finding, Judgement
-from symderive.latex.lexer import untokenize
-from symderive.latex.printer import AS_WRITTEN, Style, latex, sentence
-from symderive.latex.tokens import Token
+from symderive.latex.print.printer import AS_WRITTEN, Style, latex, sentence
+from symderive.latex.tokens.lexer import untokenize
+from symderive.latex.tokens.token import Token
 from symderive.report.locate import Locator
 from symderive.report.notation import Notation, one_line, repair_edit, without_layout
 from symderive.report.steps import Step, Typeset

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symderive.judge.verdicts import Finding
-from symderive.latex.printer import latex, sentence
+from symderive.latex.print.printer import latex, sentence
 from symderive.report.steps import Step
 from symderive.report.terminal import Look, labelled, step_text
 from symderive.report.wording import MEANINGS

@@ -16,7 +16,7 @@ from xml.etree.ElementTree import Element
 from fontTools import subset  # type: ignore[import-untyped]
 from latex2mathml.converter import convert_to_element
 
-from symderive.latex.lexer import word_set
+from symderive.latex.tokens.lexer import word_set
 
 _TAGS = word_set(
     "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder "

@@ -9,9 +9,9 @@ from functools import partial
 from typing import NamedTuple
 
 from symderive.judge.verdicts import Finding
-from symderive.latex.lexer import is_word_command, tokenize, untokenize
-from symderive.latex.printer import Style, latex
-from symderive.latex.tokens import Token
+from symderive.latex.print.printer import Style, latex
+from symderive.latex.tokens.lexer import is_word_command, tokenize, untokenize
+from symderive.latex.tokens.token import Token
 from symderive.report.steps import Edit
 from symderive.terms import Add, Equation, Negate, Number, Term, Transpose, children, subterms
 

@@ -14,8 +14,8 @@ from symderive.api.inputs import Inputs, listed
 from symderive.api.verifying import verify
 from symderive.errors import SymderiveError
 from symderive.judge.verdicts import Verdict
-from symderive.latex.printer import latex
-from symderive.latex.printer_plain import plain
+from symderive.latex.print.plain import plain
+from symderive.latex.print.printer import latex
 from symderive.terms import Fact, Property, Term
 from symderive.testing.cases import Array
 from symderive.testing.checking import cross_check

@@ -6,7 +6,7 @@ from symderive import terms as t
 from symderive.api.inputs import read_inputs
 from symderive.bridge import Names, from_sympy, to_sympy
 from symderive.bridge.spelling import latex_name, plain_name
-from symderive.latex.printer import latex, sentence
+from symderive.latex.print.printer import latex, sentence
 
 m, n = sp.symbols("m n", integer=True, positive=True)
 i, j = sp.symbols("i j", integer=True)

@@ -7,7 +7,7 @@ import pytest
 
 from symderive.api.checking import check_text
 from symderive.documents import chains
-from symderive.judge import judge
+from symderive.judge import decide
 from tests.documents.marked import ALARMS, mismatches, unmarked, verdicts
 
 PAGES = sorted(Path(__file__).with_name("pages").iterdir())
@@ -46,10 +46,10 @@ def test_deep_nesting_is_read():
 
 def test_work_grows_in_step_with_the_document():
     def work(count):
-        judge.forget()
+        decide.forget()
         step = r"Let $r_{%d} = y - %d x$. Then \[ r_{%d} + x = y - %d x. \]"
         text = "\n\n".join(step % (n, n + 1, n, n) for n in range(2, count + 2))
         assert verdicts(text) == "p" * count
-        return judge.judgements_made()
+        return decide.judgements_made()
 
     assert work(40) <= 5 * work(10)

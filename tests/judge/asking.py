@@ -1,6 +1,6 @@
 """Short ways to put a step to the judge."""
 
-from symderive.judge.judge import judge
+from symderive.judge.decide import judge
 from tests.evaluate.notation import context, equation
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from tests.evaluate.notation import equation, eye, grad, inv, norm, symbols, tr, zero
 from tests.judge.asking import judged
 

@@ -1,11 +1,11 @@
 """Short ways to read a formula in a test."""
 
-from symderive.latex.parser import parse_text
-from symderive.latex.printer import latex
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure, Reading
-from symderive.latex.scope import Scope
-from symderive.latex.spaces import read_space
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure, Reading
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.print.printer import latex
+from symderive.latex.syntax.parser import parse_text
+from symderive.latex.syntax.spaces import read_space
 from symderive.terms import free_symbols
 
 

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from symderive.latex.layout import split_formula
-from symderive.latex.lexer import tokenize
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.statements import Statement
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.layout import split_formula
+from symderive.latex.syntax.statements import Statement
+from symderive.latex.tokens.lexer import tokenize
 from tests.latex.reading import scope_of
 
 LEAVES = r"""

@@ -1,9 +1,9 @@
 import pytest
 
-from symderive.latex.layout import split_formula
-from symderive.latex.lexer import tokenize
-from symderive.latex.names import spelt
-from symderive.latex.statements import Statement
+from symderive.latex.syntax.layout import split_formula
+from symderive.latex.syntax.names import spelt
+from symderive.latex.syntax.statements import Statement
+from symderive.latex.tokens.lexer import tokenize
 
 
 def statements(text):

@@ -1,9 +1,9 @@
 import pytest
 
-from symderive.latex.lexer import untokenize
-from symderive.latex.macros import Expander
-from symderive.latex.macros_stream import Stream
-from symderive.latex.macros_table import MacroTable
+from symderive.latex.macros.expander import Expander
+from symderive.latex.macros.stream import Stream
+from symderive.latex.macros.table import MacroTable
+from symderive.latex.tokens.lexer import untokenize
 
 
 def expand(text):

@@ -1,9 +1,9 @@
 import pytest
 
-from symderive.latex.names import name_of, spelt, template_of
-from symderive.latex.parser import parse_text
-from symderive.latex.spaces import read_space
-from symderive.latex.tree import Unreadable
+from symderive.latex.syntax.names import name_of, spelt, template_of
+from symderive.latex.syntax.parser import parse_text
+from symderive.latex.syntax.spaces import read_space
+from symderive.latex.syntax.tree import Unreadable
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from symderive import terms as t
-from symderive.latex.parser import parse_text
+from symderive.latex.syntax.parser import parse_text
 from tests.latex.reading import failure, only, printed, readings, scope_of, shapes
 
 TALL = r"A \in m \times n; x \in n; b \in m"

@@ -3,11 +3,11 @@
 from symderive import terms as t
 from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Counterexample
-from symderive.latex.parser import parse_text
-from symderive.latex.printer import latex
-from symderive.latex.reader import read
-from symderive.latex.readings import Failure
-from symderive.latex.scope import Scope
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.print.printer import latex
+from symderive.latex.syntax.parser import parse_text
 from tests.soundness.generation import World
 
 

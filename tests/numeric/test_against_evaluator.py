@@ -8,7 +8,7 @@ import pytest
 
 from symderive import terms as t
 from symderive.api.compiling import compile_terms
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from symderive.testing.cases import Cases
 from tests.numeric.formulas import Formulas
 

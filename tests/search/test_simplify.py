@@ -1,7 +1,7 @@
 import pytest
 
 from symderive import terms as t
-from symderive.latex.printer import latex
+from symderive.latex.print.printer import latex
 from symderive.search.simplify import simplify
 from tests.evaluate.notation import (
     context,

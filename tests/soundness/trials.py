@@ -9,7 +9,7 @@ from symderive import terms as t
 from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Counterexample
 from symderive.evaluate.points import sample
-from symderive.judge.judge import forget, judge
+from symderive.judge.decide import forget, judge
 from symderive.kernel.proof import Certificate, Cite, Combine, Inside, Proved, Rejected, Squares
 from symderive.kernel.theory import BUDGET, Theory
 from symderive.search.prover import Prover

@@ -8,11 +8,11 @@ from typing import Literal
 
 from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
 from symderive.judge.verdicts import Remark
-from symderive.latex.lexer import word_set
-from symderive.latex.macros import Expander
-from symderive.latex.macros_stream import Stream
-from symderive.latex.macros_table import MacroTable
-from symderive.latex.tokens import Token
+from symderive.latex.macros.expander import Expander
+from symderive.latex.macros.stream import Stream
+from symderive.latex.macros.table import MacroTable
+from symderive.latex.tokens.lexer import word_set
+from symderive.latex.tokens.token import Token
 
 DISPLAYS = frozenset(
     name + star

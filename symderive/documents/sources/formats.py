@@ -12,8 +12,8 @@ from symderive.documents.sources.markdown_header import read_configuration
 from symderive.documents.sources.notebook import text_cells
 from symderive.documents.sources.tex import Includer, TexReader
 from symderive.errors import SymderiveError
-from symderive.latex.macros_stream import Stream
-from symderive.latex.macros_table import MacroTable
+from symderive.latex.macros.stream import Stream
+from symderive.latex.macros.table import MacroTable
 
 TEX_KINDS = ("tex", "sty", "cls")
 MARKDOWN_KINDS = ("md", "markdown", "qmd", "rmd")

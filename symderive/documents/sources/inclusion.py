@@ -17,7 +17,7 @@ from symderive.documents.sources.settings import Settings
 from symderive.documents.sources.sites import FIRST_PAGE, configurations_for
 from symderive.documents.sources.tex_vocabulary import KNOWN_PACKAGES, PACKAGES
 from symderive.errors import SymderiveError
-from symderive.latex.macros_table import MacroTable
+from symderive.latex.macros.table import MacroTable
 
 DEPTH_LIMIT = 64
 REPEAT_LIMIT = 50

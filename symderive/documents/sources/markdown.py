@@ -9,9 +9,9 @@ from symderive.documents.sources.collector import DISPLAYS, REFERENCE, Collector
 from symderive.documents.sources.markdown_header import read_front_matter
 from symderive.documents.sources.sites import define_configured
 from symderive.documents.sources.tex import Includer, TexReader
-from symderive.latex.lexer import word_set
-from symderive.latex.macros_definers import DEFINERS
-from symderive.latex.macros_stream import MacroError, Stream, spelled
+from symderive.latex.macros.definers import DEFINERS
+from symderive.latex.macros.stream import MacroError, Stream, spelled
+from symderive.latex.tokens.lexer import word_set
 
 _LINE = re.compile(
     r"(?P<quote>(?:[ \t]*+>)*+)(?P<indent>[ \t]*+)(?P<item>(?:[-+*]|\d{1,9}[.)])[ \t]+)?"

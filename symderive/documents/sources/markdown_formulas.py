@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from symderive.documents.passages import Formula
 from symderive.documents.sources.collector import PROSE_LINE, Collector
-from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, Stream
-from symderive.latex.tokens import Token
+from symderive.latex.macros.stream import PARAGRAPH, TOKEN_LIMIT, Stream
+from symderive.latex.tokens.token import Token
 
 _INLINE = re.compile(
     r"((?:\\(?:text[a-z]*|mbox)\{[^{}\n]*+\}|[^$`\\\n]|\\.|\n(?![ \t>]*+\n)){1,4000}+)\$(?!\d)"

@@ -7,7 +7,7 @@ import re
 from symderive.documents.sources.collector import Collector
 from symderive.documents.sources.sites import define_configured, included_files
 from symderive.documents.sources.tex import Includer, TexReader
-from symderive.latex.macros_stream import Stream
+from symderive.latex.macros.stream import Stream
 
 _FRONT_MATTER = re.compile(
     r"\s*+(?:---[ \t]*+\n(?=[\w#'\"][^\n]*:|#)|\+\+\+\n)"

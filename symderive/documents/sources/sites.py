@@ -6,9 +6,9 @@ import os
 import re
 from pathlib import Path
 
-from symderive.latex.macros_definers import body_of
-from symderive.latex.macros_stream import Stream
-from symderive.latex.macros_table import Macro, MacroTable, Parameter
+from symderive.latex.macros.definers import body_of
+from symderive.latex.macros.stream import Stream
+from symderive.latex.macros.table import Macro, MacroTable, Parameter
 
 # Jupyter Book, MyST, Quarto and bookdown, whose first page is the preamble of the others.
 CONFIGURATIONS = ("_config.yml", "myst.yml", "_quarto.yml", "_output.yml", "_bookdown.yml")

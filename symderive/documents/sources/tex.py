@@ -8,9 +8,9 @@ from typing import Protocol
 from symderive.documents.sources import tex_vocabulary as vocabulary
 from symderive.documents.sources.collector import DISPLAYS, Collector
 from symderive.documents.sources.tex_formulas import read_body
-from symderive.latex.macros_stream import LimitError, MacroError, Stream, spelled
-from symderive.latex.macros_table import Macro
-from symderive.latex.tokens import Token
+from symderive.latex.macros.stream import LimitError, MacroError, Stream, spelled
+from symderive.latex.macros.table import Macro
+from symderive.latex.tokens.token import Token
 
 _WORDS = re.compile(r"[^\\$%{}~&\s]++(?: [^\\$%{}~&\s]++)*+")
 _VERBATIM = re.compile(

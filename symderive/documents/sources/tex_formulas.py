@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symderive.documents.sources.collector import DISPLAYS, PROSE_LINE
-from symderive.latex.lexer import command_set
-from symderive.latex.macros import Expander
-from symderive.latex.macros_stream import PARAGRAPH, TOKEN_LIMIT, MacroError, Stream, spelled
-from symderive.latex.macros_table import Macro, MacroTable
-from symderive.latex.tokens import Token
+from symderive.latex.macros.expander import Expander
+from symderive.latex.macros.stream import PARAGRAPH, TOKEN_LIMIT, MacroError, Stream, spelled
+from symderive.latex.macros.table import Macro, MacroTable
+from symderive.latex.tokens.lexer import command_set
+from symderive.latex.tokens.token import Token
 
 TEXT_COMMANDS = command_set("text mbox hbox textrm textit textbf textnormal fbox tag intertext")
 _NEVER_INSIDE = frozenset(["\\[", "\\item", "\\section", "\\subsection", "\\chapter"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symderive.documents.sources.collector import REFERENCE
-from symderive.latex.lexer import command_set, word_set
+from symderive.latex.tokens.lexer import command_set, word_set
 
 HEADINGS = {
     **dict.fromkeys(command_set("part chapter lecture"), 1),

@@ -7,7 +7,7 @@ from symderive.documents.passages import Boundary, Directive, Formula, Heading, 
 from symderive.documents.sources import read_text
 from symderive.documents.sources.formats import guess_kind
 from symderive.errors import SymderiveError
-from symderive.latex.lexer import untokenize
+from symderive.latex.tokens.lexer import untokenize
 
 
 def of_kind(kind, document):

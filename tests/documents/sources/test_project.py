@@ -7,7 +7,7 @@ import pytest
 from symderive.documents.passages import Directive, Formula
 from symderive.documents.sources.files import SIZE_LIMIT, decode
 from symderive.documents.sources.project import Project
-from symderive.latex.lexer import untokenize
+from symderive.latex.tokens.lexer import untokenize
 
 ROOT = "\\documentclass{book}\n%s\n\\begin{document}\n%s\n\\end{document}\n"
 

@@ -1,0 +1,115 @@
+"""One claim and its context in, one verdict out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from symderive.errors import SymderiveError
+from symderive.evaluate.outcomes import Agreement, Counterexample
+from symderive.judge.inquiry import REMEMBERED, inquiry_into
+from symderive.judge.relevance import relevant
+from symderive.judge.verdicts import Judgement, Verdict
+from symderive.judge.witnesses import evaluated
+from symderive.terms import Context, Equation, Fact, ShapeError
+
+NO_CONTEXT = Context()
+
+
+def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
+    """Without `teach`, a false step is only refuted: no conditions, repair or small numbers."""
+    return _guarded(lambda: (_taught if teach else _judgement)(claim, relevant(claim, context)))
+
+
+def judge_and_mend(claim: Equation, context: Context) -> Judgement:
+    """A false step gets its repair, if there is one, and nothing else that takes long."""
+    return _guarded(lambda: _mended(claim, relevant(claim, context)))
+
+
+def _guarded(work: Callable[[], Judgement]) -> Judgement:
+    try:
+        return work()
+    except ShapeError as error:
+        return Judgement(Verdict.ILL_SHAPED, str(error))
+    except SymderiveError as error:
+        return Judgement(Verdict.UNCHECKED, str(error))
+    except RecursionError:
+        return Judgement(Verdict.UNCHECKED, "the step is nested too deeply")
+
+
+def is_proved(claim: Equation, context: Context = NO_CONTEXT) -> bool:
+    try:
+        return inquiry_into(claim, relevant(claim, context)).is_proved
+    except (SymderiveError, RecursionError):
+        return False
+
+
+def judgements_made() -> int:
+    """How many distinct claims this process has worked on."""
+    return inquiry_into.cache_info().misses
+
+
+def forget() -> None:
+    for remembering in (inquiry_into, _judgement, _mended, _taught):
+        remembering.cache_clear()
+
+
+@lru_cache(REMEMBERED)
+def _judgement(claim: Equation, context: Context) -> Judgement:
+    inquiry = inquiry_into(claim, context)
+    if inquiry.by_proof:
+        return inquiry.by_proof
+    outcome = inquiry.first_look
+    if not isinstance(outcome, Counterexample):
+        outcome = evaluated(claim, context, shrink=False)
+    if isinstance(outcome, Counterexample):
+        return _refuted(context, outcome)
+    if isinstance(outcome, Agreement):
+        unproved = inquiry.obstacle or "no proof was found"
+        reason = f"both sides agree at {outcome.points} points, but {unproved}"
+        return Judgement(Verdict.TESTED, reason, context.premises)
+    return Judgement(Verdict.UNCHECKED, outcome.reason)
+
+
+def _refuted(context: Context, counterexample: Counterexample) -> Judgement:
+    reason = "the two sides differ" + " where the earlier equations hold" * bool(context.premises)
+    return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
+
+
+@lru_cache(REMEMBERED)
+def _taught(claim: Equation, context: Context) -> Judgement:
+    if _judgement(claim, context).verdict != Verdict.REFUTED:
+        return _judgement(claim, context)
+    # Loaded only for a false step: most documents have none, and start-up is most of their time.
+    from symderive.judge.explain.conditions import missing_conditions
+    from symderive.judge.explain.repairs import remainder
+
+    judgement = _mended(claim, context)
+    if isinstance(small := evaluated(claim, context), Counterexample):
+        judgement = judgement.changed(counterexample=small)
+    if judgement.repair:
+        return judgement
+    judgement = judgement.changed(remainder=remainder(claim, context))
+    return _under(judgement, missing_conditions(inquiry_into(claim, context), 2))
+
+
+@lru_cache(REMEMBERED)
+def _mended(claim: Equation, context: Context) -> Judgement:
+    from symderive.judge.explain.conditions import missing_conditions
+    from symderive.judge.explain.repairs import repair
+
+    judgement = _judgement(claim, context)
+    found = repair(claim, context) if judgement.verdict == Verdict.REFUTED else None
+    if found is None:
+        return judgement
+    # One edit explains a step better than two unstated properties do.
+    needs = missing_conditions(inquiry_into(claim, context), 1)
+    return _under(judgement.changed(repair=found[0], reason=found[1]), needs)
+
+
+def _under(judgement: Judgement, needs: tuple[Fact, ...]) -> Judgement:
+    if not needs:
+        return judgement
+    reason = "true only under a condition that the text does not state"
+    repair = judgement.repair and judgement.repair.changed(unique=False)
+    return judgement.changed(verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=repair)

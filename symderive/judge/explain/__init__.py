@@ -1,0 +1,1 @@
+"""Why a false step is false: repairs and missing conditions."""

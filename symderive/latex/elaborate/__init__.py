@@ -1,0 +1,1 @@
+"""Neutral trees to terms, under what the text has settled."""

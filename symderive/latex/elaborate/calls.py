@@ -1,0 +1,294 @@
+"""The author's functions: whether `f(x)` is a call at all, and what it then stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+from symderive import terms as t
+from symderive.latex.elaborate.attempt import (
+    COLUMN,
+    MATRIX,
+    SCALAR_KIND,
+    Attempt,
+    Entity,
+    Misfit,
+    Value,
+    kind_of,
+    outside,
+)
+from symderive.latex.elaborate.clues import core_of
+from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape
+from symderive.latex.elaborate.positions import index_value
+from symderive.latex.elaborate.scope import Function
+from symderive.latex.elaborate.symbols import member_of
+from symderive.latex.syntax.names import (
+    head_of,
+    is_bold,
+    is_capital,
+    is_density,
+    letter_in,
+    name_of,
+    signature_of,
+    spelt,
+    stem,
+    template_of,
+    undecorated,
+    unscripted,
+)
+from symderive.latex.syntax.tree import Node, Unreadable, items_of
+from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
+
+_CALL, _PRODUCT = "a function's value", "a product"
+_MOST_STEPS = 20_000
+_LIKE_ARGUMENT = "of its argument's shape"
+
+
+def definitions_of(at: Attempt, head: Node) -> dict[str, Function] | None:
+    functions = at.scope.functions
+    found = functions.get(spelt(head))
+    return functions.get(template_of(head) or "") if found is None and head.parts else found
+
+
+def function_of(at: Attempt, head: Node, bracket: Node) -> Function | None:
+    signature = signature_of(bracket, by_names=is_density(spelt(head)))
+    return (definitions_of(at, head) or {}).get(signature)
+
+
+def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
+    scope, clues, name, inside = at.scope, at.clues, spelt(head), bracket.parts[0]
+    if name in at.parameters or name in at.bound or stem(name) in ("I", "0", "1"):
+        return inside.kind in ("list", "relation")
+    shape, letter = known_shape(at, name, head), stem(name)
+    is_lone = name_of(inside) is not None and bracket.text == "("
+    if definitions_of(at, head) is not None:
+        # p(1 - p) is no call, even where p(x) is a density.
+        return is_lone or inside.kind == "list" or not _holds(inside, name)
+    if inside.kind == "number" and bracket.text == "(":
+        # Nobody multiplies by (0), but m(3) may be a number put in for x.
+        options = {_CALL: 0.0, _PRODUCT: 0.7}
+        return inside.text == "0" or at.choose(head, "call", options) == _CALL
+    is_array = shape is not None and not shape.is_scalar
+    if inside.kind == "list":
+        return not is_array or not any(item.kind == "dots" for item in inside.parts)
+    is_word = len(letter) > 1 and letter[0] != "\\" or "\\mathcal" in name
+    is_size = name in scope.sizes or clues.has("limit", name)
+    if _declared(at, head) or is_size and not is_density(name):
+        if is_lone and is_array and name_of(inside) in ("t", "k", "n") or inside.kind == "relation":
+            return True
+        return is_lone and at.choose(head, "call", {_PRODUCT: 0, _CALL: 1}) == _CALL
+    is_bare = clues.has("bare", name) or name in scope.defined or is_array
+    if inside.kind == "relation" or is_lone and not is_bare:
+        return True
+    if is_lone:
+        options = {_CALL: 0.0, _PRODUCT: 0.7} if not is_array else {_PRODUCT: 0.0, _CALL: 0.4}
+        return at.choose(head, "call", options) == _CALL
+    if is_bare or bracket.text != "(" and not is_word:
+        return False
+    return (
+        is_word
+        or clues.has("called", name)
+        or letter in FUNCTION_LETTERS
+        and name not in scope.usages
+    )
+
+
+def _declared(at: Attempt, head: Node) -> t.Shape | None:
+    name = spelt(head)
+    is_rate = name.startswith(("\\dot", "\\ddot"))
+    return declared_shape(at, name, head) or (
+        at.scope.shapes.get(undecorated(name)) if is_rate else None
+    )
+
+
+def _holds(node: Node, name: str) -> bool:
+    terms = node.parts if node.kind == "sum" else ()
+    return any(name_of(term.parts[0] if term.kind == "negate" else term) == name for term in terms)
+
+
+def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
+    items = items_of(bracket.parts[0])
+    function = function_of(at, head, bracket)
+    if function is None or any(item.kind == "relation" for item in items):
+        parts = [
+            part for item in items for part in (item.parts if item.kind == "relation" else (item,))
+        ]
+        return arbitrary(at, head, bracket, [at.value(part) for part in parts], wanted)
+    return expanded(at, head, function, arguments_of(at, function, items))
+
+
+def parameters_of(function: Function) -> list[Node]:
+    """A parameter written σ² is σ."""
+    items = items_of(function.left.parts[1].parts[0])
+    return [item if name_of(item) else item.parts[0] for item in items]
+
+
+def _shape_parameters(at: Attempt, function: Function) -> None:
+    """The body shows what its parameters are far better than `f(x)` does."""
+    name = spelt(function.left.parts[0])
+    is_open = any(known_shape(at, spelt(node), node) is None for node in parameters_of(function))
+    if is_open and name not in at.calling and name not in at.probed:
+        at.probed.add(name)
+        outer, at.parameters = at.parameters, {}
+        at.calling.append(name)
+        at.value(function.body)
+        at.calling.pop()
+        at.parameters = outer
+
+
+def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list[Value]:
+    _shape_parameters(at, function)
+    arguments = []
+    written = items_of(function.left.parts[1].parts[0])
+    for item, parameter in zip(items, written, strict=True):
+        name = name_of(parameter)
+        if name is None:
+            if item.kind != "sup" or item.parts[1] != parameter.parts[1]:
+                raise outside(f"{spelt(item)} in the place of {spelt(parameter)}", item)
+            arguments.append(at.value(item.parts[0]))
+        else:
+            shape = known_shape(at, name, parameter)
+            arguments.append(at.value(item, kind_of(shape) if shape else ""))
+    return arguments
+
+
+def _template(head: Node, bracket: Node, indexed: bool = False) -> str:
+    member = member_of(head) if indexed else None
+    numbers = count(len(member.slots) + 1 if member else 1)
+
+    def blanked(node: Node) -> Node:
+        if node.kind in ("list", "relation"):
+            return Node(node.kind, node.text, tuple(map(blanked, node.parts)))
+        return Node("name", f"#{next(numbers)}")
+
+    inside = spelt(blanked(bracket.parts[0]))
+    if next(numbers) > 10:
+        raise outside("a function of more than nine arguments", head)
+    return f"{member.template if member else spelt(head)}({inside})"
+
+
+def expanded(at: Attempt, head: Node, function: Function, arguments: Sequence[Value]) -> Value:
+    name = spelt(head)
+    if name in at.calling:
+        raise Unreadable(f"{name} is defined in terms of itself", head.start)
+    if at.steps > _MOST_STEPS:
+        raise Unreadable(f"{name} expands to more than {_MOST_STEPS} parts", head.start)
+    outer = at.parameters, at.bound
+    at.parameters, at.bound = {}, _indices_bound(at, head, function)
+    at.calling.append(name)
+    parameters = [
+        _parameter(at, node, argument)
+        for node, argument in zip(parameters_of(function), arguments, strict=True)
+    ]
+    body = at.value(function.body)
+    at.calling.pop()
+    at.parameters, at.bound = outer
+    template = _template(head, function.left.parts[1])
+    terms = tuple(argument.term for argument in arguments)
+    return Value(t.Call(template, terms, tuple(parameters), body.term, body.shape), body.shape)
+
+
+def _indices_bound(at: Attempt, head: Node, function: Function) -> dict[str, t.Index | t.Shifted]:
+    """In f_j(x), the i of the definition of f_i is j."""
+    here, there = (
+        member_of(node) if node.parts else None for node in (head, function.left.parts[0])
+    )
+    bound = dict(at.bound)
+    for used, defined in zip(here.slots, there.slots, strict=True) if here and there else ():
+        if used != defined:
+            term = index_value(at, letter_in(used) or "").term if used.kind == "name" else None
+            if not isinstance(term, t.IndexValue) or defined.kind != "name":
+                raise outside(f"the member {spelt(head)} of a family of functions", head)
+            bound[defined.text] = term.index
+    return bound
+
+
+def _parameter(at: Attempt, node: Node, argument: Value) -> t.Symbol:
+    """It keeps its name where it can, since definitions that the body uses may mention it."""
+    name = spelt(node)
+    known = known_shape(at, name, node)
+    if known is None or kind_of(known) == kind_of(argument.shape) or not known.is_scalar:
+        head, at.head = at.head, node
+        own = at.value(node, kind_of(argument.shape))
+        at.head = head
+        if isinstance(own.term, t.Symbol):
+            if declared_shape(at, name, node) and not own.shape.is_scalar:
+                at.same_shape(own, argument, "the function takes {}, and is given {}")
+            if all(map(at.sizes.unify, own.shape, argument.shape)):
+                return own.term
+    symbol = t.Symbol(f"\\underline{{{name}}}" + "'" * len(at.calling), argument.shape)
+    at.parameters[name] = Value(symbol, argument.shape)
+    return symbol
+
+
+def arbitrary(
+    at: Attempt, head: Node, bracket: Node, arguments: Sequence[Value], wanted: str
+) -> Value:
+    """A function of which nothing is known but its name."""
+    member = member_of(head) if head.parts else None
+    letters = [letter_in(slot) for slot in member.slots] if member else []
+    indexed = any(x in at.bound or x in at.indexing.letters or x in ("i", "j") for x in letters)
+    at.labels.update(filter(None, () if indexed else letters))
+    places = [at.value(slot).term if slot.kind != "name" else index_value(at, slot.text).term
+              for slot in (member.slots if member and indexed else ())]  # fmt: skip
+    template = _template(head, bracket, indexed)
+    kinds = [kind_of(argument.shape) for argument in arguments]
+    key = f"{template} of {', '.join(kinds)}"
+    if declared := _declared(at, head):
+        shape = declared
+    elif (answer := at.choose(key, SHAPE, _returns(at, head, kinds, wanted))) == _LIKE_ARGUMENT:
+        shape = arguments[0].shape
+    else:
+        shape = at.entities.setdefault(key, Entity(at.shaped(answer), head)).shape
+    terms = (*places, *(argument.term for argument in arguments))
+    return Value(t.Call(template, terms, (), None, shape), shape)
+
+
+def _returns(at: Attempt, head: Node, kinds: list[str], wanted: str) -> dict[str, float]:
+    name = spelt(head)
+    options = {SCALAR_KIND: 0.0, COLUMN: 1.0, MATRIX: 1.5}
+    if is_density(name):
+        return {SCALAR_KIND: 0}
+    if len(kinds) == 1 and kinds[0] != SCALAR_KIND:
+        options[_LIKE_ARGUMENT] = 1.2
+    if is_bold(name) or wanted not in ("", SCALAR_KIND):
+        options[SCALAR_KIND] = 1.0
+        options[MATRIX if is_capital(name) or wanted == MATRIX else COLUMN] = 0
+    return options
+
+
+def bare_function(at: Attempt, node: Node, under_derivative: bool) -> Value | None:
+    """J, where the text defines J(θ), is J(θ)."""
+    name = core_of(node)[0]
+    found = definitions_of(at, node) if name and not core_of(node)[1] else None
+    if not found or len(found) > 1 or name in at.parameters or name in at.calling:
+        return None
+    scope = at.scope
+    if name in scope.shapes or name in scope.defined or name in scope.sizes or node is at.head:
+        return None
+    if not under_derivative:
+        if is_density(name) or head_of(name) == "\\sigma" or name in scope.usages:
+            return None
+        at.doubt(f"{name} is read as the function of that name, and may be another symbol")
+    (function,) = found.values()
+    arguments = arguments_of(at, function, items_of(function.left.parts[1].parts[0]))
+    return expanded(at, node, function, arguments)
+
+
+def gaussian(at: Attempt, head: Node, bracket: Node) -> Value | None:
+    """N(x | μ, Σ) or N(x; μ, Σ)."""
+    inside = bracket.parts[0]
+    is_normal = stem(unscripted(head)[0].text) in ("N", "Normal")
+    if not is_normal or inside.kind != "list" or inside.text not in ("|,", ";,"):
+        return None
+    spread = at.value(inside.parts[2])
+    kind = SCALAR_KIND if spread.shape.is_scalar else COLUMN
+    point, mean = (at.value(item, kind) for item in inside.parts[:2])
+    if mean.term == t.number(0) and not point.shape.is_scalar:
+        mean = Value(t.Zero(point.shape), point.shape)
+    at.same_shape(point, mean, "a density at {} cannot have the mean {}")
+    if kind_of(point.shape) != kind:
+        raise Misfit("a density at {} cannot have the covariance {}", point, spread, excusable=True)
+    square = Value(point.term, t.Shape(point.shape.rows, point.shape.rows))
+    at.same_shape(square, spread, "a density at {} cannot have the covariance {}")
+    return Value(t.GaussianDensity(point.term, mean.term, spread.term), t.SCALAR)

@@ -1,0 +1,283 @@
+"""What the way that a name is written gives away, before any shape is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.syntax.names import (
+    is_capital,
+    is_label,
+    letter_in,
+    name_of,
+    rescripted,
+    slots_of,
+    spelt,
+    template_of,
+    unscripted,
+)
+from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
+
+# A clue is a tag and a name; the name is empty if the clue is about the whole formula.
+Clue = tuple[str, str]
+
+_OF_MATRICES = ("tr", "det", "logdet", "vec", "inv", "pinv")
+_OF_ARRAYS = ("diag", "softmax", "logsumexp")
+
+
+class Clues:
+    """The clues of the first chain are `own`: the others are what is known of its symbols."""
+
+    def __init__(self, scope: Scope, chains: Sequence[Sequence[Node]]) -> None:
+        nodes = [node for chain in chains for node in chain if not _is_made_up(node)]
+        self.own = frozenset().union(*map(clues_in, chains[0]))
+        if scope.functions:
+            nodes += _bodies(scope, nodes)
+        self.all = frozenset().union(*map(clues_in, nodes))
+
+    def has(self, tag: str, name: str = "") -> bool:
+        return (tag, name) in self.all
+
+    def tagged(self, tag: str) -> set[str]:
+        return {name for other, name in self.all if other == tag}
+
+
+def _is_made_up(node: Node) -> bool:
+    """A transpose that is in no source only says that a shape is square."""
+    last = node.parts[-1] if node.kind == "product" else node
+    return last.kind == "sup" and last.parts[1].start == last.parts[1].end
+
+
+def _bodies(scope: Scope, nodes: Iterable[Node]) -> list[Node]:
+    found: dict[Node, None] = {}
+    pending = list(nodes)
+    while pending:
+        for tag, name in clues_in(pending.pop()):
+            for function in scope.functions.get(name, {}).values() if tag in _NAMING else ():
+                if function.body not in found:
+                    found[function.body] = None
+                    pending.append(function.body)
+    return list(found)
+
+
+_NAMING = ("bare", "applied")
+
+
+@lru_cache(maxsize=8192)
+def letters_in(node: Node) -> frozenset[str]:
+    """The letters of a tree, with their fonts and accents, in scripts too."""
+    if node.kind == "name":
+        return frozenset((node.text,))
+    return frozenset().union(*map(letters_in, node.parts))
+
+
+@lru_cache(maxsize=8192)
+def core_of(node: Node) -> tuple[str, tuple[Node, ...]]:
+    """The name that a factor starts with, if any, and the superscripts that may act on it."""
+    if node.kind == "name":
+        return node.text, ()
+    base, scripts = unscripted(node)
+    if base.kind != "name":
+        return "", ()
+    kept = 0
+    while kept < len(scripts) and (scripts[kept][0] == "sub" or is_label(scripts[kept][1])):
+        kept += 1
+    return spelt(rescripted(base, scripts[:kept])), tuple(script for _, script in scripts[kept:])
+
+
+@lru_cache(maxsize=4096)
+def free_letters(node: Node) -> frozenset[str]:
+    """The letters that stand outside the reach of every sum that names them."""
+    if node.kind != "product":
+        own = [node.text] if node.kind == "name" else []
+        return frozenset(own).union(*map(free_letters, node.parts))
+    free: frozenset[str] = frozenset()
+    for part in reversed(node.parts):
+        is_binder = unscripted(part)[0].text in ("sum", "prod")
+        free = free - letters_in(part) if is_binder else free | free_letters(part)
+    return free
+
+
+def is_bracket(node: Node) -> bool:
+    while node.kind in ("sub", "sup"):
+        node = node.parts[0]
+    return node.kind == "group" and node.text in ("(", "[", "{")
+
+
+@lru_cache(maxsize=4096)
+def clues_in(node: Node) -> frozenset[Clue]:
+    finder = _Finder()
+    finder.visit(node)
+    return frozenset(finder.found)
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.found: set[Clue] = set()
+
+    def note(self, tag: str, name: str = "") -> None:
+        self.found.add((tag, name))
+
+    def visit(self, node: Node, following: Node | None = None) -> None:
+        kind = node.kind
+        if kind in ("name", "sub", "sup"):
+            self.factor(node, following)
+        elif kind == "product":
+            for part, after in zip(node.parts, (*node.parts[1:], None), strict=True):
+                self.visit(part, after)
+        elif kind == "operator":
+            self.operator(node, following)
+        elif kind == "fraction" and (top := _after_d(node.parts[0])) is not None:
+            bottom = _after_d(node.parts[1])
+            if bottom is not None:
+                self.note("derivatives")
+            for part in node.parts if bottom is None else (*top, *bottom):
+                self.visit(part)
+        else:
+            if kind == "fraction" or kind == "binary" and node.text == "/":
+                self.mark("scalar", node.parts[1], factors=True)
+            elif kind == "group" and node.text in ("||", "<"):
+                self.note("matrices")
+                for item in items_of(node.parts[0]):
+                    self.mark("array", item)
+                    self.note("normed", core_of(item)[0])
+            elif kind == "matrix":
+                self.note("blocks")
+            elif kind == "binary" and node.text in ("odot", "otimes"):
+                self.note("matrices")
+                for part in node.parts:
+                    self.mark("array", part)
+            for part in node.parts:
+                self.visit(part)
+
+    def mark(self, tag: str, node: Node, factors: bool = False) -> None:
+        """Tag the names that stand alone as terms of the tree."""
+        if node.kind in ("sum", "negate") or node.kind == "group" and node.text in "([":
+            for part in node.parts:
+                self.mark(tag, part, factors)
+        elif node.kind == "product" and factors:
+            rest = [part for part in node.parts if part.kind != "number"]
+            if len(rest) == 1:
+                self.mark(tag, rest[0])
+        elif (core := core_of(node))[0] and not core[1]:
+            self.note(tag, core[0])
+
+    def operator(self, node: Node, following: Node | None) -> None:
+        if node.text in ("nabla", "partial"):
+            self.note("derivatives")
+        elif node.text in ("E", "Var", "Cov"):
+            self.note("moments")
+        elif node.text in _OF_MATRICES or node.text in _OF_ARRAYS:
+            self.note("matrices")
+            if following is not None:
+                self.mark("array", following)
+
+    def factor(self, node: Node, following: Node | None) -> None:
+        name, acting = core_of(node)
+        base, scripts = unscripted(node) if node.parts else (node, [])
+        if base.kind == "operator":
+            self.operator(base, following)
+            self.limits(base, scripts)
+            return
+        if not name:
+            self.visit(base)
+            if any(kind == "sub" and len(slots_of(script)) == 2 for kind, script in scripts):
+                self.note("matrices")
+            acting = tuple(script for kind, script in scripts if kind == "sup")
+        elif following is not None and is_bracket(following) and not _acts_first(acting):
+            inside = unscripted(following)[0].parts[0]
+            self.note("applied", name)
+            if name == "E":
+                self.note("moments")
+            if inside.kind == "list" or name_of(inside):
+                self.note("called", name)
+        else:
+            self.note("bare", name)
+            if following is None or acting:
+                self.note("last", name)
+            elif name == "d" and following.kind != "operator" and core_of(following)[0]:
+                self.note("differential")
+        if name and scripts:
+            self.members(name, base, scripts)
+            if following is not None and scripts[-1][1].text == "*":
+                self.note("leading", name)
+        elif name == "I" or name.endswith("{I}"):
+            self.note("matrices")
+        for script in acting:
+            self.superscript(name, base, script, following)
+
+    def superscript(self, name: str, base: Node, script: Node, following: Node | None) -> None:
+        text = script.text if not script.parts else ""
+        if text == "T" and (script.kind == "mark" or name not in SCALAR_LETTERS):
+            self.note("transposes")
+            self.note("matrices")
+            self.transposed(name, base)
+        elif text in ("'", "t"):
+            after = core_of(following)[0] if following is not None else ""
+            capitals = any(map(is_capital, letters_in(base)))
+            if after and (capitals or is_capital(after) or after == name) or capitals and not name:
+                self.note("matrices")
+                self.note("transposing", text)
+                self.note("transposed by " + text, name)
+            elif following is not None and capitals and is_bracket(following):
+                self.note("transposing", text)
+        elif name == "e" and script.kind != "number":
+            self.note("exponentials")
+            self.visit(script)
+        else:
+            if name and script.kind == "number" and not is_capital(name):
+                self.note("scalar", name)
+            elif (script.kind == "negate" or text in ("+", "dagger")) and any(
+                map(is_capital, letters_in(base))
+            ):
+                self.note("matrices")
+            self.mark("scalar", script)
+            self.visit(script)
+
+    def transposed(self, name: str, base: Node) -> None:
+        if name:
+            self.note("transposed", name)
+        else:
+            self.mark("array", base)
+
+    def members(self, name: str, base: Node, scripts: list[tuple[str, Node]]) -> None:
+        named = [(kind, script) for kind, script in scripts if kind == "sub" or is_label(script)]
+        template = template_of(rescripted(base, named))
+        if base.text == "I" or base.text.endswith("{I}"):
+            self.note("matrices")
+        for _, script in named if template else ():
+            for slot in slots_of(script):
+                if letter := letter_in(slot):
+                    self.note("at " + letter, template or "")
+                    self.note("shifted" if slot.kind == "sum" else "placed", template or "")
+                elif slot.text == "0":
+                    self.note("from zero", template or "")
+
+    def limits(self, operator: Node, scripts: list[tuple[str, Node]]) -> None:
+        for kind, script in scripts:
+            if operator.text not in ("sum", "prod"):
+                if kind == "sub" and operator.text == "nabla":
+                    self.visit(script)
+            elif kind == "sup":
+                self.found.update(("limit", letter) for letter in letters_in(script))
+            else:
+                while script.kind == "relation":
+                    script = script.parts[0]
+                self.found.update(("summed", letter) for letter in letters_in(script))
+
+
+def _acts_first(superscripts: tuple[Node, ...]) -> bool:
+    """In `f'(x)` the name is still applied; in `X^T(y)` it is not."""
+    return any(script.text != "'" for script in superscripts)
+
+
+def _after_d(node: Node) -> tuple[Node, ...] | None:
+    """What stands beside the d's on one side of df/dx."""
+    factors = node.parts if node.kind == "product" else (node,)
+    signs = [unscripted(part)[0].text in ("d", "partial") for part in factors]
+    if not signs[0]:
+        return None
+    rest = tuple(part for part, is_sign in zip(factors, signs, strict=True) if not is_sign)
+    return (Node("product", "", rest),) if len(rest) > 1 else rest

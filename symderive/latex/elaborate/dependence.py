@@ -1,0 +1,129 @@
+"""What varies under a derivative or a differential, where the formula does not spell it out.
+
+To the kernel a symbol is constant, so ∂L/∂w would be 0 and any chain rule true. A quantity that
+is differentiated by something that it is not known to hold is therefore an arbitrary function.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from symderive import terms as t
+from symderive.latex.elaborate.attempt import Attempt
+from symderive.latex.print.printer import latex
+from symderive.terms import Term
+from symderive.terms.unify import resize
+
+PLAIN_D = "d is the differential"
+
+
+def _reach(term: Term, values: Mapping[str, Term]) -> set[str]:
+    names: set[str] = set()
+    pending = [term]
+    while pending:
+        new = t.free_names(pending.pop()) - names
+        names |= new
+        pending += [values[name] for name in new if name in values]
+    return names
+
+
+def _varied(term: t.Derivative) -> t.Symbol:
+    return t.varied_symbol(term.variable)
+
+
+def with_dependence(
+    at: Attempt, terms: list[Term], sides: int, values: Mapping[str, Term]
+) -> list[Term]:
+    """`values` are the definitions, and the first `sides` terms are the claim."""
+    found = [p for term in terms for p in t.subterms(term) if isinstance(p, t.Derivative)]
+    vacuous = [one for one in found if _is_vacuous(one, values)]
+    if not vacuous:
+        return terms
+    claim = terms[:sides]
+    is_zeroed = any(isinstance(side, t.Zero) or t.rational(side) == 0 for side in claim)
+    is_worked = is_zeroed or any(one not in vacuous for one in found)
+    unknown = {one.body for one in vacuous if _is_name(one.body) or not is_worked}
+    variables = tuple(dict.fromkeys(_varied(one) for one in found))
+    for one in vacuous:
+        variable = latex(one.variable)
+        at.doubt(f"no formula says how {latex(one.body)} depends on {variable}")
+    everywhere = {
+        body
+        for body in unknown
+        if isinstance(body, t.Symbol) and body not in variables and body.name not in values
+    }
+
+    def function(body: Term) -> Term:
+        arguments = [variable for variable in variables if variable != body]
+        indices = [t.IndexValue(index) for index in sorted(t.free_indices(body))]
+        name = latex(body) if _is_name(body) else f"({latex(body)})"
+        return t.Call(name, (*arguments, *indices), (), None, body.shape)
+
+    def changed(term: Term) -> Term:
+        if term in everywhere:
+            return function(term)
+        if isinstance(term, t.Derivative) and term.body in unknown:
+            return term.changed(body=function(term.body)) if _is_vacuous(term, values) else term
+        return term
+
+    return [resize(term, _same, changed) for term in terms]
+
+
+def _same(size: t.Size) -> t.Size:
+    return size
+
+
+def _is_name(term: Term) -> bool:
+    return isinstance(term.operand if isinstance(term, t.Entry) else term, t.Symbol)
+
+
+def _is_vacuous(term: t.Derivative, values: Mapping[str, Term]) -> bool:
+    variable = _varied(term)
+    whole = values.get(variable.name) if variable.positions else None
+    sought = {variable.name, *(t.free_names(whole) if whole else ())}
+    body = term.body
+    while isinstance(body, t.Derivative):
+        body = body.body
+    return bool(t.free_names(body)) and sought.isdisjoint(_reach(body, values))
+
+
+def with_differentials(
+    at: Attempt, terms: Sequence[Term], values: Mapping[str, Term]
+) -> list[Term]:
+    """The symbols that vary are those that have a differential of their own."""
+    operands = [
+        p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Differential)
+    ]
+    if PLAIN_D in at.assumes and all(isinstance(operand, t.Symbol) for operand in operands):
+        at.doubt("dW may be the name of a gradient, and no differential")
+    lone = [_bare(operand) for operand in operands]
+    variables = _undefined((one for one in lone if isinstance(one, t.Symbol)), values)
+    free = _undefined(t.free_symbols(*operands, *_values_in(operands, values)), values)
+    free = tuple(symbol for symbol in free if symbol.name not in at.scope.constants)
+    if not variables:
+        called = {p for one in operands if isinstance(one, t.Call) for p in one.arguments}
+        variables = tuple(symbol for symbol in free if symbol in called) or free
+        if len(variables) > 1 and at.scope.constants.isdisjoint(at.entities):
+            at.doubt(
+                "the text does not say which symbols vary; say of the others that they are constant"
+            )
+    if any(symbol not in variables for symbol in free):
+        at.assumes[f"only {' and '.join(map(latex, variables))} may vary"] = None
+
+    def changed(term: Term) -> Term:
+        return term.changed(variables=variables) if isinstance(term, t.Differential) else term
+
+    return [resize(term, _same, changed) for term in terms]
+
+
+def _values_in(terms: Sequence[Term], values: Mapping[str, Term]) -> list[Term]:
+    names = set().union(*(_reach(term, values) for term in terms))
+    return [value for name, value in values.items() if name in names]
+
+
+def _bare(term: Term) -> Term:
+    return _bare(term.operand) if isinstance(term, t.Transpose | t.Entry | t.Vec) else term
+
+
+def _undefined(symbols: Iterable[t.Symbol], values: Mapping[str, Term]) -> tuple[t.Symbol, ...]:
+    return tuple({one.name: one for one in symbols if one.name not in values}.values())

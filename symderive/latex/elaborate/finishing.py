@@ -1,0 +1,194 @@
+"""From an attempt that fitted to a reading: sizes are settled, and what was assumed is listed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symderive import terms as t
+from symderive.latex.elaborate.attempt import (
+    MARGIN,
+    Attempt,
+    Misfit,
+    Value,
+    subject_of,
+)
+from symderive.latex.elaborate.clues import letters_in
+from symderive.latex.elaborate.conventions import tie_by_convention
+from symderive.latex.elaborate.dependence import with_dependence, with_differentials
+from symderive.latex.elaborate.evidence import lesson_of, note_guesses
+from symderive.latex.elaborate.guessing import SHAPE
+from symderive.latex.elaborate.layouts import JACOBIAN
+from symderive.latex.elaborate.readings import Reading
+from symderive.latex.syntax.names import is_capital, name_of, template_of
+from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.terms import Size, Term
+from symderive.terms.unify import has_unknown, resize
+
+_SIZE_LETTERS = frozenset("ndND")
+
+
+def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
+    _require_arrays(at)
+    _settle_limits(at)
+    _settle_moments(at)
+    conventions = tie_by_convention(at)
+    if clash := at.sizes.settle():
+        one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
+        raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
+    heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
+    _name_lone_size(at, chains[0], heads)
+    numbers = _numbers(at, heads)
+
+    def finish(term: Term) -> Term:
+        if isinstance(term, t.Symbol):
+            return numbers.get(term.name, term)
+        if isinstance(term, t.SumOver | t.ProductOver) and term.last == term.index.size:
+            return term.changed(last=None)
+        return term
+
+    terms, ties = [value.term for value in values], at.ties
+    if numbers or at.sizes.bound:
+        terms = [resize(term, at.sizes.resolve, finish) for term in terms]
+        ties, conventions = (
+            [resize(tie, at.sizes.resolve) for tie in group] for group in (ties, conventions)
+        )
+    if at.varied or at.differentials:
+        known = _definitions(at, chains, terms) | {
+            d.symbol.name: d.value for d in ties + conventions
+        }
+        terms = with_differentials(at, terms, known) if at.differentials else terms
+        terms = with_dependence(at, terms, len(chains[0]), known)
+    reshaped = note_guesses(at)
+    layout = at.decided.get(JACOBIAN, ("",))[0]
+    return Reading(
+        tuple(terms),
+        at.cost,
+        tuple(_choices(at)),
+        tuple(at.assumes),
+        tuple(ties),
+        tuple(conventions),
+        tuple(at.doubts),
+        reshaped,
+        "numerator" if layout == "numerator" else "denominator" if layout else "",
+        lesson_of(at),
+    )
+
+
+def shown_size(size: Size) -> str:
+    return "?" if has_unknown(size) else str(size)
+
+
+def _require_arrays(at: Attempt) -> None:
+    """tr(AB) = AB is not saved by making numbers of its matrices."""
+    if ("matrices", "") in at.clues.own and all(
+        one.shape.is_scalar for one in at.entities.values()
+    ):
+        guesses = [name for name, one in at.entities.items() if one.question and is_capital(name)]
+        if guesses and not at.written_sizes and not at.partitions and at.cost:
+            raise Misfit(f"the shapes fit only if {guesses[0]} is a number", excusable=True)
+
+
+def _settle_limits(at: Attempt) -> None:
+    """An index runs as far as the longest sum over it, unless an axis has settled its size."""
+    sizes = at.sizes
+    for index, last in sorted(at.limits, key=lambda limit: -_offset(limit[1])):
+        whole = last.minus(min(_offset(last), 0)) if last.letters else last
+        is_fitted = has_unknown(sizes.resolve(index.size)) and sizes.unify(index.size, whole)
+        spare = sizes.resolve(index.size).minus(sizes.resolve(last)).constant
+        is_short = last.constant is not None and sizes.resolve(index.size).constant is None
+        if not is_fitted and (spare is None or spare < 0) and not is_short:
+            axis = shown_size(sizes.resolve(index.size))
+            raise Misfit(f"{index.name} runs to {last}, along an axis of {axis}", excusable=True)
+    for index in at.unlimited:
+        stated = at.scope.indices.get(index.name)
+        size = stated or at.scope.limits.get(index.name)
+        if size and has_unknown(sizes.resolve(index.size)) and (stated or _is_used(at, size)):
+            sizes.unify(index.size, size)
+
+
+def _offset(size: Size) -> int:
+    return sum(count for letters, count in size.monomials if not letters)
+
+
+def _is_used(at: Attempt, size: Size) -> bool:
+    return size.letter in at.entities or at.clues.has("limit", size.letter or "")
+
+
+def _settle_moments(at: Attempt) -> None:
+    over = at.averaged_over - {""}
+    if len(over) > 1 or over and len(at.averaged_over) > 1 and min(over).startswith("given"):
+        raise Unreadable("expectations over different things are outside what is checked")
+    if over:
+        at.assumes[f"every expectation is the same one ({min(over)})"] = None
+    if over and len(at.averaged_over) > 1:
+        at.doubt("the expectations may be over different things")
+
+
+def _name_lone_size(at: Attempt, claim: Sequence[Node], heads: set[str]) -> None:
+    """In tr(I) = n, with nothing declared, n can only be the one size that there is."""
+    scope, taken = at.scope, at.clues.tagged("limit") | heads | at.varied.keys()
+    letters = [
+        name
+        for name in _SIZE_LETTERS.intersection(at.entities)
+        if at.entities[name].shape.is_scalar
+        and sum(name in letters_in(side) for side in claim) == 1
+        if not (
+            name in scope.shapes or name in scope.sizes or name in scope.defined or name in taken
+        )
+    ]
+    if len(letters) != 1 or len(claim) < 2:
+        return
+    sizes = [size for entity in at.entities.values() for size in (*entity.shape, *entity.ranges)]
+    sizes += [*at.written_sizes, *(index.size for index in at.unlimited)]
+    found = {at.sizes.resolve(size) for size in sizes} - {t.ONE}
+    if len(found) == 1 and has_unknown(size := found.pop()) and size.letter:
+        at.sizes.unify(size, Size.of(letters[0]))
+        at.assumes[f"{letters[0]} is the only size that the formula leaves unnamed"] = None
+
+
+def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:
+    """The scalar symbols that are π, or the size of something."""
+    scope = at.scope
+    scalars = [
+        name
+        for name, entity in at.entities.items()
+        if entity.shape.is_scalar and not entity.ranges and name not in at.varied
+    ]
+    found: dict[str, Term] = {}
+    if "\\pi" in scalars and not ("\\pi" in scope.shapes or "\\pi" in scope.defined | heads):
+        found["\\pi"] = t.Pi()
+    if any(name != "\\pi" for name in scalars):
+        letters = scope.sizes & {"n", "N"}
+        sizes = [
+            size for entity in at.entities.values() for size in (*entity.shape, *entity.ranges)
+        ]
+        for size in {*sizes, *at.written_sizes, *(last for _, last in at.limits)}:
+            letters |= at.sizes.resolve(size).letters | size.letters
+        for name in letters.intersection(scalars):
+            if name in heads and name not in scope.sizes:
+                continue
+            found[name] = t.SizeValue(at.sizes.resolve(Size.of(name)))
+    return found
+
+
+def _definitions(
+    at: Attempt, chains: Sequence[Sequence[Node]], terms: Sequence[Term]
+) -> dict[str, Term]:
+    """What the chains after the first define. A model holds at one point, and defines nothing."""
+    found, place = {}, len(chains[0])
+    for chain in chains[1:]:
+        left = terms[place]
+        left = left.operand if isinstance(left, t.Entry) else left
+        if len(chain) == 2 and isinstance(left, t.Symbol) and name_of(chain[0]):
+            keys = {name_of(chain[0]), template_of(chain[0])}
+            if keys & at.scope.defined or chain[0].start > chains[0][0].start:
+                found[left.name] = terms[place + 1]
+        place += len(chain)
+    return found
+
+
+def _choices(at: Attempt) -> Iterator[str]:
+    for question, (answer, options) in at.decided.items():
+        has_rival = sum(cost <= MARGIN for cost in options.values()) > 1
+        if options[answer] > 0 or has_rival and question[1] != SHAPE:
+            yield f"{subject_of(question)} is read as {answer}"

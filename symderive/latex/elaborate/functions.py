@@ -1,0 +1,132 @@
+"""The standard functions and operators, applied to what stands in their brackets."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from symderive import terms as t
+from symderive.latex.elaborate import arithmetic
+from symderive.latex.elaborate.arithmetic import added, applied, negated, scalar
+from symderive.latex.elaborate.attempt import (
+    ARRAY,
+    COLUMN,
+    MATRIX,
+    SCALAR_KIND,
+    Attempt,
+    Misfit,
+    Value,
+    kind_of,
+    outside,
+)
+from symderive.latex.elaborate.constants import is_zero
+from symderive.latex.elaborate.matrices import line_of
+from symderive.latex.elaborate.runs import is_dots
+from symderive.latex.syntax.names import spelt
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
+from symderive.latex.syntax.vocabulary import ELEMENTWISE
+from symderive.terms import ONE, Shape
+
+MOMENTS = ("E", "Var", "Cov")
+_OF_SQUARES = {"tr": "a trace", "det": "a determinant", "logdet": "a determinant"}
+_UNCHECKED = {"int": "an integral", "lim": "a limit", "sup": "a supremum", "inf": "an infimum"}
+
+
+def refuse_unchecked(operator: Node) -> None:
+    if operator.text in _UNCHECKED or operator.text == "rank":
+        raise outside(_UNCHECKED.get(operator.text, "the rank"), operator)
+
+
+def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
+    if argument.kind == "list":
+        return _of_several(at, name, argument)
+    if name in ELEMENTWISE:
+        wanted = COLUMN if wanted == ARRAY else wanted
+        return applied(at, cast(t.Elementwise, name), at.value(argument, wanted))
+    value = at.value(argument, ARRAY if name in ("diag", "softmax", "logsumexp") else "")
+    return function_of_value(at, name, value, argument)
+
+
+def function_of_value(at: Attempt, name: str, value: Value, place: Node) -> Value:
+    term, shape = value
+    if name in ELEMENTWISE:
+        return applied(at, cast(t.Elementwise, name), value)
+    if name in _OF_SQUARES:
+        at.square(value, _OF_SQUARES[name])
+        result = t.Trace(term) if name == "tr" else t.Determinant(term)
+        return scalar(t.Apply("log", result) if name == "logdet" else result)
+    match name:
+        case "inv":
+            return arithmetic.inverted(at, value)
+        case "pinv":
+            return Value(t.PseudoInverse(term), shape.transposed)
+        case "vec":
+            return Value(t.Vec(term), Shape(shape.length, ONE))
+        case "logsumexp":
+            return scalar(t.LogSumExp(term))
+        case "softmax" if kind_of(shape) in (MATRIX, SCALAR_KIND):
+            raise Misfit("softmax is read for vectors, not for {}", value, excusable=True)
+        case "softmax":
+            return Value(t.Softmax(term), shape)
+        case "diag":
+            return _diagonal(at, value, place)
+    raise outside(f"this use of {name}", place)
+
+
+def _diagonal(at: Attempt, value: Value, place: Node) -> Value:
+    term, shape = value
+    if shape.is_scalar:
+        raise Misfit("diag is read for vectors and matrices, not for {}", value, excusable=True)
+    if shape.is_vector:
+        return Value(t.Diag(term), Shape(shape.length, shape.length))
+    at.square(value, "a diagonal")
+    options = {"the diagonal as a vector": 0, "a diagonal matrix": 0.7}
+    if at.choose(place, "diag", options) == "a diagonal matrix":
+        return Value(t.Diag(t.DiagonalOf(term)), shape)
+    return Value(t.DiagonalOf(term), Shape(shape.rows, ONE))
+
+
+def _of_several(at: Attempt, name: str, items: Node) -> Value:
+    if items.text.strip(","):
+        raise outside(f"this use of {name}", items)
+    if name in ("min", "max") and len(items.parts) == 2:
+        one, other = (at.value(item) for item in items.parts)
+        one, other = (other, one) if is_zero(one) else (one, other)
+        if name == "max" and is_zero(other):
+            return applied(at, "relu", one)
+        excess = applied(at, "relu", added(at, [one, negated(other)]))
+        return added(at, [other, excess] if name == "max" else [one, negated(excess)])
+    if name == "diag" and not any(map(is_dots, items.parts)):
+        blank, count = Node("empty", "", (), items.start, items.end), len(items.parts)
+        rows = [
+            spanning("row", "", *[blank] * place, item, *[blank] * (count - place - 1))
+            for place, item in enumerate(items.parts)
+        ]
+        return at.value(spanning("matrix", "", *rows))
+    if name not in ("diag", "softmax", "logsumexp"):
+        raise Unreadable(f"{name} is given {len(items.parts)} arguments", items.start)
+    column = line_of(at, items.parts, "down")
+    if not column.shape.is_vector:
+        raise outside(f"{name} of a run of matrices", items)
+    return function_of_value(at, name, column, items)
+
+
+def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripted: bool) -> Value:
+    items = list(items_of(argument))
+    separators = argument.text if argument.kind == "list" else ""
+    if "|" in separators:
+        cut = separators.index("|") + 1
+        at.averaged_over.add("given " + ", ".join(map(spelt, items[cut:])))
+        items = items[:cut]
+    elif not is_subscripted:
+        at.averaged_over.add("")
+    if len(items) > 1 + (name == "Cov"):
+        raise Unreadable(f"{name} is given {len(items)} arguments", argument.start)
+    if name == "E":
+        value = at.value(items[0], wanted)
+        return Value(t.Expectation(value.term), value.shape)
+    kind = COLUMN if wanted == MATRIX else SCALAR_KIND if wanted == SCALAR_KIND else ""
+    values = [at.value(item, kind) for item in items]
+    left, right = values[0], values[-1]
+    if left.shape.columns != ONE or right.shape.columns != ONE:
+        raise Misfit("a covariance is read for columns, not for {}", left, excusable=True)
+    return Value(t.Covariance(left.term, right.term), Shape(left.shape.rows, right.shape.rows))

@@ -1,0 +1,239 @@
+"""One operand of a product: a plain factor, a call, or an operator with all that it reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive import terms as t
+from symderive.latex.elaborate import binders, calls, derivatives, functions, leibniz
+from symderive.latex.elaborate.applications import (
+    FIRST,
+    WHOLE,
+    Operand,
+    application,
+    is_symbol,
+    standard_derivative,
+    standard_meaning,
+)
+from symderive.latex.elaborate.attempt import ARRAY, MARGIN, Attempt, Value, outside
+from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
+from symderive.latex.elaborate.dependence import PLAIN_D
+from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.scripts import Script, with_scripts
+from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
+from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.latex.syntax.vocabulary import ELEMENTWISE
+
+_ORDERS = ("O", "o", "\\mathcal{O}")
+
+
+def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> Operand:
+    """The value that starts at `place`, and the place after it."""
+    item = items[place]
+    assert isinstance(item, Node)
+    following = items[place + 1] if place + 1 < len(items) else None
+    base, scripts = unscripted(item) if item.kind in ("sub", "sup") else (item, [])
+    operator = leibniz.operator_in(item) if item.kind == "fraction" else None
+    if base.kind == "name" and isinstance(following, Node):
+        if found := _after_name(at, items, place, base, scripts, wanted):
+            return found
+    elif base.kind == "operator":
+        return _after_operator(at, items, place, base, scripts, wanted)
+    elif operator is not None and operator.operand is None:
+        return _derivative(at, items, place, operator, wanted)
+    return at.value(item, wanted), place + 1
+
+
+def _after_name(
+    at: Attempt, items: Sequence[Item], place: int, base: Node, scripts: list[Script], wanted: str
+) -> Operand | None:
+    item, following = items[place : place + 2]
+    assert isinstance(item, Node) and isinstance(following, Node)
+    if base.text == "d" and not scripts and _is_differential(at):
+        return _differential(at, items, place)
+    if not is_bracket(following):
+        return None
+    bracket, after = unscripted(following)
+    is_order = base.text in _ORDERS and bracket.text == "(" and not is_symbol(at, base.text)
+    if is_order and not calls.definitions_of(at, base):
+        raise outside(f"the order term {base.text}(…)", item)
+    primes = 0
+    while primes < len(scripts) and scripts[-primes - 1][1].text == "'":
+        primes += 1
+    head = rescripted(base, scripts[: len(scripts) - primes])
+    acting: list[Script] = []
+    if core_of(head)[1]:
+        head, acting = head.parts[0], [("sup", head.parts[1])]
+        is_known = core_of(head)[0] in at.scope.meanings or calls.definitions_of(at, head)
+        is_lone = name_of(bracket.parts[0]) and bracket.text == "(" and acting[0][1].text != "T"
+        is_called = at.clues.has("called", core_of(head)[0]) and name_of(bracket.parts[0])
+        if core_of(head)[1] or primes or not (is_known or is_lone or is_called):
+            return None
+        if acting[0][1].kind == "negate" and calls.is_call(at, head, bracket):
+            raise outside("the inverse of a function", item)
+        if acting[0][1].text not in ("2", "T") or spelt(head) == "\\sigma" and not is_known:
+            return None
+    if standard := standard_meaning(at, head, bracket):
+        if primes:
+            return standard_derivative(at, standard, primes, following, wanted), place + 2
+        return application(
+            at, items, place, standard, [*acting, *scripts[:1] * (standard == "E")], wanted
+        )
+    value = calls.gaussian(at, head, bracket)
+    if value is None:
+        if primes and at.scope.prime == "transpose" or not calls.is_call(at, head, bracket):
+            return None
+        if primes and not calls.definitions_of(at, item):
+            value = derivatives.primed_call(at, head, primes, bracket)
+        else:
+            is_flipped = any(script.text == "T" for _, script in (*acting, *after))
+            hint = ARRAY if is_flipped else "" if after else wanted
+            value = calls.called(at, item if primes else head, bracket, hint)
+    return with_scripts(at, value, following, [*acting, *after]), place + 2
+
+
+def _after_operator(
+    at: Attempt, items: Sequence[Item], place: int, base: Node, scripts: list[Script], wanted: str
+) -> Operand:
+    item, name = items[place], base.text
+    assert isinstance(item, Node)
+    functions.refuse_unchecked(base)
+    following = items[place + 1] if place + 1 < len(items) else None
+    if not isinstance(following, Node):
+        if name in ("E", "d"):
+            letter = Node("name", name, (), base.start, base.end)
+            return at.value(rescripted(letter, scripts)), place + 1
+        raise Unreadable(f"nothing follows {spelt(item)}", item.start)
+    if name == "arg" and (inner := unscripted(following))[0].text in ("min", "max"):
+        name, scripts, place = name + inner[0].text, [*scripts, *inner[1]], place + 1
+        if not isinstance(items[min(place + 1, len(items) - 1)], Node) or place + 1 == len(items):
+            raise Unreadable(f"nothing follows {name}", item.start)
+    rest = items[place + 1 :]
+    if name in ("sum", "prod"):
+        ranges = binders.ranges_of(at, item, [one for one in rest if isinstance(one, Node)])
+        if name == "prod":
+            rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
+        value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))
+        return value, place + 1 + len(rest)
+    if name in binders.OPTIMA and (scripts or name.startswith("arg")):
+        under = dict(scripts).get("sub")
+        value = binders.optimum_of(at, binders.OPTIMA[name], under, lambda: at.value(node_of(rest)))
+        return value, len(items)
+    if name == "d":
+        return _differential(at, items, place)
+    if operator := leibniz.operator_in(item):
+        return _derivative(at, items, place, operator, wanted)
+    if (
+        name in ELEMENTWISE
+        and [script.text for _, script in scripts] == ["'"]
+        and is_bracket(following)
+    ):
+        return standard_derivative(at, name, 1, following, wanted), place + 2
+    return application(at, items, place, name, scripts, wanted)
+
+
+def _product_reach(at: Attempt, operator: Node, rest: Sequence[Item], letters: set[str]) -> int:
+    """∏ p(x_i) p(θ) most likely ends with the last factor that holds the index."""
+    holding = [
+        n for n, one in enumerate(rest) if isinstance(one, Node) and letters & letters_in(one)
+    ]
+    end = reach_of(rest, holding[-1]) if holding else len(rest)
+    if end >= len(rest):
+        return len(rest)
+    options = {"ending with its index": 0, WHOLE: MARGIN}
+    return len(rest) if at.choose(operator, "reach", options) == WHOLE else end
+
+
+def _derivative(
+    at: Attempt, items: Sequence[Item], place: int, operator: leibniz.Operator, wanted: str
+) -> Operand:
+    item = items[place]
+    assert isinstance(item, Node)
+    if place + 1 == len(items) or not isinstance(first := items[place + 1], Node):
+        raise Unreadable(f"nothing follows {spelt(item)}", item.start)
+    end, is_named = place + 2, _is_function_name(at, first, operator)
+    if end < len(items) and isinstance(second := items[end], Node) and is_bracket(second):
+        head = first if core_of(first)[0] and not core_of(first)[1] else None
+        bracket = unscripted(second)[0]
+        if head and (calls.is_call(at, head, bracket) or standard_meaning(at, head, bracket)):
+            end, is_named = end + 1, True
+    end = reach_of(items, place + 1) if is_operator(first) else end
+    whole = end
+    while whole < len(items) and not _is_next_derivative(items, whole):
+        whole += 1
+    if is_operator(first) and isinstance(last := items[end - 1], Node) and core_of(last)[0]:
+        end = whole  # as in ∇ tr AB
+    if whole > end:
+        is_single = is_named or first.kind == "group" and first.text in "([{" or is_operator(first)
+        options = {WHOLE: 0.0, FIRST: 2.0}
+        if is_single:
+            is_plain = is_named and operator.is_nabla or first.text == "["
+            options = {FIRST: 0, WHOLE: 1 if is_plain else MARGIN}
+        end = whole if at.choose(node_of(items[place:whole]), "reach", options) == WHOLE else end
+    operand, after = node_of(items[place + 1 : end]), []
+    last = items[end - 1]
+    is_gradient = is_named and operator.is_nabla and end - place <= 3
+    if is_gradient and isinstance(last, Node) and last.kind == "sup" and last.parts[1].text == "T":
+        # ∇f(x)ᵀ is the transposed gradient.
+        operand = node_of([*items[place + 1 : end - 1], last.parts[0]])
+        after = [("sup", last.parts[1])]
+    value = derivatives.derivative_of(at, operator, operand, wanted)
+    return with_scripts(at, value, operand, after), end
+
+
+def _is_function_name(at: Attempt, node: Node, operator: leibniz.Operator) -> bool:
+    """The L of ∇L xᵀ, rather than the first factor of ∇ xᵀAx."""
+    name, acting = core_of(node)
+    if not name or name in (spelt(one) for one in operator.variables if one is not None):
+        return False
+    shape = at.scope.shapes.get(name)
+    is_scalar = shape is None or shape.is_scalar
+    is_defined = name in at.scope.functions or name in at.scope.defined and is_scalar and not acting
+    return is_defined or name in ("f", "J", "L", "\\ell", "\\mathcal{L}") and shape is None
+
+
+def _is_next_derivative(items: Sequence[Item], place: int) -> bool:
+    item = items[place]
+    if not isinstance(item, Node):
+        return place + 1 < len(items) and _is_next_derivative(items, place + 1)
+    is_sign = item.kind == "fraction" or unscripted(item)[0].text == "nabla"
+    return is_sign and leibniz.operator_in(item) is not None
+
+
+def _is_differential(at: Attempt) -> bool:
+    """A plain d is one if it stands before something on every side, and is nothing else."""
+    scope = at.scope
+    if scope.meanings.get("d") == "differential":
+        return not at.clues.has("last", "d")
+    if "d" in scope.shapes or "d" in scope.defined or at.clues.has("last", "d"):
+        return False
+    if at.differentials:
+        return True
+    sides = [clues_in(side) for side in at.sides]
+    if len(sides) < 2 or not all(
+        ("bare", "d") in side or ("applied", "d") in side for side in sides
+    ):
+        return False
+    if not at.clues.has("differential") or at.clues.has("limit", "d"):
+        return False
+    at.assumes[PLAIN_D] = None
+    return True
+
+
+def _differential(at: Attempt, items: Sequence[Item], place: int) -> Operand:
+    first = items[place + 1]
+    assert isinstance(first, Node)
+    end = place + 2
+    if is_operator(first) or end < len(items) and _is_called(at, items[place + 1 : end + 1]):
+        value, end = operand_at(at, items, place + 1, "")
+    else:
+        value = calls.bare_function(at, first, under_derivative=True) or at.value(first)
+    at.differentials.append(value.term)
+    return Value(t.Differential(value.term, ()), value.shape), end
+
+
+def _is_called(at: Attempt, pair: Sequence[Item]) -> bool:
+    head, bracket = pair
+    if not (isinstance(head, Node) and isinstance(bracket, Node) and call_of(node_of(pair))):
+        return False
+    return bool(calls.definitions_of(at, head) or standard_meaning(at, head, bracket))

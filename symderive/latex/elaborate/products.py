@@ -1,0 +1,248 @@
+"""Factors side by side or joined by a sign, multiplied from the left."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symderive import terms as t
+from symderive.latex.elaborate import arithmetic, derivatives, leibniz
+from symderive.latex.elaborate.arithmetic import can_multiply, multiplied
+from symderive.latex.elaborate.attempt import (
+    ARRAY,
+    COLUMN,
+    MARGIN,
+    SCALAR_KIND,
+    Attempt,
+    Misfit,
+    Value,
+    kind_of,
+    outside,
+)
+from symderive.latex.elaborate.clues import core_of, is_bracket
+from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of, reach_of
+from symderive.latex.elaborate.operands import operand_at
+from symderive.latex.elaborate.runs import over, run_in
+from symderive.latex.limits import MAX_FACTORS
+from symderive.latex.syntax.names import is_capital, spelt, stem
+from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
+from symderive.terms import ONE
+
+_FIRST, _WHOLE = "taking one factor", "taking the whole product"
+
+
+def product_of(at: Attempt, node: Node, wanted: str) -> Value:
+    items = items_in(node)
+    if len(items) > MAX_FACTORS:
+        raise Unreadable(f"a product has more than {MAX_FACTORS} factors", node.start)
+    if node.kind == "binary" and (slashed := _slashed_derivative(items)):
+        return at.value(slashed, wanted)
+    if any(isinstance(item, Node) and item.kind == "dots" for item in items):
+        return _with_dots(at, node, items)
+    try:
+        return _multiplied_out(at, items, wanted)
+    except Misfit as misfit:
+        # A star may be a convolution, or a product of columns.
+        misfit.excusable |= "ast" in items
+        raise
+
+
+def _multiplied_out(at: Attempt, items: Sequence[Item], wanted: str) -> Value:
+    stack = _Stack(at)
+    place = 0
+    while place < len(items):
+        item = items[place]
+        if isinstance(item, Node):
+            value, place = operand_at(at, items, place, stack.wants(items, place, wanted))
+            stack.push(value)
+        elif item in ("cdot", "times", "ast"):
+            stack.mark(item)
+            place += 1
+        else:
+            end = _right_reach(at, items, place)
+            left = stack.result()
+            stack = _Stack(at)
+            stack.push(_infixed(at, item, left, node_of(items[place + 1 : end])))
+            place = end
+    return stack.result()
+
+
+class _Stack:
+    """Factors that wait for the scalar after them to be complete, as A does in A xᵀy."""
+
+    def __init__(self, at: Attempt) -> None:
+        self.at = at
+        self.values: list[Value] = []
+        self.signs: list[str] = []
+
+    def mark(self, sign: str) -> None:
+        self.signs[-1] = sign
+
+    def wants(self, items: Sequence[Item], place: int, wanted: str) -> str:
+        """The kind of shape that the next factor most likely has."""
+        item, top = items[place], self.values[-1].shape if self.values else t.SCALAR
+        assert isinstance(item, Node)
+        name = core_of(item)[0]
+        is_last = place + 1 == len(items) or is_operator(item)
+        if top.is_scalar:
+            if is_last or place + 2 == len(items) and _is_argument(items[-1]) and name in _CALLED:
+                return "" if place and stem(name) in SCALAR_LETTERS else wanted
+            return wanted if items[place + 1] in ("/", "odot", "circ") else ""
+        if top.columns == ONE:
+            return COLUMN if self.signs[-1] == "cdot" and stem(name) not in SCALAR_LETTERS else ""
+        if not is_last and top.rows != ONE and name and not is_capital(name):
+            after = items[place + 1]
+            if (
+                stem(name) in SCALAR_LETTERS
+                or isinstance(after, Node)
+                and is_capital(core_of(after)[0])
+            ):
+                return ""
+        return COLUMN if is_last and wanted in (COLUMN, SCALAR_KIND) else ARRAY
+
+    def push(self, value: Value) -> None:
+        at, sign = self.at, ""
+        while self.values:
+            left = self.values[-1]
+            if can_multiply(left.shape, value.shape):
+                sign = sign or (self.signs[-1] if value.shape.is_scalar else "")
+                value = multiplied(at, left, value)
+            elif self.signs[-1] and kind_of(left.shape) == kind_of(value.shape):
+                value = _between_vectors(at, self.signs[-1], left, value)
+            else:
+                break
+            self.values.pop()
+            self.signs.pop()
+        self.values.append(value)
+        self.signs.append(sign)
+
+    def result(self) -> Value:
+        if len(self.values) > 1:
+            raise Misfit("cannot multiply {} by {}", *self.values[:2])
+        return self.values[0]
+
+
+_CALLED = FUNCTION_LETTERS | {"\\sigma"}
+
+
+def _is_argument(item: Item) -> bool:
+    return isinstance(item, Node) and is_bracket(item)
+
+
+def _between_vectors(at: Attempt, sign: str, left: Value, right: Value) -> Value:
+    if sign == "times":
+        raise Misfit("a cross product of {} and {} is not checked", left, right, excusable=True)
+    options = {"an inner product": 0.0, "entrywise": 1.5}
+    if sign == "ast" or at.choose("a dot between vectors", "sign", options) == "entrywise":
+        at.presume("the product of two vectors is taken entry by entry")
+        return arithmetic.entrywise(at, left, right)
+    return arithmetic.inner(at, left, right)
+
+
+def _right_reach(at: Attempt, items: Sequence[Item], place: int) -> int:
+    """Where the right operand of an infix sign ends: a/bc, or x ⊙ y zᵀ."""
+    end = whole = reach_of(items, place + 1)
+    while whole < len(items) and isinstance(items[whole], Node):
+        whole += 1
+    if whole == end:
+        return end
+    options = {_WHOLE: 0.0, _FIRST: 0.7}
+    if items[place] == "/":
+        first, second = items[place + 1], items[end]
+        assert isinstance(first, Node) and isinstance(second, Node)
+        is_apart = is_operator(second) or first.kind == "group" or not core_of(second)[0]
+        options = {_FIRST: 0, _WHOLE: 0.7} if is_apart else {_WHOLE: 0, _FIRST: MARGIN}
+        is_coefficient = (
+            first.kind == "number"
+            and isinstance(top := items[place - 1], Node)
+            and top.kind == "number"
+        )
+        if is_coefficient and (is_apart or whole > end + 1):
+            return end
+        if first.kind == "number" and all(_is_plain_scalar(item) for item in items[end:whole]):
+            return whole
+        if is_apart:
+            at.doubt(f"the stroke in {spelt(node_of(items))} may divide by more than one factor")
+    subject = node_of(items[max(place - 1, 0) : whole])
+    return whole if at.choose(subject, "reach", options) == _WHOLE else end
+
+
+def _is_plain_scalar(item: Item) -> bool:
+    return isinstance(item, Node) and stem(core_of(item)[0]) in SCALAR_LETTERS
+
+
+def _infixed(at: Attempt, sign: str, left: Value, node: Node) -> Value:
+    if sign == "/":
+        return arithmetic.divided(at, left, at.value(node, SCALAR_KIND))
+    right = at.value(node, ARRAY if sign == "otimes" else kind_of(left.shape))
+    if sign == "otimes":
+        return arithmetic.kronecker(left, right)
+    if sign == "circ" and (left.shape.is_scalar or right.shape.is_scalar):
+        raise outside("a composition of functions", node)
+    if sign != "oslash":
+        return arithmetic.entrywise(at, left, right)
+    at.same_shape(left, right, "cannot divide {} by {}")
+    return Value(t.Quotient(left.term, right.term), left.shape)
+
+
+def _slashed_derivative(items: Sequence[Item]) -> Node | None:
+    """The product with its ∂f/∂x set as a fraction."""
+    for stroke, item in enumerate(items):
+        if item != "/":
+            continue
+        start = stroke - 1
+        while start and isinstance(items[start - 1], Node) and not _is_d(items[start]):
+            start -= 1
+        end = stroke + 1
+        while end + 1 < len(items) and _is_d(items[end]) and isinstance(items[end + 1], Node):
+            if end > stroke + 1 and "/" in items[end + 2 : end + 3]:
+                break
+            end += 2
+        if _is_d(items[start]) and end > stroke + 1:
+            top, bottom = node_of(items[start:stroke]), node_of(items[stroke + 1 : end])
+            fraction = Node("fraction", "", (top, bottom), top.start, bottom.end)
+            if leibniz.operator_in(fraction):
+                return node_of([*items[:start], fraction, *items[end:]])
+    return None
+
+
+def _is_d(item: Item) -> bool:
+    if not isinstance(item, Node):
+        return False
+    return (item.parts[0] if item.kind == "sup" else item).text in ("d", "partial")
+
+
+def _with_dots(at: Attempt, node: Node, items: Sequence[Item]) -> Value:
+    factors = [item for item in items if isinstance(item, Node)]
+    run = run_in(at, factors)
+    signs = {item for item in items if not isinstance(item, Node)}
+    if run is None or run.last is None or not signs <= {"cdot", "times"}:
+        raise outside("this product with dots", node)
+    index, body = over(at, run, at.value)
+    if not body.shape.is_scalar:
+        raise outside("a product of matrices with dots", node)
+    value = Value(t.ProductOver(index, body.term), body.shape)
+    if factors[: run.start]:
+        value = multiplied(at, at.value(node_of(factors[: run.start])), value)
+    return (
+        multiplied(at, value, at.value(node_of(factors[run.end :])))
+        if factors[run.end :]
+        else value
+    )
+
+
+def fraction_of(at: Attempt, node: Node, wanted: str) -> Value:
+    if operator := leibniz.operator_in(node):
+        if operator.operand is None:
+            raise outside("a derivative with nothing to act on", node)
+        return derivatives.derivative_of(at, operator, operator.operand, wanted)
+    top = at.value(node.parts[0], wanted if wanted != ARRAY else "")
+    return arithmetic.divided(at, top, at.value(node.parts[1], SCALAR_KIND))
+
+
+def root_of(at: Attempt, node: Node, wanted: str) -> Value:
+    value = at.value(node.parts[0], SCALAR_KIND)
+    if len(node.parts) == 1:
+        return arithmetic.applied(at, "sqrt", value)
+    degree = at.value(node.parts[1], SCALAR_KIND)
+    return arithmetic.raised(at, value, Value(t.Quotient(t.number(1), degree.term), degree.shape))

@@ -1,0 +1,87 @@
+"""The rule that reads each kind of tree."""
+
+from __future__ import annotations
+
+from symderive.latex.elaborate import (
+    brackets,
+    calls,
+    constants,
+    derivatives,
+    matrices,
+    products,
+    scripts,
+    sums,
+    symbols,
+)
+from symderive.latex.elaborate.attempt import Attempt, Rule, Value, outside
+from symderive.latex.elaborate.factors import is_operator
+from symderive.latex.syntax.names import INCREMENT, rescripted, spelt, unscripted
+from symderive.latex.syntax.tree import Node, Unreadable, spanning
+
+_REFUSED = {
+    "relation": "a relation inside brackets",
+    "list": "a list",
+    "accent": "an accent over a whole expression",
+    "words": "text inside an expression",
+}
+
+
+def _apart(at: Attempt, node: Node) -> Node | None:
+    """Δw as a product, where Δ is a symbol of its own."""
+    if INCREMENT not in spelt(node):
+        return None
+    scope, (base, scripted) = at.scope, unscripted(node)
+    if not base.text.startswith(INCREMENT):
+        return None
+    if not (
+        "\\Delta" in scope.shapes or "\\Delta" in scope.defined or at.clues.has("bare", "\\Delta")
+    ):
+        return None
+    at.doubt(f"{base.text} is read as a product, and may be one symbol")
+    delta, letter = (
+        Node("name", text, (), base.start, base.end)
+        for text in ("\\Delta", base.text[len(INCREMENT) : -1])
+    )
+    return spanning("product", "", delta, rescripted(letter, scripted))
+
+
+def _name(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.text.startswith(INCREMENT) and (product := _apart(at, node)):
+        return at.value(product, wanted)
+    if at.scope.functions and (value := calls.bare_function(at, node, under_derivative=False)):
+        return value
+    return symbols.symbol_of(at, node, wanted)
+
+
+def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
+    if is_operator(node):
+        return products.product_of(at, node, wanted)
+    product = _apart(at, node)
+    return at.value(product, wanted) if product else scripts.scripted(at, node, wanted)
+
+
+def _refused(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.kind in _REFUSED:
+        raise outside(_REFUSED[node.kind], node)
+    if node.kind == "mark" and node.text == "inf":
+        raise outside("infinity", node)
+    what = "a gap" if node.kind == "empty" else spelt(node)
+    raise Unreadable(f"{what} stands where a value should", node.start)
+
+
+RULES: dict[str, Rule] = {
+    "number": constants.number_of,
+    "name": _name,
+    "operator": products.product_of,
+    "sum": sums.sum_of,
+    "negate": sums.negation_of,
+    "product": products.product_of,
+    "binary": products.product_of,
+    "fraction": products.fraction_of,
+    "root": products.root_of,
+    "sub": _scripted,
+    "sup": _scripted,
+    "group": brackets.bracketed,
+    "matrix": matrices.matrix_of,
+    "at": derivatives.evaluated_at,
+} | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

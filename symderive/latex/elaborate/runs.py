@@ -1,0 +1,110 @@
+"""The general term of a run written with dots, such as x_1, x_2, …, x_n."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from symderive.latex.elaborate.attempt import Attempt, Misfit, Value
+from symderive.latex.elaborate.clues import letters_in
+from symderive.latex.elaborate.positions import split_slots
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.terms import Index, Shifted, Size
+
+_SPARE_LETTERS = "ijklrsab"
+
+
+class Run(NamedTuple):
+    """The items from `start` up to `end` are `general`, as `letter` goes from `first` to `last`.
+
+    `last` is None if the items are all alike, so that nothing shows how many there are.
+    """
+
+    start: int
+    end: int
+    general: Node
+    letter: str
+    first: int = 1
+    last: Size | None = None
+
+
+def is_dots(node: Node) -> bool:
+    """Dots, or a row of nothing else."""
+    if node.kind == "row":
+        kinds = {cell.kind for cell in node.parts}
+        return "dots" in kinds and kinds <= {"dots", "empty"}
+    return node.kind == "dots" or node.kind == "negate" and node.parts[0].kind == "dots"
+
+
+def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
+    """The first run among the items, if they hold dots."""
+    place = next((place for place, item in enumerate(items) if is_dots(item)), None)
+    if place is None:
+        return None
+    failure = Unreadable("the pattern that these dots continue is not plain", items[place].start)
+    if not 0 < place < len(items) - 1:
+        raise failure
+    last = items[place + 1]
+    taken = letters_in(last).union(at.bound)
+    letter = next((x for x in _SPARE_LETTERS if x not in taken), None)
+    if letter is None:
+        raise failure
+    if items[place - 1] == last:
+        start = place - 1
+        while start and items[start - 1] == last:
+            start -= 1
+        return Run(start, place + 2, last, letter)
+    run = None
+    for start in range(place - 1, -1, -1):
+        ends: set[tuple[Node, Node]] = set()
+        general = _general(items[start], last, letter, ends)
+        first, final = ends.pop() if len(ends) == 1 else (last, last)
+        size = read_size(final)
+        if general is None or not (first.text.isdigit() and len(first.text) < 4) or size is None:
+            break
+        if run and (general, int(first.text) + 1, size) != (run.general, run.first, run.last):
+            break
+        run = Run(start, place + 2, general, letter, int(first.text), size)
+    if run is None or run.last and run.last.letters & at.bound.keys():
+        raise failure
+    return run
+
+
+def _general(first: Node, last: Node, letter: str, ends: set[tuple[Node, Node]]) -> Node | None:
+    """The tree that both are, with the letter where they differ."""
+    if first == last:
+        return first
+    ones, others = first.parts, last.parts
+    if first.kind == last.kind == "sub" and len(slots := split_slots(others[1])) == 2:
+        ones = (ones[0], Node("list", ",", split_slots(ones[1])))
+        others = (others[0], Node("list", ",", slots))
+    if first.kind == "number":
+        ends.add((first, last))
+        return Node("name", letter, (), first.start, first.end)
+    if (first.kind, first.text, len(ones)) != (last.kind, last.text, len(others)):
+        return None
+    parts = [_general(one, other, letter, ends) for one, other in zip(ones, others, strict=True)]
+    if not all(parts):
+        return None
+    return Node(first.kind, first.text, tuple(filter(None, parts)), first.start, last.end)
+
+
+def over(at: Attempt, run: Run, read: Callable[[Node], Value]) -> tuple[Index, Value]:
+    """Read the general term, with an index that counts the items from 1."""
+    index = Index(run.letter, at.sizes.unknown())
+    outer = at.bound
+    at.bound = outer | {run.letter: index if run.first == 1 else Shifted(index, run.first - 1)}
+    value = read(run.general)
+    at.bound = outer
+    if run.last is not None:
+        count = run.last.plus(1 - run.first)
+        at.written_sizes.append(count)
+        complaint = f"the dots stand for {count} items, which does not fit {{}}"
+        try:
+            at.same(index.size, count, complaint, value)
+        except Misfit as misfit:
+            # The count of a run may differ from one member of a family to the next.
+            misfit.excusable = True
+            raise
+    return index, value

@@ -1,0 +1,209 @@
+"""What the text has settled about its notation at one place."""
+
+from __future__ import annotations
+
+import re
+from copy import copy
+from typing import Literal, NamedTuple
+
+from symderive.latex.elaborate.readings import Reading, Usage
+from symderive.latex.syntax.names import (
+    call_of,
+    head_of,
+    is_density,
+    name_of,
+    signature_of,
+    template_of,
+    undecorated,
+)
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
+from symderive.terms import Shape, Size
+from symderive.terms.unify import is_unknown
+
+Part = Literal["row", "column", "entry"]
+
+
+class Tie(NamedTuple):
+    """`member`, or its transpose, is a part of `whole`."""
+
+    member: Node
+    whole: Node
+    part: Part
+    transposed: bool
+
+
+class Function(NamedTuple):
+    """`left` is the f(x, y) of its definition."""
+
+    left: Node
+    body: Node
+
+
+class Scope:
+    """Tables are keyed by name, and by template (`x_{#1}`) for what holds of a whole family.
+
+    `prime`, `power_t` and `star` say what those superscripts mean, once the text has said so.
+    """
+
+    def __init__(self) -> None:
+        self.shapes: dict[str, Shape] = {}
+        self.usages: dict[str, Usage] = {}
+        self.counts: dict[str, Size] = {}
+        self.functions: dict[str, dict[str, Function]] = {}
+        self.defined: set[str] = set()
+        self.constants: set[str] = set()
+        self.ties: dict[str, Tie] = {}
+        self.meanings: dict[str, str] = {}
+        self.indices: dict[str, Size | None] = {}
+        self.limits: dict[str, Size] = {}
+        self.sizes: set[str] = set()
+        self.variable: Node | None = None
+        self.layout: Literal["", "numerator", "denominator"] = ""
+        self.prime: Literal["", "transpose", "derivative"] = ""
+        self.power_t: Literal["", "transpose"] = ""
+        self.star: Literal["", "transpose"] = ""
+        self.unknowns = 0
+
+    def copy(self) -> Scope:
+        twin = Scope()
+        vars(twin).update(
+            (name, copy(value) if isinstance(value, dict | set) else value)
+            for name, value in vars(self).items()
+        )
+        return twin
+
+    def unknown(self) -> Size:
+        """A size that the text does not name."""
+        self.unknowns += 1
+        return Size.of(f"?{self.unknowns}")
+
+    def declare(self, subject: Node, shape: Shape) -> None:
+        """`subject` may be a list, with dots too. What is not a name is passed over."""
+        for letter in shape.rows.letters | shape.columns.letters:
+            if not is_unknown(letter):
+                self.sizes.add(letter)
+            elif letter[1:].isdigit():
+                self.unknowns = max(self.unknowns, int(letter[1:]))
+        items = items_of(subject)
+        is_run = any(item.kind == "dots" for item in items)
+        for item in items:
+            node, transposed = self._untransposed(item)
+            if (name := name_of(node)) is None:
+                continue
+            own = shape.transposed if transposed else shape
+            self.shapes[name] = own
+            template = template_of(node)
+            if template and (is_run or _is_generic(node)) and not _varies_with_index(own):
+                self.shapes[template] = own
+                if is_run and item is items[-1] and (count := _count(items)):
+                    self.counts[template] = count
+                    self.sizes |= count.letters
+
+    def declare_square(self, subject: Node) -> None:
+        if not self.is_declared(subject):
+            side = self.unknown()
+            self.declare(subject, Shape(side, side))
+        elif (shape := self.shape_of(subject)) and not shape.is_vector:
+            named = [size for size in shape if not any(map(is_unknown, size.letters))]
+            side = named[0] if named else shape.rows
+            if len(named) < 2:
+                self.declare(subject, Shape(side, side))
+
+    def forget(self, subject: Node) -> None:
+        name = name_of(subject) or ""
+        for key in (name, template_of(subject) if _is_generic(subject) else None):
+            for table in (self.shapes, self.usages, self.counts, self.functions, self.meanings):
+                table.pop(key or "", None)
+            self.defined.discard(key or "")
+            self.constants.discard(key or "")
+            self.ties.pop(key or "", None)
+        self.ties = {key: tie for key, tie in self.ties.items() if name_of(tie.whole) != name}
+
+    def shape_of(self, subject: Node) -> Shape | None:
+        """As declared, or else as the formulas so far have used it."""
+        keys = _keys(subject)
+        declared = (self.shapes[key] for key in keys if key in self.shapes)
+        used = (self.usages[key].shape for key in keys if key in self.usages)
+        return next(declared, None) or next(used, None)
+
+    def is_declared(self, subject: Node) -> bool:
+        return any(key in self.shapes for key in _keys(subject)[:2])
+
+    def declare_function(self, head: Node) -> None:
+        if name := name_of(head):
+            self.functions.setdefault(name, {})
+
+    def define_function(self, left: Node, body: Node | None) -> None:
+        """With no body, the function is arbitrary."""
+        call = call_of(left)
+        if call is None:
+            return
+        head, name = call[0], name_of(call[0]) or ""
+        signature = signature_of(left.parts[1], by_names=is_density(name))
+        for key in filter(None, (name, template_of(head) if _is_generic(head) else None)):
+            others = {s: f for s, f in self.functions.get(key, {}).items() if s != signature}
+            self.functions[key] = others | ({signature: Function(left, body)} if body else {})
+
+    def define(self, subject: Node) -> None:
+        """The name now abbreviates a formula."""
+        self.defined.update(_keys(subject)[: 1 + _is_generic(subject)])
+
+    def tie(self, member: Node, whole: Node, part: Part) -> None:
+        node, transposed = self._untransposed(member, primed=True)
+        if template := template_of(node):
+            self.ties[template] = Tie(node, whole, part, transposed)
+
+    def mean(self, subject: Node, meaning: str) -> None:
+        """One of sigmoid, softmax, softplus, relu, identity, ones, basis, delta, differential."""
+        if meaning == "differential":
+            self.meanings["d"] = meaning
+        elif name := name_of((call_of(subject) or (subject,))[0]):
+            self.meanings[head_of(name) if meaning in ("basis", "delta") else name] = meaning
+
+    def index(self, letter: Node, size: Size | None) -> None:
+        self.indices[name_of(letter) or ""] = size
+        self.sizes |= size.letters if size else set()
+
+    def learn(self, reading: Reading) -> None:
+        """Keep what a formula showed, as a first guess for the formulas after it."""
+        lesson = reading.learned
+        self.usages.update(lesson.usages)
+        self.limits.update(lesson.limits)
+        self.sizes.update(letter for _, size in lesson.limits for letter in size.letters)
+        self.variable = lesson.variable or self.variable
+
+    def _untransposed(self, node: Node, primed: bool = False) -> tuple[Node, bool]:
+        marks = ("T", "'") if primed or self.prime == "transpose" else ("T",)
+        if node.kind != "sup" or node.parts[1].text not in marks:
+            return node, False
+        base = node.parts[0]
+        return base.parts[0] if base.kind == "group" else base, True
+
+
+def _keys(subject: Node) -> list[str]:
+    name = name_of(subject)
+    return [name, template_of(subject) or name, undecorated(name)] if name else []
+
+
+def _is_generic(member: Node) -> bool:
+    """`x_i` stands for a whole family, and `x_1` or `\\Sigma_y` for itself."""
+    scripts = [part for part in member.walk() if not part.parts][1:]
+    return any(part.kind == "name" and part.text in INDEX_LETTERS for part in scripts)
+
+
+def _varies_with_index(shape: Shape) -> bool:
+    letters = shape.rows.letters | shape.columns.letters
+    return any(re.search(r"[_^]\{[(\[]?(?:[ijklt]\b|\\ell)", letter) for letter in letters)
+
+
+def _count(items: tuple[Node, ...]) -> Size | None:
+    """The n of `x_1, …, x_n`."""
+    first, last = (
+        [part for part in item.walk() if not part.parts] for item in (items[0], items[-1])
+    )
+    if len(first) != len(last):
+        return None
+    ends = [(one, other) for one, other in zip(first, last, strict=True) if one != other]
+    return read_size(ends[0][1]) if len(ends) == 1 and ends[0][0].text == "1" else None

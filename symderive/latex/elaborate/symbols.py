@@ -1,0 +1,254 @@
+"""A name as a constant, an entry of something known, a member of a family, or a plain symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from symderive.latex.elaborate.attempt import (
+    ARRAY,
+    COLUMN,
+    MATRIX,
+    ROW,
+    SCALAR_KIND,
+    Attempt,
+    Entity,
+    Misfit,
+    Value,
+)
+from symderive.latex.elaborate.constants import constant_of
+from symderive.latex.elaborate.guessing import (
+    declared_shape,
+    entity_of,
+    known_shape,
+    shows_array,
+)
+from symderive.latex.elaborate.positions import (
+    entry_of,
+    index_value,
+    is_last,
+    is_whole_axis,
+    position_of,
+    split_slots,
+)
+from symderive.latex.elaborate.scope import Tie
+from symderive.latex.syntax.names import (
+    head_of,
+    is_bold,
+    is_counter,
+    is_position,
+    letter_in,
+    name_of,
+    rescripted,
+    slots_of,
+    spelt,
+    templated,
+    unscripted,
+)
+from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
+from symderive.terms import Definition, Index, Symbol, Transpose
+
+_ENTRY, _OWN = "an entry", "a symbol of its own"
+
+
+class Member(NamedTuple):
+    """A scripted name, with the slots that may be its positions in a family."""
+
+    template: str
+    slots: tuple[Node, ...]
+
+
+@lru_cache(maxsize=8192)
+def member_of(node: Node, two_digits: bool = False) -> Member | None:
+    base, scripts = unscripted(node)
+    if two_digits and len(split_slots(scripts[0][1])) == 2:
+        scripts[0] = scripts[0][0], spanning("list", ",", *split_slots(scripts[0][1]))
+    slots = {
+        (number, place): slot
+        for number, (kind, script) in enumerate(scripts)
+        for place, slot in enumerate(slots_of(script))
+        if is_position(slot) and (kind == "sub" or is_counter(script) or letter_in(slot))
+    }
+    if not slots:
+        return None
+    return Member(templated(base.text, scripts, set(slots)), tuple(slots.values()))
+
+
+def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
+    """`node` is a name with only those scripts that are part of it."""
+    name = spelt(node) if node.parts else node.text
+    if name in at.parameters:
+        return at.parameters[name]
+    if name in at.bound:
+        return index_value(at, name)
+    if constant := constant_of(at, node, name, wanted):
+        return constant
+    if node.parts:
+        if value := _entry(at, node, name, wanted) or _family_member(at, node, name, wanted):
+            return value
+    elif name in INDEX_LETTERS and name not in at.scope.shapes and name not in at.scope.sizes:
+        if name in at.indexing.letters:
+            return index_value(at, name)
+        at.labels.add(name)
+    shape = entity_of(at, name, name, node, wanted).shape
+    return Value(Symbol(name, shape, ()), shape)
+
+
+@lru_cache(maxsize=4096)
+def _splits(node: Node) -> list[tuple[Node, tuple[Node, ...]]]:
+    """Each whole that the name may be a part of, with the slots that would pick that part."""
+    base, scripts = unscripted(node)
+    if scripts[0][0] != "sub":
+        return []
+    script, splits = scripts[0][1], []
+    for slots in dict.fromkeys((slots_of(script), split_slots(script))):
+        for count in (1, 2)[: len(slots)]:
+            kept, picked = slots[:-count], slots[-count:]
+            if all(is_position(s) or is_whole_axis(s) for s in picked) and any(
+                map(is_position, picked)
+            ):
+                rest = [spanning("list", "," * (len(kept) - 1), *kept)] if kept[1:] else kept
+                if not kept or script.kind != "number":
+                    whole = rescripted(base, [*(("sub", part) for part in rest), *scripts[1:]])
+                    splits.append((whole, picked))
+    return splits
+
+
+def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
+    for whole, slots in _splits(node):
+        if any(map(is_whole_axis, slots)):
+            if "*" in (slot.text for slot in slots) and name in at.scope.defined:
+                return None
+            return entry_of(at, at.value(whole, MATRIX), slots)
+        member = member_of(node, len(slots) == 2)
+        tie = at.scope.ties.get(member.template) if member else None
+        if tie is not None:
+            if tie.part == "entry" and _is_spelt_alike(tie, whole) and slots[-1].text != "0":
+                return entry_of(at, at.value(whole, MATRIX if slots[1:] else COLUMN), slots)
+            continue
+        shape = known_shape(at, spelt(whole), whole)
+        if shape is None or shape.is_scalar or shape.is_vector != (len(slots) == 1):
+            continue
+        own = declared_shape(at, name, node)
+        if own is not None and not own.is_scalar or any(slot.text == "0" for slot in slots):
+            return None
+        is_sized = all(size.constant for size in shape)
+        template = member.template if member else name
+        cost = _cost_of_entry(at, name, template, slots, wanted, is_sized or own is not None)
+        subject = template if all(map(_is_counting, slots)) else name
+        options = {_ENTRY: max(cost, 0), _OWN: max(-cost, 0)}
+        if cost < 9 and at.choose(subject, "entry", options) == _ENTRY:
+            return entry_of(at, at.value(whole), slots)
+    return None
+
+
+def _is_spelt_alike(tie: Tie, whole: Node) -> bool:
+    head, *rest = (part.text for part in tie.whole.walk() if not part.parts)
+    return head == unscripted(whole)[0].text and bool(rest) == bool(whole.parts)
+
+
+def _is_counting(slot: Node) -> bool:
+    return letter_in(slot) in ("i", "j")
+
+
+def _cost_of_entry(
+    at: Attempt, name: str, template: str, slots: Sequence[Node], wanted: str, is_sized: bool
+) -> float:
+    """Less than zero if an entry is likelier than a symbol of its own; 9 if it cannot be one."""
+    clues = at.clues
+    letters = [letter_in(slot) for slot in slots]
+    is_counted = any(letter in at.bound or letter in ("i", "j") for letter in letters)
+    is_indexed = all(x is None or x in at.bound or x in INDEX_LETTERS for x in letters)
+    usage = at.scope.usages.get(name) or at.scope.usages.get(template)
+    if shows_array(at, name) or not is_indexed and (len(slots) == 1 or not name[-2].islower()):
+        return 9
+    if usage is not None and not usage.shape.is_scalar and (usage.firm or not is_counted):
+        return 2
+    if len(slots) == 2:
+        if not is_indexed:
+            return -1 if at.varied or any(x in at.indexing.letters for x in letters) else 1
+        return -2 if any(letters) or is_sized else -1 if wanted == SCALAR_KIND else 1
+    if is_bold(name) and not is_sized:
+        return -0.7 if wanted == SCALAR_KIND or clues.has("scalar", name) else 1
+    if is_counted or any(clues.has("at " + letter, template) for letter in "ij"):
+        return -1.5
+    is_iterate = clues.has("shifted", template) or clues.has("from zero", template)
+    is_array = wanted in (ARRAY, COLUMN, ROW, MATRIX) or clues.has("array", name)
+    return 1 if is_iterate or is_array or letters == ["t"] or name in at.scope.defined else -1
+
+
+def _family_member(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
+    member = member_of(node, True)
+    if member is None or member.template not in at.scope.ties:
+        member = member_of(node)
+    if member is None:
+        return None
+    template, slots = member
+    if not _is_family(at, name, member):
+        at.labels.update(filter(None, (template, *map(letter_in, slots))))
+        return None
+    at.indexing.families.add(template)
+    tie = at.scope.ties.get(template)
+    if tie is not None and template not in at.entities:
+        _tie(at, template, tie, node, name)
+    entity = entity_of(at, template, name, node, wanted, len(slots))
+    if len(entity.ranges) != len(slots):
+        raise Misfit(f"{name} has too many indices", excusable=True)
+    positions = [position_of(at, *pair) for pair in zip(slots, entity.ranges, strict=True)]
+    return Value(Symbol(template, entity.shape, tuple(positions)), entity.shape)
+
+
+def _is_family(at: Attempt, name: str, member: Member) -> bool:
+    """In a recursion, x_k and x_{k+1} are two symbols; under a sum, x_k is one of many."""
+    template, slots = member
+    scope, clues, indexing = at.scope, at.clues, at.indexing
+    letters = [letter for slot in slots if (letter := letter_in(slot))]
+    if any(letter in at.bound or letter in indexing.letters for letter in letters):
+        return True
+    indices = [x for x in letters if x in INDEX_LETTERS or x in scope.indices]
+    if template in indexing.families or template in scope.ties:
+        if not letters:
+            is_apart = name in scope.shapes and scope.shapes[name] != scope.shapes.get(template)
+            return not is_apart and (template not in scope.ties or slots[-1].text != "0")
+        count = scope.counts.get(template) or at.sizes.unknown()
+        return bool(indices) or all(is_last(at, letter, count) for letter in letters)
+    if clues.has("shifted", template):
+        return False
+    return any(letter[0] in "ij" or letter in scope.indices for letter in letters)
+
+
+def _tie(at: Attempt, template: str, tie: Tie, node: Node, name: str) -> None:
+    """Enter a family whose members the text calls the rows, columns or entries of something."""
+    member = member_of(tie.member, True)
+    if member is None or member.template != template:
+        member = member_of(tie.member)
+    assert member is not None
+    spare = iter("ijkl" * len(member.slots))
+    slots = [s if letter_in(s) else Node("name", next(spare)) for s in member.slots]
+    indices = {letter_in(s) or "": Index(letter_in(s) or "", at.sizes.unknown()) for s in slots}
+    in_whole = {part.text for part in tie.whole.walk()} - {head_of(name_of(tie.whole) or "")}
+    picked = [slot for slot in slots if letter_in(slot) not in in_whole]
+    if len(indices) != len(slots) or not picked:
+        return
+    if tie.part != "entry":
+        picked.insert(tie.part == "row", Node("mark", ":"))
+    outer, at.bound = at.bound, dict(indices)
+    part = entry_of(at, at.value(tie.whole, MATRIX if picked[1:] else COLUMN), picked)
+    at.bound = outer
+    declared = declared_shape(at, name, node)
+    flips = tie.transposed
+    if tie.part != "entry" and declared is not None:
+        flips = (declared.columns.constant == 1) == (tie.part == "row")
+    elif tie.part == "row" and not flips:
+        flips = at.choose(template, "row", {COLUMN: 0, ROW: 0.7}) == COLUMN
+    if flips:
+        part = Value(Transpose(part.term), part.shape.transposed)
+    symbol = Symbol(template, part.shape, tuple(indices.values()))
+    if declared is not None and not all(map(at.sizes.unify, declared, part.shape)):
+        raise Misfit("{} cannot be {}", Value(symbol, declared), part, excusable=True)
+    ranges = tuple(index.size for index in indices.values())
+    question = (template, "row") if (template, "row") in at.decided else None
+    at.entities[template] = Entity(part.shape, node, ranges, question)
+    at.ties.append(Definition(symbol, part.term))

@@ -1,1 +1,0 @@
-"""From the neutral tree to terms: one attempt, under one set of choices."""

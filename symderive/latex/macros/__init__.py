@@ -1,0 +1,1 @@
+"""Expanding the author's macros."""

@@ -1,0 +1,350 @@
+"""Terms as LaTeX that a person would write, and that reads back with the same value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from symderive import terms as t
+from symderive.latex.print.factors import (
+    printed_factors,
+    shape_of,
+    starts_with_number,
+    starts_with_ones,
+)
+from symderive.latex.print.layout import (
+    Level,
+    Piece,
+    braced,
+    fraction,
+    joined,
+    matrix,
+    number_piece,
+)
+from symderive.latex.print.names import (
+    entry_text,
+    filled,
+    is_named,
+    limits_text,
+    name_piece,
+    position_text,
+    restyled,
+    subscripts,
+)
+from symderive.terms import ONE, SCALAR, Equation, Fact, Shape, Size, Term
+
+
+class Style(NamedTuple):
+    """`transpose` is the superscript: `T`, `\\top`, `\\mathsf{T}` or `\\intercal`."""
+
+    vectors: Literal["as written", "bold", "arrow", "plain"] = "as written"
+    transpose: str = "T"
+
+
+AS_WRITTEN = Style()
+Spelling = Callable[[Term], str | None]
+
+_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+_FUNCTIONS = {
+    **{name: f"\\{name}" for name in ("exp", "log", *_CIRCULAR)},
+    "sigmoid": r"\sigma",
+    "relu": r"\operatorname{ReLU}",
+}
+_CALLS: dict[type[Term], str] = {
+    t.Trace: r"\operatorname{tr}",
+    t.Determinant: r"\det",
+    t.Softmax: r"\operatorname{softmax}",
+    t.LogSumExp: r"\operatorname{logsumexp}",
+    t.Vec: r"\operatorname{vec}",
+    t.Diag: r"\operatorname{diag}",
+    t.DiagonalOf: r"\operatorname{diag}",
+}
+_NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty"}
+_OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
+
+
+def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None) -> str:
+    """`written` may give the author's own text for a part, which then binds as that part does."""
+    return _Printer(style, term, written).of(term).text
+
+
+def sentence(statement: Fact | Equation | str, style: Style = AS_WRITTEN, math: str = "") -> str:
+    """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
+    if isinstance(statement, Fact):
+        return f"{math}{latex(statement.term, style)}{math} is {statement.property.value}"
+    if isinstance(statement, Equation):
+        return f"{math}{latex(statement.left, style)} = {latex(statement.right, style)}{math}"
+    return statement
+
+
+def prose(
+    parts: Iterable[str | Term | Fact | Equation], style: Style = AS_WRITTEN, math: str = "$"
+) -> str:
+    """Words and the terms that they mention, run together."""
+    return "".join(
+        math + latex(part, style) + math if isinstance(part, Term) else sentence(part, style, math)
+        for part in parts
+    )
+
+
+class _Printer:
+    def __init__(self, style: Style, whole: Term, written: Spelling | None = None) -> None:
+        self.style = style
+        self.written = written
+        self.whole = whole
+
+    def of(self, term: Term) -> Piece:
+        piece = self._leaf(term) or self._algebra(term) or self._indexed(term)
+        piece = piece or self._analysis(term)
+        text = self.written(term) if self.written else None
+        return piece if text is None else piece._replace(text=text)
+
+    def _text(self, term: Term) -> str:
+        return self.of(term).text
+
+    def _is_restyled(self, shape: Shape) -> bool:
+        return self.style.vectors != "as written" and shape.is_vector and shape != SCALAR
+
+    def _leaf(self, term: Term) -> Piece | None:
+        match term:
+            case t.Symbol(name, shape, positions):
+                if self._is_restyled(shape):
+                    name = restyled(name, self.style.vectors)
+                places = [position_text(position) for position in positions]
+                return name_piece(filled(name, places) if places else name)
+            case t.Number(value):
+                return number_piece(value)
+            case t.Pi():
+                return Piece(r"\pi")
+            case t.SizeValue(size) if not is_named(size):
+                return Piece(r"\mathrm{size}")
+            case t.SizeValue(size) if size.letter:
+                return name_piece(size.letter)
+            case t.SizeValue(size):
+                simple = len(size.monomials) == 1 and size.monomials[0][1] > 0
+                return Piece(str(size), Level.PRODUCT if simple else Level.SUM)
+            case t.IndexValue(index):
+                return name_piece(index.name)
+            case t.Identity(size):
+                return Piece("1" if size == ONE else "I")
+            case t.Zero():
+                return Piece("0")
+            case t.Ones(shape):
+                return self._ones(shape)
+        return None
+
+    def _ones(self, shape: Shape, sized: bool = False) -> Piece:
+        def column(size: Size) -> Piece:
+            ones = Piece(r"\mathbf{1}")
+            return ones.lowered(str(size)) if sized and is_named(size) else ones
+
+        if shape.columns == ONE:
+            return Piece("1") if shape == SCALAR else column(shape.rows)
+        row = column(shape.columns).raised(self.style.transpose)
+        return row if shape.rows == ONE else joined([column(shape.rows), row], " ", Level.PRODUCT)
+
+    def _sized(self, term: Term) -> Piece:
+        """An operand whose size its neighbours do not settle."""
+        if isinstance(term, t.Identity) and is_named(term.size) and term.size != ONE:
+            return Piece("I").lowered(str(term.size))
+        return self._ones(term.shape, sized=True) if isinstance(term, t.Ones) else self.of(term)
+
+    def _algebra(self, term: Term) -> Piece | None:
+        match term:
+            case t.Add(parts):
+                return joined(self._signed(parts), " ") if parts[1:] else self.of(parts[0])
+            case t.Negate(operand):
+                piece = self.of(operand).at_least(Level.CIRCLED)
+                return piece._replace(text=f"-{piece.text}", level=Level.NEGATIVE)
+            case t.Product():
+                return self._product(printed_factors(term))
+            case t.Quotient(top, bottom) if shape_of(top) == shape_of(bottom) != SCALAR:
+                return self._circled(top, r"\oslash", bottom)
+            case t.Quotient(top, bottom):
+                return fraction(self._text(top), self._text(bottom))
+            case t.Power(t.Apply(function, operand), t.Number(value)) if (
+                function in _CIRCULAR and value > 1
+            ):
+                return self.of(operand).after(f"{_FUNCTIONS[function]}^{braced(str(value))}")
+            case t.Power(base, exponent):
+                return self._base(base).raised(self._exponent(exponent))
+            case t.HadamardPower(base, exponent):
+                circle = "" if shape_of(base) == SCALAR else r"\odot "
+                return self._base(base).raised(circle + self._exponent(exponent, bool(circle)))
+            case t.Transpose(t.Inverse(operand)):
+                return self.of(operand).raised(f"-{self.style.transpose}")
+            case t.Transpose(operand):
+                return self._base(operand).raised(self.style.transpose)
+            case t.Inverse(operand):
+                return self._base(operand).raised("-1")
+            case t.PseudoInverse(operand):
+                return self.of(operand).raised("+")
+            case t.Norm(operand, kind):
+                bars = self._sized(operand).fenced(r"\|", r"\|")
+                is_plain = kind == "2" and shape_of(operand).is_vector
+                return bars if is_plain else bars.lowered(_NORMS[kind])
+            case t.Inner(left, right):
+                return joined(map(self.of, (left, right)), ", ").fenced(r"\langle", r" \rangle")
+            case t.Apply("log", t.Determinant() as volume):
+                piece = self.of(volume)
+                return Piece(rf"\log {piece.text}", Level.PRODUCT, piece.tall, greedy=True)
+            case t.Apply("abs", operand) if shape_of(operand) != SCALAR:
+                # Bars around a matrix are a determinant, and around a vector its length.
+                return self.of(operand).after(r"\operatorname{abs}")
+            case t.Apply(function, operand):
+                return self._applied(function, self.of(operand))
+            case t.Hadamard(left, right):
+                return self._circled(left, r"\odot", right)
+            case t.Kronecker(left, right):
+                return self._circled(left, r"\otimes", right)
+            case t.Blocks(rows):
+                return matrix(map(self._text, row) for row in rows)
+        name = _CALLS.get(type(term))
+        return self._sized(term.values[0]).after(name) if name else None
+
+    def _base(self, term: Term) -> Piece:
+        """A script after these cannot be taken for part of their argument."""
+        match term:
+            case t.Softmax() | t.Vec() | t.Expectation() | t.Apply("sigmoid"):
+                return self.of(term)._replace(level=Level.ATOM)
+        return self.of(term)
+
+    def _signed(self, parts: tuple[Term, ...]) -> list[Piece]:
+        pieces = [self.of(parts[0]).at_least(Level.NEGATIVE)]
+        for part in parts[1:]:
+            piece = self.of(part).at_least(Level.NEGATIVE)
+            is_negative = piece.level == Level.NEGATIVE
+            text = f"- {piece.text[1:]}" if is_negative else f"+ {piece.text}"
+            pieces.append(piece._replace(text=text))
+        return pieces
+
+    def _product(self, factors: list[Term]) -> Piece:
+        if isinstance(factors[0], t.Negate):
+            rest = self._product([*printed_factors(factors[0].operand), *factors[1:]])
+            rest = rest.at_least(Level.PRODUCT)
+            return rest._replace(text=f"-{rest.text}", level=Level.NEGATIVE)
+        pieces: list[Piece] = []
+        is_negative = False
+        for place, factor in enumerate(factors):
+            piece = self.of(factor)
+            if place == 0 and piece.level == Level.NEGATIVE and t.rational(factor) is not None:
+                is_negative = True
+            elif isinstance(factor, t.Product) or piece.level < Level.PRODUCT:
+                piece = piece.fenced()
+            if place < len(factors) - 1:
+                piece = piece.closed()
+            # 2·3 is not 23, 2·𝟏 is not 21, and 2·½ is not two and a half.
+            after_number = place > 0 and isinstance(factors[place - 1], t.Number)
+            is_mixed = after_number and (piece.level == Level.FRACTION or starts_with_ones(factor))
+            if is_mixed or (place > 0 and starts_with_number(factor)):
+                piece = piece._replace(text=rf"\cdot {piece.text}")
+            elif place > 0 and isinstance(factor, t.Differential):
+                piece = piece._replace(text=rf"\, {piece.text}")
+            pieces.append(piece)
+        return joined(pieces, " ", Level.NEGATIVE if is_negative else Level.PRODUCT)
+
+    def _circled(self, left: Term, sign: str, right: Term) -> Piece:
+        """Authors disagree on how these bind beside a product, so both sides are single factors."""
+        operand = self._sized if sign == r"\otimes" else self.of
+        first = operand(left)
+        if not (sign == r"\odot" and isinstance(left, t.Hadamard)):
+            first = first.closed().at_least(Level.FRACTION)
+        second = operand(right).closed().at_least(Level.FRACTION)
+        return joined([first, second], f" {sign} ", Level.CIRCLED)
+
+    def _exponent(self, exponent: Term, fenced: bool = False) -> str:
+        if (value := t.rational(exponent)) is not None:
+            return f"({value})" if fenced and value.denominator != 1 else str(value)
+        piece = self.of(exponent)
+        return (piece.at_least(Level.FRACTION) if fenced else piece).text
+
+    def _applied(self, function: str, operand: Piece) -> Piece:
+        if function == "sqrt":
+            return Piece(rf"\sqrt{{{operand.text}}}", Level.CALL, operand.tall)
+        if function == "abs":
+            # Bare bars pair up wrongly when they are nested.
+            return operand.fenced(r"\lvert", r" \rvert")
+        name = _FUNCTIONS.get(function, rf"\operatorname{{{function}}}")
+        if function == "sigmoid" and any(s.name == name for s in t.free_symbols(self.whole)):
+            name = r"\operatorname{sigmoid}"
+        return operand.after(name)
+
+    def _indexed(self, term: Term) -> Piece | None:
+        match term:
+            case t.Entry(t.Symbol(name, shape, ()), row, column) if self._is_restyled(shape):
+                # An entry of a bold vector is not bold.
+                return name_piece(restyled(name, "plain")).lowered(entry_text(shape, row, column))
+            case t.Entry(operand, row, column):
+                return self.of(operand).lowered(entry_text(shape_of(operand), row, column))
+            case t.Basis(_, position):
+                return Piece("e").lowered(position_text(position))
+            case t.Delta(left, right):
+                return Piece(r"\delta").lowered(
+                    subscripts(position_text(left), position_text(right))
+                )
+            case t.SumOver(index, body, first, last) | t.ProductOver(index, body, first, last):
+                sign = r"\sum" if isinstance(term, t.SumOver) else r"\prod"
+                return self._prefixed(sign + limits_text(index, first, last), body)
+            case t.Stack(index, body, direction):
+                ends = [ONE, index.size if is_named(index.size) else Size.of(2)]
+                cells = [self._text(t.move_indices(body, {index: end})) for end in ends]
+                dots = r"\vdots" if direction == "down" else r"\cdots"
+                cells.insert(1 if is_named(index.size) else 2, dots)
+                return matrix([cell] for cell in cells) if direction == "down" else matrix([cells])
+        return None
+
+    def _prefixed(self, operator: str, body: Term) -> Piece:
+        piece = self.of(body).at_least(Level.PRODUCT)
+        return Piece(f"{operator} {piece.text}", Level.PRODUCT, tall=True, greedy=True)
+
+    def _analysis(self, term: Term) -> Piece:
+        match term:
+            case t.Call(name, arguments):
+                parts = [self.of(argument) for argument in arguments]
+                if "#" not in name:
+                    return joined(parts, ", ").after(name) if parts else name_piece(name)
+                text = filled(name, [part.text for part in parts])
+                return Piece(text, Level.CALL, any(part.tall for part in parts))
+            case t.At(body, variable, value):
+                place = f"{self._text(variable)} = {self._text(value)}"
+                text = rf"\left. {self._text(body)} \right|_{{{place}}}"
+                return Piece(text, Level.CALL, tall=True)
+            case t.Derivative(body, variable, transposed):
+                piece = self._derivative(body, variable)
+                is_flipped = transposed and shape_of(term) != SCALAR
+                return piece.raised(self.style.transpose) if is_flipped else piece
+            case t.Differential(operand):
+                piece = self.of(operand)
+                piece = piece if isinstance(operand, t.Symbol) else piece.fenced()
+                return Piece(rf"\mathrm{{d}}{piece.text}", Level.CALL, piece.tall)
+            case t.Optimum(kind, variable, body):
+                return self._prefixed(f"{_OPTIMA[kind]}_{braced(self._text(variable))}", body)
+            case t.Expectation(operand):
+                return self.of(operand).after(r"\mathbb{E}", "[", "]")
+            case t.Covariance(left, right) if left == right and shape_of(left) == SCALAR:
+                return self.of(left).after(r"\operatorname{Var}")
+            case t.Covariance(left, right):
+                sides = [left] if left == right else [left, right]
+                return joined(map(self.of, sides), ", ").after(r"\operatorname{Cov}")
+            case t.GaussianDensity(point, mean, covariance):
+                moments = joined(map(self.of, (mean, covariance)), ", ")
+                return joined([self.of(point), moments], r" \mid ").after(r"\mathcal{N}")
+        raise TypeError(f"{type(term).__name__} has no LaTeX")
+
+    def _derivative(self, body: Term, variable: Term) -> Piece:
+        by, order = self._text(variable), ""
+        is_twice = isinstance(body, t.Derivative) and body.values[1:] == (variable, False)
+        if is_twice and shape_of(body.values[0]) == SCALAR:
+            body, order = body.values[0], "^2"
+        piece = self.of(body)
+        is_name = isinstance(body, t.Symbol | t.Call | t.Entry)
+        if shape_of(body) == SCALAR and shape_of(variable) != SCALAR:
+            operator = Piece(rf"\nabla_{braced(by)}{order}")
+        else:
+            below = rf"\partial {self.of(variable).raised('2').text if order else by}"
+            if is_name:
+                return fraction(rf"\partial{order} {piece.text}", below)
+            operator = fraction(rf"\partial{order}", below)
+        is_single = piece.level >= Level.FRACTION or isinstance(body, t.SumOver)
+        piece = piece if is_single else piece.fenced()
+        return joined([operator, piece], " ", Level.PRODUCT)._replace(greedy=True)

@@ -1,0 +1,1 @@
+"""Tokens to statements and neutral trees, before anything is known of their meaning."""

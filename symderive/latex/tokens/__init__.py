@@ -1,0 +1,1 @@
+"""Text to TeX tokens that remember their place."""
