@@ -20,7 +20,8 @@ class Formula(Frozen):
     """Mathematics without its outer delimiters, with comments removed and macros expanded.
 
     `environment` is the outer one, such as `align*`, or "" for dollars and brackets. If expansion
-    failed, `problem` says why and the tokens are the unexpanded ones.
+    failed, `problem` says why and the tokens are the unexpanded ones. `label` is a name given
+    outside the delimiters, as by Quarto's `{#eq-loss}`.
     """
 
     tokens: tuple[Token, ...]
@@ -29,6 +30,14 @@ class Formula(Frozen):
     start: int
     end: int
     problem: str = ""
+    label: str = ""
+
+
+class Reference(Frozen):
+    """A pointer to a label, in prose: `\\eqref{loss}`, `@eq-loss`, `` {eq}`loss` ``."""
+
+    label: str
+    start: int
 
 
 class Heading(Frozen):
@@ -58,7 +67,7 @@ class Directive(Frozen):
     start: int
 
 
-Passage = Prose | Formula | Heading | Boundary | Directive
+Passage = Prose | Formula | Reference | Heading | Boundary | Directive
 
 
 class Document(Frozen):

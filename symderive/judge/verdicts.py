@@ -33,7 +33,8 @@ class Repair(Frozen):
 class Judgement(Frozen):
     """`assumes` holds presupposed facts, the premises used, and plain sentences from the reader.
 
-    `remainder` is left minus right, simplified, for a false step with no repair.
+    `remainder` is left minus right, simplified, for a false step with no repair. `code` is a
+    stable name for the reason; where it is empty, the verdict is its own reason.
     """
 
     verdict: Verdict
@@ -43,12 +44,15 @@ class Judgement(Frozen):
     counterexample: Counterexample | None = None
     repair: Repair | None = None
     remainder: Term | None = None
+    code: str = ""
 
 
 class Finding(Frozen):
-    """One `=` of a document, judged. Offsets and spans count characters of the document's text.
+    """One relation of a document, judged. Offsets and spans count characters of its text.
 
-    `claim` and `context` are how the step was read, and `reading` says why it was read so.
+    `claim` and `context` are how the step was read, `reading` describes its role, and `rule` names
+    the rule that gave it. A `suspect` is unchecked, yet has a counterexample and a repair. Only a
+    `fixable` step may be edited: the text asserts it, and all that stands beside it was read.
     """
 
     sign: int
@@ -58,6 +62,10 @@ class Finding(Frozen):
     claim: Equation | None = None
     context: Context | None = None
     reading: str = ""
+    rule: str = ""
+    relation: str = "="
+    suspect: bool = False
+    fixable: bool = True
 
 
 class Remark(Frozen):
