@@ -104,8 +104,8 @@ def doubt_about(known: Knowledge, link: Link, answer: Answer, *, solving: bool) 
         return ""
     if doubt := _if_independent(setting):
         return doubt
-    if reading.doubts:
-        return reading.doubts[0]
+    if reading.guesses:
+        return reading.guesses[0].message
     if far:
         return f"it fails under a statement of another section, which may not reach here; {_FORCE}"
     if answer.gap or setting.unmet:

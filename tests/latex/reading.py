@@ -1,12 +1,13 @@
 """Short ways to read a formula in a test."""
 
+from symderive.judge.decide import judge
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.spaces import read_space
-from symderive.terms import free_symbols
+from symderive.terms import Context, Equation, free_symbols
 
 
 def scope_of(declarations: str = "") -> Scope:
@@ -47,6 +48,15 @@ def failure(formula: str, scope: Scope | str = "", *others: str) -> Failure:
     found = outcome(formula, scope, *others)
     assert isinstance(found, Failure), [printed(reading) for reading in found]
     return found
+
+
+def verdict(formula: str, scope: Scope | str = "") -> str:
+    """What the judge says of the likeliest reading, or else why there is none."""
+    found = outcome(formula, scope)
+    if isinstance(found, Failure):
+        return found.kind
+    claim, context = Equation(*found[0].terms), Context(definitions=found[0].ties)
+    return judge(claim, context, teach=False).verdict
 
 
 def printed(reading: Reading) -> str:

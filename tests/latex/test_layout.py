@@ -2,7 +2,7 @@ import pytest
 
 from symderive.latex.syntax.layout import split_formula
 from symderive.latex.syntax.names import spelt
-from symderive.latex.syntax.statements import Statement
+from symderive.latex.syntax.statements import Statement, joined
 from symderive.latex.tokens.lexer import tokenize
 
 
@@ -33,6 +33,11 @@ def shown(statement):
         (r"u = a, \quad v = b, \; i = 1, \dots, n", ["u = a", "v = b", r"range i = 1,\dots,n"]),
         (r"G &= a, & c &= b \\ P &= d, & M &= e", ["G = a", "c = b", "P = d", "M = e"]),
         (r"a = b \quad \Rightarrow \quad c = d", ["a = b", "implies c = d"]),
+        (r"a = b \Leftarrow c = d", ["a = b", "implied c = d"]),
+        (r"a = b \to c = d", ["a = b", "implies c = d"]),
+        (r"a &= b \\ \rightarrow c &= d", ["a = b", "implies c = d"]),
+        (r"a = b \to 0", ["a = b to 0"]),
+        (r"a \to b = c", ["a to b = c"]),
         (r"a &= b && \text{since $h = m$} \\ &= c \tag{3}", ["a = b = c"]),
         (r"a &= b \;\big|\; \text{expand} \\ &= c", ["a = b = c"]),
         (r"a &= b \\ \intertext{so that} &\overset{(a)}{=} c", ["a = b = c"]),
@@ -57,6 +62,30 @@ def test_a_constant_is_taken_off_its_side():
         ("a", False),
         ("b", True),
     ]
+
+
+def test_labels_go_to_the_statement_of_their_row():
+    found = statements(r"a &= b \tag{1} \\ \label{two} c &= d \\ e &= f \qquad (3)")
+    assert [one.labels for one in found] == [("1",), ("two",), ("3",)]
+
+
+def test_a_reference_on_a_sign_is_kept():
+    (found,) = statements(r"a \overset{\eqref{eq:b}}{=} b \stackrel{(\ref{c})}{=} c")
+    assert [one.note for one in found.relations] == [r"\eqref{eq:b}", r"(\ref{c})"]
+
+
+@pytest.mark.parametrize(
+    ("below", "expected"),
+    [("+ c d", "a = b+cd"), (r"\quad - c + d", "a = b-c+d"), ("+ c = d", "a = b+c = d")],
+)
+def test_a_display_that_opens_with_a_sign_is_joined_to_the_one_above(below, expected):
+    (above,), (rest,) = statements("a = b"), statements(below)
+    assert rest.continues and shown(joined(above, rest)) == expected
+
+
+@pytest.mark.parametrize("text", ["-c = d", "c + d", r"a = b, \quad -c"])
+def test_other_displays_continue_nothing(text):
+    assert not any(one.continues for one in statements(text))
 
 
 def test_signs_and_sides_know_their_place():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from symderive.latex.elaborate.clues import Clues
+from symderive.latex.elaborate.readings import Guess, GuessKind
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.tree import Node, Unreadable
@@ -110,7 +111,7 @@ class Attempt:
         self.averaged_over: set[str] = set()
         self.ties: list[Definition] = []
         self.assumes: dict[str, None] = {}
-        self.doubts: dict[str, None] = {}
+        self.guesses: dict[Guess, None] = {}
 
     def value(self, node: Node, wanted: str = "") -> Value:
         """`wanted` is the kind of shape that the place suggests, for a name that has none yet."""
@@ -138,13 +139,14 @@ class Attempt:
         self.cost += options[answer]
         return answer
 
-    def presume(self, statement: str) -> None:
+    def presume(self, statement: str, kind: GuessKind = GuessKind.NOTATION, *names: str) -> None:
         """A convention that a proof may rest on, and a refutation may not."""
         self.assumes[statement] = None
-        self.doubt(f"it fails if {statement}, which the text does not state")
+        self.doubt(f"it fails if {statement}, which the text does not state", kind, *names)
 
-    def doubt(self, reason: str) -> None:
-        self.doubts[reason] = None
+    def doubt(self, reason: str, kind: GuessKind = GuessKind.NOTATION, *names: str) -> None:
+        """A guess that no proof rests on, but that a refutation may."""
+        self.guesses[Guess(kind, frozenset(names), reason)] = None
 
     def shaped(self, kind: str) -> Shape:
         rows = self.sizes.unknown() if kind in (COLUMN, MATRIX) else ONE

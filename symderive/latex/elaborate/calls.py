@@ -20,6 +20,7 @@ from symderive.latex.elaborate.attempt import (
 from symderive.latex.elaborate.clues import core_of
 from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape
 from symderive.latex.elaborate.positions import index_value
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scope import Function
 from symderive.latex.elaborate.symbols import member_of
 from symderive.latex.syntax.names import (
@@ -269,7 +270,8 @@ def bare_function(at: Attempt, node: Node, under_derivative: bool) -> Value | No
     if not under_derivative:
         if is_density(name) or head_of(name) == "\\sigma" or name in scope.usages:
             return None
-        at.doubt(f"{name} is read as the function of that name, and may be another symbol")
+        reason = f"{name} is read as the function of that name, and may be another symbol"
+        at.doubt(reason, GuessKind.CALL_OR_PRODUCT)
     (function,) = found.values()
     arguments = arguments_of(at, function, items_of(function.left.parts[1].parts[0]))
     return expanded(at, node, function, arguments)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
 from symderive.terms import Term
 from symderive.terms.unify import resize
@@ -17,7 +18,8 @@ from symderive.terms.unify import resize
 PLAIN_D = "d is the differential"
 
 
-def _reach(term: Term, values: Mapping[str, Term]) -> set[str]:
+def names_reached(term: Term, values: Mapping[str, Term]) -> set[str]:
+    """The free names of the term, and of the definitions that it uses."""
     names: set[str] = set()
     pending = [term]
     while pending:
@@ -46,7 +48,8 @@ def with_dependence(
     variables = tuple(dict.fromkeys(_varied(one) for one in found))
     for one in vacuous:
         variable = latex(one.variable)
-        at.doubt(f"no formula says how {latex(one.body)} depends on {variable}")
+        reason = f"no formula says how {latex(one.body)} depends on {variable}"
+        at.doubt(reason, GuessKind.DEPENDENCE, *t.free_names(one.body))
     everywhere = {
         body
         for body in unknown
@@ -84,7 +87,7 @@ def _is_vacuous(term: t.Derivative, values: Mapping[str, Term]) -> bool:
     body = term.body
     while isinstance(body, t.Derivative):
         body = body.body
-    return bool(t.free_names(body)) and sought.isdisjoint(_reach(body, values))
+    return bool(t.free_names(body)) and sought.isdisjoint(names_reached(body, values))
 
 
 def with_differentials(
@@ -95,7 +98,9 @@ def with_differentials(
         p.operand for term in terms for p in t.subterms(term) if isinstance(p, t.Differential)
     ]
     if PLAIN_D in at.assumes and all(isinstance(operand, t.Symbol) for operand in operands):
-        at.doubt("dW may be the name of a gradient, and no differential")
+        at.doubt(
+            "dW may be the name of a gradient, and no differential", GuessKind.SCALAR_OR_OPERATOR
+        )
     lone = [_bare(operand) for operand in operands]
     variables = _undefined((one for one in lone if isinstance(one, t.Symbol)), values)
     free = _undefined(t.free_symbols(*operands, *_values_in(operands, values)), values)
@@ -104,9 +109,8 @@ def with_differentials(
         called = {p for one in operands if isinstance(one, t.Call) for p in one.arguments}
         variables = tuple(symbol for symbol in free if symbol in called) or free
         if len(variables) > 1 and at.scope.constants.isdisjoint(at.entities):
-            at.doubt(
-                "the text does not say which symbols vary; say of the others that they are constant"
-            )
+            reason = "the text does not say which symbols vary; say that the others are constant"
+            at.doubt(reason, GuessKind.DEPENDENCE, *(one.name for one in variables))
     if any(symbol not in variables for symbol in free):
         at.assumes[f"only {' and '.join(map(latex, variables))} may vary"] = None
 
@@ -117,7 +121,7 @@ def with_differentials(
 
 
 def _values_in(terms: Sequence[Term], values: Mapping[str, Term]) -> list[Term]:
-    names = set().union(*(_reach(term, values) for term in terms))
+    names = set().union(*(names_reached(term, values) for term in terms))
     return [value for name, value in values.items() if name in names]
 
 

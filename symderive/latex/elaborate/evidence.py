@@ -13,7 +13,7 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
 )
 from symderive.latex.elaborate.guessing import SHAPE, is_unusual, shows_array
-from symderive.latex.elaborate.readings import Lesson, Reading, Usage
+from symderive.latex.elaborate.readings import GuessKind, Lesson, Reading, Usage
 from symderive.latex.syntax.names import is_bold
 from symderive.terms import Size
 from symderive.terms.unify import has_unknown, resize
@@ -33,14 +33,15 @@ def note_guesses(at: Attempt) -> frozenset[str]:
         if entity.question is None or entity.question[1] != SHAPE:
             continue
         if name in ("i", "j", "\\imath") and name not in at.scope.defined:
-            at.doubt(f"{name} may be the imaginary unit, and complex numbers are not read")
+            reason = f"{name} may be the imaginary unit, and complex numbers are not read"
+            at.doubt(reason, GuessKind.NOTATION, name)
         usage = at.scope.usages.get(name)
         if usage is not None and usage.firm and kind_of(usage.shape) != kind:
             reshaped.add(name)
         is_shrunk = name in reshaped and kind in (SCALAR_KIND, ROW)
         if is_shrunk or is_unusual(name, kind) and name not in at.scope.defined:
             at.assumes[f"{shown} is {kind}"] = None
-            at.doubt(f"the shapes fit only if {shown} is {kind}; declare it")
+            at.doubt(f"the shapes fit only if {shown} is {kind}; declare it", GuessKind.SHAPE, name)
     return frozenset(reshaped)
 
 

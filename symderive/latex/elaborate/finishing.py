@@ -19,6 +19,7 @@ from symderive.latex.elaborate.evidence import lesson_of, note_guesses
 from symderive.latex.elaborate.guessing import SHAPE
 from symderive.latex.elaborate.layouts import JACOBIAN
 from symderive.latex.elaborate.readings import Reading
+from symderive.latex.elaborate.varying import with_stated_dependence
 from symderive.latex.syntax.names import is_capital, name_of, template_of
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import Size, Term
@@ -38,10 +39,16 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
     _name_lone_size(at, chains[0], heads)
     numbers = _numbers(at, heads)
+    for name in _substituted(values).intersection(numbers) if numbers else ():
+        if any(last.letters & {name} for _, last in at.limits):
+            raise Unreadable(f"another value for the limit {name} is outside what is checked")
+        del numbers[name]
 
     def finish(term: Term) -> Term:
         if isinstance(term, t.Symbol):
             return numbers.get(term.name, term)
+        if isinstance(term, t.Call) and not all(isinstance(p, t.Symbol) for p in term.parameters):
+            return _without_sizes(term)
         if isinstance(term, t.SumOver | t.ProductOver) and term.last == term.index.size:
             return term.changed(last=None)
         return term
@@ -52,12 +59,13 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         ties, conventions = (
             [resize(tie, at.sizes.resolve) for tie in group] for group in (ties, conventions)
         )
-    if at.varied or at.differentials:
+    if at.varied or at.differentials or at.scope.depends:
         known = _definitions(at, chains, terms) | {
             d.symbol.name: d.value for d in ties + conventions
         }
         terms = with_differentials(at, terms, known) if at.differentials else terms
         terms = with_dependence(at, terms, len(chains[0]), known)
+        terms = with_stated_dependence(at, terms, known)
     reshaped = note_guesses(at)
     layout = at.decided.get(JACOBIAN, ("",))[0]
     return Reading(
@@ -67,7 +75,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         tuple(at.assumes),
         tuple(ties),
         tuple(conventions),
-        tuple(at.doubts),
+        tuple(at.guesses),
         reshaped,
         "numerator" if layout == "numerator" else "denominator" if layout else "",
         lesson_of(at),
@@ -76,6 +84,29 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
 
 def shown_size(size: Size) -> str:
     return "?" if has_unknown(size) else str(size)
+
+
+def _substituted(values: Sequence[Value]) -> set[str]:
+    """The variables that a call or an evaluation bar gives a value other than themselves."""
+    names = set()
+    for part in (part for value in values for part in t.subterms(value.term)):
+        if isinstance(part, t.At):
+            names.add(part.variable.name)
+        elif isinstance(part, t.Call):
+            pairs = zip(part.parameters, part.arguments, strict=False)
+            names |= {parameter.name for parameter, argument in pairs if parameter != argument}
+    return names
+
+
+def _without_sizes(call: t.Call) -> Term:
+    """In f(n, x), a size n is no parameter."""
+    pairs = zip(call.parameters, call.arguments, strict=True)
+    kept = [pair for pair in pairs if isinstance(pair[0], t.Symbol)]
+    if not kept and call.body is not None:
+        return call.body
+    parameters, arguments = zip(*kept, strict=True)
+    name = f"{call.name.partition('(')[0]}({','.join(f'#{n + 1}' for n in range(len(kept)))})"
+    return call.changed(name=name, parameters=parameters, arguments=arguments)
 
 
 def _require_arrays(at: Attempt) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from symderive.latex.syntax.tree import Node
@@ -23,12 +24,36 @@ class Lesson(NamedTuple):
     variable: Node | None = None
 
 
+class GuessKind(StrEnum):
+    """What was guessed. Each value is a stable code in reports."""
+
+    SHAPE = "guessed-shape"
+    TIE = "guessed-tie"
+    CALL_OR_PRODUCT = "call-or-product"
+    SCALAR_OR_OPERATOR = "scalar-or-operator"
+    MACRO = "guessed-macro"
+    DEPENDENCE = "unknown-dependence"
+    NOTATION = "guessed-notation"
+
+
+class Guess(NamedTuple):
+    """A reason why a counterexample under a reading is no alarm.
+
+    `names` are the symbols that it touches, spelt as in the terms. With none, it touches the
+    whole formula.
+    """
+
+    kind: GuessKind
+    names: frozenset[str]
+    message: str
+
+
 class Reading(NamedTuple):
     """One fully shaped term for each tree that was read.
 
     `choices` say in words how each ambiguity was settled, and `assumes` what a proof must list.
     `ties` say which part of a matrix a name such as x_i is, as the text states; `conventions` are
-    ties that it does not state. `doubts` are reasons why this reading must not refute a step.
+    ties that it does not state. `guesses` are reasons why this reading must not refute a step.
     `reshaped` names have another shape here than in earlier formulas.
     """
 
@@ -38,7 +63,7 @@ class Reading(NamedTuple):
     assumes: tuple[str, ...] = ()
     ties: tuple[Definition, ...] = ()
     conventions: tuple[Definition, ...] = ()
-    doubts: tuple[str, ...] = ()
+    guesses: tuple[Guess, ...] = ()
     reshaped: frozenset[str] = frozenset()
     layout: Literal["", "numerator", "denominator"] = ""
     learned: Lesson = Lesson()

@@ -15,6 +15,7 @@ from symderive.latex.elaborate import (
 )
 from symderive.latex.elaborate.attempt import Attempt, Rule, Value, outside
 from symderive.latex.elaborate.factors import is_operator
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax.names import INCREMENT, rescripted, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, spanning
 
@@ -37,7 +38,9 @@ def _apart(at: Attempt, node: Node) -> Node | None:
         "\\Delta" in scope.shapes or "\\Delta" in scope.defined or at.clues.has("bare", "\\Delta")
     ):
         return None
-    at.doubt(f"{base.text} is read as a product, and may be one symbol")
+    at.doubt(
+        f"{base.text} is read as a product, and may be one symbol", GuessKind.SCALAR_OR_OPERATOR
+    )
     delta, letter = (
         Node("name", text, (), base.start, base.end)
         for text in ("\\Delta", base.text[len(INCREMENT) : -1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from copy import copy
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,7 @@ class Scope:
     """Tables are keyed by name, and by template (`x_{#1}`) for what holds of a whole family.
 
     `prime`, `power_t` and `star` say what those superscripts mean, once the text has said so.
+    `depends` holds the names that a symbol depends on, or None if it may depend on anything.
     """
 
     def __init__(self) -> None:
@@ -54,6 +56,7 @@ class Scope:
         self.functions: dict[str, dict[str, Function]] = {}
         self.defined: set[str] = set()
         self.constants: set[str] = set()
+        self.depends: dict[str, frozenset[str] | None] = {}
         self.ties: dict[str, Tie] = {}
         self.meanings: dict[str, str] = {}
         self.indices: dict[str, Size | None] = {}
@@ -118,6 +121,7 @@ class Scope:
                 table.pop(key or "", None)
             self.defined.discard(key or "")
             self.constants.discard(key or "")
+            self.depends.pop(key or "", None)
             self.ties.pop(key or "", None)
         self.ties = {key: tie for key, tie in self.ties.items() if name_of(tie.whole) != name}
 
@@ -149,6 +153,15 @@ class Scope:
     def define(self, subject: Node) -> None:
         """The name now abbreviates a formula."""
         self.defined.update(_keys(subject)[: 1 + _is_generic(subject)])
+
+    def depend(self, subject: Node, names: Iterable[str] | None) -> None:
+        """Add to what the subject depends on. With None, it may depend on anything."""
+        added = None if names is None else frozenset(names)
+        for item in items_of(subject):
+            node = (call_of(item) or (item,))[0]
+            for key in _keys(node)[: 1 + _is_generic(node)]:
+                known = self.depends.get(key, frozenset())
+                self.depends[key] = None if known is None or added is None else known | added
 
     def tie(self, member: Node, whole: Node, part: Part) -> None:
         node, transposed = self._untransposed(member, primed=True)

@@ -31,6 +31,7 @@ class Chunk:
 def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
     flat = _with_angles(list(_flattened(pieces)))
     closed = _closed_brackets(flat)
+    _mark_implications(flat, closed)
     chunks: list[Chunk] = []
     current: Chunk | None = None
     before = {"row"}
@@ -115,6 +116,24 @@ def _with_angles(flat: list[Piece]) -> list[Piece]:
             flat[opened], flat[at] = flat[opened]._replace(kind="sign"), piece._replace(kind="sign")
         opened = None
     return flat
+
+
+def _mark_implications(flat: list[Piece], closed: set[int]) -> None:
+    """A plain arrow that follows an equation or opens a row, before an equation, implies it."""
+    marks: list[int] = []
+    depth = 0
+    for at, piece in enumerate(flat):
+        if at in closed:
+            depth += 1 if piece.text in OPENERS else -1
+        elif not depth and (piece.kind in ("relation", "words") or piece[:2] == ("sign", "row")):
+            marks.append(at)
+    for number, at in enumerate(marks[:-1]):
+        if flat[at][:2] != ("relation", "to") or flat[marks[number + 1]].text != "=":
+            continue
+        before = marks[number - 1] if number else -1
+        is_first = all(piece.kind in ("sign", "label") for piece in flat[before + 1 : at])
+        if is_first or number and flat[before].text == "=":
+            flat[at] = flat[at]._replace(kind="arrow", text="implies")
 
 
 def _closed_brackets(flat: list[Piece]) -> set[int]:

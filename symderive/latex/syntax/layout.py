@@ -5,19 +5,16 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Literal
 
 from symderive.latex.syntax.chunks import Chunk, chunks_of
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.parser import parse_pieces
 from symderive.latex.syntax.pieces import Piece
-from symderive.latex.syntax.statements import Relation, Role, Side, Statement, Words
+from symderive.latex.syntax.statements import Opener, Relation, Role, Side, Statement, Words
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.tokens.token import Token
 
-Opener = Literal["", "implies", "iff"]
-
-_OPENERS: dict[str, Opener] = {"implies": "implies", "iff": "iff"}
+_OPENERS: dict[str, Opener] = {"implies": "implies", "implied": "implied", "iff": "iff"}
 _CONSTRAINTS = ("st", "subjectto", "suchthat", "subjto", "underconstraint")
 _QUANTIFIERS = ("for", "forall", "forevery", "foreach", "forany")
 _CONSEQUENCES = ("so", "hence", "thus", "therefore", "implies", "ie", "sothat", "whichgives")
@@ -34,6 +31,14 @@ class _Draft:
         self.relations: list[Relation] = []
         self.labels: list[str] = []
         self.row, self.indented, self.opener, self.role = chunk.row, chunk.indented, opener, role
+        self.opens_row = "row" in chunk.before
+
+    @property
+    def continues(self) -> bool:
+        first = self.sides[0][:1]
+        if not (first and _is_additive(first[0]) and self.opens_row) or self.opener or self.role:
+            return False
+        return first[0].text == "+" or not self.relations
 
     @property
     def is_open(self) -> bool:
@@ -68,6 +73,8 @@ def split_formula(tokens: Sequence[Token], environment: str = "") -> list[Statem
     assembly = _Assembly(environment.startswith("multline"))
     for chunk in _with_lists_joined(chunks_of(clean(tokens))):
         assembly.add(chunk)
+    if assembly.main is not None:
+        assembly.main.labels += assembly.early_labels
     source = _Source(tokens)
     return [item if isinstance(item, Words) else source.statement(item) for item in assembly.items]
 
@@ -88,7 +95,7 @@ class _Assembly:
     def add(self, chunk: Chunk) -> None:
         first = chunk.pieces[0]
         if first.kind == "label":
-            (self.main.labels if self.main else self.early_labels).append(first.text)
+            self.label(first.text, chunk.row)
             return
         if chunk.row != self.row:
             self.row, self.role = chunk.row, "constraint" if self.constrained else ""
@@ -100,12 +107,19 @@ class _Assembly:
         draft = self.continued(chunk)
         if draft is None:
             if _is_numbering(chunk):
+                self.label("".join(map(_typed, chunk.pieces[1:-1])), chunk.row)
                 return
             draft = self.begin(chunk)
         draft.extend(chunk)
+        draft.labels += self.early_labels
+        self.early_labels = []
         self.last, self.parted = draft, False
         if draft.role in ("", "constraint"):
             self.main, self.main_row = draft, chunk.row
+
+    def label(self, text: str, row: int) -> None:
+        """A label that opens a row belongs to what follows it."""
+        (self.main.labels if self.main and self.main_row == row else self.early_labels).append(text)
 
     def interrupt(self, piece: Piece, row: int) -> None:
         self.parted = True
@@ -163,7 +177,7 @@ class _Assembly:
             is_body = self.last and self.last.role == role and "=" in _kinds(chunk)
             role, self.role = ("", "") if is_body else (role, self.role)
         draft = _Draft(chunk, self.opener, role)
-        draft.labels, self.early_labels, self.opener = self.early_labels, [], ""
+        self.opener = ""
         self.items.append(draft)
         if role in ("", "constraint"):
             if self.main_row != chunk.row:
@@ -183,6 +197,10 @@ def _is_additive(piece: Piece) -> bool:
 def _is_bracketed(chunk: Chunk) -> bool:
     first, last = chunk.pieces[0], chunk.pieces[-1]
     return not chunk.signs and first.kind == "sign" and first.text + last.text in ("()", "[]")
+
+
+def _typed(piece: Piece) -> str:
+    return "*" if piece.text == "ast" else piece.text
 
 
 def _is_numbering(chunk: Chunk) -> bool:
@@ -246,7 +264,7 @@ class _Source:
         )
         role = "range" if _is_range(sides, draft.relations) else draft.role
         relations, labels = tuple(draft.relations), tuple(draft.labels)
-        return Statement(sides, relations, draft.row, draft.opener, role, labels)
+        return Statement(sides, relations, draft.row, draft.opener, role, labels, draft.continues)
 
     def side(self, pieces: list[Piece]) -> Side:
         start, end = min(piece.start for piece in pieces), max(piece.end for piece in pieces)

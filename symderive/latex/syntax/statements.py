@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, spanning
 from symderive.latex.tokens.token import Token
 
+Opener = Literal["", "implies", "implied", "iff"]
 Role = Literal["", "range", "forall", "exists", "constraint", "remark"]
 
 
@@ -33,7 +34,7 @@ class Relation(NamedTuple):
     """`kind` is one of = := =: equiv approx propto sim in notin subset < > <= >= != succ succeq
     prec preceq gets to mapsto perp colon.
 
-    `note` is the text stacked on the sign, such as "!" or "(a)". Rows count from 0.
+    `note` is the text stacked on the sign, such as "!", "(a)" or "\\eqref{a}". Rows count from 0.
     """
 
     kind: str
@@ -48,15 +49,18 @@ class Statement(NamedTuple):
     """A chain, over however many rows: `relations[k]` joins `sides[k]` to `sides[k + 1]`.
 
     `opener` is the arrow before it. The `role` of `i = 1, …, n` is "range", of what follows
-    "s.t." is "constraint", and of a formula inside or after a side remark is "remark".
+    "s.t." is "constraint", and of a formula inside or after a side remark is "remark". `labels` are
+    those of \\label and \\tag, and numbers typed by hand. A statement `continues` the one above if
+    it opens a row with a plus, or with a minus and holds no relation.
     """
 
     sides: tuple[Side, ...]
     relations: tuple[Relation, ...]
     row: int = 0
-    opener: Literal["", "implies", "iff"] = ""
+    opener: Opener = ""
     role: Role = ""
     labels: tuple[str, ...] = ()
+    continues: bool = False
 
     @property
     def start(self) -> int:
@@ -69,6 +73,31 @@ class Statement(NamedTuple):
     @property
     def is_one_row(self) -> bool:
         return len({relation.row for relation in self.relations}) == 1
+
+
+def joined(above: Statement, below: Statement) -> Statement:
+    """Append a statement that `continues` to the last side of the one above."""
+    last, first = above.sides[-1], below.sides[0]
+    node = first.node if last.is_missing else None
+    if last.node is not None and first.node is not None:
+        node = spanning("sum", "", *_terms(last.node), *_terms(first.node))
+    side = Side(
+        node,
+        first.start if last.is_missing else last.start,
+        first.end,
+        last.tokens + first.tokens,
+        last.problem or first.problem,
+        last.constant or first.constant,
+    )
+    return above._replace(
+        sides=(*above.sides[:-1], side, *below.sides[1:]),
+        relations=above.relations + below.relations,
+        labels=above.labels + below.labels,
+    )
+
+
+def _terms(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.kind == "sum" else (node,)
 
 
 class Words(NamedTuple):

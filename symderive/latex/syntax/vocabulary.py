@@ -75,7 +75,8 @@ ARROWS = _spellings(
     {
         "implies": r"\Rightarrow \Longrightarrow \implies \therefore \leadsto ⇒ ⟹ ∴",
         "iff": r"\Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow ⇔ ⟺",
-        "because": r"\Leftarrow \Longleftarrow \impliedby \because ⇐",
+        "implied": r"\Leftarrow \Longleftarrow \impliedby ⇐ ⟸",
+        "because": r"\because ∵",
     }
 )
 INFIXES = _spellings(

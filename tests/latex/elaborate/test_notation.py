@@ -170,7 +170,7 @@ def test_only_what_has_a_differential_varies():
     ],
 )
 def test_a_convention_does_not_accuse(formula, doubt):
-    assert doubt in only(formula, KNOWN).doubts[0]
+    assert doubt in only(formula, KNOWN).guesses[0].message
 
 
 @pytest.mark.parametrize(
