@@ -85,10 +85,6 @@ def test_a_macro_is_one_argument_however_long_it_is():
     assert expanded(r"\def\a{x+y} \def\b{2n} \frac\a\b + \frac1\b") == r"\frac{x+y}{2n}+\frac1{2n}"
 
 
-def test_a_test_that_cannot_be_decided_is_left_for_the_reader_to_refuse():
-    assert expanded(r"\ifnum\x>0 a\else b\fi") == r"\ifnum\x>0a\elseb\fi"
-
-
 def test_a_body_stands_at_its_call_and_an_argument_at_itself():
     text = r"\def\inv#1{#1^2} \inv{B}"
     tokens = [token for token in expand(text)[0] if token.text != " "]

@@ -4,9 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Protocol
 
-from symderive.documents.passages import Boundary, Directive, Formula, Heading, Passage, Prose
+from symderive.documents.passages import (
+    Boundary,
+    Directive,
+    Formula,
+    Heading,
+    Passage,
+    Prose,
+    Reference,
+)
 from symderive.judge.verdicts import Remark
 from symderive.latex.macros.expander import Expander
 from symderive.latex.macros.stream import Stream
@@ -24,15 +32,24 @@ DISPLAYS = frozenset(
 )
 # A line that no formula would hold: a heading, or three plain words.
 PROSE_LINE = re.compile(r"#+ |\\(?:sub)*section|[^\W\d_]+,? [^\W\d_]{2,},? [^\W\d_]{2,}")
-REFERENCE = "(ref)"
 
 _DIRECTIVE = re.compile(r"[%\s]*symderive\s*:\s*")
 _SPACES = re.compile(r"\s+")
 _MOST_REMARKS = 100
+_DEEPEST_BLOCK = 100
+
+
+class Includer(Protocol):
+    def include(self, out: Collector, command: str, names: list[str], offset: int) -> None:
+        """Read the file that a command names. `names` are its arguments: a folder may be first."""
 
 
 class Collector:
-    """While `quiet`, as in a preamble, only directives are kept."""
+    """Blocks come out properly nested, however the source opens and closes them.
+
+    While `quiet`, as in a preamble, only directives are kept. `blocks` are the open ones, each
+    as the key that closes it and its name.
+    """
 
     def __init__(self, text: str, table: MacroTable) -> None:
         self.text = text
@@ -40,6 +57,7 @@ class Collector:
         self.passages: list[Passage] = []
         self.remarks: list[Remark] = []
         self.quiet = False
+        self.blocks: list[tuple[str, str]] = []
         self._words: list[str] = []
         self._words_start = 0
 
@@ -63,13 +81,47 @@ class Collector:
     def heading(self, level: int, title: str, start: int) -> None:
         self._add(Heading(level, " ".join(title.split()), start))
 
-    def boundary(
-        self, kind: Literal["paragraph", "item", "begin", "end"], start: int, name: str = ""
-    ) -> None:
+    def paragraph(self, start: int) -> None:
         self.flush()
-        follows_text = self.passages and not isinstance(self.passages[-1], Boundary | Heading)
-        if kind != "paragraph" or follows_text:
-            self._add(Boundary(kind, name, start))
+        if self.passages and not isinstance(self.passages[-1], Boundary | Heading):
+            self._add(Boundary("paragraph", "", start))
+
+    def item(self, start: int) -> None:
+        self._add(Boundary("item", "", start))
+
+    def begin(self, name: str, start: int, key: str = "") -> None:
+        if not self.quiet and len(self.blocks) < _DEEPEST_BLOCK:
+            self._add(Boundary("begin", name, start))
+            self.blocks.append((key or name, name))
+
+    def end(self, key: str, start: int) -> None:
+        """Close the innermost block with this key, if there is one, and all that it holds."""
+        depths = [depth for depth, block in enumerate(self.blocks) if block[0] == key]
+        if depths:
+            self.end_to(depths[-1], start)
+
+    def end_to(self, depth: int, start: int) -> None:
+        self.flush()
+        while len(self.blocks) > depth:
+            self.passages.append(Boundary("end", self.blocks.pop()[1], start))
+
+    @property
+    def inside(self) -> str:
+        """The name of the innermost block."""
+        return self.blocks[-1][1] if self.blocks else ""
+
+    def reference(self, labels: str, start: int) -> None:
+        for label in filter(None, map(str.strip, labels.split(","))):
+            self._add(Reference(label, start))
+
+    def label(self, label: str) -> None:
+        """Name the display that has just been read."""
+        self.flush()
+        for place in range(len(self.passages) - 1, max(len(self.passages) - 3, -1), -1):
+            if isinstance(formula := self.passages[place], Formula) and formula.display:
+                self.passages[place] = formula.changed(label=label)
+            if not isinstance(formula, Boundary):
+                return
 
     def comment(self, start: int, end: int) -> None:
         """A comment counts only if it is a directive."""
@@ -91,11 +143,15 @@ class Collector:
         display: bool,
         environment: str = "",
         problem: str = "",
+        is_group: bool = False,
     ) -> None:
-        """A formula that only defines macros leaves no passage."""
-        expanded, failure = self.expander.formula(tokens)
-        if failure and not any(token.text == "=" for token in expanded):
-            self.remark(span[0], "unread-formula", failure)
+        """A formula that only defines macros leaves no passage.
+
+        In TeX a formula `is_group`, so that its definitions end with it. In MathJax it is not.
+        """
+        expanded, failure = self.expander.formula(tokens, is_group=is_group)
+        if failure and not self.quiet and not any(token.text == "=" for token in expanded):
+            self.remark_once(span[0], "unread-formula", failure)
         if problem or any(token.text != " " for token in expanded):
             self._add(Formula(expanded, display, environment, *span, problem or failure))
 
@@ -107,3 +163,19 @@ class Collector:
     def remark(self, offset: int, code: str, message: str) -> None:
         if len(self.remarks) < _MOST_REMARKS:
             self.remarks.append(Remark(offset, code, message))
+
+    def remark_once(self, offset: int, code: str, message: str) -> None:
+        if all(remark.message != message for remark in self.remarks):
+            self.remark(offset, code, message)
+
+    def finish(self) -> None:
+        """Close what is still open at the end of the file."""
+        self.end_to(0, len(self.text))
+        skipping = None
+        for passage in self.passages:
+            words = passage.text.lower().split() if isinstance(passage, Directive) else []
+            if words in (["skip", "begin"], ["skip", "end"]):
+                skipping = (skipping or passage) if words[1] == "begin" else None
+        if skipping:
+            message = "`skip begin` has no `skip end`, so the rest of the file is not checked"
+            self.remarks.append(Remark(skipping.start, "unclosed-skip", message))

@@ -3,25 +3,43 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from symderive.documents.passages import Document
-from symderive.documents.sources.collector import Collector
-from symderive.documents.sources.markdown import MarkdownReader
-from symderive.documents.sources.markdown_formulas import settle_double_dollars
-from symderive.documents.sources.markdown_header import read_configuration
+from symderive.documents.sources.collector import Collector, Includer
+from symderive.documents.sources.markdown_formulas import blanked, settle_double_dollars
+from symderive.documents.sources.markdown_header import read_configuration, read_front_matter
 from symderive.documents.sources.notebook import text_cells
-from symderive.documents.sources.tex import Includer, TexReader
+from symderive.documents.sources.tex import TexReader
 from symderive.errors import SymderiveError
 from symderive.latex.macros.stream import Stream
 from symderive.latex.macros.table import MacroTable
 
-TEX_KINDS = ("tex", "sty", "cls")
+TEX_DOCUMENTS = ("tex", "ltx", "rnw")
+TEX_KINDS = (*TEX_DOCUMENTS, "sty", "cls")
 MARKDOWN_KINDS = ("md", "markdown", "qmd", "rmd")
 # These are read only for the macros that they give to pages.
 SITE_KINDS = ("yml", "html")
-KINDS = ("tex", *MARKDOWN_KINDS, "ipynb")
+# What is looked for in a folder. A .txt file is read, as Markdown, only if it is named.
+KINDS = (*TEX_DOCUMENTS, *MARKDOWN_KINDS, "rst", "py", "ipynb")
+ENDINGS = ".tex, .ltx, .Rnw, .md, .qmd, .Rmd, .rst, .py or .ipynb"
+TEXT_LIMIT = 20_000_000
 
-Cells = tuple[tuple[int, int], ...]
+# The code of Sweave and knitr, from `<<name>>=` to `@`.
+_CHUNK = re.compile(r"(?ms)^[ \t]*<<[^\n]*>>=.*?(?:^[ \t]*@(?=\s)|\Z)")
+
+
+class Part(NamedTuple):
+    """A stretch of the text in one format: a notebook's cell, with its number, or a whole file."""
+
+    kind: str
+    start: int
+    end: int
+    cell: int = 0
+
+
+def cells_of(parts: list[Part]) -> tuple[tuple[int, int], ...]:
+    return tuple((part.cell, part.start) for part in parts if part.cell)
 
 
 class _NoFiles:
@@ -32,15 +50,17 @@ class _NoFiles:
 def read_text(text: str, kind: str, file: str = "<text>") -> Document:
     """`kind` is a file ending, such as "tex" or "Rmd". No other file is read."""
     kind = kind.lstrip(".").lower()
-    out, cells = start_reading(text, kind, MacroTable())
-    read_into(out, kind, cells, _NoFiles())
-    return Document(file, out.text, tuple(out.passages), (), cells, tuple(out.remarks))
+    out, parts = start_reading(text, kind, MacroTable())
+    read_into(out, parts, _NoFiles())
+    return Document(file, out.text, tuple(out.passages), (), cells_of(parts), tuple(out.remarks))
 
 
 def guess_kind(text: str) -> str:
     """For standard input, which has no file ending."""
     if text.lstrip().startswith("{") and '"cells"' in text:
         return "ipynb"
+    if re.search(r"(?m)^\.\. math::|:math:`", text) and "```" not in text:
+        return "rst"
     if re.search(r"(?m)^(?:#+ |```|<!--)", text):
         return "md"
     signs = r"(?m)^\s*\\(?:documentclass|(?:sub)*section|input|begin\{(?!align|equation))|(?:^| )%"
@@ -53,30 +73,50 @@ def unix_lines(text: str) -> str:
 
 def start_reading(
     text: str, kind: str, table: MacroTable, quiet: bool = False
-) -> tuple[Collector, Cells]:
-    if kind not in KINDS + TEX_KINDS + SITE_KINDS * quiet:
-        raise SymderiveError(f"cannot read .{kind} files, only .tex, .md, .qmd, .Rmd and .ipynb")
+) -> tuple[Collector, list[Part]]:
+    if kind not in (*KINDS, *TEX_KINDS, "txt", *SITE_KINDS * quiet):
+        raise SymderiveError(f"cannot read .{kind} files, only {ENDINGS}")
     is_empty = not text.strip()
-    parts, cells, length = [], [], 0
-    for number, source in text_cells(text) if kind == "ipynb" and not is_empty else ():
-        cells.append((number, length))
-        parts.append(unix_lines(source) + "\n\n")
-        length += len(parts[-1])
-    out = Collector("".join(parts) if kind == "ipynb" else unix_lines(text), table)
+    if kind == "ipynb" and not is_empty:
+        sources, parts, length = [], [], 0
+        for cell in text_cells(text):
+            sources.append(unix_lines(cell.source) + "\n\n")
+            parts.append(Part(cell.kind, length, length := length + len(sources[-1]), cell.number))
+        text = "".join(sources)
+    else:
+        text = unix_lines(text)
+        parts = [Part(kind, 0, len(text))]
+    if len(text) > TEXT_LIMIT:
+        raise SymderiveError(f"its text is over the limit of {TEXT_LIMIT // 10**6} MB")
+    out = Collector(text, table)
     out.quiet = quiet
-    if is_empty and not quiet:
+    if is_empty and not quiet and kind != "py":
         out.remark(0, "empty-file", "the file is empty, so nothing was checked")
-    return out, tuple(cells)
+    return out, parts
 
 
-def read_into(out: Collector, kind: str, cells: Cells, includer: Includer) -> None:
-    if kind in TEX_KINDS:
-        TexReader(out, includer, Stream(out.text)).read()
-        return
-    if kind == "yml":
-        read_configuration(out, includer, 0, len(out.text))
-        return
-    starts = [offset for _, offset in cells] or [0]
-    for start, end in zip(starts, [*starts[1:], len(out.text)], strict=True):
-        MarkdownReader(out, includer, start, end).read()
-    settle_double_dollars(out)
+def read_into(out: Collector, parts: list[Part], includer: Includer) -> None:
+    """Each library is imported only for a file that needs it, which keeps a short check quick."""
+    for kind, start, end, _ in parts:
+        if kind in TEX_KINDS:
+            text = _CHUNK.sub(blanked, out.text) if kind == "rnw" else out.text
+            TexReader(out, includer, Stream(text, start, end)).read()
+            out.paragraph(end)
+        elif kind == "yml":
+            read_configuration(out, includer, start, end)
+        elif kind == "rst":
+            from symderive.documents.sources.rst import RstReader
+
+            RstReader(out, includer).read(start, end)
+        elif kind == "py":
+            from symderive.documents.sources.docstrings import read_docstrings
+
+            read_docstrings(out, includer)
+        else:
+            from symderive.documents.sources.markdown import MarkdownReader
+
+            start = start or read_front_matter(out, includer, end)
+            MarkdownReader(out, includer, (start, end)).read()
+    if any(part.kind not in (*TEX_KINDS, "rst") for part in parts):
+        settle_double_dollars(out)
+    out.finish()

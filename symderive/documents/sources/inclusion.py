@@ -25,7 +25,11 @@ REPEAT_LIMIT = 50
 INHERITED_PASSAGES = 200
 
 # What Markdown may bring in besides TeX, as its text or into its header.
-_OTHER_KINDS = {"include": formats.MARKDOWN_KINDS, "header": (*formats.MARKDOWN_KINDS, "html")}
+_OTHER_KINDS = {
+    "include": (*formats.MARKDOWN_KINDS, "rst"),
+    "header": (*formats.MARKDOWN_KINDS, "html"),
+}
+_IN_PLACE = ("\\input", "\\include", "\\InputIfFileExists")
 
 
 class Included(NamedTuple):
@@ -95,12 +99,13 @@ class Inclusion:
     def read_text(
         self, text: str, kind: str, path: Path, quiet: bool = False, folder: Path | None = None
     ) -> None:
-        out, cells = formats.start_reading(text, kind, self.table, quiet)
+        out, parts = formats.start_reading(text, kind, self.table, quiet)
+        cells = formats.cells_of(parts)
         current = _Open(path, out, folder or path.parent)
         current.before = self._running[-INHERITED_PASSAGES:]
         self._open.append(current)
         try:
-            formats.read_into(out, kind, cells, self)
+            formats.read_into(out, parts, self)
             self._share(current)
         finally:
             self._open.pop()
@@ -132,7 +137,7 @@ class Inclusion:
             return
         path = self._locate(command, name, current)
         if path is None:
-            if command not in PACKAGES:
+            if command not in PACKAGES and command != "\\InputIfFileExists":
                 out.remark(offset, "missing-input", f"cannot find `{name}`, so it is not read")
             return
         if command in PACKAGES and (self._times[path] or path.stem in KNOWN_PACKAGES):
@@ -143,7 +148,7 @@ class Inclusion:
         self._times[path] += 1
         self._share(current)
         quiet = out.quiet or command in PACKAGES or command == "header"
-        moves = command not in ("\\input", "\\include") and command not in PACKAGES
+        moves = command not in _IN_PLACE and command not in PACKAGES
         length = len(self._running)
         try:
             self.read(path, quiet=quiet, folder=None if moves else current.folder)

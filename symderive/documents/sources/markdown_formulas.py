@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from symderive.documents.passages import Formula
 from symderive.documents.sources.collector import PROSE_LINE, Collector
-from symderive.latex.macros.stream import PARAGRAPH, TOKEN_LIMIT, Stream
+from symderive.latex.macros.stream import PARAGRAPH, TOKEN_LIMIT, Stream, placed
 from symderive.latex.tokens.token import Token
 
 _INLINE = re.compile(
     r"((?:\\(?:text[a-z]*|mbox)\{[^{}\n]*+\}|[^$`\\\n]|\\.|\n(?![ \t>]*+\n)){1,4000}+)\$(?!\d)"
 )
 _SIGNS = re.compile(r"[\\^_]")
+_OPENS = re.compile(r"[^\s.,;:?!)]")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[,.;]?(?!\S)")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n[\s>]*+")
 _HTML_COMMENT = re.compile(r"<!--([^<>]*?)-->")
-_BOOKDOWN_LABEL = re.compile(r"\(\\#[\w:/-]++\)")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]++)\)")
 _ESCAPES = {
     "\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&",
     "\\\\\\\\": "\\\\", "\\\\\\": "\\\\",
@@ -44,8 +45,11 @@ def inline_extent(text: str, start: int, limit: int) -> Extent | None:
     match = _INLINE.match(text, start, limit)
     if match is None or not (inside := match[1]).strip():
         return None
+    is_loose, is_amount = inside != inside.strip(), inside[0].isdigit()
+    opens_another = inside[-1].isspace() and _OPENS.match(text, match.end(), limit)
+    if is_amount and opens_another and _PLAIN_WORD.search(inside) and "\\" not in inside:
+        return None
     if not _SIGNS.search(inside):
-        is_loose, is_amount = inside != inside.strip(), inside[0].isdigit()
         has_words = "=" not in inside and _PLAIN_WORD.search(inside) is not None
         if is_loose + is_amount + has_words >= 2:
             return None
@@ -65,19 +69,25 @@ def delimited_extent(text: str, start: int, limit: int, opener: str, closer: str
     return Extent(stop, stop, False)
 
 
-def formula_tokens(out: Collector, start: int, extent: Extent, quoted: bool) -> list[Token]:
-    """The tokens of a formula. Its directives go to the collector."""
+def formula_tokens(out: Collector, start: int, extent: Extent, quotes: int = 0) -> list[Token]:
+    """The tokens of a formula within so many block quotes. Its directives go to the collector."""
     source = out.text[start : extent.inside]
     for comment in _HTML_COMMENT.finditer(source):
         out.comment(start + comment.start(1), start + comment.end(1))
-    source = _BOOKDOWN_LABEL.sub(_blanked, _HTML_COMMENT.sub(_blanked, source))
-    if quoted:
-        source = re.sub(r"(?<=\n)[ \t>]+", _blanked, source)
+    source = _HTML_COMMENT.sub(blanked, source)
+    if quotes:
+        source = re.sub(rf"(?<=\n)(?:[ \t]*+>){{1,{quotes}}}", blanked, source)
+    labels = {found.start(): found for found in _BOOKDOWN_LABEL.finditer(source)}
     stream = Stream(source)
     tokens: list[Token] = []
     escapes = _escapes(source)
     has_rows = extent.has_rows and "\\begin" not in source and "\\\\" not in source
     while len(tokens) <= TOKEN_LIMIT:
+        if label := labels.get(stream.position):
+            stream.position = label.end()
+            words = ["\\label", "{", *label[1], "}"]
+            tokens += placed(words, start + label.start(), start + label.end())
+            continue
         if escape := escapes.get(stream.position):
             token, stream.position = escape, escape.end
         elif (following := next(stream, None)) is None:
@@ -91,7 +101,7 @@ def formula_tokens(out: Collector, start: int, extent: Extent, quoted: bool) -> 
     return tokens
 
 
-def _blanked(found: re.Match[str]) -> str:
+def blanked(found: re.Match[str]) -> str:
     return " " * len(found[0])
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import Protocol
 
 from symderive.documents.sources import tex_vocabulary as vocabulary
-from symderive.documents.sources.collector import DISPLAYS, Collector
+from symderive.documents.sources.blocks import kind_among, kind_of_title
+from symderive.documents.sources.collector import DISPLAYS, Collector, Includer
 from symderive.documents.sources.tex_formulas import read_body
-from symderive.latex.macros.stream import LimitError, MacroError, Stream, spelled
+from symderive.latex.macros.definers import load_package
+from symderive.latex.macros.expander import EITHER, END_EITHER, OR
+from symderive.latex.macros.overlays import is_passing
+from symderive.latex.macros.stream import PARAGRAPH, LimitError, MacroError, Stream, spelled
 from symderive.latex.macros.table import Macro
 from symderive.latex.tokens.token import Token
 
@@ -18,11 +21,12 @@ _VERBATIM = re.compile(
 )
 _FILE_NAME = re.compile(r"[ \t]+([^\s{}\\%]+)")
 _CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
-
-
-class Includer(Protocol):
-    def include(self, out: Collector, command: str, names: list[str], offset: int) -> None:
-        """Read the file that a command names. `names` are its arguments: a folder may be first."""
+_GROUP_ENDS = {"\\begingroup": "\\endgroup", "\\bgroup": "\\egroup"}
+# The block of a text that one version of the document has, and another lacks.
+_BRANCH = "branch"
+_LEFT_OPEN = 20
+_LEAVE = "\\leave "
+_NO_TITLE = ("\\[", "\\begin", "=", PARAGRAPH)
 
 
 class TexReader:
@@ -32,6 +36,9 @@ class TexReader:
         self.stream = stream
         self.expander = out.expander
         self.table = out.expander.table
+        # Each open group: what closes it, the table's depth before it, and its block's key.
+        self._groups: list[tuple[str, int | None, str]] = []
+        self._takes_argument = False
 
     def read(self) -> None:
         stream, out = self.stream, self.out
@@ -40,6 +47,7 @@ class TexReader:
                 self.expander.spent = 0
             if run := stream.raw(_WORDS):
                 out.words(run[0], run.start())
+                self._takes_argument &= run[0][-1] in "]>*"
             token = next(stream, None)
             if stream.comments:
                 self._directives(token.start if token else stream.end)
@@ -54,6 +62,9 @@ class TexReader:
                 if not out.quiet:
                     out.remark(token.start, "unread-command", str(error))
         out.flush()
+        for switch in self.expander.hidden if not out.quiet else ():
+            message = f"`{switch.text}` switches off equations, which are not checked"
+            out.remark_once(switch.start, "switched-off", message)
 
     def _directives(self, before: int) -> None:
         comments = self.stream.comments
@@ -61,22 +72,52 @@ class TexReader:
             self.out.comment(*comments.popleft())
 
     def _token(self, token: Token) -> None:
-        word = token.text
+        word, is_argument = token.text, self._takes_argument
+        self._takes_argument &= word in (" ", "[", "]", "*")
         if word == "$":
             is_display = self.stream.peek() == "$"
             self._formula(token, next(self.stream).text * 2 if is_display else "$")
+        elif word == "{":
+            self._groups.append(("}", None if is_argument else self.table.begin_group(), ""))
+        elif word == "}":
+            self._takes_argument = bool(self._groups) and self._groups[-1][1] is None
+            self._close_group(word, token.start)
+        elif word in ("&", "\\\\") and self.out.inside == "table":
+            self.out.paragraph(token.start)
         elif word[0] != "\\":
-            self.out.words("" if word in "{}" else " " if word in "~&" else word, token.start)
+            self.out.words(" " if word in "~&" else word, token.start)
         elif not self._structure(token):
             kept = self.expander.step(token, self.stream, in_math=False)
             if kept and (kept is token or not self._structure(kept)):
                 self._markup(kept)
+
+    def _open_group(self, closer: str, start: int, block: str = "") -> None:
+        key = f"{closer} {len(self._groups)}" if block else ""
+        self._groups.append((closer, self.table.begin_group(), key))
+        if block:
+            self.out.begin(block, start, key)
+
+    def _close_group(self, closer: str, start: int) -> None:
+        """A group that was left open ends with the one round it."""
+        nearest = self._groups[-_LEFT_OPEN:]
+        if all(group[0] != closer for group in nearest):
+            return
+        while True:
+            ending, depth, key = self._groups.pop()
+            if depth is not None:
+                self.table.end_group(depth)
+            if key:
+                self.out.end(key, start)
+            if ending == closer:
+                return
 
     def _structure(self, token: Token) -> bool:
         """These keep their meaning when a class or a style restyles them."""
         word, stream = token.text, self.stream
         if word in _CLOSERS:
             self._formula(token, word)
+        elif word.startswith(_LEAVE):
+            self._close_group(word.removeprefix(_LEAVE), token.start)
         elif word[1:] in DISPLAYS and word not in self.table.meanings:  # as in \align … \endalign
             self._formula(token, word, word[1:])
         elif word in ("\\begin", "\\end"):
@@ -87,7 +128,7 @@ class TexReader:
             self._heading(token)
         elif word in vocabulary.INPUTS or word in vocabulary.PACKAGES:
             self._include(token)
-        elif word in ("\\item", "\\par"):
+        elif word in ("\\item", "\\par", "\\footnote") or word in vocabulary.REFERENCES:
             self._markup(token)
         else:
             return False
@@ -97,9 +138,27 @@ class TexReader:
         word, stream, out = token.text, self.stream, self.out
         if word in vocabulary.ITEMS:
             self._drop_overlay()
-            out.boundary("item", token.start)
+            if word != "\\item":
+                stream.optional()  # its points
+            out.item(token.start)
         elif word in vocabulary.BREAKS:
-            out.boundary("paragraph", token.start)
+            out.paragraph(token.start)
+        elif word in vocabulary.REFERENCES:
+            stream.accept("*")
+            out.reference(spelled(stream.argument()), token.start)
+        elif word in vocabulary.FOOTNOTES:
+            self._drop_arguments(0)
+            if stream.accept("{"):
+                self._open_group("}", token.start, "footnote")
+        elif word in (EITHER, OR, END_EITHER):
+            if word != EITHER:
+                out.end(_BRANCH, token.start)
+            if word != END_EITHER:
+                out.begin(_BRANCH, token.start)
+        elif word in ("\\only", "\\alt", "\\temporal"):
+            self._overlay(token)
+        elif word in vocabulary.BLOCK_DEFINERS:
+            self._define_block(word)
         elif word == "\\ensuremath":
             argument = stream.braced_argument()
             span = token.start, max(token.end, argument[-1].end)
@@ -110,22 +169,53 @@ class TexReader:
         elif word in vocabulary.VERBATIM_DEFINERS:
             self._drop_arguments(0)
             self.table.verbatims.add(spelled(stream.argument()) + "code" * ("minted" in word))
+        elif word in ("\\includecomment", "\\specialcomment"):
+            self.table.verbatims.discard(spelled(stream.argument()))
         elif word == "\\ExplSyntaxOn":
             self._skip_to("\\ExplSyntaxOff", token)
         elif word == "\\endinput":
-            self._stop()
-        elif word == "\\begingroup":
-            self.table.begin_group()
-        elif word == "\\endgroup":
-            self.table.end_group()
+            if not self.expander.is_undecided:
+                self._stop()
+        elif word in _GROUP_ENDS:
+            self._open_group(_GROUP_ENDS[word], token.start)
+        elif word in _GROUP_ENDS.values():
+            self._close_group(word, token.start)
         else:
             if count := vocabulary.UNREAD_ARGUMENTS.get(word):
                 stream.accept("*")
                 self._drop_arguments(count)
             elif len(word) > 2:
                 self._drop_overlay()
+            self._takes_argument = word[-1].isalpha() and word not in vocabulary.GROUPING
             is_font = word.startswith(("\\text", "\\emph"))
             out.words(vocabulary.WORDS.get(word, "" if is_font else " "), token.start)
+
+    def _overlay(self, token: Token) -> None:
+        """Texts that replace each other from slide to slide are branches, and never one text."""
+        stream = self.stream
+        specification = spelled(stream.optional("<", ">") or ())
+        if token.text == "\\only" and not (specification and is_passing(specification)):
+            self._takes_argument = True
+            return
+        count = ("\\only", "\\alt", "\\temporal").index(token.text) + 1
+        for text in reversed([stream.argument() for _ in range(count)]):
+            end = text[-1].end if text else token.end
+            stream.push([token._replace(text=EITHER), *text, Token(END_EITHER, end, end)])
+
+    def _define_block(self, word: str) -> None:
+        stream = self.stream
+        stream.accept("*")
+        options = spelled(stream.optional() or ())
+        name = spelled(stream.argument())
+        options += "," + spelled(stream.optional() or ())
+        if word == "\\declaretheorem":
+            named = re.search(r"\b(?:name|title|heading) ?= ?([^,]+)", options)
+            caption = named[1] if named else name
+        else:
+            caption = spelled(stream.argument())
+            stream.optional()
+        words = " ".join(re.findall(r"(?<![\\\w])[^\W\d_]+", caption))
+        self.table.blocks[name] = kind_among(caption) or kind_among(name) or words or name
 
     def _drop_overlay(self) -> None:
         if self.stream.peek() == "<":
@@ -144,14 +234,21 @@ class TexReader:
     def _heading(self, token: Token) -> None:
         self.stream.accept("*")
         self._drop_arguments(0)
-        if self.stream.accept("{"):
-            self._title(vocabulary.HEADINGS[token.text], token.start)
-        else:  # the exam class's \part
-            self.out.boundary("item", token.start)
+        is_item = token.text == "\\part" and self.out.inside == "list"  # in the exam class
+        if is_item or not self._title(vocabulary.HEADINGS[token.text], token.start):
+            self.out.item(token.start)
 
-    def _title(self, level: int, start: int) -> None:
-        words = [word for word, _, _ in self.stream.until("}") if word[0] not in "\\{}$"]
-        self.out.heading(level, "".join(words), start)
+    def _title(self, level: int, start: int) -> bool:
+        """A group that holds a display or several paragraphs is the text, and no title."""
+        if not (brace := self.stream.accept("{")):
+            return False
+        title = self.stream.until("}")
+        written = spelled(title)
+        if level == 5 and ("$$" in written or any(t.text in _NO_TITLE for t in title)):
+            self.stream.push([brace, *title])
+            title = []
+        self.out.heading(level, "".join(t.text for t in title if t.text[0] not in "\\{}$"), start)
+        return True
 
     def _begin(self, name: str, edge: Token) -> None:
         stream, out = self.stream, self.out
@@ -165,26 +262,33 @@ class TexReader:
             out.quiet = False
         else:
             if not (macro and _opens_formula(macro)):
-                self.table.begin_group()
-                out.boundary("begin", edge.start, name)
+                self._open_group(f"\\end{{{name}}}", edge.start, self._block_name(name))
             if macro and not vocabulary.is_slide(name):
                 self.expander.call(macro, edge, stream)
                 return
             self._drop_arguments(vocabulary.LAYOUT_ARGUMENTS.get(name, 0))
-            if vocabulary.is_slide(name) and stream.accept("{"):
+            if vocabulary.is_slide(name):
                 self._title(5, edge.start)
+
+    def _block_name(self, environment: str) -> str:
+        """A box of beamer's is what its title says, as in `\\begin{block}{Proof}`."""
+        if environment.endswith("block") and self.stream.peek() == "{":
+            self.stream.push(title := self.stream.braced_argument())
+            if kind := kind_of_title(spelled(title)):
+                return kind
+        return vocabulary.block_name(environment, self.table)
 
     def _end(self, name: str, edge: Token) -> None:
         if name == "document":
             self._stop()
             return
         macro = self.table.followed(edge.text)
-        opening = self.table.followed(f"\\begin{{{name}}}")
-        if not (opening and _opens_formula(opening)):
-            self.table.end_group()
-            self.out.boundary("end", edge.start, name)
         if macro and not vocabulary.is_slide(name):
+            # The end's own code runs inside the group.
+            self.stream.push([edge._replace(text=_LEAVE + edge.text)])
             self.expander.call(macro, edge, self.stream)
+        else:
+            self._close_group(edge.text, edge.start)
 
     def _skip_to(self, closer: str, edge: Token) -> None:
         stream = self.stream
@@ -209,6 +313,7 @@ class TexReader:
             (first.start, max(first.end, body.end)),
             display=opener in ("$$", "\\[") or environment in DISPLAYS,
             environment=environment,
+            is_group=True,
             problem="" if is_fine else self.out.unclosed(first.start, opener, closer),
         )
 
@@ -221,10 +326,14 @@ class TexReader:
             stream.optional()
             count = 2 if word.endswith(("import", "from")) else 1
             names = [spelled(self.expander.formula(stream.argument())[0]) for _ in range(count)]
+        if word == "\\InputIfFileExists":
+            self._drop_arguments(2)
         self.out.flush()
         if word == "\\documentclass":
             self.out.quiet = "\\begin{document}" in stream.text or self.out.quiet
         for last in names[-1].split(",") if word in vocabulary.PACKAGES else names[-1:]:
+            if word in vocabulary.PACKAGES:
+                load_package(last.strip(), self.table)
             self.includer.include(self.out, word, [*names[:-1], last.strip()], token.start)
 
 

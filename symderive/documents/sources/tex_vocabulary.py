@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from symderive.documents.sources.collector import REFERENCE
+from symderive.documents.sources.blocks import plain_name
+from symderive.latex.macros.table import MacroTable
 from symderive.latex.tokens.lexer import command_set, word_set
 
 HEADINGS = {
@@ -12,7 +13,10 @@ HEADINGS = {
     "\\subsubsection": 4,
     "\\frametitle": 5,
 }
-INPUTS = command_set("input include subfile import subimport inputfrom subinputfrom")
+INPUTS = command_set(
+    "input include subfile subfileinclude import subimport inputfrom subinputfrom includefrom "
+    "subincludefrom InputIfFileExists SweaveInput"
+)
 PACKAGES = {
     "\\usepackage": ".sty",
     "\\RequirePackage": ".sty",
@@ -21,7 +25,20 @@ PACKAGES = {
 }
 # Their commands are known, and a copy kept beside the document would only hide that.
 KNOWN_PACKAGES = word_set("amsmath amsopn amssymb amsfonts amsbsy mathtools bm physics babel")
-ITEMS = command_set("item question subpart State STATE")
+ITEMS = command_set(
+    "item question subpart subsubpart titledquestion bonusquestion bonuspart choice CorrectChoice "
+    "correctchoice task State STATE"
+)
+FOOTNOTES = command_set("footnote footnotetext marginpar sidenote marginnote")
+REFERENCES = command_set("ref eqref cref Cref autoref vref labelcref numref")
+# The braces after these are a group. Another command's may only mark an argument.
+GROUPING = command_set(
+    "textbf textit textrm textsf textsc emph underline mbox fbox hbox vbox noindent centering "
+    "bigskip medskip smallskip newpage clearpage maketitle hfill vfill quad qquad"
+)
+BLOCK_DEFINERS = command_set(
+    "newtheorem spnewtheorem declaretheorem newtcbtheorem newmdtheoremenv newlist"
+)
 BREAKS = command_set("par framebreak newpage clearpage bigskip medskip paragraph")
 INLINE_VERBATIM = command_set("verb Verb lstinline mintinline url path href")
 VERBATIM_DEFINERS = command_set(
@@ -35,7 +52,7 @@ UNREAD_ARGUMENTS = {
             "label index includegraphics vspace hspace color textcolor colorbox cite citep citet "
             "parencite textcite bibliography bibliographystyle pagestyle thispagestyle hypersetup "
             "lstinputlisting lstset tikzset graphicspath usetheme texttt parbox scalebox raisebox "
-            "includeonly phantom sout ref eqref cref Cref autoref pageref"
+            "includeonly phantom sout pageref Sexpr hypertarget hyperlink"
         ),
         1,
     ),
@@ -48,7 +65,6 @@ UNREAD_ARGUMENTS = {
     ),
 }
 WORDS = {
-    **dict.fromkeys(command_set("ref eqref cref Cref autoref pageref"), REFERENCE),
     **dict.fromkeys(command_set("dots ldots"), "..."),
     **{f"\\{sign}": sign for sign in "$%&#_{}"},
     **dict.fromkeys(command_set("' ` \" ^ ~ = . - / c v H"), ""),
@@ -58,13 +74,32 @@ WORDS = {
 NOT_TEXT = word_set(
     "verbatim Verbatim BVerbatim LVerbatim semiverbatim lstlisting minted alltt comment "
     "pycode filecontents tikzpicture tikzcd pspicture picture asy Sinput Soutput "
-    "thebibliography"
+    "thebibliography tcblisting Scode Schunk"
 )
 LAYOUT_ARGUMENTS = {
     **dict.fromkeys(["tabular", "longtable", "minipage", "column", "multicols", "subfigure"], 1),
-    **dict.fromkeys(["tabularx", "tabular*", "wrapfigure"], 2),
+    **dict.fromkeys(["tabularx", "tabulary", "tabular*", "wrapfigure"], 2),
 }
 DISPLAY_ARGUMENTS = word_set("alignat xalignat IEEEeqnarray empheq")
+
+_BLOCKS = {
+    environment: name
+    for name, environments in {
+        "list": "itemize enumerate description compactitem compactenum compactdesc inparaenum "
+        "inparaitem asparaenum tasks questions parts subparts subsubparts",
+        "choices": "choices oneparchoices checkboxes oneparcheckboxes",
+        "quote": "quotation displayquote",
+        "table": "tabular tabularx tabulary longtable tblr",
+        "solution": "solutionorbox solutionorlines solutionordottedlines solutionbox",
+    }.items()
+    for environment in environments.split()
+}
+
+
+def block_name(environment: str, table: MacroTable) -> str:
+    """What an environment is: "theorem" for one that prints as a theorem, whatever its name."""
+    name = table.blocks.get(environment) or environment
+    return _BLOCKS.get(name.rstrip("*")) or plain_name(name)
 
 
 def is_slide(environment: str) -> bool:

@@ -2,17 +2,42 @@
 
 from __future__ import annotations
 
-from symderive.latex.macros.stream import Stream, spelled
+import operator
+import re
+
+from symderive.latex.macros.packages import is_provided
+from symderive.latex.macros.stream import Stream, spelled, stream_of
 from symderive.latex.macros.table import NO_VALUE, MacroTable
+from symderive.latex.tokens.lexer import command_set
 from symderive.latex.tokens.token import Token
 
-# These begin with \if but take their branches as arguments, or are no test at all.
-_NO_FI = frozenset(["\\iff", "\\ifthenelse", "\\ifstrempty", "\\ifblank", "\\ifstrequal"])
 _ALWAYS = {"\\iftrue": True, "\\iffalse": False}
+_COMPARISON = re.compile(r"(-?\d{1,9})([<=>])(-?\d{1,9})")
+_ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+# These take their branches as arguments, after so many others, and have no \fi.
+ARGUMENT_TESTS = {
+    **dict.fromkeys(
+        command_set(
+            "ifthenelse ifstrempty ifblank ifdef ifundef ifcsdef ifcsundef ifdefempty ifdefvoid "
+            "ifdefmacro ifbool notbool iftoggle nottoggle ifboolexpr ifnumodd @ifundefined "
+            "@ifpackageloaded @ifclassloaded IfPackageLoadedTF"
+        ),
+        1,
+    ),
+    **{f"\\If{t}{end}": 1 for t in ("Boolean", "NoValue", "Value") for end in ("T", "F", "TF")},
+    **dict.fromkeys(
+        command_set("ifstrequal ifdefstring ifdefequal ifnumequal ifnumgreater ifnumless"), 2
+    ),
+    "\\ifnumcomp": 3,
+    "\\@ifstar": 0,
+}
+_NEGATED = command_set("ifundef ifcsundef @ifundefined notbool nottoggle")
 
 
 def opens_conditional(word: str, stream: Stream, table: MacroTable) -> bool:
-    if not word.startswith("\\if") or word in _NO_FI or word in table.meanings:
+    if macro := table.meanings.get(word):
+        return macro.primitive and macro.body[0] in _ALWAYS
+    if not word.startswith("\\if") or word == "\\iff" or word in ARGUMENT_TESTS:
         return False
     return word in _ALWAYS or word == "\\ifmmode" or stream.peek() != "{"
 
@@ -22,17 +47,40 @@ def decide(word: str, stream: Stream, table: MacroTable, in_math: bool) -> bool 
     if word == "\\ifmmode":
         return in_math
     if word == "\\ifdefined":
-        return _operand(stream) in table.meanings or None
+        return _is_defined(_operand(stream), table)
+    if word == "\\ifcsname":
+        return _is_defined("\\" + spelled(stream.until(["\\endcsname"])[:-1]), table)
     if word == "\\ifx":
-        first, second = _operand(stream), _operand(stream)
-        meanings = table.meanings.get(first), table.meanings.get(second)
-        if first == second or any(meanings):
-            return meanings[0] == meanings[1]
-        both_unknown = first.startswith("\\") and second.startswith("\\")
-        return None if both_unknown and "\\relax" not in (first, second) else False
+        return _are_alike(_operand(stream), _operand(stream), table)
+    if word == "\\ifnum":
+        return _compared(stream, table)
     if word == "\\if" and stream.accept("0"):
         return stream.accept("0") is not None
-    return _ALWAYS.get(word)
+    return switch(word, table)
+
+
+def switch(name: str, table: MacroTable) -> bool | None:
+    """The state of a switch such as `\\ifdraft`, if it is known."""
+    macro = table.meanings.get(name)
+    if macro is None:
+        return _ALWAYS.get(name)
+    return _ALWAYS.get(str(macro.body[0])) if macro.primitive and not macro.doubt else None
+
+
+def _is_defined(name: str, table: MacroTable) -> bool | None:
+    """What no file defines may still come from a package, or from the command line."""
+    macro = table.meanings.get(name)
+    return (not macro.is_optional if macro else is_provided(name, table)) or None
+
+
+def _are_alike(first: str, second: str, table: MacroTable) -> bool | None:
+    meanings = table.meanings.get(first), table.meanings.get(second)
+    if first != second and any(macro and (macro.doubt or macro.is_optional) for macro in meanings):
+        return None
+    if first == second or any(meanings):
+        return meanings[0] == meanings[1]
+    both_unknown = first.startswith("\\") and second.startswith("\\")
+    return None if both_unknown and "\\relax" not in (first, second) else False
 
 
 def _operand(stream: Stream) -> str:
@@ -40,52 +88,97 @@ def _operand(stream: Stream) -> str:
     return next(stream).text if stream.peek() else ""
 
 
-def skip_branch(stream: Stream, table: MacroTable) -> str:
-    """Drop tokens up to the matching `\\else` or `\\fi`, and return which it was."""
-    depth = 0
+def _value(word: str, table: MacroTable) -> str:
+    macro = table.meanings.get(word)
+    is_plain = macro and not (macro.parameters or macro.doubt or macro.is_optional)
+    return "".join(map(str, macro.body[:40])) if macro and is_plain else word
+
+
+def _compared(stream: Stream, table: MacroTable) -> bool | None:
+    """Takes the comparison of `\\ifnum`, if it is of written numbers or of macros for them."""
+    written = ""
+    while len(written) < 40 and (word := _value(stream.peek(), table)):
+        if not re.fullmatch(r"[-\d<=> ]+", word):
+            break
+        next(stream)
+        if word == " " and _COMPARISON.fullmatch(written):
+            break
+        written += word.strip()
+    return _holds(written)
+
+
+def _holds(comparison: str) -> bool | None:
+    found = _COMPARISON.fullmatch(comparison)
+    return _ORDERS[found[2]](int(found[1]), int(found[3])) if found else None
+
+
+def skip_branch(stream: Stream, table: MacroTable) -> tuple[str, bool]:
+    """Drop tokens up to the matching `\\else` or `\\fi`.
+
+    Returns which it was, and whether an equation was among them.
+    """
+    depth, seen = 0, set()
     for word, _, _ in stream:
+        seen.add(word)
         if word == "\\fi" or (word == "\\else" and depth == 0):
             if depth == 0:
-                return word
+                return word, "=" in seen and not seen.isdisjoint(["$", "\\[", "\\(", "\\begin"])
             depth -= 1
         elif opens_conditional(word, stream, table):
             depth += 1
-    return ""
+    return "", False
 
 
-def _test_of_argument(word: str, stream: Stream) -> bool | None:
-    subject = spelled(stream.argument())
-    if word == "\\ifstrequal":
-        return subject == spelled(stream.argument())
+def _ifthen(test: list[Token], table: MacroTable) -> bool | None:
+    stream = stream_of(test)
+    word = _operand(stream)
+    if word in ("\\not", "\\NOT"):
+        outcome = _ifthen(list(stream), table) if len(test) < 200 else None
+        return outcome if outcome is None else not outcome
+    count = {"\\equal": 2, "\\isempty": 1, "\\boolean": 1, "\\isundefined": 1}.get(word, 0)
+    arguments = [stream.argument() for _ in range(count)]
+    if not count:
+        return _holds("".join(_value(token.text, table).strip() for token in test))
+    if spelled(stream):  # joined to another test
+        return None
+    if word == "\\equal":
+        first, second = ("".join(_value(t.text, table) for t in side) for side in arguments)
+        is_open = first and second and "\\" in first + second
+        return first == second or (None if is_open else False)
+    subject = spelled(arguments[0])
+    if word == "\\isundefined":
+        return False if _is_defined(subject, table) else None
+    return switch(f"\\if{subject}", table) if word == "\\boolean" else not subject
+
+
+def _test_of_arguments(word: str, arguments: list[list[Token]], table: MacroTable) -> bool | None:
+    subject = spelled(arguments[0])
     if word == "\\ifthenelse":
-        if subject.startswith("\\isempty{"):
-            return subject == "\\isempty{}"
-        if not (subject.startswith("\\equal{") and subject.count("}{") == 1):
-            return None
-        first, _, second = subject[len("\\equal{") : -1].partition("}{")
-        return first == second
+        return _ifthen(arguments[0], table)
+    if word == "\\ifstrequal":
+        return subject == spelled(arguments[1])
+    if word in ("\\ifstrempty", "\\ifblank"):
+        return not subject
     if word.startswith("\\IfBoolean"):
         return subject == "\\BooleanTrue"
     if "Value" in word:
         return (subject == NO_VALUE) == word.startswith("\\IfNo")
-    return not subject
+    if word.endswith(("bool", "toggle")):
+        return switch(f"\\if{'toggle:' * word.endswith('toggle')}{subject}", table)
+    if word.endswith(("def", "undefined")):
+        return _is_defined("\\" + subject.removeprefix("\\"), table)
+    return ("package" in word.lower() and subject in table.packages) or None
 
 
-def chosen_argument(word: str, stream: Stream) -> list[Token] | None:
-    """The branch of a test such as `\\IfBooleanTF`. None leaves both in the stream."""
+def branches(word: str, stream: Stream, table: MacroTable) -> list[list[Token]]:
+    """The branch that a test such as `\\IfBooleanTF` takes, or both if it cannot be decided."""
+    arguments = [stream.argument() for _ in range(ARGUMENT_TESTS[word])]
+    letters = "".join(letter for letter in word[-2:] if letter in "TF") or "TF"
+    arms = {letter: stream.argument() if letter in letters else [] for letter in "TF"}
     if word == "\\@ifstar":
-        starred, plain = stream.argument(), stream.argument()
-        return starred if stream.accept("*") else plain
-    outcome = _test_of_argument(word, stream)
+        outcome: bool | None = stream.accept("*") is not None
+    else:
+        outcome = _test_of_arguments(word, arguments, table)
     if outcome is None:
-        return None
-    branches = "".join(letter for letter in word[-2:] if letter in "TF") or "TF"
-    taken = [stream.argument() for _ in branches]
-    wanted = "T" if outcome else "F"
-    return taken[branches.index(wanted)] if wanted in branches else []
-
-
-ARGUMENT_TESTS = (_NO_FI - {"\\iff"}) | {
-    "\\@ifstar",
-    *(f"\\If{test}{end}" for test in ("Boolean", "NoValue", "Value") for end in ("T", "F", "TF")),
-}
+        return [arms["T"], arms["F"]]
+    return [arms["T" if outcome != (word in _NEGATED) else "F"]]

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
+from symderive.latex.macros.packages import brought_by, is_provided
 from symderive.latex.macros.stream import MacroError, Stream, spelled, stream_of, texts
-from symderive.latex.macros.table import NO_VALUE, Macro, MacroTable, Parameter
+from symderive.latex.macros.table import (
+    DIGITS,
+    NO_VALUE,
+    Body,
+    Macro,
+    MacroTable,
+    Parameter,
+    body_of,
+)
 from symderive.latex.tokens.lexer import command_set
-from symderive.latex.tokens.token import Token
 
 Definer = Callable[[str, Stream, MacroTable], None]
 
-_DIGITS = frozenset("123456789")
 _LONGEST_PATTERN = 60
 
 
-def body_of(tokens: Sequence[Token]) -> tuple[str | int, ...]:
-    """`#1` becomes the number 0, and `##` becomes `#`."""
-    body: list[str | int] = []
-    words = iter(texts(tokens))
-    for word in words:
-        following = next(words, "#") if word == "#" else word
-        body.append(int(following) - 1 if word == "#" and following in _DIGITS else following)
-    return tuple(body)
+def _body(stream: Stream) -> Body:
+    return body_of(texts(stream.argument()))
 
 
 def _name(stream: Stream) -> str:
@@ -34,7 +35,7 @@ def _name(stream: Stream) -> str:
 
 def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
     count = spelled(stream.optional() or ())
-    if count not in _DIGITS:
+    if count not in DIGITS:
         return ()
     default = stream.optional()
     first = Parameter() if default is None else Parameter("optional", texts(default))
@@ -78,9 +79,13 @@ def _new_command(command: str, stream: Stream, table: MacroTable) -> None:
     stream.accept("*")
     name = _name(stream)
     parameters = _parameters(command, stream)
-    macro = Macro(body_of(stream.argument()), parameters)
-    if not (command.lower().startswith("\\provide") and name in table.meanings):
+    macro = Macro(_body(stream), parameters)
+    known = table.meanings.get(name)
+    if not command.lower().startswith("\\provide") or not (known or is_provided(name, table)):
         table.define(name, macro)
+    elif known and known.is_optional:
+        doubt = "a test" if known.body != macro.body else known.doubt
+        table.define(name, known._replace(doubt=doubt, is_optional=False))
 
 
 def _new_environment(command: str, stream: Stream, table: MacroTable) -> None:
@@ -88,13 +93,13 @@ def _new_environment(command: str, stream: Stream, table: MacroTable) -> None:
     name = spelled(stream.argument())
     ending = ("\\end", "{", *name, "}")
     parameters = _parameters(command, stream, ending)
-    opening = body_of(stream.argument())
+    opening = _body(stream)
     if command.endswith("Environ"):
-        closing: tuple[str | int, ...] = ()
+        closing: Body = ()
         opening = tuple(len(parameters) if word == "\\BODY" else word for word in opening)
         parameters += (Parameter("delimited", ending),)
     else:
-        closing = body_of(stream.argument())
+        closing = _body(stream)
     if parameters and parameters[-1].words == ending:
         opening += ending  # the body took it along
     table.define(f"\\begin{{{name}}}", Macro(opening, parameters))
@@ -110,7 +115,7 @@ def _def(command: str, stream: Stream, table: MacroTable) -> None:
         if stream.peek() in ("{", "}", ""):
             break
         word = next(stream).text
-        if word == "#" and stream.peek() in _DIGITS:
+        if word == "#" and stream.peek() in DIGITS:
             next(stream)
             pattern.append([])
         else:
@@ -120,13 +125,13 @@ def _def(command: str, stream: Stream, table: MacroTable) -> None:
         # A stray space before the body would otherwise swallow text up to the next space.
         is_delimited = ending not in ([], [" "])
         parameters.append(Parameter("delimited", tuple(ending)) if is_delimited else Parameter())
-    body = body_of(stream.argument())
+    body = _body(stream)
     if command in ("\\edef", "\\xdef"):
         body = tuple(part for word in body for part in _constant(word, table))
     table.define(name, Macro(body, tuple(parameters)), everywhere=command in ("\\gdef", "\\xdef"))
 
 
-def _constant(word: str | int, table: MacroTable) -> tuple[str | int, ...]:
+def _constant(word: str | int, table: MacroTable) -> Body:
     macro = table.meanings.get(word) if isinstance(word, str) else None
     is_short = macro is not None and not macro.parameters and len(macro.body) < 1000
     return macro.body if macro and is_short and not macro.primitive else (word,)
@@ -156,14 +161,47 @@ def _paired_delimiter(command: str, stream: Stream, table: MacroTable) -> None:
     name = _name(stream)
     has_body, has_wings = "X" in command, command.endswith("PP")
     parameters = _latex_parameters(stream) if has_body else (Parameter(),)
-    before = body_of(stream.argument()) if has_wings else ()
-    left, right = (body_of(stream.argument()) or (".",) for _ in "lr")
-    after = body_of(stream.argument()) if has_wings else ()
-    inside = body_of(stream.argument()) if has_body else (0,)
+    before = _body(stream) if has_wings else ()
+    left, right = (_body(stream) or (".",) for _ in "lr")
+    after = _body(stream) if has_wings else ()
+    inside = _body(stream) if has_body else (0,)
     body = (*before, "\\left", *left, *inside, "\\right", *right, *after)
     shifted = tuple(word + 2 if isinstance(word, int) else word for word in body)
     look = Parameter("flag", (), ("*", "")), Parameter("optional")
     table.define(name, Macro(shifted, (*look, *parameters)))
+
+
+def _set_switch(name: str, state: str, table: MacroTable) -> None:
+    doubt = "" if state in ("true", "false") else name
+    table.define(name, Macro(("\\iftrue" if state == "true" else "\\iffalse",), (), True, doubt))
+
+
+def _new_switch(command: str, stream: Stream, table: MacroTable) -> None:
+    name = spelled(stream.argument()).removeprefix("\\if")
+    test = f"\\if{'toggle:' * ('toggle' in command)}{name}"
+    if not (command.startswith("\\provide") and test in table.meanings):
+        _set_switch(test, "false", table)
+    for state in () if "toggle" in command else ("true", "false"):
+        table.define(f"\\{name}{state}", Macro(("\\let", test, f"\\if{state}")))
+
+
+def _switch(command: str, stream: Stream, table: MacroTable) -> None:
+    test = f"\\if{'toggle:' * ('toggle' in command)}{spelled(stream.argument())}"
+    state = spelled(stream.argument()) if command.startswith("\\set") else command
+    _set_switch(test, state.lower().removeprefix("\\toggle").removeprefix("\\bool"), table)
+
+
+def load_package(name: str, table: MacroTable) -> None:
+    stream = brought_by(name, table)
+    for word, _, _ in stream:
+        if word in DEFINERS:
+            table.is_global = True
+            DEFINERS[word](word, stream, table)
+
+
+def _require(command: str, stream: Stream, table: MacroTable) -> None:
+    """MathJax's way to load a package."""
+    load_package(spelled(stream.argument()), table)
 
 
 def _family(definer: Definer, names: str) -> dict[str, Definer]:
@@ -184,6 +222,11 @@ DEFINERS = {
     ),
     **_family(_def, "def gdef edef xdef csdef csgdef @namedef"),
     **_family(_let, "let LetLtxMacro NewCommandCopy RenewCommandCopy DeclareCommandCopy"),
+    **_family(
+        _new_switch, "newif newboolean provideboolean newbool providebool newtoggle providetoggle"
+    ),
+    **_family(_switch, "setboolean setbool booltrue boolfalse settoggle toggletrue togglefalse"),
+    **_family(_require, "require"),
     **_family(_operator, "DeclareMathOperator"),
     **_family(
         _paired_delimiter,

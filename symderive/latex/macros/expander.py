@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from symderive.latex.macros import conditionals
 from symderive.latex.macros.definers import DEFINERS
+from symderive.latex.macros.layouts import LAYOUTS
 from symderive.latex.macros.loops import LOOPS
-from symderive.latex.macros.overlays import OVERLAYS, last_slide, shown
+from symderive.latex.macros.overlays import OVERLAYS, STYLES, Slides
 from symderive.latex.macros.stream import (
     PARAGRAPH,
     TOKEN_LIMIT,
@@ -26,10 +28,10 @@ from symderive.latex.tokens.token import Token
 NESTING_LIMIT = 200
 FILE_LIMIT = 30 * TOKEN_LIMIT
 _KEPT_DEPTH = 10
+# What `step` returns in text at the edges of branches that may or may not be typeset.
+EITHER, OR, END_EITHER = "\\either branch", "\\or branch", "\\end branch"
 
-_SILENT = command_set(
-    "xspace protect relax global long protected delimsize noexpand ignorespaces m@th"
-)
+_SILENT = command_set("xspace protect relax long protected delimsize noexpand ignorespaces m@th")
 _BOXES = command_set("mbox hbox text")
 _FRACTIONS = command_set("frac dfrac tfrac cfrac nicefrac binom")
 _ACCENTS_AND_FONTS = command_set(
@@ -38,41 +40,76 @@ _ACCENTS_AND_FONTS = command_set(
 )
 
 
+class _Undecided(NamedTuple):
+    """An open conditional whose branches are all read, with the meanings that it found.
+
+    `left` holds the meanings that each earlier branch left.
+    """
+
+    test: str
+    found: dict[str, Macro]
+    left: list[dict[str, Macro]]
+
+
 class Expander:
-    """Expands the macros of one file. Definitions that it meets go into the shared table."""
+    """Expands the macros of one file. Definitions that it meets go into the shared table.
+
+    `hidden` holds each switch that kept an equation out of the text.
+    """
 
     def __init__(self, table: MacroTable, length: int = 0) -> None:
         self.table = table
         self.spent = 0
+        self.hidden: list[Token] = []
         self._left_for_file = FILE_LIMIT + 10 * length
-        self._open: list[bool] = []  # for each open conditional, whether it was decided
-        self._formula: Sequence[Token] = ()
-        self._slide = 0
+        self._open: list[_Undecided | None] = []
+        self._doubt = ""
+        self._slides = Slides()
         self._written = Token("", -1, -1), 0  # the call in the source, and what was spent before it
 
-    def formula(self, tokens: Sequence[Token]) -> tuple[tuple[Token, ...], str]:
-        """The expanded tokens and "", or else unexpanded ones and what went wrong."""
+    @property
+    def is_undecided(self) -> bool:
+        """Whether the present text is in a branch that may not be typeset."""
+        return any(self._open)
+
+    def formula(
+        self, tokens: Sequence[Token], *, is_group: bool = False
+    ) -> tuple[tuple[Token, ...], str]:
+        """The expanded tokens and "", or else what there is of them and what went wrong.
+
+        If it `is_group`, its definitions end with it, unless it holds nothing else.
+        """
         outer = self.spent, self._open
-        self.spent, self._open = len(tokens), []
-        self._formula, self._slide = tokens, 0
+        depth = self.table.begin_group() if is_group else None
         try:
             _check_nesting(tokens)
-            expanded = self._expand(stream_of(tokens))
+            expanded = self._on_slide(tokens, 1, is_group)
+            if self._slides.last > 1:
+                expanded = self._on_slide(tokens, self._slides.last, is_group)
             _check_nesting(expanded)
         except MacroError as error:
             return _shallow(tokens[:TOKEN_LIMIT]), str(error)
         finally:
             self.spent, self._open = outer
-        return tuple(expanded), ""
+            if depth is not None:
+                self.table.end_group(depth)
+        if is_group and not spelled(expanded):
+            return self.formula(tokens)
+        return tuple(expanded), self._doubt
 
-    def _expand(self, stream: Stream) -> list[Token]:
+    def _on_slide(self, tokens: Sequence[Token], slide: int, has_groups: bool) -> list[Token]:
+        self.spent, self._open, self._doubt, self._slides = len(tokens), [], "", Slides(slide)
         if self.spent > TOKEN_LIMIT:
             raise LimitError(f"the formula is over the limit of {TOKEN_LIMIT:,} tokens")
-        expanded: list[Token] = []
+        stream, expanded, groups = stream_of(tokens), [], []
         for token in stream:
-            if token.text[0] != "\\" or (kept := self.step(token, stream, in_math=True)) is token:
+            if token.text[0] != "\\":
                 expanded.append(token)
-            elif kept:
+                if has_groups and token.text == "{":
+                    groups.append(self.table.begin_group())
+                elif groups and token.text == "}":
+                    self.table.end_group(groups.pop())
+            elif kept := self.step(token, stream, in_math=True):
                 expanded.append(kept)
         return expanded
 
@@ -85,14 +122,27 @@ class Expander:
             except MacroError as error:
                 raise MacroError(f"{word} cannot be read: {error}") from None
             return None
+        if word == "\\unless" and (test := next(stream, None)):
+            return self._begin_branch(test, stream, in_math, wanted=False)
+        if conditionals.opens_conditional(word, stream, self.table):
+            return self._begin_branch(token, stream, in_math)
         if macro := self.table.followed(word):
+            self._heed(macro, token)
             if not macro.primitive:
                 self.call(macro, token, stream)
                 return None
             token = token._replace(text=str(macro.body[0]))
+        if token.text in ("\\else", "\\or", "\\fi"):
+            return self._end_branch(token, stream, in_math)
+        if token.text in conditionals.ARGUMENT_TESTS:
+            return self._choose(token, stream, in_math)
         if self._control(token, stream, in_math):
             return None
         return self._in_formula(token, stream) if in_math else token
+
+    def _heed(self, macro: Macro, name: Token) -> None:
+        if macro.doubt and not self._doubt:
+            self._doubt = f"the meaning of {name.text} depends on {_open_question(macro.doubt)}"
 
     def call(self, macro: Macro, name: Token, stream: Stream) -> None:
         if name.start != self._written[0].start:
@@ -124,18 +174,6 @@ class Expander:
     def _control(self, token: Token, stream: Stream, in_math: bool) -> bool:
         """Carry out one of TeX's own commands, if this is one."""
         word = token.text
-        if word in ("\\else", "\\fi"):
-            return self._end_branch(word, stream) or not in_math
-        if word in conditionals.ARGUMENT_TESTS:
-            branch = conditionals.chosen_argument(word, stream)
-            stream.push(branch or ())
-            return branch is not None
-        if conditionals.opens_conditional(word, stream, self.table):
-            outcome = conditionals.decide(word, stream, self.table, in_math)
-            if outcome is not False or conditionals.skip_branch(stream, self.table) == "\\else":
-                self._open.append(outcome is not None)
-            # In text both branches of an open question are read. In a formula it stays unread.
-            return outcome is not None or not in_math
         if word in LOOPS:
             rounds = LOOPS[word](stream)
             stream.push(rounds)
@@ -147,8 +185,11 @@ class Expander:
             stream.push([Token("\\" + "".join(letters), token.start, max(token.end, name[-1].end))])
         elif word == "\\expandafter":
             self._expand_after(stream, in_math)
-        elif word == "\\newif":
-            stream.argument()
+        elif word == "\\global":
+            stream.skip_spaces()
+            self.table.is_global = stream.peek() in DEFINERS or stream.peek().endswith(
+                ("true", "false", "\\long", "\\expandafter")
+            )
         elif word == "\\mathchoice":
             stream.push([stream.argument() for _ in range(4)][0])
         elif word == "\\mathpalette":
@@ -162,14 +203,51 @@ class Expander:
         words = macro.body if macro and not macro.parameters else (token.text,)
         return [str(word) for word in words if word != " "]
 
-    def _end_branch(self, word: str, stream: Stream) -> bool:
-        if not self._open or not self._open[-1]:
-            if self._open and word == "\\fi":
-                self._open.pop()
-            return False
-        if word == "\\else":
-            conditionals.skip_branch(stream, self.table)
-        return self._open.pop()
+    def _begin_branch(
+        self, test: Token, stream: Stream, in_math: bool, wanted: bool = True
+    ) -> Token | None:
+        outcome = conditionals.decide(test.text, stream, self.table, in_math)
+        if outcome is None:
+            return self._undecided(test, in_math)
+        if outcome != wanted:
+            edge, had_equation = conditionals.skip_branch(stream, self.table)
+            if had_equation and not in_math and test.text in self.table.meanings:
+                self.hidden.append(test)
+            if edge != "\\else":
+                return None
+        self._open.append(None)
+        return None
+
+    def _choose(self, test: Token, stream: Stream, in_math: bool) -> Token | None:
+        first, *others = conditionals.branches(test.text, stream, self.table)
+        for other in others:
+            stream.push([test._replace(text="\\else"), *other, test._replace(text="\\fi")])
+        stream.push(first)
+        return self._undecided(test, in_math) if others else None
+
+    def _undecided(self, test: Token, in_math: bool) -> Token | None:
+        self._charge(1 + len(self.table.meanings) // 50, test)
+        self._open.append(_Undecided(test.text, dict(self.table.meanings), []))
+        self._doubt = self._doubt or f"this formula depends on {_open_question(test.text)}"
+        return None if in_math else test._replace(text=EITHER)
+
+    def _end_branch(self, edge: Token, stream: Stream, in_math: bool) -> Token | None:
+        if not self._open:
+            return edge if in_math else None
+        branch = self._open[-1]
+        if branch is None:
+            if edge.text == "\\else":
+                conditionals.skip_branch(stream, self.table)
+            self._open.pop()
+            return None
+        if edge.text == "\\fi":
+            self._open.pop()
+            for meanings in branch.left or [branch.found]:
+                self.table.merge(meanings, branch.test)
+        else:
+            branch.left.append(dict(self.table.meanings))
+            self.table.restore(branch.found)
+        return None if in_math else edge._replace(text=END_EITHER if edge.text == "\\fi" else OR)
 
     def _expand_after(self, stream: Stream, in_math: bool) -> None:
         held: list[Token] = []
@@ -196,17 +274,19 @@ class Expander:
         if word == "\\ensuremath":
             stream.push(stream.argument())
             return None
-        if word == "\\require":  # MathJax's way to load a package
-            stream.argument()
-            return None
         if word in OVERLAYS:
-            self._slide = self._slide or last_slide(self._formula)
-            stream.push(shown(word, stream, self._slide))
+            stream.push(self._slides.shown(word, stream))
+            return None
+        if word in STYLES and stream.peek() == "<":
+            stream.optional("<", ">")
+        if word in LAYOUTS:
+            stream.push(LAYOUTS[word](token, stream))
             return None
         if word in ("\\begin", "\\end") and stream.peek() == "{":
             name = stream.braced_argument()
             key = f"{word}{spelled(name)}"
             if macro := self.table.followed(key):
+                self._heed(macro, token._replace(text=key))
                 self.call(macro, Token(key, token.start, max(token.end, name[-1].end)), stream)
                 return None
             stream.push(name)
@@ -235,6 +315,10 @@ class Expander:
                 self.spent += 1
                 taken += stream.braced_argument()
         stream.push(taken)
+
+
+def _open_question(test: str) -> str:
+    return f"{test}, whose outcome the files do not settle"
 
 
 def _emboldened(box: list[Token]) -> list[Token] | None:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from symderive.latex.macros.stream import TOKEN_LIMIT, Stream, placed, unbraced
+from symderive.latex.macros.stream import TOKEN_LIMIT, Stream, unbraced
 from symderive.latex.tokens.lexer import command_set
 from symderive.latex.tokens.token import Token
 
 NO_VALUE = "\\NoValue"
+DIGITS = frozenset("123456789")
+
+Body = tuple[str | int, ...]
 
 # A macro that uses these draws something, and its name says more than its body does.
 _DRAWING = command_set(
@@ -26,11 +30,13 @@ class Parameter(NamedTuple):
     words: tuple[str, ...] = ()
     brackets: tuple[str, str] = ("[", "]")
 
-    def take(self, stream: Stream, call: Token) -> tuple[list[Token], int]:
-        """The argument, and the offset at which it ends."""
+    def take(
+        self, stream: Stream, call: Token, earlier: list[list[Token]]
+    ) -> tuple[list[Token], int]:
+        """The argument, and the offset at which it ends. A default may use `earlier` arguments."""
         opener, closer = self.brackets
         if self.kind in ("optional", "script") and not stream.accept(opener):
-            return placed(self.words, call.start, call.end), call.end
+            return _filled(body_of(self.words), earlier, call.start, call.end), call.end
         if self.kind in ("required", "script"):
             tokens = stream.braced_argument()
             return unbraced(tokens), tokens[-1].end
@@ -47,40 +53,63 @@ class Macro(NamedTuple):
     """Numbers in `body` stand for arguments, from 0.
 
     A `primitive` is another name for one token that was no macro when `\\let` met it.
+    `doubt` names a test that cannot be decided, whose other branch gives another meaning. A macro
+    `is_optional` if that branch gives it none.
     """
 
-    body: tuple[str | int, ...]
+    body: Body
     parameters: tuple[Parameter, ...] = ()
     primitive: bool = False
+    doubt: str = ""
+    is_optional: bool = False
 
     def call(self, name: Token, stream: Stream) -> list[Token]:
         """Take the arguments from the stream, and return the body with them filled in."""
-        arguments, end = [], name.end
+        arguments: list[list[Token]] = []
+        end = name.end
         for parameter in self.parameters:
-            argument, reach = parameter.take(stream, name)
+            argument, reach = parameter.take(stream, name, arguments)
             end = max(end, reach)
             if parameter.kind != "literal":
                 arguments.append(argument)
-        tokens: list[Token] = []
-        for word in self.body:
-            if isinstance(word, str):
-                tokens.append(Token(word, name.start, end))
-            elif word < len(arguments) and len(tokens) <= TOKEN_LIMIT:  # longer is refused anyway
-                tokens += arguments[word]
-        return tokens
+        return _filled(self.body, arguments, name.start, end)
+
+
+def body_of(source: Iterable[str]) -> Body:
+    """`#1` becomes the number 0, and `##` becomes `#`."""
+    body: list[str | int] = []
+    words = iter(source)
+    for word in words:
+        following = next(words, "#") if word == "#" else word
+        body.append(int(following) - 1 if word == "#" and following in DIGITS else following)
+    return tuple(body)
+
+
+def _filled(body: Body, arguments: list[list[Token]], start: int, end: int) -> list[Token]:
+    tokens: list[Token] = []
+    for word in body:
+        if isinstance(word, str):
+            tokens.append(Token(word, start, end))
+        elif word < len(arguments) and len(tokens) <= TOKEN_LIMIT:  # longer is refused anyway
+            tokens += arguments[word]
+    return tokens
 
 
 class MacroTable:
     """An environment `name` is kept as `\\begin{name}` and `\\end{name}`.
 
     `runaways` are the calls known to exceed the limit, so that each costs its time once.
-    `verbatims` are the author's own environments for code.
+    `verbatims` are the author's own environments for code, and `blocks` says what the others are,
+    such as "theorem" for `thm`. With `is_global` set, the next definition outlasts its group.
     """
 
     def __init__(self) -> None:
         self.meanings: dict[str, Macro] = {}
         self.runaways: set[str] = set()
         self.verbatims: set[str] = set()
+        self.blocks: dict[str, str] = {}
+        self.packages: set[str] = set()
+        self.is_global = False
         self._groups: list[dict[str, Macro | None]] = []
         self._internal: dict[str, bool] = {}
 
@@ -103,6 +132,7 @@ class MacroTable:
         return self._internal[name]
 
     def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
+        everywhere, self.is_global = everywhere or self.is_global, False
         if everywhere:
             for group in self._groups:
                 group.pop(name, None)
@@ -112,19 +142,45 @@ class MacroTable:
         self.runaways.clear()
         self._internal.clear()
 
-    def begin_group(self) -> None:
+    def begin_group(self) -> int:
+        """Returns the depth that `end_group` goes back to."""
         self._groups.append({})
+        return len(self._groups) - 1
 
-    def end_group(self) -> None:
-        for name, before in self._groups.pop().items() if self._groups else ():
-            if before is None:
-                del self.meanings[name]
-            else:
-                self.meanings[name] = before
-            self._internal.clear()
+    def end_group(self, depth: int) -> None:
+        while len(self._groups) > depth:
+            for name, before in self._groups.pop().items():
+                if before is None:
+                    self.meanings.pop(name, None)
+                else:
+                    self.meanings[name] = before
+                self._internal.clear()
+
+    def restore(self, meanings: dict[str, Macro]) -> None:
+        self.meanings.clear()
+        self.meanings.update(meanings)
+        self._internal.clear()
+
+    def merge(self, other: dict[str, Macro], test: str) -> None:
+        """Take in the meanings that another branch of an undecided test would have left."""
+        for name in self.meanings.keys() | other.keys() if self.meanings != other else ():
+            mine, theirs = self.meanings.get(name), other.get(name)
+            if mine and theirs and _essence(mine) != _essence(theirs):
+                self.meanings[name] = mine._replace(doubt=test)
+            elif mine != theirs and (kept := mine or theirs):
+                is_optional = not (mine and theirs) or mine.is_optional or theirs.is_optional
+                doubt = kept.doubt or (theirs.doubt if theirs else "")
+                self.meanings[name] = kept._replace(is_optional=is_optional, doubt=doubt)
+        self._internal.clear()
 
     def copy(self) -> MacroTable:
         table = MacroTable()
         table.meanings.update(self.meanings)
         table.verbatims.update(self.verbatims)
+        table.blocks.update(self.blocks)
+        table.packages.update(self.packages)
         return table
+
+
+def _essence(macro: Macro) -> tuple[Body, tuple[Parameter, ...]]:
+    return tuple(word for word in macro.body if word != " "), macro.parameters

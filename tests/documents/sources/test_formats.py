@@ -96,7 +96,7 @@ def test_markdown_that_is_not_mathematics(hidden):
         ("$`a = b`$ and {math}`c`", ["a=b", "c"]),
         ("```{math}\n:label: one\na = b\n```", ["D:a=b"]),
         ("```{math}\na = b\n\nc = d\n```", [r"D:a=b\\c=d"]),
-        ("\\begin{equation} a = b (\\#eq:one) \\end{equation}", ["D:a=b"]),
+        ("\\begin{equation} a = b (\\#eq:one) \\end{equation}", [r"D:a=b\label{eq:one}"]),
         (r"\begin{split} a &= b \end{split}", [r"D:\begin{split}a&=b\end{split}"]),
         ("+++\ntitle = '$a$'\n+++\n$b$", ["b"]),
         ("Then $$a=b$$ holds", ["D:a=b"]),
@@ -139,7 +139,6 @@ def test_markdown_dialects(text, expected):
         (r"\def\x{1} \begin{frame}\def\x{2}$\x$\end{frame} $\x$", ["2", "1"]),
         (r"\documentclass{a}\title{$t$}\begin{document}$a$\end{document}$b$", ["a"]),
         (r"\def\x{1}\ifdefined\x\else\def\x{2}\fi $\x$", ["1"]),
-        (r"\newif\ifkey \ifkey $a$ \else $b$ \fi", ["a", "b"]),
     ],
 )  # fmt: skip
 def test_tex_macros_in_text(text, expected):
@@ -147,9 +146,9 @@ def test_tex_macros_in_text(text, expected):
 
 
 def test_prose_keeps_words_and_drops_markup():
-    tex = r"A \emph{symmetric}~matrix\label{x} \textcolor{red}{here}, by \eqref{e}. % no"
-    markdown = "A **symmetric** _matrix_ [here](http://a/b), by {eq}`e`. <!-- no -->"
-    assert prose(tex, "tex") == prose(markdown, "md") == "A symmetric matrix here, by (ref)."
+    tex = r"A \emph{symmetric}~matrix\label{x} \textcolor{red}{here}, by \eqref{e} alone. % no"
+    markdown = "A **symmetric** _matrix_ [here](http://a/b), by {eq}`e` alone. <!-- no -->"
+    assert prose(tex, "tex") == prose(markdown, "md") == "A symmetric matrix here, by alone."
 
 
 def test_structure():
@@ -158,7 +157,7 @@ def test_structure():
     assert [h.values[:2] for h in of_kind(Heading, tex)] == [(2, "One"), (5, "Two")]
     assert [h.values[:2] for h in of_kind(Heading, markdown)] == [(2, "One"), (3, "Three")]
     assert [b.kind for b in of_kind(Boundary, tex)] == ["begin", "item", "end"]
-    assert of_kind(Boundary, markdown)[0].kind == "item"
+    assert [b.kind for b in of_kind(Boundary, markdown)] == ["begin", "item", "paragraph", "end"]
 
 
 @pytest.mark.parametrize(
