@@ -59,8 +59,12 @@ def run(arguments: argparse.Namespace) -> int:
     files = course_files(course)
     if arguments.pdf:
         files |= _compiled(files)
-    install(files, arguments.output, [chapter.script for chapter in chapters])
+    removed, kept = install(files, arguments.output, [chapter.script for chapter in chapters])
     print(f"wrote {arguments.output}: {_inventory(list(files))}")
+    if removed:
+        print(f"removed, as no script makes them now: {', '.join(removed)}")
+    if kept:
+        print(f"kept from an earlier build, and not brought up to date: {', '.join(kept)}")
     return 0
 
 

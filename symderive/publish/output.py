@@ -27,8 +27,18 @@ class Record(NamedTuple):
     script: str
 
 
-def install(files: Mapping[str, Built], folder: Path, scripts: Collection[str]) -> None:
-    """Write `files`, and remove what an earlier build of `scripts` wrote and this one does not."""
+class Leftovers(NamedTuple):
+    """Files of an earlier build that this one does not write."""
+
+    removed: list[str]
+    kept: list[str]
+
+
+def install(files: Mapping[str, Built], folder: Path, scripts: Collection[str]) -> Leftovers:
+    """Write `files`, and remove what an earlier build of `scripts` wrote and this one does not.
+
+    A compiled document stays, and so does whatever has been edited.
+    """
     try:
         earlier = _read_manifest(folder)
         ours = {name for name, record in earlier.items() if _holds(folder / name, record.digest)}
@@ -36,15 +46,15 @@ def install(files: Mapping[str, Built], folder: Path, scripts: Collection[str]) 
             name for name in files if not _holds(folder / name, _digest(files[name].content))
         ]
         for name in changed:
-            # A PDF beside its source is ours even if the user ran TeX to make it.
-            compiled = name.endswith(".pdf") and name.removesuffix(".pdf") + ".tex" in ours
-            if (folder / name).exists() and name not in ours and not compiled:
+            if os.path.lexists(folder / name) and name not in ours:
                 cause = "was edited after it was built" if name in earlier else "is not ours"
                 raise SymderiveError(
                     f"{folder / name}: this file {cause}, and build would overwrite it; "
                     "move it, or choose another folder with -o"
                 )
-        stale = {name for name in ours if earlier[name].script in ("", *scripts)} - set(files)
+        left = {name for name, record in earlier.items() if record.script in ("", *scripts)}
+        left = {name for name in left - set(files) if (folder / name).exists()}
+        stale = {name for name in left & ours if not _is_compiled(name)}
         records = {name: earlier[name] for name in ours - stale}
         records |= {name: Record(_digest(data), script) for name, (data, script) in files.items()}
         contents = {name: files[name].content for name in changed}
@@ -53,6 +63,11 @@ def install(files: Mapping[str, Built], folder: Path, scripts: Collection[str]) 
             (folder / name).unlink()
     except OSError as error:
         raise SymderiveError(f"{error.filename or folder}: {error.strerror}") from error
+    return Leftovers(sorted(stale), sorted(left - stale))
+
+
+def _is_compiled(name: str) -> bool:
+    return name.endswith(".pdf") and "/" not in name
 
 
 def _replace(contents: Mapping[str, bytes], folder: Path) -> None:

@@ -16,7 +16,8 @@ from symderive.errors import SymderiveError
 
 TIME_LIMIT = 600
 ENGINES = {
-    "latexmk": ["-pdf", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"],
+    # A user's latexmkrc is for their own documents: it may move, rename or preview the output.
+    "latexmk": ["-norc", "-pdf", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"],
     "tectonic": ["--keep-logs"],
 }
 

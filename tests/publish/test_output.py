@@ -29,6 +29,24 @@ def test_an_edit_to_a_built_file_is_kept(tmp_path):
     assert (tmp_path / "notes.tex").read_text() == "edited"
 
 
+def test_a_pdf_beside_a_built_source_is_still_the_users(tmp_path):
+    install({"notes.tex": Built(b"1")}, tmp_path, [])
+    (tmp_path / "notes.pdf").write_text("annotated")
+    with pytest.raises(SymderiveError, match="notes.pdf.*is not ours"):
+        install({"notes.tex": Built(b"2"), "notes.pdf": Built(b"2")}, tmp_path, [])
+    assert (tmp_path / "notes.pdf").read_text() == "annotated"
+
+
+def test_what_a_rebuild_does_not_write_is_kept_or_named(tmp_path):
+    names = ["notes.tex", "notes.pdf", "a/old.tex", "a/edited.tex"]
+    install(dict.fromkeys(names, Built(b"1")), tmp_path, [])
+    (tmp_path / "a/edited.tex").write_text("edited")
+    left = install({"notes.tex": Built(b"2")}, tmp_path, [])
+    assert left == (["a/old.tex"], ["a/edited.tex", "notes.pdf"])
+    install({"notes.pdf": Built(b"3")}, tmp_path, [])
+    assert (tmp_path / "notes.pdf").read_bytes() == b"3"
+
+
 def test_a_file_in_place_of_the_folder_is_named(tmp_path):
     (tmp_path / "build").write_text("")
     with pytest.raises(SymderiveError, match="build"):
