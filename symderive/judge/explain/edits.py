@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from symderive import terms as t
-from symderive.terms import ShapeError, Term, children, factors_of, map_children, subterms
+from symderive.judge.explain.tidying import over, tidied, times, written_form
+from symderive.terms import Equation, ShapeError, Term, children, factors_of, map_children, subterms
 
 SIGN, ORDER = "a sign is wrong", "the order of the factors matters"
-_HALF = t.Quotient(t.number(1), t.number(2))
+_NUMBER = "a number is wrong"
+_TASKS = t.Derivative, t.Differential, t.Optimum, t.Expectation, t.Covariance
 
 
 class Edit(NamedTuple):
@@ -23,16 +24,25 @@ def small_edits(term: Term, other_side: Term) -> list[Edit]:
     """Every edit of one place that keeps the shape, the commonest slips first."""
     sizes = sorted({size for part in subterms(other_side) for size in part.shape if size.letter})
     counts = [t.SizeValue(size) for size in sizes if not str(size).startswith("?")]
-    edits: dict[Term, str] = {}
+    edits = {written_form(term): Edit(term, "")}
     for edit in _anywhere(term, None, counts):
-        if edit.term != term and edit.term not in edits and _fits(edit.term, term):
-            edits[edit.term] = edit.slip
-    ranked = sorted(edits.items(), key=lambda item: (item[1] != SIGN, _weight(item[0])))
-    return [Edit(*item) for item in ranked]
+        if _fits(edit.term, term):
+            edits.setdefault(written_form(edit.term), edit)
+    return sorted(list(edits.values())[1:], key=lambda edit: (edit.slip != SIGN, weight(edit.term)))
 
 
-def _weight(term: Term) -> int:
-    return 1 + sum(map(_weight, children(term)))
+def answer_side(claim: Equation) -> Literal["left", "right"]:
+    """The side that a fix may change. The other is the line before, or else poses the problem."""
+    left, right = claim.left, claim.right
+    is_posed_last = t.holds(right, *_TASKS) and not t.holds(left, *_TASKS)
+    is_worked_out = bool(children(left)) and not isinstance(left, t.Call | t.Entry)
+    return "left" if is_posed_last and is_worked_out else "right"
+
+
+def weight(term: Term) -> int:
+    """How much there is to read. Of x - y and -x + y, the first is the lighter."""
+    opens_with_minus = isinstance(term, t.Add) and isinstance(term.terms[0], t.Negate)
+    return 2 + opens_with_minus + sum(map(weight, children(term)))
 
 
 def _fits(term: Term, original: Term) -> bool:
@@ -64,7 +74,7 @@ def _anywhere(term: Term, parent: Term | None, counts: list[t.SizeValue]) -> Ite
 
 def _with_child(term: Term, place: int, child: Term) -> Term:
     places = count()
-    return map_children(term, lambda old: child if next(places) == place else old)
+    return tidied(map_children(term, lambda old: child if next(places) == place else old))
 
 
 def _negated(term: Term) -> Term:
@@ -75,22 +85,18 @@ def _negated(term: Term) -> Term:
     return t.Negate(term)
 
 
-def _scaled(by: Term, term: Term) -> Term:
-    if isinstance(term, t.Negate):
-        return t.Negate(_scaled(by, term.operand))
-    if isinstance(term, t.Product):
-        return t.Product(_scaled(by, term.left), term.right)
-    return t.Product(by, term)
+def _flipped(term: Term) -> Term:
+    return tidied(t.Transpose(term))
 
 
 def _of_summand(term: Term, counts: list[t.SizeValue]) -> Iterator[Edit]:
     yield Edit(_negated(term), SIGN)
-    yield Edit(_scaled(t.number(2), term), "a factor of 2 is missing")
-    yield Edit(_scaled(_HALF, term), "a factor of 1/2 is missing")
+    for scaled, factor in (times(term, t.number(2)), "2"), (over(term, t.number(2)), "1/2"):
+        is_added = weight(scaled) > weight(term)
+        yield Edit(scaled, f"a factor of {factor} is missing" if is_added else _NUMBER)
     for size in counts:
-        yield Edit(_scaled(size, term), f"a factor of {size.size} is missing")
-        inverse = t.Quotient(t.number(1), size)
-        yield Edit(_scaled(inverse, term), f"a factor of 1/{size.size} is missing")
+        yield Edit(times(term, size), f"a factor of {size.size} is missing")
+        yield Edit(over(term, size), f"a factor of 1/{size.size} is missing")
 
 
 def _of_product(factors: list[Term]) -> Iterator[Edit]:
@@ -110,31 +116,28 @@ def _of_product(factors: list[Term]) -> Iterator[Edit]:
 def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
     match term:
         case t.Number(value):
+            may_be_negative = not isinstance(parent, t.Product | t.Quotient | t.Negate)
             for other in (value * 2, value / 2, value + 1, value - 1, -value):
-                if (
-                    other.denominator == 1
-                    and other
-                    and (other > 0 or not isinstance(parent, t.Product))
-                ):
-                    yield Edit(
-                        t.Number(Fraction(other)), SIGN if other == -value else "a number is wrong"
-                    )
+                if other.denominator == 1 and other and (other > 0 or may_be_negative):
+                    yield Edit(t.number(other), SIGN if other == -value else _NUMBER)
         case t.Transpose(inside):
             yield Edit(inside, "a transpose is extra")
         case t.Inverse(inside):
             yield Edit(inside, "an inverse is extra")
         case t.Power(base, _):
             yield Edit(base, "a power is extra")
+        case t.Apply("sqrt", inside):
+            yield Edit(inside, "a square root is extra")
         case t.Product(left, t.Transpose(right)) if left.shape == right.shape:
-            yield Edit(t.Product(right, t.Transpose(left)), "a product is transposed")
-            yield Edit(t.Product(t.Transpose(left), right), "a transpose is on the wrong factor")
+            yield Edit(t.Product(right, _flipped(left)), "a product is transposed")
+            yield Edit(t.Product(_flipped(left), right), "a transpose is on the wrong factor")
         case t.Product(t.Transpose(left), right) if left.shape == right.shape:
-            yield Edit(t.Product(t.Transpose(right), left), "a product is transposed")
-            yield Edit(t.Product(left, t.Transpose(right)), "a transpose is on the wrong factor")
+            yield Edit(t.Product(_flipped(right), left), "a product is transposed")
+            yield Edit(t.Product(left, _flipped(right)), "a transpose is on the wrong factor")
         case t.Kronecker(left, right):
             yield Edit(t.Kronecker(right, left), ORDER)
         case t.Quotient(top, bottom):
-            yield Edit(t.Quotient(bottom, top), "a fraction is upside down")
+            yield Edit(tidied(t.Quotient(bottom, top)), "a fraction is upside down")
             yield Edit(top, "a factor is extra")
     if isinstance(term, t.Symbol | t.Add | t.Inverse | t.Norm) and term.shape.is_square:
         if not term.shape.is_scalar and not isinstance(parent, t.Transpose):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Literal
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
 from symderive.evaluate.outcomes import Agreement
 from symderive.evaluate.points import sample
-from symderive.judge.explain.edits import ORDER, Edit, small_edits
+from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits, weight
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
 from symderive.search.simplify import simplify
@@ -19,23 +18,27 @@ from symderive.terms import Context, Equation, Term, subterms
 _WORK, _MOST_TRIED = 6000, 4
 _TOLERANCE = 1e-12
 _LONGEST_REMAINDER = 60
-_SIDES: tuple[Literal["right", "left"], ...] = "right", "left"
 
 
 def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
-    """The repair and the name of the slip. The left side is the line before, so it comes last."""
-    for side in _SIDES:
+    """The repair and the name of the slip. The problem's own side is tried last."""
+    answer = answer_side(claim)
+    for side in (answer, "left" if answer == "right" else "right"):
         working = _working(claim, context, side)
         if context.definitions:
             working = _general_first(working, claim, context, side)
         if first := next(working, None):
-            plain = context.changed(premises=())
-            alike = (
-                Inquiry(Equation(first.term, other.term), plain).is_proved for other in working
-            )
-            unique = side == "right" and (not context.premises or all(alike))
+            unique = side == answer and not any(_rivals(e, first, context) for e in working)
             return Repair(side, first.term, unique), _named(first.slip, claim)
     return None
+
+
+def _rivals(edit: Edit, first: Edit, context: Context) -> bool:
+    """Whether it mends another slip with as little, or has another value but for earlier lines."""
+    if edit.slip != first.slip and weight(edit.term) <= weight(first.term):
+        return True
+    bare = context.changed(definitions=(), premises=())
+    return bare != context and not Inquiry(Equation(first.term, edit.term), bare).is_proved
 
 
 def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
