@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from symderive.api.checking import check_project
+from symderive.cli.files import require_replaceable
 from symderive.cli.output import show
 from symderive.cli.parallel import review_all
 from symderive.documents.sources.files import SIZE_LIMIT
@@ -38,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-v", "--verbose", action="store_true", help="list every step, not only the alarms")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--watch", action="store_true", help="check again whenever a file changes")
-    add("--diff", action="store_true", help="print the proved fixes as a patch")
-    add("--fix", action="store_true", help="apply the proved fixes that are unambiguous")
+    add("--diff", action="store_true", help="print what --fix would change, as a patch")
+    add("--fix", action="store_true", help="apply each proved fix that is safe")
     add("--explain", metavar="FILE:LINE", help="show how the steps of one line were read")
     add = parser.add_argument
     add("-j", "--jobs", type=int, default=0, metavar="N", help="processes (default: all cores)")
@@ -93,3 +94,4 @@ def _validate(arguments: argparse.Namespace) -> None:
             raise SymderiveError(f"-o {output}: a report is never written over a document")
         if not os.path.isdir(output.parent):
             raise SymderiveError(f"-o {output}: the folder {output.parent} does not exist")
+        require_replaceable(output)

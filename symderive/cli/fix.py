@@ -5,109 +5,110 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import diff_bytes, unified_diff
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from symderive.api.checking import check_project
-from symderive.cli.output import replace_file, show
+from symderive.cli.files import replace_file
+from symderive.cli.mending import Mending
+from symderive.cli.output import show
 from symderive.cli.parallel import review_all
 from symderive.documents.passages import Document
-from symderive.documents.sources.files import decode, read_bytes
+from symderive.documents.sources.files import decode, read_bytes, real
 from symderive.documents.sources.project import Project
-from symderive.documents.sources.rewriting import rewritten
 from symderive.errors import SymderiveError
-from symderive.judge.verdicts import Verdict
-from symderive.report.steps import Edit, Report, Step
-from symderive.report.terminal import alarms, note_text
+from symderive.report.steps import Report, Step
+from symderive.report.terminal import note_text
 from symderive.report.wording import counted, printable
 
 
-class Mending(NamedTuple):
-    """One file's bytes as they were checked, and its edits by the number of their step."""
+class _Checker:
+    """Checks the paths again and again, and reviews only the documents that have changed."""
 
-    document: Document
-    data: bytes
-    edits: dict[int, Edit]
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        self._reports: dict[Document, Report] = {}
 
-    @property
-    def mended(self) -> bytes:
-        return rewritten(self.data, self.document, [edit[:3] for edit in self.edits.values()])
+    def check(self, replaced: dict[Path, bytes]) -> tuple[Project, Report]:
+        project = Project(replaced)
+        project.add(map(Path, self.arguments.paths))
+        return project, check_project(project, self._review)
+
+    def steps(self, document: Document | None) -> tuple[Step, ...]:
+        return () if document is None else self._reports[document].steps
+
+    def _review(self, documents: Sequence[Document]) -> list[Report]:
+        new = [document for document in documents if document not in self._reports]
+        self._reports.update(zip(new, review_all(new, self.arguments.jobs), strict=True))
+        return [self._reports[document] for document in documents]
 
 
 def mend(arguments: argparse.Namespace) -> int:
-    project, before = _check(arguments, {})
-    mendings = {
-        path: Mending(document, project.contents[path], edits)
-        for path, document in project.documents.items()
-        if (edits := _edits(_steps_of(before, document), only_certain=arguments.fix))
-    }
-    after = _confirm(mendings, arguments) if mendings else before
-    fixed = sum(len(mending.edits) for mending in mendings.values())
+    checker = _Checker(arguments)
+    project, before = checker.check({})
+    named = [real(path) for path in arguments.paths]
+    mendings: dict[Path, Mending] = {}
+    for path, document in project.documents.items():
+        steps, is_named = checker.steps(document), any(map(path.is_relative_to, named))
+        if any(step.edit for step in steps):
+            mendings[path] = Mending(document, project.contents[path], steps, is_named)
+    while trials := {path: data for path, m in mendings.items() if (data := m.next_trial())}:
+        edited, _ = checker.check(trials)
+        for path in trials:
+            mendings[path].conclude(checker.steps(edited.documents.get(path)))
     if arguments.diff:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(line for m in mendings.values() for line in _patch(m))
-        for note in before.unreadable:
-            print(note_text(note), file=sys.stderr)
-        wrong = counted(len(alarms(before)), "alarm")
-        print(f"{wrong}, {fixed} with a proved fix", file=sys.stderr)
-        return before.exit_code(arguments.strict)
+        return _show_patch(list(mendings.values()), before, arguments)
+    written, has_failed = {}, False
     for path, mending in mendings.items():
-        if mending.edits:
-            _write(path, mending, before)
+        try:
+            if mending.kept:
+                _write(path, mending)
+                written[path] = mending.mended
+        except SymderiveError as error:
+            _say(f"error: {error}")
+            has_failed = True
+        else:
+            _account_for(mending, is_written=True)
+    after = checker.check(written)[1] if written else before
     show(after, arguments)
-    if left := sum(step.fix is not None for step in after.steps):
-        print(f"{counted(left, 'step')} left with a fix to review: see --diff", file=sys.stderr)
-    return after.exit_code(arguments.strict)
+    return 2 if has_failed else after.exit_code(arguments.strict)
 
 
-def _check(arguments: argparse.Namespace, replaced: dict[Path, bytes]) -> tuple[Project, Report]:
-    project = Project(replaced)
-    project.add(map(Path, arguments.paths))
-    return project, check_project(project, partial(review_all, jobs=arguments.jobs))
+def _show_patch(mendings: list[Mending], before: Report, arguments: argparse.Namespace) -> int:
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(line for mending in mendings for line in _patch(mending))
+    sys.stdout.buffer.flush()
+    for note in before.unreadable:
+        print(note_text(note), file=sys.stderr)
+    for mending in mendings:
+        _account_for(mending, is_written=False)
+    fixed = sum(len(mending.kept) for mending in mendings)
+    _say(f"{counted(len(before.failures()), 'alarm')}, {fixed} with a proved fix")
+    return before.exit_code(arguments.strict)
 
 
-def _steps_of(report: Report, document: Document) -> list[Step]:
-    return [step for step in report.steps if step.file == document.file]
-
-
-def _edits(steps: list[Step], only_certain: bool) -> dict[int, Edit]:
-    edits: dict[int, Edit] = {}
-    for number, step in enumerate(steps):
-        edit = step.edit
-        if edit is None or (only_certain and not edit.is_certain):
-            continue
-        if all(edit.start > other.end or edit.end < other.start for other in edits.values()):
-            edits[number] = edit
-    return edits
-
-
-def _confirm(mendings: dict[Path, Mending], arguments: argparse.Namespace) -> Report:
-    """Check the edited text, and drop each edit whose step does not then read as proved."""
-    while True:
-        _, report = _check(arguments, {path: m.mended for path, m in mendings.items()})
-        is_settled = True
-        for mending in mendings.values():
-            verdicts = dict(enumerate(s.verdict for s in _steps_of(report, mending.document)))
-            for number in [n for n in mending.edits if verdicts.get(n) != Verdict.PROVED]:
-                del mending.edits[number]
-                is_settled = False
-        if is_settled:
-            return report
-
-
-def _write(path: Path, mending: Mending, before: Report) -> None:
+def _write(path: Path, mending: Mending) -> None:
     file = mending.document.file
-    if read_bytes(path) != mending.data:
+    try:
+        is_unchanged = read_bytes(path) == mending.data
+    except SymderiveError as error:
+        raise SymderiveError(f"{file}: {error}") from None
+    if not is_unchanged:
         raise SymderiveError(f"{file} changed while it was being checked, so it is not fixed")
-    if not os.access(path, os.W_OK):
-        raise SymderiveError(f"{file} is read-only, so it is not fixed")
-    replace_file(path, mending.mended)
-    steps = _steps_of(before, mending.document)
-    for step in map(steps.__getitem__, mending.edits):
-        print(printable(f"{step.place}: fixed: {step.fix}"), file=sys.stderr)
+    replace_file(Path(file), mending.mended)
+
+
+def _account_for(mending: Mending, is_written: bool) -> None:
+    for number, step in enumerate(mending.steps):
+        if number in mending.objections:
+            _say(f"{step.place}: not fixed: {mending.objections[number]}")
+        elif is_written and number in mending.kept:
+            _say(f"{step.place}: fixed: {step.fix}")
+
+
+def _say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
 
 
 def _patch(mending: Mending) -> Iterator[bytes]:

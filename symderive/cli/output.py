@@ -7,9 +7,8 @@ import json
 import os
 import shutil
 import sys
-from pathlib import Path
 
-from symderive.errors import SymderiveError
+from symderive.cli.files import replace_file, require_replaceable
 from symderive.report.steps import Report
 from symderive.report.terminal import PLAIN, Look, report_text, summary_text
 
@@ -26,6 +25,7 @@ def show(report: Report, arguments: argparse.Namespace) -> None:
         print(_rendered(report, arguments, terminal_look()), flush=True)
         return
     text = _rendered(report, arguments, PLAIN) + "\n"
+    require_replaceable(arguments.output)
     replace_file(arguments.output, text.encode("utf-8", "backslashreplace"))
     print(summary_text(report, terminal_look()), flush=True)
 
@@ -42,25 +42,3 @@ def _rendered(report: Report, arguments: argparse.Namespace, look: Look) -> str:
 
         return workflow_commands(report, arguments.strict)
     return report_text(report, look, strict=arguments.strict, verbose=arguments.verbose)
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """All or nothing: a reader sees the old file or the new one, with the same permissions."""
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/null
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".symderive-{os.getpid()}.tmp")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise SymderiveError(f"{path}: cannot be written: {error.strerror}") from None

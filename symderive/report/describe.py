@@ -11,7 +11,7 @@ from symderive.latex.print.printer import AS_WRITTEN, Style, latex, sentence
 from symderive.latex.tokens.lexer import untokenize
 from symderive.latex.tokens.token import Token
 from symderive.report.locate import Locator
-from symderive.report.notation import Notation, one_line, repair_edit, without_layout
+from symderive.report.notation import Notation, one_line, without_layout
 from symderive.report.steps import Step, Typeset
 from symderive.terms import Equation, Fact, Property
 
@@ -40,7 +40,12 @@ def describe_finding(
     left, right = (one_line(text[slice(*span)]) for span in (finding.left_span, finding.right_span))
     step = _step(left, right, judgement, notation.style)
     first, second = (untokenize(without_layout(side)).strip() for side in sides)
-    fix, edit = repair_edit(finding, text, notation) if judgement.repair else (None, None)
+    fix = edit = None
+    if judgement.repair:
+        # Loaded only for a false step: most documents have none.
+        from symderive.report.fixes.proposal import proposal
+
+        fix, edit = proposal(finding, text, notation, sides)
     cell, line, column = locator.place(sign)
     end = max(finding.right_span[1], sign + 1)
     last = locator.place(end - 1)

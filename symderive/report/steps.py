@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any, NamedTuple
 
+from symderive.documents.sources.rewriting import Change
 from symderive.judge.verdicts import Verdict
 from symderive.terms import Frozen
 
@@ -24,12 +25,10 @@ class Excerpt(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """New text for a range of the document's text. Only an `is_certain` one is applied."""
+    """A fix as changes to the document's text. It is not applied if there is an `objection`."""
 
-    start: int
-    end: int
-    text: str
-    is_certain: bool
+    changes: tuple[Change, ...]
+    objection: str = ""
 
 
 class Typeset(NamedTuple):

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -62,7 +63,7 @@ def test_a_fix_keeps_the_authors_macros_and_layout(check, wrong, right):
 @pytest.mark.parametrize(
     ("formula", "fix"),
     [
-        (r"B^T A^T = (BA)^T", ["(A B)^T", "A^T B^T"]),
+        (r"B^T A^T = (BA)^T", ["(AB)^T", "A^T B^T"]),
         (r"\det(A^{-1} B) = \det(A \, B)", [r"\det(A^{-1} \, B)", r"\det(A B)"]),
     ],
 )
@@ -106,3 +107,74 @@ def test_a_diff_changes_nothing_and_applies_as_a_patch(check):
     assert Path("my notes/a.md").read_text() == WRONG.rstrip()
     subprocess.run(["git", "apply"], input=run.out, text=True, check=True)
     assert Path("my notes/a.md").read_text() == RIGHT.rstrip()
+
+
+CARRIED = r"""\begin{align}
+\nabla_x \|Ax - Bx\|^2 &= \nabla_x (x^T A^T A x + 2 x^T B^T A x + x^T B^T B x) \\
+&= 2 (A + B)^T (A + B) x
+\end{align}
+"""
+
+
+@pytest.mark.parametrize(
+    ("formula", "objection"),
+    [
+        ("$$A B x = B A x$$", "the two sides would be the same"),
+        (r"$$\nabla_x x^T A x = A x + A x$$", "stating the missing condition"),
+        (r"$$\nabla_x \|Ax - Bx\|^2 = 2 (A^T A + A^T B + B^T A + B^T B) x$$", "change the problem"),
+        (r"\newcommand{\both}{A^T B^T} $$(AB)^T = \both$$", "inside a macro"),
+        (CARRIED, "the step at a.tex:5:2 is proved, and would become refuted"),
+    ],
+)
+def test_a_doubtful_fix_is_withheld_with_its_reason(check, formula, objection):
+    run = check("a.tex", "--fix", files={"a.tex": SHAPES + formula})
+    assert Path("a.tex").read_text() == SHAPES + formula
+    assert objection in run.err and "fix: " in run.out
+    assert check("a.tex", "--diff").out == ""
+
+
+def test_the_answer_is_fixed_when_the_problem_stands_on_the_right(check):
+    text = SHAPES + r"$$2 A^T (A x ± B^T x) - 2 B (A x - B^T x) = \nabla_x \|Ax - B^T x\|^2$$"
+    check("a.md", "--fix", files={"a.md": text.replace("±", "+")})
+    assert Path("a.md").read_text() == text.replace("±", "-")
+
+
+def test_one_harmful_fix_does_not_hold_back_the_others(check):
+    def saved(sign):
+        first, last = (
+            rf"$$\nabla_x \|{M}x - x\|^2 = 2 ({M} - I)^T ({M}x {sign} x)$$" for M in "AB"
+        )
+        return f"{SHAPES}{first}\n\nWe also have\n{CARRIED}\nFinally,\n{last}"
+
+    run = check("a.tex", "--fix", files={"a.tex": saved("+")})
+    assert Path("a.tex").read_text() == saved("-")
+    assert (run.err.count(": fixed: "), run.err.count(": not fixed: ")) == (2, 1)
+
+
+@pytest.mark.parametrize("named", ["work", "work/main.tex"])
+def test_an_included_file_outside_the_paths_named_is_not_written(check, named):
+    files = {"work/main.tex": WRONG + r"\input{../key}", "key.tex": WRONG, ".git/HEAD": ""}
+    run = check(named, "--fix", files=files)
+    assert Path("work/main.tex").read_text().startswith(RIGHT)
+    assert Path("key.tex").read_text() == WRONG
+    assert run.code == 1 and "key.tex:3:10: not fixed: this file is not among" in run.err
+
+
+def test_a_read_only_file_is_named_and_the_others_are_fixed(check, write):
+    write(dict.fromkeys(["a.md", "b.md", "c.md"], WRONG))
+    Path("b.md").chmod(0o444)
+    run = check(".", "--fix")
+    assert [Path(f"{name}.md").read_text() for name in "abc"] == [RIGHT, WRONG, RIGHT]
+    assert run.code == 2 and "b.md: cannot be written: it is read-only" in run.err
+    assert "2 proved, 1 refuted" in run.out
+
+
+@pytest.mark.skipif(getattr(os, "geteuid", lambda: 1)() != 0, reason="only root gives files away")
+def test_the_owner_is_kept(check, write):
+    write({"a.md": WRONG})
+    os.chown("a.md", 1234, 5678)
+    os.utime("a.md", (1, 1))
+    check("a.md", "--fix")
+    status = Path("a.md").stat()
+    assert (status.st_uid, status.st_gid, Path("a.md").read_text()) == (1234, 5678, RIGHT)
+    assert status.st_mtime > 1

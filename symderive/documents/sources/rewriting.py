@@ -5,19 +5,29 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from symderive.documents.passages import Document
 from symderive.documents.sources.files import decode
 from symderive.errors import SymderiveError
 
-Change = tuple[int, int, str]
-
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
 _CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\r\\n|\\.|.")
 
 
+class Change(NamedTuple):
+    """New text for a range of a document's text."""
+
+    start: int
+    end: int
+    text: str
+
+
 def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> bytes:
-    """`changes` are disjoint ranges of the document's text, each with its new text of one line."""
+    """Raises if the changes touch one another, or cannot be written in the file's encoding."""
+    if any(later.start <= earlier.end for earlier, later in pairwise(sorted(changes))):
+        raise SymderiveError("another fix changes the same place")
     text, encoding = decode(data)
     codec = next(
         name
@@ -31,7 +41,7 @@ def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> byt
     try:
         return mark + text.encode(codec)
     except UnicodeEncodeError:
-        raise SymderiveError(f"{document.file}: the fix cannot be written in {codec}") from None
+        raise SymderiveError(f"the fix cannot be written in {codec}") from None
 
 
 _WIDE = ("utf_16", "utf_32")
@@ -47,7 +57,9 @@ def _in_text(raw: str, document: Document, change: Change) -> Change:
             offset += 1
         return offset
 
-    return moved(change[0]), moved(change[1]), change[2]
+    ending = re.search(r"\r\n?|\n", raw)
+    new = change.text.replace("\n", ending[0] if ending else "\n")
+    return Change(moved(change.start), moved(change.end), new)
 
 
 def _in_notebook(raw: str, document: Document, change: Change) -> Change:
@@ -63,4 +75,4 @@ def _in_notebook(raw: str, document: Document, change: Change) -> Change:
         spans += [unit.span() for unit in _CHARACTER.finditer(raw, offset + 1, literal.end(1) - 1)]
     first = spans[start - base][0] if start - base < len(spans) else spans[-1][1]
     last = spans[end - base - 1][1] if end > start else first
-    return first, last, json.dumps(new, ensure_ascii=raw.isascii())[1:-1]
+    return Change(first, last, json.dumps(new, ensure_ascii=raw.isascii())[1:-1])
