@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import cycle, islice, product
 
 from flint import ctx
@@ -18,7 +19,7 @@ from symderive.evaluate.matrices import (
     Pool,
     Style,
 )
-from symderive.evaluate.obstacles import OverBudget, Undefined
+from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.outcomes import Agreement, NoPoint, Outcome
 from symderive.evaluate.points import TRIES, Search, natural_pool
 from symderive.evaluate.problem import Problem
@@ -27,7 +28,7 @@ from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
-from symderive.terms import Context, Equation
+from symderive.terms import Code, Context, Equation, OverBudget, code_of
 
 _WORK, _WITNESS_WORK = 70_000, 20_000
 _POINTS = 6
@@ -47,13 +48,25 @@ def compare(
     """With `thorough` false, one generic point settles it: a witness, not a test."""
     try:
         if claim.left.shape != claim.right.shape:
-            return NoPoint(f"the sides are {claim.left.shape} and {claim.right.shape}")
+            return NoPoint(
+                f"the sides are {claim.left.shape} and {claim.right.shape}", Code.UNSUPPORTED
+            )
         with ctx.workprec(PRECISION):
             return _Comparison(Problem([claim.left, claim.right], context), thorough).run(shrink)
     except SymderiveError as error:
-        return NoPoint(str(error))
+        return NoPoint(str(error), code_of(error))
     except RecursionError:
-        return NoPoint("the terms are nested too deeply to evaluate")
+        return NoPoint("the terms are nested too deeply to evaluate", Code.OVER_BUDGET)
+
+
+def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> frozenset[str]:
+    """Returns those of an Agreement's zeros for which no point was found where they are not 0."""
+    comparison = _Comparison(Problem([claim.left, claim.right], context), thorough=False)
+    with suppress(SymderiveError), ctx.workprec(PRECISION):
+        for _ in comparison.varied():
+            if comparison.matches and suspects.isdisjoint(comparison.zeros):
+                break
+    return suspects & comparison.zeros if comparison.matches else suspects
 
 
 class _Comparison:
@@ -65,6 +78,7 @@ class _Comparison:
         self.pool = natural_pool(problem)
         self.fertile: list[Sizes] = []
         self.matches = self.vacuous = 0
+        self.zeros: frozenset[str] = frozenset()
         self.obstacles: list[Undefined] = []
 
     def run(self, shrink: bool) -> Outcome:
@@ -78,24 +92,34 @@ class _Comparison:
         if difference is None:
             return self._without_difference()
         if not self.problem.distributions_are_faithful:
-            return NoPoint("a hypothesis restricts a random symbol beyond its mean and covariance")
+            reason = "a hypothesis restricts a random symbol beyond its mean and covariance"
+            return NoPoint(reason, Code.UNSTATED_DISTRIBUTION)
         if ones := [x for x, size in difference.scope.sizes.items() if size == 1]:
             # det(u vᵀ) = 0 is no slip, though it is false of 1×1 matrices.
             size = "a size" if ones[0].startswith("?") else ones[0]
-            return NoPoint(f"the sides differ when {size} is 1, and at no larger size tried")
+            reason = f"the sides differ when {size} is 1, and at no larger size tried"
+            return NoPoint(reason, Code.SIZE_ONE)
         if shrink:
             difference = Shrinking(self.search, self.trial, difference).run(self.sizing)
         return counterexample(difference)
 
     def _without_difference(self) -> Outcome:
         if self.matches > (self.vacuous if self.thorough else 0):
-            return Agreement(self.matches)
+            return Agreement(self.matches, self.zeros)
         if self.matches:
-            return NoPoint("the premises could be met only at special points, such as 0")
+            reason = "the premises could be met only at special points, such as 0"
+            return NoPoint(reason, Code.SPECIAL_POINTS)
         if not self.obstacles:
-            return NoPoint("at no sizes can the hypotheses hold and the inverses exist", True)
+            reason = "at no sizes can the hypotheses hold and the inverses exist"
+            return NoPoint(reason, Code.NEVER_DEFINED)
         never = all(o.need in ("invertible", "consistent") for o in self.obstacles)
-        return NoPoint(f"at every point tried, {self.obstacles[-1].reason}", never)
+        reason = f"at every point tried, {self.obstacles[-1].reason}"
+        return NoPoint(reason, Code.NEVER_DEFINED if never else Code.NO_POINT)
+
+    def _count(self, match: Match) -> None:
+        self.zeros = self.zeros & match.zeros if self.matches else match.zeros
+        self.matches += 1
+        self.vacuous += match.vacuous
 
     def _try(
         self,
@@ -115,8 +139,7 @@ class _Comparison:
         if isinstance(result, Difference):
             return result
         self.fertile.append(sizes)
-        self.matches += 1
-        self.vacuous += result.vacuous
+        self._count(result)
         return None
 
     def _witness(self) -> Iterator[Difference | None]:
@@ -144,10 +167,11 @@ class _Comparison:
             except Undefined:
                 continue
             if isinstance(result, Match):
-                self.matches, self.vacuous = self.matches + 1, self.vacuous + 1
+                self._count(result._replace(vacuous=True))
             yield result if isinstance(result, Difference) else None
 
-    def _thorough(self) -> Iterator[Difference | None]:
+    def varied(self) -> Iterator[Difference | None]:
+        """Generic points, at several sizes and in every part of the premises' solution set."""
         count = _POINTS_WITH_PREMISES if self.problem.constraints else _POINTS
         rounds = list(self.sizing.generic(self.search.choose))
         for turn, sizes in enumerate(islice(cycle(rounds), count)):
@@ -155,6 +179,9 @@ class _Comparison:
             yield self._try(sizes, pool, Effort(varied=turn > 0, persistent=True))
             if turn == 1 and self.problem.constraints and self.matches == self.vacuous:
                 yield from self._small_points()
+
+    def _thorough(self) -> Iterator[Difference | None]:
+        yield from self.varied()
         if not self.fertile:
             return
         generic = self.fertile[:2]

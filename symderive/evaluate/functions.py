@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symderive.evaluate.obstacles import MAX_BITS, OverBudget, Undefined
+from symderive.evaluate.obstacles import MAX_BITS, Undefined
 from symderive.evaluate.values import (
     Dual,
     Matrix,
@@ -26,6 +26,7 @@ from symderive.evaluate.values import (
     standard,
     times,
 )
+from symderive.terms import OverBudget
 
 _LARGEST_EXACT = 2**64
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Literal, TypeVar
 
-from symderive.terms import Term, Unsupported
+from symderive.terms import OverBudget, Term
 
 Need = Literal["invertible", "positive", "definite", "consistent", "denied", "other"]
 
@@ -33,10 +33,6 @@ class OutOfRange(Undefined):
 
     def __init__(self) -> None:
         super().__init__("an index runs past the end of its matrix")
-
-
-class OverBudget(Unsupported):
-    """The work allowed for one claim is spent."""
 
 
 class Budget:

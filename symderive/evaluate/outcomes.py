@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from symderive.terms import Frozen
+from symderive.terms import Code, Frozen
 
 # Rows of entries as text: exact ("-3", "1/2") where rational, otherwise rounded ("1.41421").
 Table = tuple[tuple[str, ...], ...]
+BOTH_SIDES = "both sides"
 
 
 class Counterexample(Frozen):
@@ -21,16 +22,25 @@ class Counterexample(Frozen):
 
 
 class Agreement(Frozen):
-    """Both sides were defined and agreed at this many points that satisfy every hypothesis."""
+    """Both sides were defined and agreed at this many points that satisfy every hypothesis.
+
+    `zeros` names the symbols that were 0 at all of them, and holds BOTH_SIDES if the sides were.
+    """
 
     points: int
+    zeros: frozenset[str] = frozenset()
 
 
 class NoPoint(Frozen):
-    """Nothing could be compared. `impossible`: the hypotheses or the terms seem never to hold."""
+    """Nothing could be compared."""
 
     reason: str
-    impossible: bool = False
+    code: Code = Code.NO_POINT
+
+    @property
+    def impossible(self) -> bool:
+        """Whether the hypotheses seem never to hold, or the terms never to be defined."""
+        return self.code is Code.NEVER_DEFINED
 
 
 Outcome = Counterexample | Agreement | NoPoint

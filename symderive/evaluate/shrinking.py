@@ -11,12 +11,13 @@ from flint import fmpq, fmpq_mat
 
 from symderive.evaluate.draws import Draws
 from symderive.evaluate.matrices import BITS, DIGITS
-from symderive.evaluate.obstacles import OverBudget, Undefined
+from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.points import Search
 from symderive.evaluate.sizing import Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Trial, shown_values
 from symderive.evaluate.values import Matrix, Real
+from symderive.terms import OverBudget
 
 _WORK = 8_000
 _SIZES_TRIED = 5

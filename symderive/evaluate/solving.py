@@ -13,13 +13,13 @@ from flint import fmpq
 from symderive.evaluate import equations, values
 from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.draws import Draws, Member
-from symderive.evaluate.obstacles import OverBudget, Undefined
+from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.problem import Constraint, Problem
 from symderive.evaluate.properties import is_zero
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.systems import System, is_met, residuals
 from symderive.evaluate.values import Matrix
-from symderive.terms import Unsupported
+from symderive.terms import OverBudget, Unsupported
 
 _MOST_UNKNOWNS = 150
 _NEWTON_FAILURES = 6

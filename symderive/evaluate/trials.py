@@ -9,7 +9,7 @@ from flint import arb
 from symderive.evaluate import properties, values
 from symderive.evaluate.draws import Member
 from symderive.evaluate.obstacles import OutOfRange, Undefined
-from symderive.evaluate.outcomes import Counterexample, Table
+from symderive.evaluate.outcomes import BOTH_SIDES, Counterexample, Table
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.solving import Solution
@@ -26,9 +26,13 @@ class Difference(NamedTuple):
 
 
 class Match(NamedTuple):
-    """`vacuous`: the point was made to fit the claim, or both sides vanished with a symbol."""
+    """`vacuous`: the point was made to fit the claim, or both sides vanished with a symbol.
+
+    `zeros` are as in an Agreement.
+    """
 
     vacuous: bool
+    zeros: frozenset[str]
 
 
 class Trial:
@@ -47,7 +51,7 @@ class Trial:
             ]
 
     def run(self, solution: Solution) -> Difference | Match:
-        compared, vacuous = False, solution.degenerate
+        compared, vanish = False, True
         reached = set(solution.scope.seen)
         for scope in solution.scope.everywhere(self.indices):
             # Hypotheses say nothing of the members beyond the ends of a family.
@@ -64,10 +68,15 @@ class Trial:
                 self._require_denials(solution.scope)
                 return Difference(scope, left, right)
             compared = True
-            vacuous = vacuous and properties.is_zero(left)
+            vanish = vanish and _may_be_zero(left)
         if not compared:
             raise Undefined("an index runs past the end of its matrix")
-        return Match(vacuous or solution.guided)
+        seen = solution.scope.seen
+        zeros = {name for name, _ in seen} - {
+            name for (name, _), value in seen.items() if not _may_be_zero(value)
+        }
+        vacuous = (vanish and solution.degenerate) or solution.guided
+        return Match(vacuous, frozenset(zeros | {BOTH_SIDES} if vanish else zeros))
 
     def _require_reach(self, unreached: set[Member]) -> None:
         """x_{t+1} = A x_t is kept from t = 1, but its author may well mean it from t = 0."""
@@ -84,6 +93,10 @@ class Trial:
                     f"the sides differ only where a term is {fact.property}, which is ruled out"
                 )
                 raise Undefined(reason, "denied", fact.term)
+
+
+def _may_be_zero(plain: Matrix) -> bool:
+    return not any(entry > 0 or entry < 0 for entry in plain.entries())
 
 
 def shown_values(scope: Scope) -> dict[str, Matrix]:

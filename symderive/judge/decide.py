@@ -11,7 +11,7 @@ from symderive.judge.inquiry import REMEMBERED, inquiry_into
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
-from symderive.terms import Context, Equation, Fact, ShapeError
+from symderive.terms import Code, Context, Equation, Fact, ShapeError, code_of
 
 NO_CONTEXT = Context()
 
@@ -32,9 +32,9 @@ def _guarded(work: Callable[[], Judgement]) -> Judgement:
     except ShapeError as error:
         return Judgement(Verdict.ILL_SHAPED, str(error))
     except SymderiveError as error:
-        return Judgement(Verdict.UNCHECKED, str(error))
+        return Judgement(Verdict.UNCHECKED, str(error), code=code_of(error))
     except RecursionError:
-        return Judgement(Verdict.UNCHECKED, "the step is nested too deeply")
+        return Judgement(Verdict.UNCHECKED, "the step is nested too deeply", code=Code.OVER_BUDGET)
 
 
 def is_proved(claim: Equation, context: Context = NO_CONTEXT) -> bool:
@@ -68,7 +68,7 @@ def _judgement(claim: Equation, context: Context) -> Judgement:
         unproved = inquiry.obstacle or "no proof was found"
         reason = f"both sides agree at {outcome.points} points, but {unproved}"
         return Judgement(Verdict.TESTED, reason, context.premises)
-    return Judgement(Verdict.UNCHECKED, outcome.reason)
+    return Judgement(Verdict.UNCHECKED, outcome.reason, code=outcome.code)
 
 
 def _refuted(context: Context, counterexample: Counterexample) -> Judgement:

@@ -6,18 +6,25 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from symderive import terms as t
-from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint, Outcome
+from symderive.evaluate.outcomes import BOTH_SIDES, Agreement, Counterexample, NoPoint, Outcome
 from symderive.judge.assumptions import assumptions_of
 from symderive.judge.relevance import relevant
+from symderive.judge.vacuity import forced_to_vanish
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Theory
 from symderive.search.prover import Prover
-from symderive.terms import Context, Equation, Fact, ShapeError, Unsupported, subterms
+from symderive.terms import Code, Context, Equation, Fact, ShapeError, Unsupported, subterms
 
 REMEMBERED = 20_000
+_MOST_DROPPED = 4
 _NOTHING = Equation(t.number(0), t.number(0))
+_UNEVALUATED = "both sides are defined, which could not be confirmed by evaluating them"
+
+
+class _Undistributed(Unsupported):
+    code = Code.UNSTATED_DISTRIBUTION
 
 
 @lru_cache(REMEMBERED)
@@ -35,7 +42,7 @@ class Inquiry:
         sides = [t.unfold(side, context.definitions) for side in claim.values]
         self.averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
         if self.averages and not context.randoms and any(map(t.free_names, sides)):
-            raise Unsupported("nothing in the expectation is said to be random")
+            raise _Undistributed("nothing in the expectation is said to be random")
         # Roughly what one evaluation costs.
         self.bulk = sum(len(subterms(side)) for side in sides) * (4 if self.averages else 1)
 
@@ -49,7 +56,13 @@ class Inquiry:
         if self._holds_without_premises:
             return self._without_premises().by_proof
         proof = self._search()
-        return proof and self._confirmed(self._leanest(proof))
+        if proof is None:
+            return None
+        judgement = self._confirmed(self._leanest(proof))
+        if judgement.code == Code.VACUOUS_PREMISES:
+            others = map(self._confirmed, self._with_one_premise_less())
+            return next((one for one in others if one.verdict is Verdict.PROVED), judgement)
+        return judgement
 
     @property
     def is_proved(self) -> bool:
@@ -113,21 +126,37 @@ class Inquiry:
                 proof = next(filter(None, (prover.quickly() for prover in provers)), proof)
         return proof
 
+    def _with_one_premise_less(self) -> Iterator[Proved]:
+        """A proof may have used a premise that makes everything vanish without needing it."""
+        premises = () if self.averages else self.context.premises[-_MOST_DROPPED:]
+        for premise in premises:
+            if others := tuple(one for one in self.context.premises if one != premise):
+                provers = self._provers(self.context.changed(premises=others))
+                yield from filter(None, (prover.quickly() for prover in provers))
+
     def _confirmed(self, proof: Proved) -> Judgement:
         """Hypotheses that cannot hold prove anything, so a proof needs a point where they do."""
         premises = tuple(one for one in self.context.premises if one in proof.used)
-        used = self.context.changed(premises=premises)
+        tried, used = self.claim, self.context.changed(premises=premises)
         same = used == self.context
-        outcome = self.first_look if same else evaluated(self.claim, used, thorough=False)
+        outcome = self.first_look if same else evaluated(tried, used, thorough=False, shrink=False)
+        assumes: tuple[Fact | Equation | str, ...] = assumptions_of(self.claim, proof)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
-            needed = used.changed(facts=(*used.facts, *proof.presupposed))
-            outcome = evaluated(_NOTHING, needed, thorough=False)
-        if isinstance(outcome, Agreement):
-            return Judgement(Verdict.PROVED, assumes=assumptions_of(self.claim, proof))
+            used = used.changed(facts=(*used.facts, *proof.presupposed))
+            tried, assumes = _NOTHING, (*assumes, _UNEVALUATED)
+            outcome = evaluated(tried, used, thorough=False)
         if isinstance(outcome, Counterexample):
             reason = (
                 "internal error: the kernel and the evaluator disagree; please report this step"
             )
-        else:
+            return Judgement(Verdict.UNCHECKED, reason, code=Code.INTERNAL_ERROR)
+        if isinstance(outcome, NoPoint):
             reason = f"the step follows, but its hypotheses may never hold: {outcome.reason}"
-        return Judgement(Verdict.UNCHECKED, reason)
+            return Judgement(Verdict.UNCHECKED, reason, code=outcome.code)
+        if vanishing := forced_to_vanish(self.claim, self.context, used, tried, outcome):
+            subject = vanishing if vanishing == BOTH_SIDES else f"${vanishing.replace('#1', 'i')}$"
+            reason = f"a slip would follow as well, since its hypotheses force {subject} to be 0"
+            return Judgement(
+                Verdict.UNCHECKED, reason, premises or used.facts, code=Code.VACUOUS_PREMISES
+            )
+        return Judgement(Verdict.PROVED, assumes=assumes)

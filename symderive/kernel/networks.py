@@ -6,8 +6,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from symderive import terms
 from symderive.kernel.labels import FIRST_FIXED, SORTS, Label, is_fixed, label, sort_of
-from symderive.terms import Size, Unsupported
+from symderive.terms import Size
 
 Rational = int | Fraction
 # An entry of a head, to a power.
@@ -20,7 +21,7 @@ DELTA = 0
 _UNNAMED = 1 << 40
 
 
-class OverBudget(Unsupported):
+class OverBudget(terms.OverBudget):
     def __init__(self) -> None:
         super().__init__("the step is too large to prove")
 

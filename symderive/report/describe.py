@@ -13,7 +13,7 @@ from symderive.latex.tokens.token import Token
 from symderive.report.locate import Locator
 from symderive.report.notation import Notation, one_line, without_layout
 from symderive.report.steps import Step, Typeset
-from symderive.terms import Equation, Fact, Property
+from symderive.terms import Code, Equation, Fact, Property
 
 # A condition is named in the words that the verdict `conditional` promises.
 _CONDITIONS = {
@@ -64,12 +64,16 @@ def describe_finding(
 
 def _step(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
     repair, remainder, point = judgement.repair, judgement.remainder, judgement.counterexample
+    assumes = tuple(dict.fromkeys(sentence(premise, style) for premise in judgement.assumes))
+    reason = judgement.reason
+    if judgement.code == Code.VACUOUS_PREMISES:
+        reason, assumes = f"{reason}: {'; '.join(assumes)}", ()
     return Step(
         judgement.verdict,
         left,
         right,
-        judgement.reason,
-        tuple(dict.fromkeys(sentence(premise, style) for premise in judgement.assumes)),
+        reason,
+        assumes,
         tuple(_condition(fact, style) for fact in judgement.needs),
         None if point is None else _counterexample(point),
         None if repair is None else latex(repair.term, style),

@@ -45,11 +45,11 @@ from symderive.terms.analysis import (
 )
 from symderive.terms.base import Frozen, Term
 from symderive.terms.build import add, factors_of, number, product, rational, subtract, symbol
+from symderive.terms.codes import Code, OverBudget, Unsupported, code_of
 from symderive.terms.context import Context, Definition, Equation, Fact, Property, Random, SizeOrder
 from symderive.terms.indexed import Basis, Binder, Delta, Entry, ProductOver, Stack, SumOver
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
 from symderive.terms.substitute import (
-    Unsupported,
     bind,
     fresh_index,
     instance,
@@ -83,4 +83,5 @@ __all__ = [
     "fresh_index", "holds", "instance", "map_children", "move_indices", "number", "product",
     "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold",
     "unfolding", "varied_symbol",
+    "Code", "OverBudget", "code_of",
 ]  # fmt: skip

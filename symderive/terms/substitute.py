@@ -5,19 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from symderive.errors import SymderiveError
 from symderive.terms.algebra import Add, IndexValue, SizeValue, Symbol, Transpose
 from symderive.terms.analysis import At, Call, Derivative, Differential, Optimum
 from symderive.terms.base import Term
 from symderive.terms.build import number
+from symderive.terms.codes import Unsupported
 from symderive.terms.context import Definition
 from symderive.terms.indexed import Binder, Entry
 from symderive.terms.sizes import Index, Position, Shifted, Size
 from symderive.terms.walk import free_indices, free_names, holds, map_children, subterms
-
-
-class Unsupported(SymderiveError):
-    """Well-formed mathematics that this part of the program does not handle."""
 
 
 def fresh_index(like: Index, *avoided: Term) -> Index:

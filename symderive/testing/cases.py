@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from symderive import terms as t
 from symderive.errors import SymderiveError
 from symderive.evaluate.matrices import DIGITS, FRACTIONS, Pool
-from symderive.evaluate.obstacles import OverBudget, Undefined
+from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.points import Point, Search
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution
 from symderive.evaluate.values import PRECISION
-from symderive.terms import Context, Term
+from symderive.terms import Context, OverBudget, Term
 
 Array = NDArray[np.float64]
 
