@@ -53,6 +53,7 @@ class Finding(Frozen):
     `claim` and `context` are how the step was read, `reading` describes its role, and `rule` names
     the rule that gave it. A `suspect` is unchecked, yet has a counterexample and a repair. Only a
     `fixable` step may be edited: the text asserts it, and all that stands beside it was read.
+    A proof `leans` if it rests on an unproved line or on a guess.
     """
 
     sign: int
@@ -66,6 +67,7 @@ class Finding(Frozen):
     relation: str = "="
     suspect: bool = False
     fixable: bool = True
+    leans: bool = False
 
 
 class Remark(Frozen):
