@@ -61,10 +61,12 @@ class Entity(NamedTuple):
 
 
 class Indexing(NamedTuple):
-    """The templates that are families and the free letters that are indices, in all attempts."""
+    """What holds in all attempts: the templates that are families, the free letters that are
+    indices, and the sets that are only a part of what their index runs over."""
 
     families: set[str]
     letters: set[str]
+    parts: set[str]
 
 
 Rule = Callable[["Attempt", Node, str], Value]
@@ -100,6 +102,9 @@ class Attempt:
         self.head: Node | None = None
         self.bound: dict[str, Index | Shifted] = {}
         self.free: dict[str, Index] = {}
+        self.members: dict[str, str] = {}
+        self.sets: list[tuple[Index, Node]] = []
+        self.heads: dict[str, Node] = {}
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
         self.written_sizes: list[Size] = []

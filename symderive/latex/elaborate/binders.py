@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt, Misfit, Value, outside
-from symderive.latex.elaborate.clues import clues_in, free_letters
+from symderive.latex.elaborate.clues import clues_in, free_letters, letters_in
+from symderive.latex.elaborate.compounds import indices_in
 from symderive.latex.elaborate.positions import free_index, index_in, shift_in, shifted
-from symderive.latex.syntax.names import letter_in, slots_of, spelt, unscripted
+from symderive.latex.elaborate.readings import GuessKind
+from symderive.latex.elaborate.sets import is_weighted, over_members, size_of, tie_limit, weight_of
+from symderive.latex.syntax.names import letter_in, name_of, slots_of, spelt, stem, unscripted
 from symderive.latex.syntax.spaces import read_size, read_space
-from symderive.latex.syntax.tree import Node, Unreadable, items_of
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.terms import ONE, Index, Position, Shifted, Size
 
 OptimumKind = Literal["min", "max", "argmin", "argmax"]
@@ -28,12 +32,19 @@ _STEP = {"<": 1, "<=": 0, ">": 1, ">=": 0}
 
 
 class Range(NamedTuple):
-    """Each end is a tree and what to add to it. The index leaves out the value `skipped`."""
+    """Each end is a tree and what to add to it. The index leaves out the value `skipped`.
+
+    It may instead run over a `collection`, or over whatever meets a `condition`. If there are
+    `members`, they run over the collection, and there is no index.
+    """
 
     letter: str
     first: tuple[Node, int] | None = None
     last: tuple[Node, int] | None = None
     skipped: Node | None = None
+    collection: Node | None = None
+    condition: Node | None = None
+    members: tuple[Node, ...] = ()
 
 
 def ranges_of(at: Attempt, operator: Node, body: Sequence[Node]) -> list[Range]:
@@ -46,15 +57,21 @@ def ranges_of(at: Attempt, operator: Node, body: Sequence[Node]) -> list[Range]:
         if len(letters) != 1:
             raise Unreadable("this sum does not say which index it runs over", operator.start)
         return [Range(letters[0], None, last)]
+    if last is None and (valued := _over_values(at, under, body)):
+        return valued
     ranges: list[Range] = []
     for item in items_of(under):
         if item.kind != "relation":
             ranges += [Range(_letter(slot), None, last) for slot in slots_of(item)]
             continue
+        if conditioned := _conditioned(at, item, last, ranges):
+            ranges = conditioned
+            continue
         found = _related(at, item, last, [one.letter for one in ranges])
         if item.text in ("=", "in"):
             ranges = [
-                found[0]._replace(letter=one.letter) if not one.first else one for one in ranges
+                found[0]._replace(letter=x.letter) if x == Range(x.letter, None, last) else x
+                for x in ranges
             ]
         for new in found:
             old = next((one for one in ranges if one.letter == new.letter), None)
@@ -62,9 +79,73 @@ def ranges_of(at: Attempt, operator: Node, body: Sequence[Node]) -> list[Range]:
                 ranges.append(new)
             else:
                 ranges[ranges.index(old)] = old._replace(
-                    first=new.first or old.first, last=new.last or old.last, skipped=new.skipped
+                    first=new.first or old.first,
+                    last=new.last or old.last,
+                    skipped=new.skipped or old.skipped,
+                    collection=new.collection or old.collection,
                 )
     return ranges
+
+
+def _over_values(at: Attempt, under: Node, body: Sequence[Node]) -> list[Range]:
+    """A variable that the body uses as a value, and not as a subscript, is no index."""
+    collection = None
+    if (under.kind, under.text) == ("relation", "in"):
+        under, collection = under.parts
+    is_tuple = under.kind == "group" and under.text == "("
+    variables = items_of(under.parts[0] if is_tuple else under)
+    found = frozenset().union(*map(clues_in, body))
+    names = [name_of(node) or "" for node in variables]
+    if (
+        not all(names)
+        or collection
+        and _count_of(collection)
+        or indices_in(at, *_scripts(variables))
+    ):
+        return []
+    is_indexed = any(tag[3:] in names for tag, _ in found if tag.startswith("at "))
+    if is_indexed or not any(("bare", name) in found for name in names):
+        return []
+    if collection is not None:
+        if is_tuple or len(variables) == 1:
+            return [Range(names[0], collection=collection, members=variables)]
+        return []
+    at.doubt(f"the sum does not say which values {spelt(under)} takes", GuessKind.TIE, *names)
+    return [
+        Range(
+            name,
+            collection=Node("words", f"values of {stem(name)}".replace("\\", "")),
+            members=(node,),
+        )
+        for name, node in zip(names, variables, strict=True)
+    ]
+
+
+def _scripts(nodes: Sequence[Node]) -> list[Node]:
+    return [script for node in nodes for _, script in unscripted(node)[1]]
+
+
+def _conditioned(
+    at: Attempt, item: Node, last: tuple[Node, int] | None, ranges: list[Range]
+) -> list[Range]:
+    """The ranges with a condition such as y_i = 1, i ∉ S or i: x_i > 0, if the item is one."""
+    relations = [item]
+    while relations[-1].parts[0].kind == "relation":
+        relations.append(relations[-1].parts[0])
+    subject = relations[-1].parts[0]
+    is_plain = letter_in(subject) or subject.kind == "number"
+    if is_plain and relations[-1].text not in ("colon", "notin"):
+        return []
+    letters = [spelt(one) for one in indices_in(at, subject)] or [letter_in(subject) or ""]
+    own = [letter for letter in letters if letter not in at.bound]
+    letter = next((one.letter for one in reversed(ranges) if one.letter in letters), "")
+    letter = letter or (own[0] if len(own) == 1 else "")
+    old = next((one for one in ranges if one.letter == letter), None)
+    if not letter or old and old.condition:
+        raise outside(f"a sum over {spelt(item)}", item)
+    if old is None:
+        return [*ranges, Range(letter, None, last, condition=item)]
+    return [one._replace(condition=item) if one is old else one for one in ranges]
 
 
 def _letter(slot: Node) -> str:
@@ -81,7 +162,12 @@ def _related(
     if relation.text == "=" and left.kind != "relation":
         return [Range(_letter(left), (right, 0), last)]
     if relation.text == "in":
-        return [Range(_letter(left), None, (_count_of(right), 0))]
+        count = _count_of(right)
+        return [
+            Range(_letter(left), None, (count, 0))
+            if count
+            else Range(_letter(left), collection=right)
+        ]
     if relation.text == "!=":
         one, other = _letter(left), letter_in(right)
         if one in at.bound and other and other not in at.bound:
@@ -118,13 +204,16 @@ def _is_fixed(at: Attempt, letter: str) -> bool:
     return letter in at.bound or any(letter in free_letters(side) for side in at.sides)
 
 
-def _count_of(collection: Node) -> Node:
-    """The n of [n] or {1, …, n}; any other set has a size of its own."""
+def _count_of(collection: Node) -> Node | None:
+    """The n of [n] or {1, …, n}."""
     if collection.kind == "group" and collection.text in ("[", "{"):
         items = items_of(collection.parts[0])
-        if len(items) == 1 or items[0].text == "1" and any(one.kind == "dots" for one in items):
+        is_counted = all(
+            one.kind == "dots" or one.text == str(n) for n, one in enumerate(items[:-1], 1)
+        )
+        if collection.text == "[" if len(items) == 1 else is_counted and items[-2].kind == "dots":
             return items[-1]
-    return Node("name", f"|{spelt(collection)}|", (), collection.start, collection.end)
+    return None
 
 
 def _end(at: Attempt, end: tuple[Node, int], index: Index) -> Position:
@@ -138,8 +227,8 @@ def _end(at: Attempt, end: tuple[Node, int], index: Index) -> Position:
         position = at.bound.get(letter) or free_index(at, letter)
         if at.sizes.unify(index_in(position).size, index.size):
             return shifted(position, shift_in(node) + step)
-    size = Size.of(node.text) if node.text.startswith("|") and not node.parts else read_size(node)
-    if size is None or letter in at.bound or size.letters & at.bound.keys():
+    size = read_size(node)
+    if size is None or indices_in(at, node) or not at.members.keys().isdisjoint(letters_in(node)):
         raise outside(f"the limit {spelt(node)}", node)
     return size.plus(step)
 
@@ -150,9 +239,20 @@ def summed(
     """`read` gives the body, once the indices are bound."""
     if not ranges:
         return read()
-    letter, lower, upper, skipped = ranges[0]
-    is_sum = unscripted(operator)[0].text == "sum"
-    index = Index(letter, at.sizes.unknown())
+    own = ranges[0]
+    inner = partial(summed, at, operator, ranges[1:], read)
+    if own.members and own.collection:
+        index, body, weight = over_members(at, own.members, own.collection, inner)
+        return _bound(operator, index, body, [weight] if weight else [])
+    letter, lower, upper = own.letter, own.first, own.last
+    index, written = Index(letter, at.sizes.unknown()), Node("name", letter)
+    conditions = [own.condition] if own.condition else []
+    if upper and not letter_in(upper[0]) and indices_in(at, upper[0]):
+        if upper[1] or lower and (lower[0].text, lower[1]) != ("1", 0):
+            raise outside(f"the limit {spelt(upper[0])}", upper[0])
+        tie_limit(at, upper[0])
+        conditions.append(spanning("relation", "<=", written, upper[0]))
+        lower = upper = None
     first, last = (end and _end(at, end, index) for end in (lower, upper))
     position: Index | Shifted = index
     if isinstance(first, Size) and first.constant is not None and first.constant < 1:
@@ -160,28 +260,45 @@ def summed(
         position, first = Shifted(index, -by), ONE
         if last is not None and last != _ENDLESS:
             last = last.plus(by) if isinstance(last, Size) else shifted(last, by)
-    left_out = skipped and _end(at, (skipped, 0), index)
+    left_out = own.skipped and _end(at, (own.skipped, 0), index)
+    if own.collection and (upper or lower or is_weighted(at, own.collection)):
+        conditions.append(spanning("relation", "in", written, own.collection))
+    elif own.collection:
+        last = size_of(own.collection)
+        at.sets.append((index, own.collection))
     outer, at.bound = at.bound, at.bound | {letter: position}
     at.counted.discard(letter)
-    body = summed(at, operator, ranges[1:], read)
+    body = inner()
+    weights: list[t.Term] = [weight_of(at, condition, index) for condition in conditions]
     at.bound = outer
+    if letter in at.counted and (own.collection or own.first is None and own.last is None):
+        raise outside(f"a sum over the values of {letter}", operator)
+    if conditions and position != index:
+        raise outside("a condition on a sum that does not start at 1", operator)
     if isinstance(last, Size):
         at.limits.append((index, last))
     elif last is None:
-        if letter in at.counted and lower is None:
-            raise outside(f"a sum over the values of {letter}", operator)
         at.unlimited.append(index)
         if lower is not None:
             at.doubt(f"the sum over {letter} does not say where it ends")
-    term = body.term
-    if not is_sum and not body.shape.is_scalar:
-        raise Misfit("a product over an index is read for scalars, not {}", body, excusable=True)
-    if not is_sum and left_out:
-        raise outside("a product that leaves out a factor", operator)
     if left_out:
-        term = t.Product(t.subtract(t.number(1), t.Delta(position, left_out)), term)
-    binder = t.SumOver if is_sum else t.ProductOver
-    return Value(binder(index, term, None if first == ONE else first, last), body.shape)
+        weights.append(t.subtract(t.number(1), t.Delta(position, left_out)))
+    return _bound(operator, index, body, weights, None if first == ONE else first, last)
+
+
+def _bound(
+    operator: Node, index: Index, body: Value, weights: Sequence[t.Term], *ends: Position | None
+) -> Value:
+    term = body.term
+    if unscripted(operator)[0].text == "sum":
+        for weight in weights:
+            term = t.Product(weight, term)
+        return Value(t.SumOver(index, term, *ends), body.shape)
+    if not body.shape.is_scalar:
+        raise Misfit("a product over an index is read for scalars, not {}", body, excusable=True)
+    if weights:
+        raise outside("a product that leaves out some factors", operator)
+    return Value(t.ProductOver(index, term, *ends), body.shape)
 
 
 def optimum_of(

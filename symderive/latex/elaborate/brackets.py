@@ -18,7 +18,8 @@ from symderive.latex.elaborate.attempt import (
     outside,
 )
 from symderive.latex.elaborate.matrices import tuple_of
-from symderive.latex.syntax.names import is_capital, name_of, spelt, stem
+from symderive.latex.elaborate.sets import count_of
+from symderive.latex.syntax.names import head_of, is_capital, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node
 
 NormKind = Literal["2", "F", "1", "inf"]
@@ -77,13 +78,11 @@ def _weighted_norm(at: Attempt, value: Value, script: Node) -> Value:
 def _between_bars(at: Attempt, node: Node) -> Value:
     inside = node.parts[0]
     name = name_of(inside)
-    if (
-        name
-        and "\\mathcal" in name
-        and name not in at.scope.shapes
-        and name not in at.scope.defined
-    ):
-        return scalar(t.SizeValue(t.Size.of(spelt(node))))
+    is_set = (
+        name and "\\mathcal" in name and not (name in at.scope.shapes or name in at.scope.defined)
+    )
+    if is_set or at.clues.has("set", head_of(spelt(inside))):
+        return scalar(count_of(at, inside))
     value = at.value(inside)
     if value.shape.is_scalar:
         return scalar(t.Apply("abs", value.term))

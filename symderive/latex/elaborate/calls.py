@@ -18,11 +18,12 @@ from symderive.latex.elaborate.attempt import (
     outside,
 )
 from symderive.latex.elaborate.clues import core_of
+from symderive.latex.elaborate.compounds import blanked, hidden_indices, indices_in
 from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape
 from symderive.latex.elaborate.positions import index_value
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scope import Function
-from symderive.latex.elaborate.symbols import member_of
+from symderive.latex.elaborate.symbols import Member, member_of
 from symderive.latex.syntax.names import (
     head_of,
     is_bold,
@@ -153,16 +154,15 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
     return arguments
 
 
-def _template(head: Node, bracket: Node, indexed: bool = False) -> str:
-    member = member_of(head) if indexed else None
+def _template(head: Node, bracket: Node, member: Member | None = None) -> str:
     numbers = count(len(member.slots) + 1 if member else 1)
 
-    def blanked(node: Node) -> Node:
+    def numbered(node: Node) -> Node:
         if node.kind in ("list", "relation"):
-            return Node(node.kind, node.text, tuple(map(blanked, node.parts)))
+            return Node(node.kind, node.text, tuple(map(numbered, node.parts)))
         return Node("name", f"#{next(numbers)}")
 
-    inside = spelt(blanked(bracket.parts[0]))
+    inside = spelt(numbered(bracket.parts[0]))
     if next(numbers) > 10:
         raise outside("a function of more than nine arguments", head)
     return f"{member.template if member else spelt(head)}({inside})"
@@ -227,12 +227,19 @@ def arbitrary(
 ) -> Value:
     """A function of which nothing is known but its name."""
     member = member_of(head) if head.parts else None
-    letters = [letter_in(slot) for slot in member.slots] if member else []
-    indexed = any(x in at.bound or x in at.indexing.letters or x in ("i", "j") for x in letters)
-    at.labels.update(filter(None, () if indexed else letters))
-    places = [at.value(slot).term if slot.kind != "name" else index_value(at, slot.text).term
-              for slot in (member.slots if member and indexed else ())]  # fmt: skip
-    template = _template(head, bracket, indexed)
+    if head.parts and (hidden := hidden_indices(at, head)):
+        member = Member(blanked(head, hidden), tuple(hidden))
+        at.doubt(f"{spelt(head)} is read as a family of its own", GuessKind.TIE)
+    elif member and not indices_in(at, *member.slots):
+        member = None
+    counted = set(at.counted)
+    places = [
+        index_value(at, spelt(slot)).term if slot.kind in ("name", "sup") else at.value(slot).term
+        for slot in (member.slots if member else ())
+    ]
+    at.counted = counted
+    template = _template(head, bracket, member)
+    at.heads[template] = head
     kinds = [kind_of(argument.shape) for argument in arguments]
     key = f"{template} of {', '.join(kinds)}"
     if declared := _declared(at, head):

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import (
+    head_of,
     is_capital,
     is_label,
     letter_in,
@@ -16,6 +17,7 @@ from symderive.latex.syntax.names import (
     spelt,
     template_of,
     unscripted,
+    whole_names,
 )
 from symderive.latex.syntax.tree import Node, items_of
 from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
@@ -24,6 +26,7 @@ from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
 Clue = tuple[str, str]
 
 _OF_MATRICES = ("tr", "det", "logdet", "vec", "inv", "pinv")
+_MOMENTS = ("E", "Var", "Cov")
 _OF_ARRAYS = ("diag", "softmax", "logsumexp")
 
 
@@ -167,12 +170,20 @@ class _Finder:
     def operator(self, node: Node, following: Node | None) -> None:
         if node.text in ("nabla", "partial"):
             self.note("derivatives")
-        elif node.text in ("E", "Var", "Cov"):
-            self.note("moments")
+        elif node.text in _MOMENTS:
+            self.moment(following)
         elif node.text in _OF_MATRICES or node.text in _OF_ARRAYS:
             self.note("matrices")
             if following is not None:
                 self.mark("array", following)
+
+    def moment(self, following: Node | None) -> None:
+        """What an expectation is conditioned on is a part of its law."""
+        self.note("moments")
+        inside = unscripted(following)[0].parts[0] if following and is_bracket(following) else None
+        if inside is not None and inside.kind == "list" and "|" in inside.text:
+            for item in inside.parts[inside.text.index("|") + 1 :]:
+                self.found.update(("law", name) for name in whole_names(item))
 
     def factor(self, node: Node, following: Node | None) -> None:
         name, acting = core_of(node)
@@ -189,8 +200,10 @@ class _Finder:
         elif following is not None and is_bracket(following) and not _acts_first(acting):
             inside = unscripted(following)[0].parts[0]
             self.note("applied", name)
-            if name == "E":
-                self.note("moments")
+            self.found.update(("given " + one, name) for one in whole_names(inside))
+            if base.text in ("E", "\\mathbf{E}"):
+                self.moment(following)
+                self.found.update(("law", one) for _, x in scripts for one in whole_names(x))
             if inside.kind == "list" or name_of(inside):
                 self.note("called", name)
         else:
@@ -260,9 +273,16 @@ class _Finder:
             if operator.text not in ("sum", "prod"):
                 if kind == "sub" and operator.text == "nabla":
                     self.visit(script)
+                elif kind == "sub" and operator.text in _MOMENTS:
+                    self.found.update(("law", name) for name in whole_names(script))
             elif kind == "sup":
                 self.found.update(("limit", letter) for letter in letters_in(script))
+                if script.kind == "group" and script.text == "|":
+                    self.note("set", head_of(spelt(script.parts[0])))
             else:
+                for item in items_of(script):
+                    if (item.kind, item.text) == ("relation", "in"):
+                        self.note("set", head_of(spelt(item.parts[1])))
                 while script.kind == "relation":
                     script = script.parts[0]
                 self.found.update(("summed", letter) for letter in letters_in(script))

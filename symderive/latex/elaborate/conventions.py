@@ -19,7 +19,13 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
     found: list[Definition] = []
     arrays = _arrays(at)
     for name, member in list(at.entities.items()):
-        if not member.node.parts or name in tied or " of " in name or name in at.scope.defined:
+        if (
+            not member.node.parts
+            or name[0] == "["
+            or name in tied
+            or " of " in name
+            or name in at.scope.defined
+        ):
             continue
         if at.clues.has("from zero", name) or name != head_of(name) + _plain_script(name):
             continue

@@ -77,7 +77,11 @@ def _same(size: t.Size) -> t.Size:
 
 
 def _is_name(term: Term) -> bool:
-    return isinstance(term.operand if isinstance(term, t.Entry) else term, t.Symbol)
+    """A symbol or an entry of one, even if it has been made a function of something."""
+    term = term.operand if isinstance(term, t.Entry) else term
+    if isinstance(term, t.Call) and term.arguments and isinstance(term.arguments[-1], t.Symbol):
+        return term.name == term.arguments[-1].name
+    return isinstance(term, t.Symbol)
 
 
 def _is_vacuous(term: t.Derivative, values: Mapping[str, Term]) -> bool:

@@ -77,7 +77,7 @@ def lesson_of(at: Attempt) -> Lesson:
         if entity.question is not None and entity.question[1] == SHAPE
         if (usage := _usage(at, name, at.sizes.shape(entity.shape))) is not None
     ]
-    limits = [(index.name, last) for index, last in at.limits if last.letter]
+    limits = [(index.name, last) for index, last in at.limits if (last.letter or "|")[0] != "|"]
     return Lesson(tuple(usages), tuple(limits), next(iter(at.varied.values()), None))
 
 

@@ -19,7 +19,8 @@ from symderive.latex.elaborate.evidence import lesson_of, note_guesses
 from symderive.latex.elaborate.guessing import SHAPE
 from symderive.latex.elaborate.layouts import JACOBIAN
 from symderive.latex.elaborate.readings import Reading
-from symderive.latex.elaborate.varying import with_stated_dependence
+from symderive.latex.elaborate.sets import find_parts
+from symderive.latex.elaborate.varying import replaced_parameters, with_varying
 from symderive.latex.syntax.names import is_capital, name_of, template_of
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import Size, Term
@@ -29,17 +30,20 @@ _SIZE_LETTERS = frozenset("ndND")
 
 
 def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
+    substituted = _substituted(values)
+    find_parts(at, substituted)
     _require_arrays(at)
     _settle_limits(at)
     _settle_moments(at)
     conventions = tie_by_convention(at)
+    find_parts(at, substituted)
     if clash := at.sizes.settle():
         one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
         raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
     _name_lone_size(at, chains[0], heads)
     numbers = _numbers(at, heads)
-    for name in _substituted(values).intersection(numbers) if numbers else ():
+    for name in substituted.intersection(numbers):
         if any(last.letters & {name} for _, last in at.limits):
             raise Unreadable(f"another value for the limit {name} is outside what is checked")
         del numbers[name]
@@ -59,13 +63,13 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         ties, conventions = (
             [resize(tie, at.sizes.resolve) for tie in group] for group in (ties, conventions)
         )
-    if at.varied or at.differentials or at.scope.depends:
-        known = _definitions(at, chains, terms) | {
-            d.symbol.name: d.value for d in ties + conventions
-        }
-        terms = with_differentials(at, terms, known) if at.differentials else terms
+    tied = {tie.symbol.name: tie.value for tie in ties + conventions}
+    known = _definitions(at, chains, terms) | tied
+    terms = with_differentials(at, terms, known) if at.differentials else terms
+    terms = with_varying(at, terms, known)
+    if at.varied:
+        known = _definitions(at, chains, terms) | tied
         terms = with_dependence(at, terms, len(chains[0]), known)
-        terms = with_stated_dependence(at, terms, known)
     reshaped = note_guesses(at)
     layout = at.decided.get(JACOBIAN, ("",))[0]
     return Reading(
@@ -87,14 +91,15 @@ def shown_size(size: Size) -> str:
 
 
 def _substituted(values: Sequence[Value]) -> set[str]:
-    """The variables that a call or an evaluation bar gives a value other than themselves."""
+    """The variables that a derivative, a call or an evaluation bar gives other values."""
     names = set()
     for part in (part for value in values for part in t.subterms(value.term)):
         if isinstance(part, t.At):
             names.add(part.variable.name)
+        elif isinstance(part, t.Derivative):
+            names.add(t.varied_symbol(part.variable).name)
         elif isinstance(part, t.Call):
-            pairs = zip(part.parameters, part.arguments, strict=False)
-            names |= {parameter.name for parameter, argument in pairs if parameter != argument}
+            names |= {parameter.name for parameter in replaced_parameters(part)}
     return names
 
 

@@ -64,7 +64,7 @@ class _Search:
         self.clues = Clues(scope, chains)
         summed = self.clues.tagged("summed")
         families = {name for tag, name in self.clues.all if tag[3:] in summed} if summed else set()
-        self.indexing = Indexing(families, set())
+        self.indexing = Indexing(families, set(), set())
         self.pending: list[tuple[float, int, float, bool, Answers]] = [(0, 0, 0, False, {})]
         self.seen: set[frozenset[tuple[Question, str]]] = set()
         self.readings: list[Reading] = []
@@ -110,10 +110,12 @@ class _Search:
         return [reading for reading in kept if distinct[reading.terms, reading.ties] is reading]
 
     def attempt(self, answers: Answers) -> tuple[Attempt, Reading | Unreadable]:
-        """Start again whenever what was taken for a label turns out to be an index."""
+        """Start again whenever what was taken for a label turns out to be an index, or a set
+        turns out to be a part of something."""
         while True:
             at = Attempt(RULES, self.scope, self.clues, self.indexing, answers)
             known = len(self.indexing.families | self.indexing.letters)
+            parts = len(self.indexing.parts)
             outcome: Reading | Unreadable
             try:
                 values: list[Value] = []
@@ -125,7 +127,8 @@ class _Search:
                 outcome = error
             self.steps += at.steps
             indexed = self.indexing.families | self.indexing.letters
-            if len(indexed) == known or at.labels.isdisjoint(indexed):
+            is_settled = len(indexed) == known or at.labels.isdisjoint(indexed)
+            if is_settled and len(self.indexing.parts) == parts:
                 return at, outcome
 
     def mend(self, at: Attempt, error: Unreadable, most: float) -> None:

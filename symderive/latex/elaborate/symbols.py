@@ -17,6 +17,7 @@ from symderive.latex.elaborate.attempt import (
     Misfit,
     Value,
 )
+from symderive.latex.elaborate.compounds import compound_of
 from symderive.latex.elaborate.constants import constant_of
 from symderive.latex.elaborate.guessing import (
     declared_shape,
@@ -86,9 +87,12 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
     if constant := constant_of(at, node, name, wanted):
         return constant
     if node.parts:
-        if value := _entry(at, node, name, wanted) or _family_member(at, node, name, wanted):
+        value = _entry(at, node, name, wanted) or compound_of(at, node, wanted)
+        if value := value or _family_member(at, node, name, wanted):
             return value
-    elif name in INDEX_LETTERS and name not in at.scope.shapes and name not in at.scope.sizes:
+    elif name in INDEX_LETTERS and not (
+        name in at.scope.shapes or name in at.scope.sizes or name in at.members
+    ):
         if name in at.indexing.letters:
             return index_value(at, name)
         at.labels.add(name)

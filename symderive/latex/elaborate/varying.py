@@ -1,57 +1,72 @@
 """Symbols that depend, or may depend, on the variable of a derivative, a sum or an optimum.
 
-Such a symbol becomes an arbitrary function of that variable. A step that is true for any
-dependence is then still proved, and one that needs the symbol to be constant is not.
+The text may say so, or a subscript may, as in p_θ. Such a symbol becomes an arbitrary function of
+that variable. A step that is true for any dependence is then still proved, and one that needs the
+symbol to be constant is not.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
 from symderive.latex.elaborate.dependence import names_reached
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
-from symderive.latex.syntax.names import head_of
+from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt
+from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import Term
 from symderive.terms.unify import resize
-from symderive.terms.walk import bound_symbols
+from symderive.terms.walk import bound_symbols, holds
 
 Variable = t.Symbol | t.IndexValue
 
+_FIXING = ("^{*", "'", "_{0}", "_{t", "^{t", "^{(t", "_{\\math", "^{\\math")
+_BINDERS = (t.Derivative, t.Differential, t.Optimum, t.SumOver, t.ProductOver, t.At, t.Call)
 
-def with_stated_dependence(
-    at: Attempt, terms: Sequence[Term], values: Mapping[str, Term]
-) -> list[Term]:
+
+def with_varying(at: Attempt, terms: list[Term], values: Mapping[str, Term]) -> list[Term]:
     """`values` are the definitions among the chains, which say all there is to say."""
+    parts = [part for term in terms if holds(term, *_BINDERS) for part in t.subterms(term)]
     graph = _Graph(at, values)
-    parts = [part for term in terms for part in t.subterms(term)]
+    moving = {
+        (part, variable): graph.moving(part, variable)
+        for part in parts
+        for variable in _variables(part)
+    }
+    if not any(moving.values()):
+        return terms
     bound = {symbol.name for part in parts for symbol in bound_symbols(part)}
-    bound |= {_name(variable) for part in parts for variable in _variables(part)}
+    bound |= {_name(variable) for _, variable in moving}
     arguments: dict[str, dict[Term, None]] = {}
-    for part in parts:
-        for variable in _variables(part):
-            if isinstance(variable, t.Symbol) and not variable.positions:
-                for name in graph.moving(part, variable) - bound:
-                    arguments.setdefault(name, {})[variable] = None
+    for (_, variable), names in moving.items():
+        for name in sorted(names - bound) if _is_lasting(variable) else ():
+            arguments.setdefault(name, {})[variable] = None
+
+    def inside(term: Term) -> Term:
+        """A function of an index, or a variable of another binder, is changed under its binder."""
+        for variable in _variables(term):
+            names = graph.moving(term, variable)
+            if names := names - arguments.keys() if _is_lasting(variable) else names:
+                body = graph.with_functions(_body(term), variable, names)
+                term = term.changed(
+                    **{"operand" if isinstance(term, t.Differential) else "body": body}
+                )
+        return term
 
     def everywhere(term: Term) -> Term:
-        if isinstance(term, t.Symbol) and term.name in arguments:
+        if isinstance(term, t.Symbol | t.Call) and term.name in arguments:
             return _function(term, list(arguments[term.name]))
         return term
 
-    def inside(term: Term) -> Term:
-        """A function of an index, or of another variable, has a meaning only under its binder."""
-        for variable in _variables(term):
-            moving = graph.moving(term, variable)
-            if isinstance(variable, t.Symbol) and not variable.positions:
-                moving -= arguments.keys()
-            if moving:
-                term = _with_functions(term, variable, moving, values)
-        return term
-
     return [resize(resize(term, _same, inside), _same, everywhere) for term in terms]
+
+
+def replaced_parameters(call: t.Call) -> tuple[t.Symbol, ...]:
+    """The parameters that are given something other than themselves."""
+    pairs = zip(call.parameters, call.arguments, strict=False)
+    return tuple(parameter for parameter, argument in pairs if parameter != argument)
 
 
 def _same(size: t.Size) -> t.Size:
@@ -64,99 +79,166 @@ def _variables(term: Term) -> tuple[Variable, ...]:
             return (t.varied_symbol(term.variable),)
         case t.Differential():
             return term.variables
-        case t.Optimum():
+        case t.Optimum() | t.At():
             return (term.variable,)
+        case t.Call():
+            return replaced_parameters(term)
         case t.SumOver() | t.ProductOver():
             return (t.IndexValue(term.index),)
     return ()
 
 
 def _body(binder: Term) -> Term:
-    if isinstance(binder, t.Differential):
-        return binder.operand
-    assert isinstance(binder, t.Derivative | t.Optimum | t.SumOver | t.ProductOver)
-    return binder.body
+    body: Term = vars(binder)["operand" if isinstance(binder, t.Differential) else "body"]
+    return body
 
 
 def _name(variable: Variable) -> str:
     return variable.name if isinstance(variable, t.Symbol) else variable.index.name
 
 
-def _function(symbol: t.Symbol, variables: Sequence[Term]) -> Term:
-    indices = [t.IndexValue(index) for index in sorted(t.free_indices(symbol))]
-    return t.Call(latex(symbol), (*variables, *indices), (), None, symbol.shape)
+def _is_lasting(variable: Variable) -> bool:
+    """Whether the variable means something outside its binder too."""
+    return isinstance(variable, t.Symbol) and not variable.positions
 
 
-def _with_functions(
-    binder: Term, variable: Variable, moving: set[str], values: Mapping[str, Term]
-) -> Term:
-    def changed(term: Term) -> Term:
-        if isinstance(term, t.Symbol):
-            is_moving = not moving.isdisjoint(names_reached(term, values))
-            return _function(term, [variable]) if is_moving else term
-        if moving.isdisjoint(names_reached(term, values)):
-            return term
-        if bound_symbols(term) or isinstance(term, t.Derivative | t.Differential):
-            # Its own variable must stay a symbol, so all of it is taken as unknown.
-            indices = [t.IndexValue(index) for index in sorted(t.free_indices(term))]
-            return t.Call(f"({latex(term)})", (variable, *indices), (), None, term.shape)
-        return t.map_children(term, changed)
-
-    field = "operand" if isinstance(binder, t.Differential) else "body"
-    return binder.changed(**{field: changed(_body(binder))})
+def _function(unknown: t.Symbol | t.Call, variables: Sequence[Term]) -> Term:
+    """A symbol is an argument of its own function, so that what was random stays so."""
+    if isinstance(unknown, t.Call):
+        return unknown.changed(arguments=(*unknown.arguments, *variables))
+    spare = t.Index("", t.ONE)
+    places = [t.move_indices(t.IndexValue(spare), {spare: place}) for place in unknown.positions]
+    return t.Call(unknown.name, (*places, *variables, unknown), (), None, unknown.shape)
 
 
 class _Graph:
-    """What depends on what, by the text's word."""
+    """What depends on what. Its nodes are the names of symbols and of arbitrary functions."""
 
     def __init__(self, at: Attempt, values: Mapping[str, Term]) -> None:
         self.at, self.values = at, values
 
+    def parts(self, term: Term) -> list[Term]:
+        """The parts of the term, and of the definitions that it uses."""
+        used = sorted(names_reached(term, self.values) & self.values.keys())
+        return [
+            part for one in (term, *map(self.values.__getitem__, used)) for part in t.subterms(one)
+        ]
+
+    def unknowns(self, term: Term) -> set[str]:
+        calls = {part.name for part in self.parts(term) if isinstance(part, t.Call)}
+        return names_reached(term, self.values) | calls & self.at.heads.keys()
+
     def moving(self, binder: Term, variable: Variable) -> set[str]:
-        """The undefined names under the binder that may change with its variable."""
+        """The names under the binder that may change with its variable, in no written way."""
         body, sought = _body(binder), _name(variable)
-        names = names_reached(body, self.values) - self.values.keys()
-        names -= {_name(one) for one in _variables(binder)}
+        names = self.unknowns(body) - {_name(one) for one in _variables(binder)}
+        # What a function does with its argument is all written in its body.
+        is_open = not isinstance(binder, t.Call | t.At)
         if isinstance(variable, t.IndexValue):
-            names -= _indexed_names(body, variable.index, self.values)
-        moving = {name for name in names if self.may_depend(name, sought)}
+            moving = self.moving_with_index(body, variable.index, names)
+        else:
+            moving = {
+                x for x in names - self.values.keys() if self.may_depend(x, variable, is_open)
+            }
+            self.require_fixed_law(body, variable, moving)
         for name in sorted(moving):
-            shown = name.replace("#1", "i").replace("#2", "j")
-            reason = f"no formula that was read says how {shown} depends on {latex(variable)}"
+            shown = spelt(self.at.heads[name]) if name in self.at.heads else name
+            shown = shown.replace("#1", "i").replace("#2", "j")
+            reason = (
+                f"no formula that was read says how {shown} depends on {sought.replace('#1', 'i')}"
+            )
             self.at.doubt(reason, GuessKind.DEPENDENCE, name)
         return moving
 
-    def may_depend(self, name: str, variable: str) -> bool:
+    def moving_with_index(self, body: Term, index: t.Index, names: set[str]) -> set[str]:
+        """Where the index picks a part of something, its dependence is written."""
+        parts = self.parts(body)
+        loose = {
+            part.name
+            for part in parts
+            if isinstance(part, t.Symbol) and part.name in self.values and not part.positions
+            if part.shape.is_scalar
+            if any(one.name == index.name for one in t.free_indices(self.values[part.name]))
+        }
+        if not self.at.scope.depends:
+            return loose
+        for part in parts:
+            if isinstance(part, t.Symbol | t.Entry) and index in t.free_indices(part):
+                names = names - self.unknowns(part)
+        variable = t.IndexValue(index)
+        return loose | {x for x in names - self.values.keys() if self.may_depend(x, variable, True)}
+
+    def require_fixed_law(self, body: Term, variable: t.Symbol, moving: set[str]) -> None:
+        """An expectation is over one distribution, which no variable may change."""
+        if not self.at.clues.has("moments"):
+            return
+        moments = [one for one in self.parts(body) if isinstance(one, t.Expectation | t.Covariance)]
+        laws = _moving_names(self.at.clues.tagged("law") if moments else (), variable.name)
+        if any(
+            _overlap(name, variable.name) or self.may_depend(name, variable, False) for name in laws
+        ) or any(moving & self.unknowns(moment) for moment in moments):
+            reason = f"an expectation whose distribution may depend on {latex(variable)}"
+            raise Unreadable(f"{reason} is outside what is checked")
+
+    def may_depend(self, name: str, variable: Variable, is_open: bool) -> bool:
+        """Unless `is_open`, what may depend on anything is passed over."""
+        sought = _name(variable)
+        head = self.at.heads.get(name)
+        if head is not None:
+            if isinstance(variable, t.Symbol) and any(
+                _overlap(x, sought) for x in _moving_names(script_names(head), sought)
+            ):
+                return True
+            # The text of f(x) itself shows how f depends on x, and on the i of f(x_i).
+            if isinstance(variable, t.IndexValue) or self.at.clues.has(
+                "given " + sought, spelt(head)
+            ):
+                return False
+            name = spelt(head)
         seen, pending = {name}, [name]
         while pending:
-            for needed in self.needs(pending.pop()):
-                if needed is None or any(_overlap(one, variable) for one in needed):
+            for needed in self.needs(pending.pop(), variable):
+                if is_open if needed is None else any(_overlap(one, sought) for one in needed):
                     return True
-                pending += needed - seen
-                seen |= needed
+                pending += sorted((needed or frozenset()) - seen)
+                seen.update(needed or ())
         return False
 
-    def needs(self, name: str) -> Iterator[frozenset[str] | None]:
+    def needs(self, name: str, variable: Variable) -> Iterator[frozenset[str] | None]:
+        scope, entity = self.at.scope, self.at.entities.get(name)
         if name in self.values:
             yield t.free_names(self.values[name])
-        elif name not in self.at.scope.constants:
-            depends = self.at.scope.depends
-            yield from (needed for key, needed in depends.items() if _overlap(key, name))
+        elif name not in scope.constants:
+            yield from (needed for key, needed in scope.depends.items() if _overlap(key, name))
+            if isinstance(variable, t.Symbol) and entity is not None:
+                yield _moving_names(script_names(entity.node), variable.name)
 
-
-def _indexed_names(body: Term, index: t.Index, values: Mapping[str, Term]) -> set[str]:
-    """The names that the index picks a part of, so that their dependence on it is written."""
-    picked = [
-        part
-        for part in t.subterms(body)
-        if isinstance(part, t.Symbol | t.Entry) and index in t.free_indices(part)
-    ]
-    return set().union(*(names_reached(part, values) for part in picked))
+    def with_functions(self, term: Term, variable: Variable, moving: set[str]) -> Term:
+        if moving.isdisjoint(self.unknowns(term)):
+            return term
+        if isinstance(term, t.Symbol):
+            return _function(term, [variable])
+        if bound_symbols(term) or isinstance(term, t.Derivative | t.Differential):
+            # Its own variable must stay a symbol, so all of it is taken as unknown.
+            return t.Call(f"({latex(term)})", (variable, term), (), None, term.shape)
+        term = t.map_children(term, lambda part: self.with_functions(part, variable, moving))
+        is_moving = isinstance(term, t.Call) and term.name in moving
+        return _function(term, [variable]) if isinstance(term, t.Call) and is_moving else term
 
 
 def _overlap(one: str, other: str) -> bool:
     """Whether the names may share a value, as w, w_j and w_1 do, and w_1 and w_2 do not."""
+    one, other = in_plain_font(one), in_plain_font(other)
     if head_of(one) != head_of(other):
         return False
     scripts = [name[len(head_of(name)) :] for name in (one, other)]
     return one == other or any(not x or not {*x}.isdisjoint("#ijk") for x in scripts)
+
+
+def _moving_names(names: Iterable[str], variable: str) -> frozenset[str]:
+    """Without θ*, θ', θ_0, θ^{(t)} and θ_old, which are fixed values of the variable θ."""
+    return frozenset(
+        name
+        for name in names
+        if name == variable or not name[len(head_of(name)) :].startswith(_FIXING)
+    )

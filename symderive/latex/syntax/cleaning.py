@@ -237,6 +237,8 @@ class Cleaner(Cursor):
         for _ in range(words.WRAPPERS[command.text]):
             self.take()
         inner = self.argument(command)
+        if command.text == "\\substack":
+            inner = [one._replace(text=",") if one[:2] == ("sign", "row") else one for one in inner]
         if command.text.startswith(("\\under", "\\over")):
             self.skip("\\limits")
             if self.skip("_" if command.text.startswith("\\under") else "^"):

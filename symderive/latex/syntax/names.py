@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from string import ascii_letters
 
@@ -18,6 +19,7 @@ _FENCES = {
 _FENCES |= {"(": ("(", ")"), "[": ("[", "]")}
 _SEPARATORS = {"|": r" \mid ", "‖": r" \| "}
 _RELATIONS = {"colon": ":", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathsf|mathtt|vec)\{([^{}]*)\}")
 INCREMENT = r"\Delta{"
 ESTIMATES = (r"\hat{", r"\tilde{", r"\check{", r"\dot{", r"\ddot{")
 
@@ -238,6 +240,31 @@ def undecorated(name: str) -> str:
 def names_in(node: Node) -> set[str]:
     """Every name that the tree may use, with its scripts and without."""
     return {name for part in node.walk() if (name := name_of(part))}
+
+
+@lru_cache(maxsize=8192)
+def whole_names(node: Node) -> frozenset[str]:
+    """The names of a tree, each with all its scripts, and the names in those scripts."""
+    name = name_of(node)
+    if name is None:
+        return frozenset().union(*map(whole_names, node.parts))
+    return script_names(node) | {name}
+
+
+def script_names(node: Node) -> frozenset[str]:
+    """The names that a name's scripts hold. A run of letters, as in W_{hx}, is only a label."""
+    scripts = [
+        script
+        for _, script in unscripted(node)[1]
+        if script.kind != "product"
+        or any(len(part.text) != 1 or part.parts for part in script.parts)
+    ]
+    return frozenset().union(*map(whole_names, scripts))
+
+
+@lru_cache(maxsize=8192)
+def in_plain_font(name: str) -> str:
+    return _FONT.sub(r"\1", name)
 
 
 def call_of(node: Node) -> tuple[Node, tuple[Node, ...]] | None:

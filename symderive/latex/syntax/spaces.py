@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from symderive.latex.syntax.names import is_bold, name_of, stem, unscripted
+from symderive.latex.syntax.names import is_bold, name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node
 from symderive.terms import ONE, SCALAR, Shape, Size
 
@@ -19,6 +19,8 @@ def read_size(node: Node) -> Size | None:
     if node.kind == "number":
         whole = node.text.isdigit() and len(node.text) <= _MAX_DIGITS
         return Size.of(int(node.text)) if whole else None
+    if node.kind == "group" and node.text == "|" and name_of(node.parts[0]):
+        return Size.of(spelt(node))
     if node.kind == "sup" and node.parts[1].text == "2":
         side = read_size(node.parts[0])
         return side and _small(side.times(side))

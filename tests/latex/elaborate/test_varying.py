@@ -1,7 +1,7 @@
 import pytest
 
 from symderive.latex.syntax.parser import parse_text
-from tests.latex.reading import only, scope_of, verdict
+from tests.latex.reading import failure, only, scope_of, verdict
 
 PULLED_OUT = r"\frac{\partial}{\partial u} (s u) = s"
 PRODUCT_RULE = r"\frac{\partial}{\partial u} (s u^2) = 2 s u + u^2 \frac{\partial s}{\partial u}"
@@ -36,3 +36,38 @@ def test_what_depends_on_an_index_stays_inside_its_sum():
     formula = r"\sum_{i=1}^n s x_i = s \sum_{i=1}^n x_i"
     assert verdict(formula, depending(s="i")) == "refuted"
     assert verdict(formula, depending(s="u", x=None)) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (
+            r"\nabla_u \log r_u(z) = \nabla_u r_u(z) / r_u(z)",
+            r"\nabla_u (\log r_u(z) + u^2) = 2u",
+        ),
+        (
+            r"\frac{d}{dt} (t s_t) = s_t + t \frac{d s_t}{dt}",
+            r"\frac{d}{dt} (t s_t) = s_t",
+        ),
+        (r"\frac{d}{du} (u r_{u_0}(z)) = r_{u_0}(z)", r"\frac{d}{du} (u r_{u}(z)) = r_{u}(z)"),
+        (r"F(u) - F(u) = 0", r"F(a) = F(b)"),
+    ],
+)
+def test_a_subscript_that_is_the_variable_carries_dependence(true, false):
+    scope = "F(u) := 2 c_u"
+    assert (verdict(true, scope), verdict(false, scope)) == ("proved", "refuted")
+    assert "unknown-dependence" in {guess.kind for guess in only(false, scope).guesses}
+
+
+def test_a_symbol_said_to_be_constant_is_only_labelled_by_its_subscript():
+    scope = scope_of()
+    scope.constants.add("s_{u}")
+    assert verdict(r"\frac{d}{du} (u s_u) = s_u", scope) == "proved"
+
+
+@pytest.mark.parametrize(
+    "operator", [r"\mathbb{E}_{z \sim r_u}[u z]", r"\mathbb{E}_u[u z]", r"E[u z \mid u]"]
+)
+def test_an_expectation_is_not_differentiated_by_what_its_law_holds(operator):
+    found = failure(rf"\frac{{d}}{{du}} {operator} = c")
+    assert "distribution may depend on u" in found.reason
