@@ -41,9 +41,14 @@ def check_project(project: Project, reviewer: Reviewer | None = None) -> Report:
     """`reviewer` gives one report a document, in order: in parallel, say, or from a cache."""
     documents = list(project.documents.values())
     reports = list(reviewer(documents) if reviewer else map(review_document, documents))
-    skipped = [Note(file, None, 1, code, message) for file, code, message in project.skipped]
     return Report(
         tuple(step for report in reports for step in report.steps),
-        (*skipped, *(note for report in reports for note in report.notes)),
+        (*left_out(project), *(note for report in reports for note in report.notes)),
         tuple(file for report in reports for file in report.files),
+        tuple(note for report in reports for note in report.skipped),
     )
+
+
+def left_out(project: Project) -> tuple[Note, ...]:
+    """A note for each path that gave no document."""
+    return tuple(Note(file, None, 1, code, message) for file, code, message in project.skipped)

@@ -14,7 +14,7 @@ from symderive.latex.tokens.token import Token
 from symderive.report.describe import describe_finding
 from symderive.report.locate import Locator
 from symderive.report.notation import notation_of
-from symderive.report.steps import UNREADABLE, Note, Report, Step
+from symderive.report.steps import SKIPPED, UNREADABLE, Note, Report, Step
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -46,7 +46,9 @@ def reviewed(document: Document) -> tuple[Report, list[Finding]]:
         message = f"internal error, please report it: {type(error).__name__}: {error}"
         return Report(notes=(Note(document.file, None, 1, UNREADABLE, message),)), []
     every = sorted(dict.fromkeys([*document.remarks, *remarks]), key=lambda remark: remark.offset)
-    return Report(steps, tuple(map(placer.note, every)), (document.file,)), findings
+    notes = tuple(placer.note(remark) for remark in every if remark.code != SKIPPED)
+    skipped = tuple(placer.note(remark) for remark in remarks if remark.code == SKIPPED)
+    return Report(steps, notes, (document.file,), skipped), findings
 
 
 class _Placer:
@@ -61,8 +63,11 @@ class _Placer:
         return describe_finding(finding, self.document.file, self.locator, self.notation, sides)
 
     def _tokens(self, start: int, end: int) -> list[Token]:
+        """There are none for a span that is not inside one formula."""
         place = bisect_right(self.formulas, start, key=lambda formula: formula.start)
-        tokens = self.formulas[place - 1].tokens if place else ()
+        if not place or end > self.formulas[place - 1].end:
+            return []
+        tokens = self.formulas[place - 1].tokens
         # Tokens from macros are only nearly in order, so the search starts a little early.
         first = max(0, bisect_right(tokens, start, key=lambda token: token.start) - 2000)
         return [t for t in tokens[first : first + 4000] if start <= t.start and t.end <= end]

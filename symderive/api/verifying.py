@@ -24,7 +24,7 @@ def verify(left: Any, right: Any, assume: Any = ()) -> Step:
         sides, context, _ = read_inputs([left, right], assume, equal=True)
     except (ShapeError, Unsupported) as error:
         verdict = Verdict.ILL_SHAPED if isinstance(error, ShapeError) else Verdict.UNCHECKED
-        return Step(verdict, _shown(left), _shown(right), str(error))
+        return Step(verdict, _shown(left), _shown(right), str(error), code=verdict.value)
     claim = Equation(*sides)
     return describe_judgement(claim, judge(claim, context))
 

@@ -16,10 +16,10 @@ from symderive.documents.sources.files import SIZE_LIMIT
 from symderive.documents.sources.project import Project
 from symderive.errors import SymderiveError
 
-_DESCRIPTION = """Judge every `=` in .tex, .md, .qmd, .Rmd and .ipynb files. No code in them is run.
+_DESCRIPTION = """Judge every step of the mathematics in documents. No code in them is run.
 
 The exit code is 0, or 1 if a step is refuted or ill-shaped, or 2 if a file
-could not be read."""
+could not be read or written, or there was an internal error."""
 _EXAMPLES = r"""examples:
   symderive check notes/ paper.tex
   symderive check homework/ --format html -o report.html
@@ -35,7 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="a file, a folder, or - for standard input")
     add("--format", choices=["text", "json", "html", "github"], default="text")
     add("-o", "--output", type=Path, metavar="FILE", help="write the report to this file")
-    add("--strict", action="store_true", help="also fail on conditional and unchecked steps")
+    add(
+        "--strict",
+        action="store_true",
+        help="also fail on conditional and unchecked steps, and if nothing was checked",
+    )
     add("-v", "--verbose", action="store_true", help="list every step, not only the alarms")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--watch", action="store_true", help="check again whenever a file changes")

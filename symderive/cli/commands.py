@@ -7,7 +7,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from typing import TextIO
 
 from symderive import __version__
 from symderive.errors import SymderiveError
@@ -52,7 +54,8 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         parser = _parser(words)
         if not words:
@@ -62,13 +65,31 @@ def main(words: Sequence[str] | None = None) -> int:
         code: int = arguments.run(arguments)
         sys.stdout.flush()
     except SymderiveError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+        return _failed(str(error))
     except KeyboardInterrupt:
         print("\ninterrupted", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes again as it exits, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_drop(sys.stdout)
         return BROKEN_PIPE
+    except OSError as error:
+        return _failed(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+    except Exception as error:  # exit code 1 would say that a step is wrong
+        return _failed(f"internal error, please report it: {type(error).__name__}: {error}")
     return code
+
+
+def _failed(message: str) -> int:
+    _flush_or_drop(sys.stdout)
+    with suppress(OSError):
+        print(f"error: {message}", file=sys.stderr)
+    _flush_or_drop(sys.stderr)
+    return 2
+
+
+def _flush_or_drop(stream: TextIO) -> None:
+    """Python flushes again as it exits, and would fail on the same pipe or disk."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -44,7 +44,8 @@ def explain(arguments: argparse.Namespace) -> int:
         hint = "" if nearest is None else f"; the nearest is at {nearest.place}"
         raise SymderiveError(f"{place_of(str(file), cell, line, None)}: no step is here{hint}")
     print("\n\n".join(explanation(step, finding, terminal_look()) for step, finding in here))
-    return Report(tuple(step for step, _ in here)).exit_code(arguments.strict)
+    shown = Report(tuple(step for step, _ in here))
+    return shown.exit_code(arguments.strict and shown.claims > 0)
 
 
 def _distance(step: Step, line: int) -> int:

@@ -74,7 +74,7 @@ class Mending:
             return "the edited step would not read as proved"
         for old, new in zip(self.steps, after, strict=True):
             if _rank(new) > _rank(old):
-                return f"the step at {old.place} is {old.verdict}, and would become {new.verdict}"
+                return f"the step at {old.place} is {old.kind}, and would become {new.kind}"
         return ""
 
     def _with(self, numbers: Iterable[int]) -> bytes:
@@ -85,4 +85,4 @@ class Mending:
 
 
 def _rank(step: Step) -> int:
-    return _WORSE[step.verdict]
+    return _WORSE[Verdict.CONDITIONAL if step.suspect or step.is_internal_error else step.verdict]

@@ -40,5 +40,5 @@ def _rendered(report: Report, arguments: argparse.Namespace, look: Look) -> str:
     if arguments.format == "github":
         from symderive.report.github import workflow_commands
 
-        return workflow_commands(report, arguments.strict)
+        return workflow_commands(report, arguments.strict, os.environ.get("GITHUB_WORKSPACE", ""))
     return report_text(report, look, strict=arguments.strict, verbose=arguments.verbose)

@@ -56,7 +56,7 @@ def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) ->
 
     _interrupts.clear()
     usual = signal.signal(signal.SIGINT, pass_on)
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, _note))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         heaviest_first = sorted(range(len(documents)), key=weights.__getitem__, reverse=True)
         futures = {place: pool.submit(_review, documents[place]) for place in heaviest_first}
@@ -71,6 +71,20 @@ def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) ->
     finally:
         pool.shutdown(cancel_futures=True)
         signal.signal(signal.SIGINT, usual)
+
+
+def _start_worker() -> None:
+    """A worker ends with its parent, whatever signal ends that."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, _note)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _note(*_: object) -> None:

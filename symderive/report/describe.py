@@ -35,9 +35,16 @@ def describe_finding(
     notation: Notation,
     sides: tuple[Sequence[Token], Sequence[Token]],
 ) -> Step:
-    """The Step of a document, in its author's notation. `sides` have their macros expanded."""
+    """The Step of a document, in its author's notation. `sides` have their macros expanded.
+
+    A side that is words has no tokens.
+    """
     text, judgement, sign = locator.text, finding.judgement, finding.sign
-    left, right = (one_line(text[slice(*span)]) for span in (finding.left_span, finding.right_span))
+    sources = text[slice(*finding.left_span)], text[slice(*finding.right_span)]
+    left, right = (
+        one_line(source) if tokens else " ".join(source.split())
+        for source, tokens in zip(sources, sides, strict=True)
+    )
     step = _step(left, right, judgement, notation.style)
     first, second = (untokenize(without_layout(side)).strip() for side in sides)
     fix = edit = None
@@ -59,6 +66,9 @@ def describe_finding(
         expanded=Typeset(first, second, step.fix),
         fix=fix,
         edit=edit,
+        relation=str(finding.relation),
+        suspect=finding.suspect,
+        leans=finding.leans,
     )
 
 
@@ -79,6 +89,7 @@ def _step(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN
         None if repair is None else latex(repair.term, style),
         "right" if repair is None else repair.side,
         None if remainder is None else latex(remainder, style),
+        code=str(judgement.code or judgement.verdict),
     )
 
 

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from symderive.judge.verdicts import Finding
 from symderive.latex.print.printer import latex, sentence
+from symderive.report.relations import IN_WORDS, sign_of
 from symderive.report.steps import Step
 from symderive.report.terminal import Look, labelled, step_text
-from symderive.report.wording import MEANINGS
+from symderive.report.wording import meaning
 from symderive.terms import Context, Equation, Random, Shape, Size, Term, free_names, free_symbols
 
 
 def explanation(step: Step, finding: Finding, look: Look) -> str:
     lines = [("role", finding.reading)] if finding.reading else []
+    lines += [("rule", finding.rule)] if finding.rule else []
     if finding.claim is not None:
-        lines.append(("read as", sentence(finding.claim)))
+        sign = "=" if step.relation == IN_WORDS else sign_of(step.relation, "")
+        left, right = latex(finding.claim.left), latex(finding.claim.right)
+        lines.append(("read as", f"{left} {sign} {right}"))
         lines += _context(finding.claim, finding.context or Context())
-    lines.append(("verdict", f"{step.verdict} means: {MEANINGS[step.verdict]}"))
+    lines.append(("verdict", f"{step.kind} means: {meaning(step)}"))
+    lines.append(("code", step.code))
+    if step.edit and step.edit.objection:
+        lines.append(("--fix", f"leaves it alone: {step.edit.objection}"))
     return "\n".join([step_text(step, look), "", *labelled(lines, look)])
 
 

@@ -2,35 +2,49 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 from symderive.report import wording
 from symderive.report.steps import UNREADABLE, Note, Report, Step
-from symderive.report.terminal import alarms, in_order
+from symderive.report.terminal import listed
 
 
-def workflow_commands(report: Report, strict: bool = False) -> str:
-    lines = [_annotation(item, strict) for item in in_order(report, alarms(report, strict))]
-    counts = ", ".join(f"{count} {name}" for name, count in report.summary.items() if count)
-    closing = f"{wording.tally(report)}{': ' * bool(counts)}{counts}. {wording.coverage(report)}"
-    return "\n".join([*lines, closing.rstrip()])
+def workflow_commands(report: Report, strict: bool = False, workspace: str = "") -> str:
+    """GitHub counts paths from the `workspace`, wherever in it the command was run."""
+    lines = [_annotation(item, strict, workspace) for item in listed(report, strict)]
+    closing = [
+        f"{wording.tally(report)}{wording.verdict_counts(report)}.",
+        *wording.caveats(report),
+    ]
+    # A runner takes `##[` anywhere in a plain line for a command.
+    plain = " ".join([*closing, wording.coverage(report)]).replace("##[", "## [")
+    return "\n".join([*lines, plain.rstrip()])
 
 
-def _annotation(item: Step | Note, strict: bool) -> str:
+def _annotation(item: Step | Note, strict: bool, workspace: str) -> str:
+    item = item.changed(file=_from_workspace(item.file or "", workspace))
     if isinstance(item, Step):
-        level = "error" if item.fails(strict) else "warning"
-        title, end_line = item.verdict.value, item.end_line
+        level = "error" if item.fails(strict) or item.is_internal_error else "warning"
+        title, end_line = item.kind, item.end_line
         lines = [wording.headline(item), *(f"{k}: {text}" for k, text in wording.details(item))]
     else:
         level = "error" if item.code == UNREADABLE else "notice"
         title, end_line, lines = item.code, item.line, [item.message]
+    # A job's log shows only the message.
+    lines[0] = f"{item.place}: {lines[0]}"
     fields: dict[str, object] = {"file": item.file}
-    if item.cell is not None:  # a line of a cell is no line of the file
-        lines[0] = f"cell {item.cell}, line {item.line}: {lines[0]}"
-    else:
+    if item.cell is None:  # a line of a cell is no line of the file
         fields |= {"line": item.line, "endLine": end_line}
         fields |= {"col": item.column} if item.column and end_line == item.line else {}
     fields["title"] = f"symderive {title}"
     properties = ",".join(f"{name}={_property(str(value))}" for name, value in fields.items())
     return f"::{level} {properties}::{'%0A'.join(map(_data, lines))}"
+
+
+def _from_workspace(file: str, workspace: str) -> str:
+    path, root = (Path(os.path.realpath(name)) for name in (file, workspace))
+    return path.relative_to(root).as_posix() if workspace and path.is_relative_to(root) else file
 
 
 def _data(text: str) -> str:

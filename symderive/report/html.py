@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from symderive.report import wording
 from symderive.report.mathml import math_font, mathml
+from symderive.report.relations import sign_of
 from symderive.report.steps import Report, Step
 from symderive.report.terminal import in_order
 
@@ -49,6 +50,8 @@ def page(report: Report) -> str:
         sections=_sections(report),
         wording=wording,
         in_order=in_order,
+        sign_of=sign_of,
+        kinds=Counter(step.kind for step in report.steps),
         mathml=lambda latex: Markup(mathml(latex) or ""),
         font=Markup(_FONT),
     )
@@ -77,9 +80,14 @@ def _sections(report: Report) -> list[Section]:
         steps[step.file].append(step)
     for note in report.notes:
         notes[note.file].append(note)
-    files = sorted({*report.files, *notes})
+    read = set(report.files)
+    files = sorted({*read, *notes})
     shared = commonprefix(files).rfind("/") + 1
     return [
-        Section(file[shared:], f"file-{n}", Report(tuple(steps[file]), tuple(notes[file]), (file,)))
+        Section(
+            file[shared:],
+            f"file-{n}",
+            Report(tuple(steps[file]), tuple(notes[file]), (file,) if file in read else ()),
+        )
         for n, file in enumerate(files, 1)
     ]

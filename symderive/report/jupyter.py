@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from symderive.report import wording
+from symderive.report.relations import IN_WORDS, sign_of
 from symderive.report.steps import Report, Step
-from symderive.report.terminal import alarms, in_order
+from symderive.report.terminal import listed
 
 # A short report shows every step; a long one, only those that need the author.
 _SHORT = 30
@@ -26,8 +27,17 @@ def _math(latex: str, fence: str = "$") -> str:
     return f"{fence}{latex}{fence}" if is_safe and latex else _words(latex)
 
 
+def _statement(step: Step) -> str:
+    left, right, _ = step.typeset
+    sign = sign_of(step.relation, step.right)
+    if step.relation != IN_WORDS:
+        return _math(f"{left or step.left} {sign} {right or step.right}", "$$")
+    subject = _math(left) if left else _words(step.left)
+    return " ".join(filter(None, [subject, sign, _math(right) if right else _words(step.right)]))
+
+
 def step_markdown(step: Step) -> str:
-    left, right, fix = step.typeset
+    fix, label = step.typeset.fix, "warning: suspect" if step.suspect else step.verdict
     where = f" ({_words(step.place)})" if step.place else ""
     items = [f"needs: {_words(need)}" for need in step.needs]
     if point := step.counterexample:
@@ -44,23 +54,21 @@ def step_markdown(step: Step) -> str:
         items.append(f"left minus right is {_math(step.remainder)}")
     items += [f"assumes: {_words(premise)}" for premise in step.assumes]
     blocks = [
-        f"**{step.verdict}**{where}: {_words(wording.headline(step))}",
-        _math(f"{left} = {right}", "$$"),
+        f"**{label}**{where}: {_words(wording.headline(step))}",
+        _statement(step),
         "\n".join(f"- {item}" for item in items),
     ]
     return "\n\n".join(filter(None, blocks))
 
 
 def report_markdown(report: Report) -> str:
-    steps = list(report.steps) if len(report.steps) <= _SHORT else alarms(report)
+    is_short = len(report.steps) <= _SHORT
     blocks = [
         step_markdown(item)
         if isinstance(item, Step)
         else f"**note** ({_words(item.place)}): {_words(item.message)}"
-        for item in in_order(report, steps)
+        for item in listed(report.changed(skipped=()), verbose=is_short)
     ]
-    counts = ", ".join(f"{count} {name}" for name, count in report.summary.items() if count)
-    closing = (
-        f"**{wording.tally(report)}**{': ' * bool(counts)}{counts}. {wording.coverage(report)}"
-    )
+    sentences = [*map(_words, wording.caveats(report)), wording.coverage(report)]
+    closing = f"**{wording.tally(report)}**{wording.verdict_counts(report)}. {' '.join(sentences)}"
     return "\n\n".join([*blocks, closing.rstrip()])

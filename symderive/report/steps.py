@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from symderive.documents.sources.rewriting import Change
 from symderive.judge.verdicts import Verdict
+from symderive.report.relations import sign_of
 from symderive.terms import Frozen
+from symderive.terms.codes import Code
 
 SCHEMA = 1
 ERRORS = (Verdict.REFUTED, Verdict.ILL_SHAPED)
 DOUBTS = (Verdict.CONDITIONAL, Verdict.UNCHECKED)
 UNREADABLE = "unreadable-file"
+SKIPPED, EXCLUDED, UNREAD_KIND = "skipped", "excluded", "unread-kind"
 
 
 class Excerpt(NamedTuple):
@@ -32,7 +35,10 @@ class Edit(NamedTuple):
 
 
 class Typeset(NamedTuple):
-    """A step's formulas with the author's macros expanded, so that any renderer can show them."""
+    """A step's formulas with the author's macros expanded, so that any renderer can show them.
+
+    A side that is words, and no formula, is empty.
+    """
 
     left: str
     right: str
@@ -40,10 +46,12 @@ class Typeset(NamedTuple):
 
 
 class Step(Frozen):
-    """One `=`, judged. A step is true, as a Python value, only if it is proved.
+    """One relation, judged. A step is true, as a Python value, only if it is proved.
 
     `fix` is LaTeX for the side `fix_side`, with which the step is proved; `remainder` is left
     minus right. `counterexample` has "values", "left" and "right", each as rows of entries.
+    `code` is a stable name for the reason. A `suspect` is unchecked, but false as it was read, and
+    has a counterexample and a fix. A proof `leans` if it rests on an unproved line or on a guess.
     """
 
     verdict: Verdict
@@ -64,9 +72,26 @@ class Step(Frozen):
     excerpt: Excerpt | None = None
     edit: Edit | None = None
     expanded: Typeset | None = None
+    relation: str = "="
+    suspect: bool = False
+    code: str = ""
+    leans: bool = False
 
     def fails(self, strict: bool = False) -> bool:
         return self.verdict in ERRORS or (strict and self.verdict in DOUBTS)
+
+    @property
+    def is_internal_error(self) -> bool:
+        return self.code == Code.INTERNAL_ERROR
+
+    @property
+    def kind(self) -> str:
+        """The verdict, but for a suspect, which reports set apart."""
+        return "suspect" if self.suspect else self.verdict.value
+
+    @property
+    def statement(self) -> str:
+        return " ".join(filter(None, [self.left, sign_of(self.relation, self.right), self.right]))
 
     @property
     def place(self) -> str:
@@ -92,6 +117,9 @@ class Step(Frozen):
             "counterexample": self.counterexample,
             "fix": self.fix,
             "fix_side": None if self.fix is None else self.fix_side,
+            "relation": self.relation,
+            "suspect": self.suspect,
+            "code": self.code,
         }
 
     def __bool__(self) -> bool:
@@ -101,7 +129,7 @@ class Step(Frozen):
         return hash((self.verdict, self.left, self.right, self.place))
 
     def __repr__(self) -> str:
-        return f"<Step {self.verdict}: {self.left} = {self.right}>"
+        return f"<Step {self.kind}: {self.statement}>"
 
     def __str__(self) -> str:
         from symderive.report.terminal import step_text
@@ -134,11 +162,15 @@ class Note(Frozen):
 
 
 class Report(Frozen):
-    """The steps and notes of a check, in reading order. `files` are all that were read."""
+    """The steps and notes of a check, in reading order. `files` are all that were read.
+
+    `skipped` has a note for each step that a `skip` directive left out.
+    """
 
     steps: tuple[Step, ...] = ()
     notes: tuple[Note, ...] = ()
     files: tuple[str, ...] = ()
+    skipped: tuple[Note, ...] = ()
 
     @property
     def summary(self) -> dict[str, int]:
@@ -146,14 +178,36 @@ class Report(Frozen):
         return {verdict.value: counts[verdict] for verdict in Verdict}
 
     @property
+    def caveats(self) -> dict[str, int]:
+        """What the counts of the verdicts do not show."""
+        proofs = [step for step in self.steps if step.verdict == Verdict.PROVED]
+        return {
+            "suspects": sum(step.suspect for step in self.steps),
+            "leaning_proofs": sum(step.leans for step in proofs),
+            "internal_errors": sum(step.is_internal_error for step in self.steps),
+            "skipped_steps": len(self.skipped),
+            "excluded": len(self.noted(EXCLUDED)),
+            "unread_kinds": len(self.noted(UNREAD_KIND)),
+        }
+
+    @property
+    def claims(self) -> int:
+        return sum(step.verdict != Verdict.GIVEN for step in self.steps)
+
+    @property
     def unreadable(self) -> tuple[Note, ...]:
-        return tuple(note for note in self.notes if note.code == UNREADABLE)
+        return self.noted(UNREADABLE)
+
+    def noted(self, code: str) -> tuple[Note, ...]:
+        return tuple(note for note in self.notes if note.code == code)
 
     def failures(self, strict: bool = False) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if step.fails(strict))
 
     def exit_code(self, strict: bool = False) -> int:
-        return 2 if self.unreadable else 1 if self.failures(strict) else 0
+        if self.unreadable or any(step.is_internal_error for step in self.steps):
+            return 2
+        return 1 if self.failures(strict) or (strict and not self.claims) else 0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -161,6 +215,7 @@ class Report(Frozen):
             "steps": [step.to_json() for step in self.steps],
             "notes": [note.to_json() for note in self.notes],
             "summary": self.summary,
+            "caveats": self.caveats,
         }
 
     def __bool__(self) -> bool:

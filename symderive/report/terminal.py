@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from symderive.judge.verdicts import Verdict
 from symderive.report import wording
-from symderive.report.steps import UNREADABLE, Excerpt, Note, Report, Step
+from symderive.report.steps import EXCLUDED, UNREAD_KIND, UNREADABLE, Excerpt, Note, Report, Step
 from symderive.report.wording import printable
 
 _CODES = {
     "proved": "1;32", "tested": "1;36", "conditional": "1;33", "refuted": "1;31",
     "ill-shaped": "1;31", "given": "1", "unchecked": "1;35", "note": "1;36", "error": "1;31",
-    "fix": "1;32", "place": "1", "gutter": "34",
+    "suspect": "1;33", "fix": "1;32", "place": "1", "gutter": "34",
 }  # fmt: skip
 
 
@@ -30,11 +29,12 @@ PLAIN = Look()
 
 
 def step_text(step: Step, look: Look = PLAIN) -> str:
-    lines = [_heading(step.place, step.verdict, step.verdict, wording.headline(step), look)]
+    label = "warning[suspect]" if step.suspect else step.kind
+    lines = [_heading(step.place, label, step.kind, wording.headline(step), look)]
     if step.excerpt is None:
-        lines.append(f"    {printable(step.left)} = {printable(step.right)}")
+        lines.append(f"    {printable(step.statement)}")
     else:
-        lines += _excerpt(step.excerpt, step.verdict, look)
+        lines += _excerpt(step.excerpt, step.kind, look)
     return "\n".join(lines + labelled(wording.details(step), look))
 
 
@@ -87,44 +87,54 @@ def _excerpt(excerpt: Excerpt, role: str, look: Look) -> Iterator[str]:
             yield f"{look.paint(' ' * digits + ' |', 'gutter')} {indent}{look.paint(marks, role)}"
 
 
-def in_order(report: Report, steps: Iterable[Step]) -> list[Step | Note]:
+def in_order(report: Report, items: Iterable[Step | Note]) -> list[Step | Note]:
     rank = {file: place for place, file in enumerate(report.files)}
-    items: list[Step | Note] = [*steps, *report.notes]
     return sorted(
         items,
         key=lambda item: (rank.get(item.file or "", -1), item.cell or 0, item.line or 0),
     )
 
 
-def alarms(report: Report, strict: bool = False) -> list[Step]:
-    return [s for s in report.steps if s.fails(strict) or s.verdict == Verdict.CONDITIONAL]
+def listed(report: Report, strict: bool = False, verbose: bool = False) -> list[Step | Note]:
+    """What needs the author. What was left out is only counted, unless `verbose` asks for all."""
+    if verbose:
+        return in_order(report, [*report.steps, *report.notes, *report.skipped])
+    steps = [
+        step
+        for step in report.steps
+        if step.fails(strict) or step.kind in ("conditional", "suspect") or step.is_internal_error
+    ]
+    return in_order(report, [*steps, *_remarks(report), *report.unreadable])
+
+
+def _remarks(report: Report) -> list[Note]:
+    return [note for note in report.notes if note.code not in (UNREADABLE, EXCLUDED, UNREAD_KIND)]
 
 
 def report_text(
     report: Report, look: Look = PLAIN, *, strict: bool = False, verbose: bool = False
 ) -> str:
-    steps = list(report.steps) if verbose else alarms(report, strict)
     blocks = [
         step_text(item, look) if isinstance(item, Step) else note_text(item, look)
-        for item in in_order(report, steps)
+        for item in listed(report, strict, verbose)
     ]
     return "\n\n".join([*blocks, summary_text(report, look, hint=not (strict or verbose))])
 
 
 def summary_text(report: Report, look: Look = PLAIN, *, hint: bool = False) -> str:
-    counts = [look.paint(f"{n:,} {name}", name) for name, n in report.summary.items() if n]
-    line = wording.tally(report) + (": " + ", ".join(counts) if counts else "")
-    if notes := len(report.notes) - len(report.unreadable):
+    line = wording.tally(report) + wording.verdict_counts(report, look.paint)
+    if notes := len(_remarks(report)):
         line += f"; {wording.counted(notes, 'note')}"
     if report.unreadable:
         failed = f"{wording.counted(len(report.unreadable), 'file')} could not be read"
         line += f"; {look.paint(failed, 'error')}"
-    lines = [line]
+    lines = [line, *wording.caveats(report)]
     causes = wording.commonest_causes(report)
     if coverage := wording.coverage(report):
         lines.append(coverage + " The commonest reasons:" * bool(causes))
     for count, step in causes:
-        lines.append(printable(f"{count:>6,}  {'like ' * (count > 1)}{step.place}: {step.reason}"))
+        example = f"{'like ' * (count > 1)}{step.place}: {step.reason}"
+        lines.append(printable(f"{count:>6,}  [{step.code}] {example}"))
     if causes and hint:
         lines.append("--verbose lists every step, and --explain FILE:LINE shows how one was read.")
     return "\n".join(lines)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symderive.judge.verdicts import Verdict
-from symderive.report.steps import Report, Step
+from symderive.report.steps import EXCLUDED, UNREAD_KIND, Note, Report, Step
 
 MEANINGS = {
     Verdict.PROVED: "true for all sizes",
@@ -18,18 +18,31 @@ MEANINGS = {
     Verdict.UNCHECKED: "could not be decided",
 }
 
+SUSPECT = "false as it was read, but the reading rests on a guess"
+_MOST_NAMED = 3
+
 Rows = list[list[str]]
 
 
 class Cause(NamedTuple):
-    """Unchecked steps whose reasons differ only in their formulas."""
+    """Unchecked steps that share a code."""
 
     steps: int
     first: Step
 
 
 def headline(step: Step) -> str:
-    return step.reason or MEANINGS[step.verdict]
+    return step.reason or meaning(step)
+
+
+def meaning(step: Step) -> str:
+    if step.suspect:
+        return SUSPECT
+    if step.relation != "=" and step.verdict == Verdict.REFUTED:
+        return "false for some values"
+    if step.relation != "=" and step.verdict == Verdict.TESTED:
+        return "not proved, but true at several random points"
+    return MEANINGS[step.verdict]
 
 
 def counted(count: int, noun: str) -> str:
@@ -67,10 +80,42 @@ def tally(report: Report) -> str:
     return f"{counted(len(report.files), 'file')}, {counted(len(report.steps), 'step')}"
 
 
+def verdict_counts(report: Report, paint: Callable[[str, str], str] = lambda text, _: text) -> str:
+    """Such as ": 7 proved, 2 unchecked (1 suspect)", to follow the tally."""
+    counts = [paint(f"{n:,} {name}", name) for name, n in report.summary.items() if n]
+    if suspects := report.caveats["suspects"]:
+        counts[-1] += f" ({paint(counted(suspects, 'suspect'), 'suspect')})"
+    return ": " * bool(counts) + ", ".join(counts)
+
+
+def caveats(report: Report) -> list[str]:
+    """Sentences on what the verdicts rest on, and on what has none."""
+    counts, lines = report.caveats, []
+    if errors := counts["internal_errors"]:
+        lines.append(f"{counted(errors, 'step')} met an internal error.")
+    if leaning := counts["leaning_proofs"]:
+        share = f"{leaning:,} of {counted(report.summary['proved'], 'proof')}"
+        lines.append(f"{share} rest{'s' * (leaning == 1)} on an unproved line or a guess.")
+    omissions = [
+        f"{counted(len(notes), noun)}{words} ({_first_places(notes)})"
+        for notes, noun, words in (
+            (report.skipped, "step", " marked skip"),
+            (report.noted(EXCLUDED), "excluded path", ""),
+            (report.noted(UNREAD_KIND), "document", " of a kind that is not read"),
+        )
+        if notes
+    ]
+    return lines + [printable(f"Left out: {'; '.join(omissions)}.")] * bool(omissions)
+
+
+def _first_places(notes: Sequence[Note]) -> str:
+    files = list(dict.fromkeys(note.file for note in notes))
+    return ", ".join(files[:_MOST_NAMED] + ["..."] * (len(files) > _MOST_NAMED))
+
+
 def coverage(report: Report) -> str:
     """How much was not checked, so that silence is never taken for approval."""
-    summary = report.summary
-    claims, unchecked = len(report.steps) - summary["given"], summary["unchecked"]
+    claims, unchecked = report.claims, report.summary["unchecked"]
     if not claims:
         return "No claim was found, so nothing was checked."
     if not unchecked:
@@ -80,12 +125,11 @@ def coverage(report: Report) -> str:
 
 
 def commonest_causes(report: Report, most: int = 3) -> list[Cause]:
+    """Of the unchecked steps that a report does not list anyway."""
     groups: dict[str, list[Step]] = {}
     for step in report.steps:
-        if step.verdict == Verdict.UNCHECKED:
-            clause = re.split(r"[:;] ", re.sub(r"`[^`]*`|\$[^$]*\$", "", step.reason))[0]
-            words = [word for word in clause.split() if word.isalpha() and len(word) > 2]
-            groups.setdefault(" ".join(words), []).append(step)
+        if step.verdict == Verdict.UNCHECKED and not (step.suspect or step.is_internal_error):
+            groups.setdefault(step.code, []).append(step)
     ranked = sorted(groups.values(), key=len, reverse=True)
     return [Cause(len(steps), steps[0]) for steps in ranked[:most]]
 

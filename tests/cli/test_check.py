@@ -35,11 +35,11 @@ def test_exit_codes(check, text, plain, strict):
 def test_json_has_the_documented_fields_and_a_true_counterexample(check):
     report = check("a.md", "--format", "json", files={"a.md": WRONG}).json
     (step,) = report["steps"]
-    point, _ = step.pop("counterexample"), step.pop("reason")
+    point, _, _ = step.pop("counterexample"), step.pop("reason"), step.pop("code")
     assert step == {
         "file": "a.md", "cell": None, "line": 3, "column": 10, "end_line": 3, "verdict": "refuted",
         "left": "(AB)^T", "right": "A^T B^T", "assumes": [], "needs": [], "fix": "B^T A^T",
-        "fix_side": "right",
+        "fix_side": "right", "relation": "=", "suspect": False,
     }  # fmt: skip
     assert (report["schema"], report["notes"], report["summary"]["refuted"]) == (1, [], 1)
     A, B, left, right = (
@@ -145,11 +145,51 @@ def test_github_annotations_keep_text_as_text(check):
     files = {"a,b.md": WRONG, "c\n::error::.md": CONDITIONAL}
     error, warning, closing = check(".", "--format", "github", files=files).out.splitlines()
     assert error.startswith(
-        "::error file=a%2Cb.md,line=3,endLine=3,col=10,title=symderive refuted::"
+        "::error file=a%2Cb.md,line=3,endLine=3,col=10,title=symderive refuted::a,b.md:3:10: "
     )
     assert error.endswith("%0Afix: B^T A^T")
     assert warning.startswith("::warning file=c %3A%3Aerror%3A%3A.md,") and "symmetric" in warning
     assert closing == "2 files, 2 steps: 1 conditional, 1 refuted."
+
+
+def test_github_paths_count_from_the_workspace(check, write, monkeypatch, tmp_path):
+    write({"docs/a.md": WRONG})
+    monkeypatch.chdir("docs")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    out = check("a.md", "--format", "github").out
+    assert out.startswith("::error file=docs/a.md,") and "::docs/a.md:3:10: " in out
+
+
+@pytest.mark.parametrize("text", ["Only words.", SHAPES + "Define $$C := AB$$"])
+def test_strict_fails_when_nothing_was_checked(check, text):
+    assert check("a.md", files={"a.md": text}).code == 0
+    run = check("a.md", "--strict")
+    assert run.code == 1 and "nothing was checked" in run.out
+
+
+@pytest.mark.parametrize("stage", ["api.reviewing.review", "cli.check.Project"])
+def test_a_crash_exits_2_without_a_traceback(check, monkeypatch, stage):
+    monkeypatch.setattr(f"symderive.{stage}", lambda *_: 1 / 0)
+    run = check("a.md", files={"a.md": RIGHT})
+    assert run.code == 2 and "internal error, please report it: ZeroDiv" in run.out + run.err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", [[], ["--diff"], ["-o", "/dev/full"]])
+def test_a_full_disk_exits_2(write, words):
+    write({"a.md": WRONG})
+    with open("/dev/full", "w") as full:
+        command = [*COMMAND, "check", "a.md", *words]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 2 and re.fullmatch("error: .*No space left on device\n", run.stderr)
+
+
+def test_piped_output_is_utf_8_whatever_the_locale(write, monkeypatch):
+    write({"a.md": WRONG.rstrip() + " ∎ 终"})
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert (
+        "∎ 终" in subprocess.run([*COMMAND, "check", "a.md"], capture_output=True).stdout.decode()
+    )
 
 
 def test_a_report_goes_to_a_file_and_the_summary_to_the_screen(check):

@@ -14,7 +14,7 @@ pty = pytest.importorskip("pty")
 HOMEWORK = {f"{n}.md": text for n, text in enumerate([WRONG, RIGHT, UNKNOWN, CONDITIONAL] * 2)}
 
 
-def on_a_terminal(*words, interrupt_at=None, **environment):
+def on_a_terminal(*words, interrupt_at=None, terminate=False, **environment):
     """The exit code and all that was shown. Reading ends only when every worker has gone."""
     screen, terminal = pty.openpty()
     process = subprocess.Popen(
@@ -25,7 +25,10 @@ def on_a_terminal(*words, interrupt_at=None, **environment):
         start_new_session=True,
     )
     os.close(terminal)
-    watchdog = threading.Timer(60, os.killpg, (process.pid, signal.SIGKILL))
+    killed = []
+    watchdog = threading.Timer(
+        60, lambda: (killed.append(True), os.killpg(process.pid, signal.SIGKILL))
+    )
     watchdog.start()
     shown = b""
     with open(screen, "rb", buffering=0) as stream:
@@ -33,10 +36,14 @@ def on_a_terminal(*words, interrupt_at=None, **environment):
             while chunk := stream.read(4096):
                 shown += chunk
                 if interrupt_at and interrupt_at in shown:
-                    os.killpg(process.pid, signal.SIGINT)  # as Ctrl-C does
+                    if terminate:
+                        process.terminate()
+                    else:
+                        os.killpg(process.pid, signal.SIGINT)  # as Ctrl-C does
                     interrupt_at = None
         except OSError:  # Linux's way to say that the terminal has closed
             pass
+    assert not killed, "a process had to be killed"
     watchdog.cancel()
     return process.wait(), shown.decode()
 
@@ -57,12 +64,19 @@ def test_a_terminal_shows_progress(write):
     assert code == 1 and "checking" in shown and "8/8" in shown
 
 
+def long(file):
+    factors = range(1000 * file + 2, 1000 * file + 500)
+    return SHAPES + "".join(f"So\n\n$$({n} A B)^T = {n} A^T B^T$$\n\n" for n in factors)
+
+
+def test_sigterm_leaves_no_worker(write):
+    write({f"{n}.md": long(n) for n in range(8)})
+    code, shown = on_a_terminal(".", "-j", "3", interrupt_at=b"checking", terminate=True)
+    assert code == -signal.SIGTERM and "Traceback" not in shown
+
+
 @pytest.mark.parametrize("jobs", "12")
 def test_ctrl_c_stops_every_process_without_a_traceback(write, jobs):
-    def long(file):
-        factors = range(1000 * file + 2, 1000 * file + 500)
-        return SHAPES + "".join(f"So\n\n$$({n} A B)^T = {n} A^T B^T$$\n\n" for n in factors)
-
     write({f"{n}.md": long(n) for n in range(8)})
     code, shown = on_a_terminal(".", "-j", jobs, interrupt_at=b"checking")
     assert code == 130 and shown.rstrip().endswith("interrupted") and "Traceback" not in shown

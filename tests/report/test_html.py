@@ -30,6 +30,7 @@ const kinds = () => all("article").filter((card) => card.offsetHeight).map((c) =
 const seen = {every: kinds(), images: document.images.length, title: document.title};
 seen.rows = all("#files tbody tr").map((row) => [...row.cells].map((c) => c.innerText.trim()));
 seen.colours = ["proved", "refuted"].map((k) => getComputedStyle(all("article." + k)[0]).borderLeftColor);
+seen.isMarked = getComputedStyle(all("#files a.refuted")[0]).color === seen.colours[1];
 const power = all("article.proved msup")[0];
 seen.isRaised = power.lastChild.getBoundingClientRect().bottom < power.getBoundingClientRect().bottom;
 all("#alarms")[0].click();
@@ -84,7 +85,7 @@ def test_the_table_has_a_row_a_file_with_its_first_wrong_step(seen):
 
 
 def test_steps_are_typeset_and_coloured_by_verdict(seen):
-    assert seen["isRaised"] and len(set(seen["colours"])) == 2
+    assert seen["isRaised"] and seen["isMarked"] and len(set(seen["colours"])) == 2
 
 
 def test_the_filter(seen):

@@ -23,10 +23,3 @@ def test_marks_stand_under_the_step_after_tabs_and_wide_characters():
 
 def test_a_side_over_several_lines_is_marked_on_each():
     assert excerpt("$$(A + B)^T = A^T\n  - B^T$$")[1::2] == ["            ^~~~~", "  ~~~~~"]
-
-
-def test_unchecked_steps_are_grouped_by_their_kind_of_reason():
-    text = "".join(f"Also\n\n$$(A + B)^T = \\odd{name} A$$\n\n" for name in "abc")
-    closing = str(check_text(SHAPES + text)).splitlines()
-    assert "3 of 3 claims (100%) went unchecked" in closing[1]
-    assert closing[2].split()[:2] == ["3", "like"] and r"\odda" in closing[2]

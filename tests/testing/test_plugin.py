@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+from tests.report import findings
 
 NOTES = r"""Let $A, B \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$.
 
@@ -52,6 +55,21 @@ def test_strict_under_xdist_with_a_file_that_cannot_be_read(run, tmp_path):
     output = run("--symderive-strict", "-n", "2", "my notes")
     assert "3 failed, 1 passed, 1 skipped" in output
     assert "FAILED my notes/broken.ipynb::readable" in output
+
+
+def test_a_suspect_warns_and_an_internal_error_fails(run, tmp_path):
+    (tmp_path / "conftest.py").write_text(
+        f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})\n"
+        "from symderive.api import reviewing\n"
+        "from tests.report import findings\n"
+        "reviewing.review = findings.review_with_crash\n"
+    )
+    (tmp_path / "a.md").write_text(findings.TEXT)
+    output = run("--symderive", "a.md")
+    assert "SuspectWarning: a.md:3:10: warning[suspect]: " in output and "fix: B^T A^T" in output
+    for item in ("line3 SKIPPED", "line9 FAILED", "skipped SKIPPED (2 steps marked skip)"):
+        assert f"a.md::{item}" in output
+    assert "a.md::line3 FAILED" in run("--symderive-strict", "a.md", "-k", "suspect")
 
 
 def test_a_chapter_has_its_root_s_macros_and_is_collected_once(run, tmp_path):

@@ -1,7 +1,7 @@
 const form = document.getElementById("filter");
 const boxes = [...form.querySelectorAll("[type=checkbox]")];
 const search = form.querySelector("[type=search]");
-const alarms = ["refuted", "ill-shaped", "conditional"];
+const alarms = ["refuted", "ill-shaped", "conditional", "suspect"];
 
 function applyFilter() {
   const kinds = boxes.filter((box) => box.checked).map((box) => box.value);
