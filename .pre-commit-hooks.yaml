@@ -1,7 +1,7 @@
 - id: symderive
   name: symderive
-  description: Check the mathematics of LaTeX, Markdown and notebook files.
+  description: Check the mathematics of LaTeX, Markdown, reStructuredText, docstrings and notebooks.
   entry: symderive check
   language: python
-  files: (?i)\.(tex|md|markdown|qmd|rmd|ipynb)$
+  files: (?i)\.(tex|ltx|rnw|md|markdown|qmd|rmd|rst|py|ipynb)$
   require_serial: true

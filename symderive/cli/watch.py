@@ -16,7 +16,7 @@ from symderive.api.reviewing import review_document
 from symderive.cli.output import show
 from symderive.documents.passages import Document
 from symderive.documents.sources.files import kind_of, real
-from symderive.documents.sources.formats import KINDS, TEX_KINDS
+from symderive.documents.sources.formats import KINDS, SITE_KINDS, TEX_KINDS
 from symderive.documents.sources.project import Project
 from symderive.judge.decide import judgements_made
 from symderive.report.steps import Report
@@ -65,15 +65,16 @@ class Session:
                 found.add(Path(parent))
         return {folder for folder in found if os.access(folder, os.R_OK)}
 
+    def matters(self, change: watchfiles.Change, name: str) -> bool:
+        """A file that was read, or one that might be if it were new."""
+        path = Path(name)
+        is_read = path in self.project.touched or path.name == "pyproject.toml"
+        may_be_read = kind_of(path) in (*KINDS, *TEX_KINDS, *SITE_KINDS)
+        return is_read or may_be_read or os.path.isdir(path) or not path.suffix
+
 
 def _state(project: Project) -> tuple[object, ...]:
     return project.documents, project.skipped
-
-
-def _matters(change: watchfiles.Change, name: str) -> bool:
-    path = Path(name)
-    is_read = kind_of(path) in (*KINDS, *TEX_KINDS) or path.name == "pyproject.toml"
-    return is_read or os.path.isdir(path) or not path.suffix
 
 
 def watch(arguments: argparse.Namespace) -> int:
@@ -84,7 +85,7 @@ def watch(arguments: argparse.Namespace) -> int:
             is_first = True
             for changes in watchfiles.watch(
                 *folders,
-                watch_filter=_matters,
+                watch_filter=session.matters,
                 recursive=False,
                 rust_timeout=200,
                 yield_on_timeout=True,

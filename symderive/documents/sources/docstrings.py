@@ -9,6 +9,8 @@ from itertools import accumulate
 
 from symderive.documents.sources.collector import Collector, Includer
 from symderive.documents.sources.excerpts import Excerpt
+from symderive.documents.sources.mathjax import define_macro
+from symderive.latex.macros.table import MacroTable
 
 _MATHEMATICS = re.compile(r"(?i):math:|\.\. +math ?::|```\{?math|\{math\}`|\$|symderive ?:")
 _IS_RST = re.compile(r"(?i):math:|\.\. +(?:math ?::|symderive)")
@@ -21,7 +23,7 @@ _OWNERS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 def read_docstrings(out: Collector, includer: Includer) -> None:
     """What a class or function declares holds for what it contains, and no further."""
-    if not _MATHEMATICS.search(out.text):
+    if not (out.quiet or _MATHEMATICS.search(out.text)):
         return
     try:
         with warnings.catch_warnings(action="ignore"):  # of escapes such as \m
@@ -32,7 +34,26 @@ def read_docstrings(out: Collector, includer: Includer) -> None:
         message = f"this is not valid Python ({cause}), so its docstrings are not read"
         out.remark(sum(len(line) + 1 for line in lines), "unread-block", message)
         return
-    _Docstrings(out, includer).read(module)
+    if out.quiet:
+        _define_configured(module, out.expander.table)
+    else:
+        _Docstrings(out, includer).read(module)
+
+
+def _define_configured(module: ast.Module, table: MacroTable) -> None:
+    """The macros that Sphinx's conf.py gives to MathJax, as far as they are written out."""
+    for node in ast.walk(module):
+        for key, macros in _entries(node):
+            for name, meaning in _entries(macros) if key.lower() == "macros" else ():
+                parts = meaning.elts if isinstance(meaning, ast.List | ast.Tuple) else [meaning]
+                define_macro(
+                    table, name, [str(p.value) for p in parts if isinstance(p, ast.Constant)]
+                )
+
+
+def _entries(node: ast.AST) -> list[tuple[str, ast.expr]]:
+    pairs = zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ()
+    return [(str(key.value), value) for key, value in pairs if isinstance(key, ast.Constant)]
 
 
 class _Docstrings:

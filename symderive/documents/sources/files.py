@@ -1,20 +1,18 @@
-"""Files on disk: which there are, and their text."""
+"""Files on disk: their names and their text."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from symderive.documents.sources.formats import KINDS
 from symderive.errors import SymderiveError
 
 SIZE_LIMIT = 20_000_000
-
-_GENERATED = frozenset(["node_modules", "site-packages", "__pycache__", "_site", "_build", "_book"])
+# A notebook is mostly plots. Its text is held to the usual limit.
+_NOTEBOOK_LIMIT = 500_000_000
 
 
 class Decoded(NamedTuple):
@@ -24,9 +22,12 @@ class Decoded(NamedTuple):
     encoding: str
 
 
+def require_size(size: int, limit: int = SIZE_LIMIT, what: str = "the file") -> None:
+    if size > limit:
+        raise SymderiveError(f"{what} is over the limit of {limit // 10**6} MB")
+
+
 def decode(data: bytes) -> Decoded:
-    if len(data) > SIZE_LIMIT:
-        raise SymderiveError(f"the file is over the limit of {SIZE_LIMIT // 10**6} MB")
     # With no sample to judge by, the library cannot take dense mathematics for garbled text.
     match = from_bytes(
         data,
@@ -48,8 +49,10 @@ def read_bytes(path: Path) -> bytes:
             raise SymderiveError(
                 "not a regular file" if path.exists() else "no such file or folder"
             )
+        size = path.stat().st_size
+        require_size(size, _NOTEBOOK_LIMIT if kind_of(path) == "ipynb" else SIZE_LIMIT)
         with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, SIZE_LIMIT) + 1)
+            return file.read(size + 1)
     except OSError as error:
         raise SymderiveError(f"cannot be read: {error.strerror}") from None
 
@@ -66,18 +69,3 @@ def shown(path: Path) -> str:
     """A name that opens from the working folder."""
     here = real(".")
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
-
-
-def documents_under(folder: Path, unlisted: list[OSError]) -> Iterator[Path]:
-    """In a fixed order, without hidden and generated folders. Failures go to `unlisted`."""
-    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name[0] != "."
-            and name not in _GENERATED
-            and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
-        )
-        for name in sorted(names):
-            if name[0] != "." and kind_of(Path(name)) in KINDS:
-                yield Path(parent, name)

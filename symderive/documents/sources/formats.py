@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symderive.documents.passages import Document
 from symderive.documents.sources.collector import Collector, Includer
+from symderive.documents.sources.files import require_size
 from symderive.documents.sources.markdown_formulas import blanked, settle_double_dollars
 from symderive.documents.sources.markdown_header import read_configuration, read_front_matter
 from symderive.documents.sources.notebook import text_cells
@@ -23,7 +24,6 @@ SITE_KINDS = ("yml", "html")
 # What is looked for in a folder. A .txt file is read, as Markdown, only if it is named.
 KINDS = (*TEX_DOCUMENTS, *MARKDOWN_KINDS, "rst", "py", "ipynb")
 ENDINGS = ".tex, .ltx, .Rnw, .md, .qmd, .Rmd, .rst, .py or .ipynb"
-TEXT_LIMIT = 20_000_000
 
 # The code of Sweave and knitr, from `<<name>>=` to `@`.
 _CHUNK = re.compile(r"(?ms)^[ \t]*<<[^\n]*>>=.*?(?:^[ \t]*@(?=\s)|\Z)")
@@ -86,8 +86,7 @@ def start_reading(
     else:
         text = unix_lines(text)
         parts = [Part(kind, 0, len(text))]
-    if len(text) > TEXT_LIMIT:
-        raise SymderiveError(f"its text is over the limit of {TEXT_LIMIT // 10**6} MB")
+    require_size(len(text), what="its text")
     out = Collector(text, table)
     out.quiet = quiet
     if is_empty and not quiet and kind != "py":

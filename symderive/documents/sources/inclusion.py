@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from symderive.documents.passages import Document, Formula, Passage
 from symderive.documents.sources import formats
 from symderive.documents.sources.collector import Collector
-from symderive.documents.sources.files import kind_of, real, shown
+from symderive.documents.sources.files import Decoded, kind_of, real, shown
 from symderive.documents.sources.settings import Settings
 from symderive.documents.sources.sites import FIRST_PAGE, configurations_for
 from symderive.documents.sources.tex_vocabulary import KNOWN_PACKAGES, PACKAGES
@@ -50,9 +51,12 @@ class _Open:
 class Inclusion:
     """One root's reading. No file outside `bounds` is opened."""
 
-    def __init__(self, settings: Settings, bounds: list[Path], load: Callable[[Path], str]) -> None:
+    def __init__(
+        self, settings: Settings, bounds: list[Path], load: Callable[[Path], Decoded]
+    ) -> None:
         self.load = load
         self.bounds = bounds
+        self._top = min(bounds, key=lambda bound: len(bound.parts))
         self.table = MacroTable()
         self.found: dict[Path, Included] = {}
         self.preamble: list[Passage] = []
@@ -81,8 +85,7 @@ class Inclusion:
 
     def read_site(self, page: Path) -> None:
         """Take the macros that a Markdown page has from its site or book, but nothing else."""
-        top = min(self.bounds, key=lambda bound: len(bound.parts))
-        files = configurations_for(page, top)
+        files = configurations_for(page, self._top)
         is_bookdown = kind_of(page) == "rmd" and files
         files += [files[0].with_name(FIRST_PAGE)] if is_bookdown else []
         declarations = list(self.preamble)
@@ -97,9 +100,16 @@ class Inclusion:
         self.read_text(self.load(path), kind_of(path), path, quiet, folder)
 
     def read_text(
-        self, text: str, kind: str, path: Path, quiet: bool = False, folder: Path | None = None
+        self,
+        source: Decoded,
+        kind: str,
+        path: Path,
+        quiet: bool = False,
+        folder: Path | None = None,
     ) -> None:
-        out, parts = formats.start_reading(text, kind, self.table, quiet)
+        out, parts = formats.start_reading(source.text, kind, self.table, quiet)
+        if source.encoding != "utf_8" and out.text.strip():
+            _note_encoding(out, source.encoding)
         cells = formats.cells_of(parts)
         current = _Open(path, out, folder or path.parent)
         current.before = self._running[-INHERITED_PASSAGES:]
@@ -165,9 +175,14 @@ class Inclusion:
         if not name or "\0" in name:
             return None
         endings = [PACKAGES[command]] if command in PACKAGES else [".tex", ""]
+        if command in _OTHER_KINDS:
+            endings.reverse()
         folders = [current.folder, self._open[0].folder, current.path.parent]
         if command not in PACKAGES:
             folders += [above for above in current.path.parents if self._is_inside(above)]
+        if command in _OTHER_KINDS and name.startswith("/"):  # from the root of the site
+            site = [file.parent for file in configurations_for(current.path, self._top)[:1]]
+            name, folders = name.lstrip("/"), site + folders
         for folder in dict.fromkeys(folders):
             for ending in endings:
                 if os.path.isfile(candidate := folder / (name + ending)):
@@ -190,3 +205,13 @@ class Inclusion:
         if self._times[path] >= REPEAT_LIMIT:
             return "refused-input", f"it is included past the limit of {REPEAT_LIMIT} times"
         return None
+
+
+def _note_encoding(out: Collector, encoding: str) -> None:
+    name = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}.get(encoding, encoding.upper())
+    first = re.search(r"[^\0-\x7f]", out.text)
+    message = (
+        f"this file is not UTF-8, and was read as {name.replace('_', '-')}; "
+        "if it is in another encoding, save it as UTF-8"
+    )
+    out.remark(first.start() if first else 0, "encoding", message)

@@ -84,9 +84,7 @@ def _define(out: Collector, name: str, meaning: Node) -> None:
     else:
         parts = meaning.value if meaning.id == "sequence" else [meaning]
     words = [part.value for part in parts if part.id == "scalar"]
-    if words and re.fullmatch(r"\\?[A-Za-z]+", name):
-        count = int(words[1]) if words[1:] and re.fullmatch("[0-9]", words[1]) else 0
-        define_macro(out.expander.table, name, words[0], count, next(iter(words[2:]), None))
+    define_macro(out.expander.table, name, words)
 
 
 def _read_header(out: Collector, includer: Includer, text: str, offset: int) -> None:

@@ -6,7 +6,7 @@ import re
 
 from symderive.latex.macros.definers import load_package
 from symderive.latex.macros.stream import Stream, texts
-from symderive.latex.macros.table import Macro, MacroTable, Parameter, body_of
+from symderive.latex.macros.table import DIGITS, Macro, MacroTable, Parameter, body_of
 
 _TABLE = re.compile(r"""\b[Mm]acros['"]?[ \t]*+:""")
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
@@ -18,15 +18,16 @@ _ENTRY = re.compile(
 )
 
 
-def define_macro(
-    table: MacroTable, name: str, source: str, count: int = 0, default: str | None = None
-) -> None:
-    """With a `default`, the first argument is optional."""
-    body = body_of(texts(Stream(source)))
-    count = max([min(count, 9), *(word + 1 for word in body if isinstance(word, int))])
+def define_macro(table: MacroTable, name: str, meaning: list[str]) -> None:
+    """`meaning` is the body, then perhaps the number of arguments and the first one's default."""
+    if not meaning or not re.fullmatch(r"\\?[A-Za-z]+", name):
+        return
+    body = body_of(texts(Stream(meaning[0])))
+    stated = [int(word) for word in meaning[1:2] if word in DIGITS]
+    count = max([0, *stated, *(word + 1 for word in body if isinstance(word, int))])
     parameters = [Parameter()] * count
-    if default is not None and parameters:
-        parameters[0] = Parameter("optional", texts(Stream(default)))
+    if meaning[2:] and parameters:
+        parameters[0] = Parameter("optional", texts(Stream(meaning[2])))
     table.define("\\" + name.lstrip("\\"), Macro(body, tuple(parameters)), everywhere=True)
 
 
@@ -38,8 +39,8 @@ def define_scripted(script: str, table: MacroTable) -> None:
         while entry := _ENTRY.match(script, position):
             position = entry.end()
             name, alone, listed, count, default = entry.groups()
-            source = _unquoted(alone or listed)
-            define_macro(table, name, source, int(count or 0), default and _unquoted(default))
+            defaults = [_unquoted(default)] if default else []
+            define_macro(table, name, [_unquoted(alone or listed), count or "", *defaults])
 
 
 def _unquoted(string: str) -> str:

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from symderive.documents.passages import Document, Formula
 from symderive.documents.sources.files import (
+    Decoded,
     decode,
-    documents_under,
     kind_of,
     read_bytes,
     real,
+    require_size,
     shown,
 )
-from symderive.documents.sources.formats import TEX_KINDS, guess_kind
+from symderive.documents.sources.folders import entries_of
+from symderive.documents.sources.formats import ENDINGS, TEX_DOCUMENTS, TEX_KINDS, guess_kind
 from symderive.documents.sources.inclusion import Included, Inclusion
 from symderive.documents.sources.settings import Settings, settings_for
 from symderive.errors import SymderiveError
@@ -54,10 +56,13 @@ class Project:
         self._readings: dict[tuple[Path, Path], Inclusion] = {}
         self._roots: dict[Path, list[Path]] = {}
         self._heads: dict[Path, str] = {}
+        self._noted: set[tuple[Path, str]] = set()
 
     def add(self, paths: Iterable[Path]) -> None:
         targets: dict[Path, Path] = {}
+        named = set()
         for path in paths:
+            named.add(real(path))
             for file, bound in self._files(path):
                 targets.setdefault(file, bound)
         readings: dict[Path, dict[Path, Included]] = {}
@@ -72,16 +77,19 @@ class Project:
                 if len(found) > len(readings[file]) and not self._is_root(file):
                     readings[file] = found
         for file, found in readings.items():
-            self.documents[file] = found[file].document
+            document = found[file].document
+            if kind_of(file) != "py" or file in named or _says_anything(document):
+                self.documents[file] = document
         for file, found in readings.items():
             self._add_children(file, found)
 
     def add_stream(self, data: bytes, kind: str | None) -> None:
         here = real(".")
         try:
-            text, settings = decode(data).text, settings_for(here, self._settings)
+            require_size(len(data))
+            source, settings = decode(data), settings_for(here, self._settings)
             reading = self._inclusion(settings, here)
-            reading.read_text(text, kind or guess_kind(text), here / STDIN)
+            reading.read_text(source, kind or guess_kind(source.text), here / STDIN)
         except SymderiveError as error:
             self._skip(here / STDIN, str(error))
         else:
@@ -89,34 +97,39 @@ class Project:
             self._add_children(here / STDIN, reading.found)
 
     def _skip(self, path: Path, message: str, code: str = "unreadable-file") -> None:
-        self.skipped.append(Skipped(shown(path), code, message))
+        if (path, code) not in self._noted:
+            self._noted.add((path, code))
+            self.skipped.append(Skipped(shown(path), code, message))
 
     def _files(self, given: Path) -> Iterator[tuple[Path, Path]]:
         """Each file to check, with the folder being checked."""
         path = real(given)
         if not os.path.isdir(path):
-            if self._is_excluded(path):
-                self._skip(path, "not checked: [tool.symderive] excludes it", "excluded")
-            else:
+            if self._admits(path):
                 yield path, path.parent
             return
-        unlisted: list[OSError] = []
-        files = [file for file in documents_under(path, unlisted) if not self._is_excluded(file)]
-        for error in unlisted:
-            self._skip(Path(error.filename), f"cannot be listed: {error.strerror}")
-        if not files and not unlisted:
-            self._skip(path, "it holds no .tex, .md, .qmd, .Rmd or .ipynb file", "empty-folder")
-        for file in files:
-            if real(file).is_relative_to(path):
+        entries = list(entries_of(path, self._settings_of(path).repository))
+        if not entries:
+            self._skip(path, f"it holds no {ENDINGS} document", "empty-folder")
+        for file, code, message in entries:
+            if not code and self._admits(file):
                 yield real(file), path
-            else:
-                self._skip(file, "not checked: it links out of the folder", "refused-input")
+            elif code and not self._settings_of(file.parent).excludes(file):
+                self._skip(file, message, code)
 
-    def _is_excluded(self, file: Path) -> bool:
+    def _settings_of(self, folder: Path) -> Settings:
         try:
-            return settings_for(file.parent, self._settings).excludes(file)
+            return settings_for(folder, self._settings)
         except SymderiveError:
-            return False  # reported when the file is read
+            return Settings()  # reported when a file is read
+
+    def _admits(self, file: Path) -> bool:
+        """Whether the settings let a file be checked. If not, it is noted."""
+        settings = self._settings_of(file.parent)
+        if is_excluded := settings.excludes(file):
+            self.touched.add(settings.file)
+            self._skip(file, f"not checked: {shown(settings.file)} excludes it", "excluded")
+        return not is_excluded
 
     def _add_children(self, file: Path, found: dict[Path, Included]) -> None:
         pending, seen = [file], {file}
@@ -126,8 +139,7 @@ class Project:
             pending += children
             for child in children:
                 document = found[child].document
-                has_formulas = any(isinstance(passage, Formula) for passage in document.passages)
-                if (has_formulas or document.remarks) and not self._is_excluded(child):
+                if _says_anything(document) and self._admits(child):
                     self.documents.setdefault(child, document)
 
     def _inclusion(self, settings: Settings, *bounds: Path) -> Inclusion:
@@ -135,11 +147,11 @@ class Project:
         every = [*bounds, *filter(None, [settings.repository])]
         return Inclusion(settings, every, self._load)
 
-    def _load(self, file: Path) -> str:
+    def _load(self, file: Path) -> Decoded:
         self.touched.add(file)
         if file not in self.contents:
             self.contents[file] = read_bytes(file)
-        return decode(self.contents[file]).text
+        return decode(self.contents[file])
 
     def _read(self, file: Path, bound: Path) -> Inclusion:
         if (file, bound) not in self._readings:
@@ -151,7 +163,7 @@ class Project:
         return self._readings[file, bound]
 
     def _reading_of(self, file: Path, bound: Path) -> Inclusion:
-        if kind_of(file) != "tex" or self._is_root(file):
+        if kind_of(file) not in TEX_DOCUMENTS or self._is_root(file):
             return self._read(file, bound)
         settings, lender = settings_for(file.parent, self._settings), None
         for root in self._possible_roots(file, settings):
@@ -181,12 +193,14 @@ class Project:
             if folder == settings.repository:
                 break
         if named := _NAMED_ROOT.search(self._head(file)[:2000].replace("\0", "")):
-            root = real(file.parent / f"{(named[1] or named[2]).removesuffix('.tex')}.tex")
+            name = named[1] or named[2]
+            root = real(file.parent / (name + ".tex" * (kind_of(Path(name)) not in TEX_DOCUMENTS)))
             if root.is_relative_to(folders[-1]):
                 yield root
         for folder in folders:
             if folder not in self._roots:
-                files = sorted(folder.glob("*.tex")) if os.access(folder, os.R_OK) else []
+                listed = sorted(folder.glob("*.*")) if os.access(folder, os.R_OK) else []
+                files = [file for file in listed if kind_of(file) in TEX_DOCUMENTS]
                 self._roots[folder] = [f for f in files if not f.is_symlink() and self._is_root(f)]
             yield from self._roots[folder]
 
@@ -204,3 +218,7 @@ class Project:
             except SymderiveError:
                 self._heads[file] = ""  # reported if it is a file to check
         return self._heads[file]
+
+
+def _says_anything(document: Document) -> bool:
+    return bool(document.remarks) or any(isinstance(p, Formula) for p in document.passages)

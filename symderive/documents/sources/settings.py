@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
+import re
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from symderive.documents.sources.files import decode, read_bytes, shown
+from symderive.documents.sources.folders import patterns_of
 from symderive.errors import SymderiveError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _KEYS = ("exclude", "macros", "declarations")
 
@@ -27,18 +32,16 @@ class Settings(NamedTuple):
         return (self.folder or Path()) / "pyproject.toml"
 
     def excludes(self, path: Path) -> bool:
-        """A pattern matches a file or a folder above it; one with no slash, at any depth."""
-        if self.folder is None or not path.is_relative_to(self.folder):
+        """The patterns are those of a .gitignore file."""
+        if not self.exclude or self.folder is None or not path.is_relative_to(self.folder):
             return False
-        parts = path.relative_to(self.folder).parts
-        prefixes = ["/".join(parts[: end + 1]) for end in range(len(parts))]
-        for written in self.exclude:
-            pattern = written.removeprefix("./").strip("/")
-            names = prefixes if "/" in written.rstrip("/") else parts
-            for variant in (pattern, pattern.replace("**/", "")):
-                if any(fnmatchcase(name, variant) for name in names):
-                    return True
-        return False
+        name = path.relative_to(self.folder).as_posix() + "/" * os.path.isdir(path)
+        return _exclusions(self.exclude).match_file(name)
+
+
+@cache
+def _exclusions(patterns: tuple[str, ...]) -> GitIgnoreSpec:
+    return patterns_of([re.sub(r"^\./", "/", pattern) for pattern in patterns])
 
 
 def settings_for(folder: Path, known: dict[Path, Settings]) -> Settings:
@@ -77,4 +80,9 @@ def _table(file: Path) -> dict[str, tuple[str, ...]] | None:
             raise SymderiveError(f"{place} must be a list of strings")
         if not all(item.replace("\n", "").isprintable() for item in value):
             raise SymderiveError(f"{place} holds a control character; put LaTeX in 'single quotes'")
+    try:
+        if table.get("exclude"):
+            _exclusions(tuple(table["exclude"]))
+    except (ValueError, re.error) as error:
+        raise SymderiveError(f"{shown(file)}: `exclude` in [tool.symderive]: {error}") from None
     return {key: tuple(table.get(key, ())) for key in _KEYS}
