@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--stdin-kind",
         type=str.lower,
-        choices=["tex", "md", "qmd", "rmd", "ipynb"],
+        choices=["tex", "md", "qmd", "rmd", "rst", "py", "ipynb"],
         help="the format of standard input (default: told from the text)",
     )
 

@@ -17,7 +17,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--symderive",
         action="store_true",
-        help="make each step of the .tex, .md, .qmd, .Rmd and .ipynb files a test",
+        help="make each step of the documents and docstrings a test",
     )
     group.addoption(
         "--symderive-strict",

@@ -62,3 +62,13 @@ def test_new_files_and_edited_macros_are_noticed(write):
         assert "2 steps: 1 proved, 1 refuted" in next_report()[0]
         save("notes/new/b.md", WRONG)
         assert "2 steps: 2 refuted" in next_report()[0]
+
+
+def test_a_sites_settings_are_followed(write):
+    settings = "project:\n  math:\n    '\\both': '{}'\n"
+    page = SHAPES + r"Then $$(AB)^T = \both$$"
+    write({".git/HEAD": "", "myst.yml": settings.format("B^T A^T"), "notes/a.md": page})
+    with watching("notes") as next_report:
+        assert "1 step: 1 proved" in next_report()[0]
+        save("myst.yml", settings.format("A^T B^T"))
+        assert "1 step: 1 refuted" in next_report()[0]

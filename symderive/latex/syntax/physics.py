@@ -44,13 +44,32 @@ def derivative(cleaner: Cleaner, command: Piece) -> None:
     ):
         given.append(cleaner.argument(command))
     body = given.pop(0) if len(given) > 1 else []
+    given = [variable for listed in given for variable in _listed(listed)]
+    if len(given) > 1 and power:
+        cleaner.add("error", f"the orders of this mixed {command.text} are not read", command)
+        return
     top = [sign, *order] if power else [sign]
-    if len(given) == 2:
-        top.append(order[0]._replace(arguments=([sign._replace(kind="number", text="2")],)))
+    if len(given) > 1:
+        count = sign._replace(kind="number", text=str(len(given)))
+        top.append(order[0]._replace(arguments=([count],)))
     if any(piece.kind == "sign" and piece.text in "+-" for piece in body):
         body = [sign._replace(kind="group", arguments=(body,))]
     bottom = [piece for variable in given for piece in (sign, *variable)]
     cleaner.add("fraction", "", command, top + body, bottom + order if power else bottom)
+
+
+def _listed(pieces: list[Piece]) -> list[list[Piece]]:
+    """The derivative package lists the variables of a mixed derivative with commas."""
+    variables: list[list[Piece]] = [[]]
+    depth = 0
+    for piece in pieces:
+        sign = piece.text if piece.kind == "sign" else ""
+        depth += (sign in ("(", "[")) - (sign in (")", "]"))
+        if sign == "," and not depth:
+            variables.append([])
+        else:
+            variables[-1].append(piece)
+    return variables
 
 
 def quick_matrix(cleaner: Cleaner, command: Piece) -> None:

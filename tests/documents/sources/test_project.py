@@ -1,4 +1,5 @@
 import codecs
+import json
 import os
 from pathlib import Path
 
@@ -214,3 +215,102 @@ def test_one_bad_file_does_not_cost_the_others(read):
 def test_hidden_and_generated_folders_are_left_out(read):
     names = ["a.md", ".ipynb_checkpoints/a.md", "node_modules/a.md", "env/a.md", "env/pyvenv.cfg"]
     assert formulas(read(dict.fromkeys(names, "$a$"))) == {"a.md": ["a"]}
+
+
+def skipped(project):
+    return [(one.file, one.code) for one in project.skipped]
+
+
+def test_every_excluded_file_is_named_once(read):
+    files = {
+        "main.tex": r"$a$ \input{old/key}",
+        "old/key.tex": "$b$",
+        "old/plan.org": "$b$",
+        "old/pyproject.toml": '[tool.symderive]\nexclude = ["*", "!kept.md"]',
+        "old/kept.md": "$c$",
+    }
+    project = read(files)
+    assert formulas(project) == {"main.tex": ["a"], "old/kept.md": ["c"]}
+    assert skipped(project) == [("old/key.tex", "excluded")]
+    assert skipped(read({}, "main.tex")) == [("old/key.tex", "excluded")]
+
+
+def test_a_document_of_an_unread_kind_is_named(read):
+    files = {"a.md": "$a$", "a.docx": "", "b.typ": "", "c.txt": "$$c$$", "LICENSE.txt": "Free."}
+    assert skipped(read(files)) == [("b.typ", "unread-kind"), ("c.txt", "unread-kind")]
+    assert formulas(read({}, "c.txt")) == {"c.txt": ["c"]}
+
+
+def test_only_python_files_with_mathematics_are_documents(read):
+    files = {"a.py": '"""$$a$$"""', "b.py": 'shell = "$$"', "c.py": "print 1", "__init__.py": ""}
+    assert [document.file for document in read(files).documents.values()] == ["a.py"]
+
+
+def test_a_folder_that_git_ignores_is_left_out_unless_it_is_named(read):
+    files = {".git/HEAD": "", ".gitignore": "out*/\n*.md", "n/.gitignore": "!outline/"}
+    pages = ["n/a.md", "n/out/b.md", "n/out/output/c.md", "n/outline/d.md"]
+    project = read(files | dict.fromkeys(pages, "$a$") | {"n/outdata/x.csv": ""}, "n")
+    assert list(formulas(project)) == ["n/a.md", "n/outline/d.md"]
+    assert skipped(project) == [("n/out", "excluded")]
+    assert list(formulas(read({}, "n/out"))) == ["n/out/b.md", "n/out/output/c.md"]
+
+
+def test_a_linked_folder_is_checked_once_or_named(read, tmp_path):
+    read({"in/real/a.md": "$a$", "out/b.md": "$b$"})
+    for name, target in [("near", "real"), ("far", "../out"), ("loop", ".")]:
+        (tmp_path / "in" / name).symlink_to(target)
+    project = read({}, "in")
+    assert formulas(project) == {"in/real/a.md": ["a"]}
+    assert skipped(project) == [("in/far", "refused-input")]
+
+
+def test_a_notebooks_limit_counts_its_text(read):
+    filler = "x" * (SIZE_LIMIT + 1)
+    plots = {"cell_type": "code", "source": "%%latex\n$a$", "outputs": [filler]}
+    prose = {"cell_type": "markdown", "source": filler}
+    project = read({f"{n}.ipynb": json.dumps({"cells": [c]}) for n, c in enumerate([plots, prose])})
+    assert formulas(project) == {"0.ipynb": ["a"]}
+    assert [one.message for one in project.skipped] == ["its text is over the limit of 20 MB"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"), [("utf-8-sig", ""), ("cp1252", "Windows-1252"), ("utf-16", "UTF-16")]
+)
+def test_a_file_that_is_not_utf_8_has_a_note(read, encoding, named):
+    (document,) = read({"a.md": "$a$\n“b”".encode(encoding)}).documents.values()
+    found = [(r.offset, r.code, f"read as {named};" in r.message) for r in document.remarks]
+    assert found == [(4, "encoding", True)] * bool(named)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.md": "```{include} m.md\n```\n$\\k$", "m.md": r"$\def\k{1}$"},
+        {"a.rst": ".. include:: m.rst\n\n:math:`\\k`", "m.rst": r":math:`\def\k{1}`"},
+        {"a.qmd": "```{r}\n#| child: m.qmd\n```\n$\\k$", "m.qmd": r"$\def\k{1}$"},
+        {
+            "p/a.qmd": "{{< include /m.qmd >}}\n$\\k$",
+            "_quarto.yml": "",
+            "m.qmd": r"$\def\k{1}$",
+            "p/m.qmd": r"$\def\k{2}$",
+        },
+        {
+            "p/a.qmd": r"$\k$",
+            "_quarto.yml": "",
+            "p/_metadata.yml": "include-in-header: [f.tex, m.tex]",
+            "p/f.tex": "",
+            "p/m.tex": r"\def\k{1}",
+        },
+        {"a.rst": r":math:`\k`", "conf.py": "mathjax3_config = {'tex': {'macros': {'k': '1'}}}"},
+        {
+            "a.tex": r"\InputIfFileExists{no}{}{}\InputIfFileExists{m}{}{}$\k$",
+            "m.tex": r"\def\k{1}",
+        },
+        {"a.Rnw": r"$\k$", "main.ltx": ROOT % (r"\def\k{1}", r"\input{a.Rnw}")},
+    ],
+    ids=["myst", "rst", "child", "from-root", "metadata", "sphinx", "if-exists", "ltx"],
+)
+def test_macros_come_from_each_kind_of_include(read, files):
+    first = next(iter(files))
+    project = read(files | {".git/HEAD": ""}, first)
+    assert (formulas(project), codes(project)) == ({first: ["1"]}, [])
