@@ -80,7 +80,8 @@ def test_a_notebooks_lines_count_within_their_cell(check):
 
 def test_standard_input(check, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(WRONG.encode("utf-16"))))
-    assert check("-").out.startswith("<stdin>:3:10: refuted")
+    out = check("-").out
+    assert "<stdin>:3:10: refuted" in out and "read as UTF-16" in out
 
 
 def test_course_wide_declarations_settle_a_condition(check):
@@ -228,7 +229,7 @@ def test_a_closed_pipe_ends_quietly(write):
 def test_the_pre_commit_hook_runs_on_the_files_that_it_names(write):
     hook = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
     fields = dict(re.findall(r"(\w+): (.*)", hook))
-    files = {"a.Rmd": RIGHT, "b.tex": WRONG, "c.py": WRONG}
+    files = {"a.Rmd": RIGHT, "b.tex": WRONG, "c.csv": WRONG}
     write(files)
     named = [name for name in files if re.search(fields["files"], name)]
     program, *words = fields["entry"].split()

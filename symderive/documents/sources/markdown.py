@@ -85,6 +85,9 @@ class MarkdownReader:
             line = token.map[0] if token.map else 0
             start = self._stop(line - 1) + 1 if line else self.base
             self._reached = max(self._reached, start)
+            if token.level == _DEEPEST - 1:
+                message = f"blocks nest past the limit of {_DEEPEST}, so the rest is not read"
+                out.remark_once(self._reached, "unread-block", message)
             if name == "list_item":
                 out.item(self._reached)
             elif name == "blockquote":

@@ -116,7 +116,7 @@ class InlineReader:
         return start + len(mark)
 
     def _footnote(self, start: int) -> int:
-        depth, limit = 0, min(self._paragraph_end, self.end, start + 5000)
+        depth, limit = 0, min(self._paragraph_end, self.end, start + 2000)
         is_nested = self.out.inside == "footnote" or self.out.quiet
         for bracket in () if is_nested else _BRACKET.finditer(self.text, start, limit):
             depth += 1 if bracket[0] == "[" else -1

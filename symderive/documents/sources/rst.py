@@ -32,6 +32,7 @@ _INLINE = re.compile(
     r"``.+?``|(?<!\w)(?::([\w:+.-]+):)?`([^`]+)`(?::([\w:+.-]+):|(_))?|\[[#*\d][\w-]*\]_|\\.|\$",
     re.S,
 )
+_STRAY = re.compile(r"\n[ \t]*+(?=\.\. +math ?::)")
 _LABEL = re.compile(r":(?:label|name):[ \t]*+(\S+)")
 _DEEPEST = 30
 _BLOCKS = {
@@ -173,6 +174,9 @@ class RstReader:
                 cell._leaf(kind, [(0, len(inner.text))])
         elif kind != "comment":
             self._inline(start, end)
+            if stray := _STRAY.search(out.text, start, end):
+                message = "with no blank line before it, this is no directive: it is not checked"
+                out.remark(stray.end(), "unread-block", message)
         elif directive := _DIRECTIVE.match(out.text, start, end):
             self._directive(directive, end)
         else:

@@ -55,6 +55,8 @@ def test_markdown(text, expected):
     [
         ("Text\n\n    $$a = b$$", "md", (3, "unread-block")),
         ("---\ntitle: x\nmath: [\\a\n---\n", "md", (4, "unread-header")),
+        (">" * 101 + " $a$", "md", (1, "unread-block")),
+        ("So\n.. math:: a", "rst", (2, "unread-block")),
         ('"""$$a$$"""\nprint "a"', "py", (2, "unread-block")),
         ("Text\n\n+----+\n| :math:`a` |\n+----+", "rst", (3, "unread-block")),
     ],
