@@ -79,7 +79,15 @@ class Collector:
             self.passages.append(passage)
 
     def heading(self, level: int, title: str, start: int) -> None:
-        self._add(Heading(level, " ".join(title.split()), start))
+        """The title of a box of Quarto's starts no section of the document."""
+        self.flush()
+        last = self.passages[-1] if self.passages else None
+        opens_box = isinstance(last, Boundary) and last.kind == "begin"
+        if opens_box and self.blocks and self.blocks[-1][0].startswith(":"):
+            self.words(title, start)
+            self.paragraph(start)
+        else:
+            self._add(Heading(level, " ".join(title.split()), start))
 
     def paragraph(self, start: int) -> None:
         self.flush()

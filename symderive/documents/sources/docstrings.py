@@ -7,6 +7,7 @@ import re
 import warnings
 from itertools import accumulate
 
+from symderive.documents.passages import Heading
 from symderive.documents.sources.collector import Collector, Includer
 from symderive.documents.sources.excerpts import Excerpt
 from symderive.documents.sources.mathjax import define_macro
@@ -101,6 +102,8 @@ class _Docstrings:
                 from symderive.documents.sources.markdown import MarkdownReader
 
                 MarkdownReader(inner, self.includer, span, has_indented_code=False).read()
+            if self.out.blocks:  # "Notes" is a part of this docstring, and no section of the file
+                inner.passages = [p for p in inner.passages if not isinstance(p, Heading)]
 
     def _excerpt(self, start: int, end: int, is_raw: bool) -> Excerpt:
         """The string as `help` shows it, less its interactive sessions."""

@@ -17,7 +17,7 @@ from markdown_it.rules_block import StateBlock
 from symderive.documents.sources import markdown_fences as fences
 from symderive.documents.sources.blocks import kind_of_title, plain_name
 from symderive.documents.sources.collector import Collector, Includer
-from symderive.documents.sources.markdown_inline import InlineReader, without_emphasis
+from symderive.documents.sources.markdown_inline import ALERT, InlineReader, without_emphasis
 
 _DEEPEST = 100
 _NUMBERED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*) ([A-Z][^.$=:\n]{2,70})\n\n")
@@ -91,7 +91,8 @@ class MarkdownReader:
             if name == "list_item":
                 out.item(self._reached)
             elif name == "blockquote":
-                out.begin("quote", self._reached)
+                alert = ALERT.match(out.text, start)
+                out.begin(plain_name(alert[1]) if alert else "quote", self._reached)
             else:
                 is_task = _TASK.search(out.text, start, max(start, self._start(line)) + 5)
                 out.begin("choices" if is_task else "list", self._reached)

@@ -19,6 +19,7 @@ FENCE = re.compile(
 )
 
 _OPTIONS = re.compile(r"(?:\s*+:[\w-]+:(?!`)[^\n]*+)*+(?:\s*+---\n[^$\\]*?\n[ \t]*+---)?")
+_HEADING = re.compile(r"\s*+#{1,6} (.*)")
 _LABEL = re.compile(r"(?m)^[ \t>]*+:?(?:label|name):[ \t]*+(\S+)")
 _CLASS = re.compile(r"(?m)^[ \t>]*+:?class:(.*)")
 _CHILD = re.compile(
@@ -39,7 +40,6 @@ LITERAL = word_set(
 # The argument of these is a file, a label or a setting.
 UNTITLED = word_set("figure image solution only grid div container class glue:figure")
 _BOXES = ("admonition", "dropdown", "toggle", "card", "topic", "callout", "block", "div")
-_GATE = re.compile(r"-(start|end)$")
 
 
 class Fence:
@@ -71,28 +71,36 @@ def closes_container(fence: Fence, out: Collector) -> bool:
     return bool(keys) or fence.marks[0] == ":"
 
 
+def passes_gate(out: Collector, name: str, start: int) -> bool:
+    """`exercise-start` and `exercise-end` stand round text that may hold code cells."""
+    stem, _, edge = name.rpartition("-")
+    if edge == "start":
+        out.begin(plain_name(stem), start, f"gated {stem}")
+    elif edge == "end":
+        out.end(f"gated {stem}", start)
+    return edge in ("start", "end")
+
+
 def open_container(fence: Fence, inline: InlineReader) -> int:
     """Returns the offset at which its options end."""
     out, found = inline.out, fence.found
     options = _OPTIONS.match(out.text, found.end(), inline.end)
     assert options is not None
-    name = _GATE.sub("", fence.name.removeprefix("prf:"))
-    if gate := _GATE.search(fence.name):  # these stand round text that may hold code cells
-        if gate[1] == "start":
-            out.begin(plain_name(name), found.start(), f"gated {name}")
-        else:
-            out.end(f"gated {name}", found.start())
+    name = fence.name.removeprefix("prf:")
+    if passes_gate(out, name, found.start()):
         closer = re.compile(rf"\s*+{fence.marks}").match(out.text, options.end(), inline.end)
         if closer:
             return closer.end()
-    out.begin(_name_of(fence, name, options[0]), found.start(), fence.marks)
+    heading = _HEADING.match(out.text, options.end(), inline.end)
+    block = _name_of(fence, name, options[0], heading[1] if heading else found["argument"])
+    out.begin(block, found.start(), fence.marks)
     if fence.is_directive and name not in UNTITLED:
         inline.within(*found.span("argument"))
         out.paragraph(found.end())
     return options.end()
 
 
-def _name_of(fence: Fence, name: str, options: str) -> str:
+def _name_of(fence: Fence, name: str, options: str, caption: str) -> str:
     found = fence.found
     if fence.sigil:  # Pandoc's attributes, as in {#thm-main .fragment name="Schur"}
         attributes = f"{fence.sigil}{name}{found['more']}"
@@ -102,7 +110,7 @@ def _name_of(fence: Fence, name: str, options: str) -> str:
     if name.startswith(_BOXES) or not name:
         classes = _CLASS.findall(options) + re.findall(r"type ?= ?(\S+)", found["more"] or "")
         title = re.search(r"title ?= ?(.*)", found["more"] or "")
-        kind = kind_of_title(title[1] if title else found["argument"])
+        kind = kind_of_title(title[1] if title else caption)
         return kind or kind_among(" ".join(classes)) or name or "div"
     return plain_name(name)
 

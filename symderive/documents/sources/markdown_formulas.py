@@ -12,7 +12,8 @@ from symderive.latex.macros.stream import PARAGRAPH, TOKEN_LIMIT, Stream, placed
 from symderive.latex.tokens.token import Token
 
 _INLINE = re.compile(
-    r"((?:\\(?:text[a-z]*|mbox)\{[^{}\n]*+\}|[^$`\\\n]|\\.|\n(?![ \t>]*+\n)){1,4000}+)\$(?!\d)"
+    r"((?:\\(?:text[a-z]*|mbox)\{[^{}\n]*+\}|[^$`\\\n]|\\.|\n(?![ \t>]*+\n)"
+    r"|`(?:r|\{\w+\}) [^`\n]*+`){1,4000}+)\$(?!\d)"  # a value that knitr or Quarto fills in
 )
 _SIGNS = re.compile(r"[\\^_]")
 _OPENS = re.compile(r"[^\s.,;:?!)]")

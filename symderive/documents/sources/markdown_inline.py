@@ -6,12 +6,15 @@ import re
 
 from symderive.documents.sources import markdown_formulas as formulas
 from symderive.documents.sources import tex_vocabulary as vocabulary
+from symderive.documents.sources.blocks import kind_among, kind_of_title
 from symderive.documents.sources.collector import DISPLAYS, Collector, Includer
 from symderive.documents.sources.mathjax import define_scripted
 from symderive.latex.macros.definers import DEFINERS
 from symderive.latex.macros.stream import MacroError, Stream, spelled
 from symderive.latex.tokens.lexer import word_set
 
+# The first line of a quote that GitHub or Obsidian shows as a box.
+ALERT = re.compile(r"[> \t]*+\[!([\w-]+)\][+-]?")
 _MARK = re.compile(
     r"[\\$`<\n|]|\{[{%:#]|\{[a-z:]+\}`|:[a-z:]+:`|\]\(|\^\[|\[\^[^\]\s]+\]"
     r"|(?<![\w@])@(?:eq|thm|lem|cor|prp|cnj|def|exm|exr|sec|fig|tbl)[-:][\w:-]*\w"
@@ -26,6 +29,8 @@ _SKIPPED = re.compile(
 _EMPHASIS = re.compile(r"\*\*+|(?<![\^{ ])\*|\*(?=\w)|(?<!\w)_+|_+(?!\w)|~~|!?\[|\]")
 _LABEL = re.compile(r"[ \t]*+\(([\w:.-]+)\)[ \t]*+(?=\n|\Z)|\s{0,9}\{[ \t]*#([\w:.-]+)[^{}\n]*+\}")
 _TARGET = re.compile(r"\(([\w:.-]+)\)=[ \t]*+(?=\n|\Z)")
+_CLASS = re.compile(r"""\bclass=["']([^"']*)""")
+_SUMMARY = re.compile(r"\s*+<summary[^<>]*+>(?:\s*+<[^<>]*+>)*+([^<]*+)")
 _BRACKET = re.compile(r"(?<!\\)[\[\]]")
 
 _CODE_TAGS = word_set("pre code script style textarea svg")
@@ -73,6 +78,8 @@ class InlineReader:
             return target.end()
         if self.out.inside == "choices" and self.text.startswith(("[x]", "[X]"), position):
             position += len("[x]")
+        if alert := ALERT.match(self.text, position, self.end):
+            position = alert.end()
         while True:
             mark = _MARK.search(self.text, position, self.end)
             start = mark.start() if mark else self.end
@@ -177,10 +184,13 @@ class InlineReader:
             return self._literal_element(tag, name)
         if name in _BLOCK_TAGS:
             self.open_tags = max(0, self.open_tags + (-1 if tag[1] else 1))
-        if name in _HTML_BLOCKS and tag[1]:
+        if name in _BLOCK_TAGS and tag[1]:
             self.out.end(f"<{name}>", start)
-        elif name in _HTML_BLOCKS:
-            self.out.begin(_HTML_BLOCKS[name], start, f"<{name}>")
+        elif name in _BLOCK_TAGS:
+            classes = " ".join(_CLASS.findall(tag[0]))
+            summary = _SUMMARY.match(self.text, tag.end(), self.end)
+            kind = kind_of_title(summary[1]) if summary else kind_among(classes)
+            self.out.begin(kind or _HTML_BLOCKS.get(name, name), start, f"<{name}>")
         elif name == "li" and not tag[1]:
             self.out.item(start)
         elif name in ("td", "th", "p"):
@@ -227,6 +237,9 @@ class InlineReader:
             if extent.is_closed:
                 whole = formulas.Extent(extent.end, extent.end)
                 return self.formula(start, start, whole, display=True)
+        if environment in vocabulary.NOT_TEXT or word == "\\iffalse":
+            closer = rf"\\end\{{{environment}\}}" if environment else r"\\fi\b"
+            return self._past(closer, start) or command.end()
         if environment:
             name = vocabulary.block_name(environment, self.out.expander.table)
             self.out.begin(name, start, f"\\{environment}")

@@ -19,7 +19,7 @@ from symderive.documents.sources import markdown_formulas as formulas
 from symderive.documents.sources.blocks import kind_of_title, plain_name
 from symderive.documents.sources.collector import Collector, Includer
 from symderive.documents.sources.excerpts import Excerpt
-from symderive.documents.sources.markdown_fences import LITERAL, UNTITLED
+from symderive.documents.sources.markdown_fences import LITERAL, UNTITLED, passes_gate
 from symderive.documents.sources.markdown_inline import read_role, without_emphasis
 from symderive.documents.sources.tex import TexReader
 from symderive.latex.macros.stream import Stream
@@ -200,7 +200,7 @@ class RstReader:
                 self.includer.include(out, "include", [argument], start)
         elif name == "raw" and argument == "latex":
             TexReader(out, self.includer, Stream(out.text, body, end)).read()
-        elif name not in LITERAL:
+        elif name not in LITERAL and not passes_gate(out, name, start):
             depth = len(out.blocks)
             is_box = name in ("admonition", "topic", "dropdown")
             kind = kind_of_title(argument) if is_box else ""

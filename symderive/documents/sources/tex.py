@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from symderive.documents.sources import tex_vocabulary as vocabulary
 from symderive.documents.sources.blocks import kind_among, kind_of_title
@@ -10,7 +11,7 @@ from symderive.documents.sources.collector import DISPLAYS, Collector, Includer
 from symderive.documents.sources.tex_formulas import read_body
 from symderive.latex.macros.definers import load_package
 from symderive.latex.macros.expander import EITHER, END_EITHER, OR
-from symderive.latex.macros.overlays import is_passing
+from symderive.latex.macros.overlays import is_in_talk, is_passing
 from symderive.latex.macros.stream import PARAGRAPH, LimitError, MacroError, Stream, spelled
 from symderive.latex.macros.table import Macro
 from symderive.latex.tokens.token import Token
@@ -25,8 +26,21 @@ _GROUP_ENDS = {"\\begingroup": "\\endgroup", "\\bgroup": "\\egroup"}
 # The block of a text that one version of the document has, and another lacks.
 _BRANCH = "branch"
 _LEFT_OPEN = 20
+_CERTAIN = vocabulary.HOOKS | {"\\only", "\\mode"}
 _LEAVE = "\\leave "
 _NO_TITLE = ("\\[", "\\begin", "=", PARAGRAPH)
+
+
+class _Group(NamedTuple):
+    """`depth` is the macro table's before it, and `key` that of its block, if it has one.
+
+    `owner` is the command whose argument these braces may be.
+    """
+
+    closer: str
+    depth: int
+    key: str = ""
+    owner: str = ""
 
 
 class TexReader:
@@ -36,9 +50,8 @@ class TexReader:
         self.stream = stream
         self.expander = out.expander
         self.table = out.expander.table
-        # Each open group: what closes it, the table's depth before it, and its block's key.
-        self._groups: list[tuple[str, int | None, str]] = []
-        self._takes_argument = False
+        self._groups: list[_Group] = []
+        self._owner = ""  # the command that braces here would follow
 
     def read(self) -> None:
         stream, out = self.stream, self.out
@@ -47,7 +60,7 @@ class TexReader:
                 self.expander.spent = 0
             if run := stream.raw(_WORDS):
                 out.words(run[0], run.start())
-                self._takes_argument &= run[0][-1] in "]>*"
+                self._owner *= run[0][-1] in "]>*"
             token = next(stream, None)
             if stream.comments:
                 self._directives(token.start if token else stream.end)
@@ -72,18 +85,22 @@ class TexReader:
             self.out.comment(*comments.popleft())
 
     def _token(self, token: Token) -> None:
-        word, is_argument = token.text, self._takes_argument
-        self._takes_argument &= word in (" ", "[", "]", "*")
+        word, owner = token.text, self._owner
+        self._owner *= word in (" ", "[", "]", "*")
         if word == "$":
             is_display = self.stream.peek() == "$"
             self._formula(token, next(self.stream).text * 2 if is_display else "$")
         elif word == "{":
-            self._groups.append(("}", None if is_argument else self.table.begin_group(), ""))
+            self._groups.append(_Group("}", self.table.begin_group(), "", owner))
         elif word == "}":
-            self._takes_argument = bool(self._groups) and self._groups[-1][1] is None
+            last = self._groups[-1].owner if self._groups else ""
+            self._owner = "" if last in _CERTAIN else last
             self._close_group(word, token.start)
         elif word in ("&", "\\\\") and self.out.inside == "table":
             self.out.paragraph(token.start)
+            if self._groups and self._groups[-1].key:  # each cell is a group
+                self.table.end_group(self._groups[-1].depth)
+                self.table.begin_group()
         elif word[0] != "\\":
             self.out.words(" " if word in "~&" else word, token.start)
         elif not self._structure(token):
@@ -93,18 +110,20 @@ class TexReader:
 
     def _open_group(self, closer: str, start: int, block: str = "") -> None:
         key = f"{closer} {len(self._groups)}" if block else ""
-        self._groups.append((closer, self.table.begin_group(), key))
+        self._groups.append(_Group(closer, self.table.begin_group(), key))
         if block:
             self.out.begin(block, start, key)
 
     def _close_group(self, closer: str, start: int) -> None:
         """A group that was left open ends with the one round it."""
         nearest = self._groups[-_LEFT_OPEN:]
-        if all(group[0] != closer for group in nearest):
+        if all(group.closer != closer for group in nearest):
             return
         while True:
-            ending, depth, key = self._groups.pop()
-            if depth is not None:
+            ending, depth, key, owner = self._groups.pop()
+            if owner:
+                self.table.end_argument(depth, "" if owner in _CERTAIN else owner)
+            else:
                 self.table.end_group(depth)
             if key:
                 self.out.end(key, start)
@@ -155,8 +174,12 @@ class TexReader:
                 out.end(_BRANCH, token.start)
             if word != END_EITHER:
                 out.begin(_BRANCH, token.start)
-        elif word in ("\\only", "\\alt", "\\temporal"):
+        elif word in ("\\only", "\\alt", "\\temporal", "\\mode"):
             self._overlay(token)
+        elif word == "\\onslide" and any(name == "overprint" for _, name in out.blocks[-2:]):
+            self._drop_overlay()
+            out.end(word, token.start)
+            out.begin(_BRANCH, token.start, word)
         elif word in vocabulary.BLOCK_DEFINERS:
             self._define_block(word)
         elif word == "\\ensuremath":
@@ -186,7 +209,8 @@ class TexReader:
                 self._drop_arguments(count)
             elif len(word) > 2:
                 self._drop_overlay()
-            self._takes_argument = word[-1].isalpha() and word not in vocabulary.GROUPING
+            is_unknown = word[-1].isalpha() and not count and word not in vocabulary.GROUPING
+            self._owner = word * is_unknown
             is_font = word.startswith(("\\text", "\\emph"))
             out.words(vocabulary.WORDS.get(word, "" if is_font else " "), token.start)
 
@@ -194,8 +218,14 @@ class TexReader:
         """Texts that replace each other from slide to slide are branches, and never one text."""
         stream = self.stream
         specification = spelled(stream.optional("<", ">") or ())
+        if token.text == "\\mode":
+            if is_in_talk(specification):
+                self._owner = token.text
+            elif stream.accept("{"):
+                self._open_group("}", token.start, _BRANCH)
+            return
         if token.text == "\\only" and not (specification and is_passing(specification)):
-            self._takes_argument = True
+            self._owner = token.text
             return
         count = ("\\only", "\\alt", "\\temporal").index(token.text) + 1
         for text in reversed([stream.argument() for _ in range(count)]):

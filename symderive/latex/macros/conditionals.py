@@ -7,11 +7,12 @@ import re
 
 from symderive.latex.macros.packages import is_provided
 from symderive.latex.macros.stream import Stream, spelled, stream_of
-from symderive.latex.macros.table import NO_VALUE, MacroTable
-from symderive.latex.tokens.lexer import command_set
+from symderive.latex.macros.table import NO_VALUE, Macro, MacroTable
+from symderive.latex.tokens.lexer import command_set, is_word_command
 from symderive.latex.tokens.token import Token
 
 _ALWAYS = {"\\iftrue": True, "\\iffalse": False}
+_EMPTY, _EMPTY_NAMES = Macro(()), ("\\empty", "\\@empty")
 _COMPARISON = re.compile(r"(-?\d{1,9})([<=>])(-?\d{1,9})")
 _ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 # These take their branches as arguments, after so many others, and have no \fi.
@@ -20,7 +21,7 @@ ARGUMENT_TESTS = {
         command_set(
             "ifthenelse ifstrempty ifblank ifdef ifundef ifcsdef ifcsundef ifdefempty ifdefvoid "
             "ifdefmacro ifbool notbool iftoggle nottoggle ifboolexpr ifnumodd @ifundefined "
-            "@ifpackageloaded @ifclassloaded IfPackageLoadedTF"
+            "@ifpackageloaded @ifclassloaded IfPackageLoadedTF IfFileExists"
         ),
         1,
     ),
@@ -54,8 +55,8 @@ def decide(word: str, stream: Stream, table: MacroTable, in_math: bool) -> bool 
         return _are_alike(_operand(stream), _operand(stream), table)
     if word == "\\ifnum":
         return _compared(stream, table)
-    if word == "\\if" and stream.accept("0"):
-        return stream.accept("0") is not None
+    if word in ("\\if", "\\ifcat"):
+        return _have_one_code(word, stream, table)
     return switch(word, table)
 
 
@@ -74,13 +75,35 @@ def _is_defined(name: str, table: MacroTable) -> bool | None:
 
 
 def _are_alike(first: str, second: str, table: MacroTable) -> bool | None:
-    meanings = table.meanings.get(first), table.meanings.get(second)
+    meanings = [_EMPTY if w in _EMPTY_NAMES else table.meanings.get(w) for w in (first, second)]
     if first != second and any(macro and (macro.doubt or macro.is_optional) for macro in meanings):
         return None
     if first == second or any(meanings):
         return meanings[0] == meanings[1]
-    both_unknown = first.startswith("\\") and second.startswith("\\")
-    return None if both_unknown and "\\relax" not in (first, second) else False
+    # `\ifx\relax#1` asks whether an argument is empty, and `\ifx\name\relax` whether a name is new.
+    unknown = [w for w in (first, second) if is_word_command(w) and not is_provided(w, table)]
+    return None if len(unknown) == 2 and first != "\\relax" else False
+
+
+def _have_one_code(word: str, stream: Stream, table: MacroTable) -> bool | None:
+    """To `\\if` and `\\ifcat`, all commands that do not expand are alike."""
+    codes = []
+    for _ in range(20):
+        operand = _operand(stream)
+        if operand == "\\detokenize":
+            stream.push([token._replace(text=token.text[-1]) for token in stream.argument()])
+            continue
+        if operand == "\\noexpand":
+            operand = _operand(stream)
+        elif len(operand) > 1 and operand != "\\relax" and not is_provided(operand, table):
+            operand = _value(operand, table)
+            if len(operand) != 1:
+                return None
+        is_letter = word == "\\ifcat" and operand.isalpha()
+        codes.append("\\" if len(operand) > 1 else "a" if is_letter else operand)
+        if len(codes) == 2:
+            return codes[0] == codes[1]
+    return None
 
 
 def _operand(stream: Stream) -> str:

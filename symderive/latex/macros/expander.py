@@ -32,6 +32,7 @@ _KEPT_DEPTH = 10
 EITHER, OR, END_EITHER = "\\either branch", "\\or branch", "\\end branch"
 
 _SILENT = command_set("xspace protect relax long protected delimsize noexpand ignorespaces m@th")
+_GROUP_EDGES = frozenset(["{", "}", "\\begin", "\\end", "&", "\\\\"])
 _BOXES = command_set("mbox hbox text")
 _FRACTIONS = command_set("frac dfrac tfrac cfrac nicefrac binom")
 _ACCENTS_AND_FONTS = command_set(
@@ -101,17 +102,26 @@ class Expander:
         self.spent, self._open, self._doubt, self._slides = len(tokens), [], "", Slides(slide)
         if self.spent > TOKEN_LIMIT:
             raise LimitError(f"the formula is over the limit of {TOKEN_LIMIT:,} tokens")
-        stream, expanded, groups = stream_of(tokens), [], []
+        stream, expanded = stream_of(tokens), []
+        # Each open group, with whether it is a cell, which the next cell or row ends.
+        groups = [(self.table.begin_group(), True)] if has_groups else []
         for token in stream:
-            if token.text[0] != "\\":
-                expanded.append(token)
-                if has_groups and token.text == "{":
-                    groups.append(self.table.begin_group())
-                elif groups and token.text == "}":
-                    self.table.end_group(groups.pop())
-            elif kept := self.step(token, stream, in_math=True):
+            kept = self.step(token, stream, in_math=True) if token.text[0] == "\\" else token
+            if kept:
                 expanded.append(kept)
+                if groups and kept.text in _GROUP_EDGES:
+                    self._regroup(kept.text, groups)
         return expanded
+
+    def _regroup(self, edge: str, groups: list[tuple[int, bool]]) -> None:
+        depth, is_cell = groups[-1]
+        if edge in ("{", "\\begin"):
+            groups.append((self.table.begin_group(), edge != "{"))
+        elif edge in ("}", "\\end") and len(groups) > 1:
+            self.table.end_group(groups.pop()[0])
+        elif is_cell:
+            self.table.end_group(depth)
+            self.table.begin_group()
 
     def step(self, token: Token, stream: Stream, *, in_math: bool) -> Token | None:
         """Expand one command into the stream, or else return the token that stands for it."""

@@ -37,12 +37,12 @@ class Slides:
             self._pauses += 1
             return []
         if word not in _CHOOSERS:
-            self._ranges(spelled(specification or ()))
+            self.ranges(spelled(specification or ()))
             return stream.argument() if stream.peek() == "{" else []
         texts = [stream.argument() for _ in range(_CHOOSERS[word])]
         if specification is None and stream.peek() == "<":
             specification = stream.optional("<", ">")
-        ranges = self._ranges(spelled(specification or ()))
+        ranges = self.ranges(spelled(specification or ()))
         self.last = max([self.last, *(end for span in ranges for end in span if end < _ENDLESS)])
         is_on = any(first <= self.number <= last for first, last in ranges)
         if word == "\\temporal":
@@ -50,7 +50,7 @@ class Slides:
             return texts[1 if is_on else 0 if is_early else 2]
         return texts[0] if is_on else texts[1] if word == "\\alt" else []
 
-    def _ranges(self, specification: str) -> list[tuple[int, int]]:
+    def ranges(self, specification: str) -> list[tuple[int, int]]:
         """The slides of a talk, not of its handout, on which the text is shown."""
         counted = _STEP.sub(
             lambda step: str(max(0, self._pauses - (step[1] == ".") + int(step[2] or 0))),
@@ -68,6 +68,11 @@ class Slides:
 
 def _span(first: str, dash: str, last: str) -> tuple[int, int]:
     return int(first or 0), int((last if dash else first) or _ENDLESS)
+
+
+def is_in_talk(specification: str) -> bool:
+    """Whether a text is on any slide, and not only in the handout or the article."""
+    return bool(Slides().ranges(specification))
 
 
 def is_passing(specification: str) -> bool:

@@ -19,7 +19,7 @@ _DRAWING = command_set(
     "setbox sbox savebox futurelet aftergroup afterassignment mathclose mathaccent mathchar "
     "ooalign ialign halign vrule hrule catcode mathcode tikz"
 )
-_FOLLOWED = command_set("@ @ifstar @for @tfor @namedef m@th")
+_FOLLOWED = command_set("@ @empty @ifstar @for @tfor @namedef m@th")
 _HELPERS_DEEP = 3
 
 
@@ -156,6 +156,21 @@ class MacroTable:
                     self.meanings[name] = before
                 self._internal.clear()
 
+    def end_argument(self, depth: int, command: str = "") -> None:
+        """End braces that may have been no group, but an argument that was carried out.
+
+        Their definitions stay. If that is up to a `command`, those that change a meaning are in
+        doubt.
+        """
+        self.end_group(depth + 1)
+        names = self._groups[depth] if len(self._groups) > depth else {}
+        made = {name: self.meanings[name] for name in names if name in self.meanings}
+        self.end_group(depth)
+        for name, macro in made.items():
+            self.define(
+                name, _either(macro, self.meanings.get(name), command) if command else macro
+            )
+
     def restore(self, meanings: dict[str, Macro]) -> None:
         self.meanings.clear()
         self.meanings.update(meanings)
@@ -165,12 +180,8 @@ class MacroTable:
         """Take in the meanings that another branch of an undecided test would have left."""
         for name in self.meanings.keys() | other.keys() if self.meanings != other else ():
             mine, theirs = self.meanings.get(name), other.get(name)
-            if mine and theirs and _essence(mine) != _essence(theirs):
-                self.meanings[name] = mine._replace(doubt=test)
-            elif mine != theirs and (kept := mine or theirs):
-                is_optional = not (mine and theirs) or mine.is_optional or theirs.is_optional
-                doubt = kept.doubt or (theirs.doubt if theirs else "")
-                self.meanings[name] = kept._replace(is_optional=is_optional, doubt=doubt)
+            if mine != theirs and (kept := mine or theirs):
+                self.meanings[name] = _either(kept, theirs if mine else None, test)
         self._internal.clear()
 
     def copy(self) -> MacroTable:
@@ -180,6 +191,13 @@ class MacroTable:
         table.blocks.update(self.blocks)
         table.packages.update(self.packages)
         return table
+
+
+def _either(macro: Macro, other: Macro | None, test: str) -> Macro:
+    if other is None:
+        return macro._replace(is_optional=True)
+    doubt = test if _essence(macro) != _essence(other) else macro.doubt or other.doubt
+    return macro._replace(doubt=doubt, is_optional=macro.is_optional or other.is_optional)
 
 
 def _essence(macro: Macro) -> tuple[Body, tuple[Parameter, ...]]:

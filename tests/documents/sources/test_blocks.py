@@ -27,6 +27,9 @@ from tests.documents.sources.sketch import notes, sketch
         ("md", '!!! example "Two"\n    $a$', "example"),
         ("md", "???note\n\n    $a$", "note"),
         ("md", "> $a$", "quote"),
+        ("md", "> [!NOTE]\n> $a$", "note"),
+        ("md", '<div class="box lemma">\n$a$\n</div>', "lemma"),
+        ("rst", ".. solution-start:: e\n\n:math:`a`\n\n.. solution-end::", "solution"),
         ("md", "[^one]: $a$", "footnote"),
         ("md", "^[$a$]", "footnote"),
         ("md", r"\begin{thm} $a$ \end{thm}", "theorem"),
@@ -109,6 +112,12 @@ def test_a_footnote_interrupts_its_sentence():
     expected = "Let footnote[ see $b$ ] $a$ be"
     assert sketch(r"Let\footnote{see {$b$}} $a$ be", "tex") == expected
     assert sketch("Let^[[see] $b$] $a$[^2] be", "md") == expected
+
+
+def test_a_box_is_what_its_title_says_and_starts_no_section():
+    expected = "solution[ Solution $a$ ]"
+    assert sketch("::: {.callout-tip}\n## Solution\n$a$\n:::", "qmd") == expected
+    assert sketch("<details><summary><b>Solution</b></summary> $a$</details>", "md") == expected
 
 
 def test_a_container_may_span_cells():

@@ -24,12 +24,37 @@ from tests.documents.sources.sketch import notes, sketch
         (r"\AtBeginDocument{\def\k{2}}", 2),
         (r"\mode<presentation>{\def\k{2}}", 2),
         (r"\providecommand{\k}{2}", 1),
+        (r"\mode<handout>{\def\k{2}}", 1),
+        (r"\vspace{1cm} {\def\k{2}} \small{\def\k{3}}", 1),
+        (r"\AtBeginDocument{}{\def\k{2}}", 1),
     ],
 )
 def test_a_definition_ends_with_its_group(text, meaning):
     assert sketch(rf"\def\k{{1}}{text}" + "\n\nAnd so we have $\\k$", "tex").endswith(
         f"${meaning}$"
     )
+
+
+def test_each_cell_is_a_group():
+    rows = r"\def\k{2} \begin{pmatrix} \k & \k \end{pmatrix} &= \k"
+    expected = r"$$\begin{pmatrix}2&2\end{pmatrix}&=1$$"
+    assert sketch(rf"\def\k{{1}}\begin{{align}}{rows}\end{{align}}", "tex") == expected
+    cells = r"\def\k{1}\begin{tabular}{cc}\def\k{2}$\k$ & $\k$\end{tabular}"
+    assert sketch(cells, "tex") == "table[ $2$ $1$ ]"
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        r"\if\relax\detokenize{#1}\relax",
+        r"\ifx\\#1\\",
+        r"\ifx\relax#1\relax",
+        r"\def\t{#1}\ifx\t\empty",
+    ],
+)
+def test_each_way_to_ask_whether_an_argument_is_empty(test):
+    text = rf"\newcommand{{\I}}[1][]{{{test} I\else J\fi}} $\I \I[n] \I[\mu]$"
+    assert sketch(text, "tex") == "$IJJ$"
 
 
 def test_a_definition_in_a_formula_lasts_in_markdown():
@@ -70,6 +95,11 @@ def test_a_conditional_shows_its_branch_or_else_both(text, shown):
         (r"\ifdef{\x}{\def\k{1}}{\def\k{2}} \let\j\k $\j$", "$2$?"),
         (r"\newif\ifkey \ifpdf\keytrue\fi $\ifkey 1\else 2\fi$", "$12$?"),
         (r"\ifpdf\def\k{1}\fi \providecommand{\k}{2} $\k$", "$1$?"),
+        (r"\def\k{1}\unknown{a}{\def\k{2}} $\k$", "$2$?"),
+        (r"\IfFileExists{a}{\def\k{1}}{\def\k{2}} $\k$", "$2$?"),
+        (r"\expandafter\ifx\csname a\endcsname\relax\def\k{1}\else\def\k{2}\fi $\k$", "$2$?"),
+        (r"\unknown{\def\k{2}} $\k$", "$2$"),
+        (r"\def\v#1{\ifcat\noexpand#1\relax G\else L\fi} $\v x\v\mu$", "$LG$"),
         (r"$\ifcase\n 1\or 2\fi$", r"$\n12$?"),
         (r"\ifpdf\def\k{1}\else\def\k{ 1}\fi $\k$", "$1$"),
         (r"\ifdefined\k\else\def\k{1}\fi $\k$", "$1$"),
@@ -106,6 +136,8 @@ def test_overlays_are_never_joined(formula, shown):
 def test_texts_that_replace_each_other_are_branches():
     text = r"\only<1>{a}\only<2->{b}\alt<3>{c}{d}"
     assert sketch(text, "tex") == "branch[ a ] b branch[ c ] branch[ d ]"
+    text = r"\begin{overprint}\onslide<1> a \onslide<2> b \end{overprint}"
+    assert sketch(text, "tex") == "overprint[ branch[ a ] branch[ b ] ]"
 
 
 def test_a_group_that_opens_a_frame_is_its_title_unless_it_holds_a_display():

@@ -37,6 +37,8 @@ def formulas(text, kind):
         (":::{code-block} tex\n$b$\n:::\n$a$", ["$a$"]),
         ("```{r, x=c(`a`)}\nd$b$c\n```\n$a$", ["$a$"]),
         ("```{raw} latex\n\\[a\\]\n```\n```{raw} html\n$b$\n```", ["$$a$$"]),
+        ("\\iffalse\n\n$b$\n\\fi\n\\begin{verbatim}$b$\\end{verbatim} $a$", ["$a$"]),
+        ("So $a = `r b`$.", ["$a=`rb`$"]),
         ("```{math} a\n```", ["$$a$$"]),
         ("```{eval-rst}\nSo :math:`a`::\n\n   :math:`b`\n```", ["$a$"]),
         ('---\nheader-includes: "\\\\def\\\\k{1}"\n---\n$\\k$', ["$1$"]),
