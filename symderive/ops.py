@@ -10,8 +10,8 @@ from symderive.errors import SymderiveError
 from symderive.terms import Elementwise
 
 __all__ = [
-    "derivative", "entrywise", "hold", "inner", "logsumexp", "norm", "pinv", "relu", "scalar",
-    "sigmoid", "softmax", "softplus", "vec",
+    "derivative", "entrywise", "expm", "hold", "inner", "logm", "logsumexp", "norm", "pinv",
+    "relu", "scalar", "sigmoid", "softmax", "softplus", "vec",
 ]  # fmt: skip
 
 
@@ -64,6 +64,10 @@ class Hold(MatrixOperator):
 
 
 class Entrywise(MatrixOperator):
+    pass
+
+
+class MatrixFunction(MatrixOperator):
     pass
 
 
@@ -160,6 +164,16 @@ def entrywise(function: str, operand: Any) -> Any:
     operand = _operand(operand)
     applied = Entrywise(operand, sp.core.symbol.Str(function))
     return applied if operand.is_Matrix else Scalar(applied)
+
+
+def expm(matrix: Any) -> Any:
+    """The exponential of a square matrix."""
+    return MatrixFunction(_operand(matrix), sp.core.symbol.Str("exp"))
+
+
+def logm(matrix: Any) -> Any:
+    """The logarithm of a positive definite matrix."""
+    return MatrixFunction(_operand(matrix), sp.core.symbol.Str("log"))
 
 
 def sigmoid(operand: Any) -> Any:

@@ -21,7 +21,8 @@ from symderive.terms import Index, Position, Shifted, Size, Term, Unsupported
 
 FUNCTIONS: dict[Any, t.Elementwise] = {
     sp.exp: "exp", sp.log: "log", sp.Abs: "abs", sp.sign: "sign", sp.sin: "sin", sp.cos: "cos",
-    sp.tan: "tan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh",
+    sp.tan: "tan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh", sp.atan: "arctan",
+    sp.erf: "erf",
 }  # fmt: skip
 # Operators whose arguments are the same, in the same order, on both sides of the bridge.
 OPERATORS: dict[Any, Any] = {
@@ -52,9 +53,11 @@ class _Reader:
         if type(part) in FUNCTIONS:
             operand = self.of(part.args[0])
             if not operand.shape.is_scalar:  # SymPy takes it for a function of the whole matrix
+                name, matrix = FUNCTIONS[type(part)], part.args[0]
+                whole = f"; of the whole matrix, ops.{name}m({matrix})" * (name in ("exp", "log"))
                 raise Unsupported(
                     f"{part} is not supported; entry by entry, it is "
-                    f'ops.entrywise("{FUNCTIONS[type(part)]}", {part.args[0]})'
+                    f'ops.entrywise("{name}", {matrix}){whole}'
                 )
             return t.Apply(FUNCTIONS[type(part)], operand)
         found = self._leaf(part) or self._algebra(part) or self._structure(part)
@@ -119,6 +122,8 @@ class _Reader:
                 return t.Norm(self.of(part.args[0]), part.args[1].name)
             case ops.Entrywise():
                 return t.Apply(part.args[1].name, self.of(part.args[0]))
+            case ops.MatrixFunction():
+                return t.MatrixFunction(part.args[1].name, self.of(part.args[0]))
             case sp.Max() | sp.Min():
                 return _extreme(part, self.of)
         return None

@@ -92,6 +92,8 @@ class _Writer:
                 return inner.inverse() if inner.is_Matrix else 1 / inner
             case t.Norm(operand, kind):
                 return ops.norm(self.of(operand), kind)
+            case t.MatrixFunction(function, operand):
+                return (ops.expm if function == "exp" else ops.logm)(self.matrix(operand))
             case t.Kronecker(left, right):
                 return sp.KroneckerProduct(self.matrix(left), self.matrix(right))
             case t.Derivative(body, variable, transposed):

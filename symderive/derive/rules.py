@@ -31,6 +31,10 @@ _SLOPES: dict[Elementwise, Callable[[Term], Term]] = {
     "sinh": lambda u: t.Apply("cosh", u),
     "cosh": lambda u: t.Apply("sinh", u),
     "tanh": lambda u: t.subtract(_ONE, t.Power(t.Apply("tanh", u), _TWO)),
+    "arctan": lambda u: t.Quotient(_ONE, t.add(_ONE, t.Power(u, _TWO))),
+    "erf": lambda u: t.Product(
+        t.Quotient(_TWO, t.Apply("sqrt", t.Pi())), t.Apply("exp", t.Negate(t.Power(u, _TWO)))
+    ),
     "sigmoid": lambda u: t.Product(t.Apply("sigmoid", u), t.subtract(_ONE, t.Apply("sigmoid", u))),
     "softplus": lambda u: t.Apply("sigmoid", u),
     "relu": lambda u: t.Quotient(t.add(_ONE, t.Apply("sign", u)), _TWO),

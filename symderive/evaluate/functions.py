@@ -103,6 +103,13 @@ _FUNCTIONS = {
     "sinh": _Function(_in_balls(arb.sinh), lambda x, y: apply("cosh", x)),
     "cosh": _Function(_in_balls(arb.cosh), lambda x, y: apply("sinh", x)),
     "tanh": _Function(_in_balls(arb.tanh), lambda x, y: minus(_ones(x), hadamard(y, y))),
+    "arctan": _Function(
+        _in_balls(arb.atan), lambda x, y: apply("reciprocal", plus(_ones(x), hadamard(x, x)))
+    ),
+    "erf": _Function(
+        _in_balls(arb.erf),
+        lambda x, y: scaled(apply("exp", negated(hadamard(x, x))), 2 / arb.pi().sqrt()),
+    ),
     "sigmoid": _Function(_sigmoid, lambda x, y: hadamard(y, apply("sigmoid", negated(x)))),
     "softplus": _Function(_in_balls(lambda x: x.exp().log1p()), lambda x, y: apply("sigmoid", x)),
 }

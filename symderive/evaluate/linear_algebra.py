@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from flint import arb_mat, fmpq
+from flint import arb, arb_mat, fmpq
 
 from symderive.evaluate.functions import apply, entry_power, rational_of, repeated
 from symderive.evaluate.obstacles import Undefined
@@ -27,6 +27,7 @@ from symderive.evaluate.values import (
     scalar,
     scaled,
     sign_of,
+    stacked_across,
     stacked_down,
     standard,
     submatrix,
@@ -158,14 +159,57 @@ def square_root(value: Value) -> Value:
         return Dual(value.level, real, reshaped(slope, size, size))
     if squares_of(value) is None:
         raise Undefined("a matrix whose root is taken is not semidefinite", "definite")
-    eigenvalues = _eigenvalues(value)
-    result = zeros(size, size)
+    return _of_eigenvalues("sqrt", value)
+
+
+def _projections(symmetric: Matrix) -> list[tuple[Real, Matrix]]:
+    """Each distinct eigenvalue, with the projection onto its eigenvectors."""
+    eigenvalues, one = _eigenvalues(symmetric), identity(symmetric.nrows())
+    found = []
     for i, eigenvalue in enumerate(eigenvalues):
         projection = one
         for other in eigenvalues[:i] + eigenvalues[i + 1 :]:
-            projection *= scaled(value - scaled(one, other), 1 / (eigenvalue - other))
-        result += times(apply("sqrt", scalar(eigenvalue)), projection)
-    return result
+            projection *= scaled(symmetric - scaled(one, other), 1 / (eigenvalue - other))
+        found.append((eigenvalue, projection))
+    return found
+
+
+def _of_eigenvalues(function: str, symmetric: Matrix) -> Matrix:
+    parts = (times(apply(function, scalar(x)), onto) for x, onto in _projections(symmetric))
+    return reduce(plus, parts)
+
+
+def exponential(value: Value) -> Value:
+    """The slope along E is the upper right block of the exponential of [[A, E], [0, A]]."""
+    if type(value) is not Dual:
+        result = arb_mat(value).exp()
+        if not all(entry.is_finite() for entry in result.entries()):
+            raise Undefined("a value is too large to compute")
+        return result
+    size, _ = dimensions(value)
+    rows = ([value.real, value.tangent], [zeros(size, size), value.real])
+    both = exponential(stacked_down([stacked_across(row) for row in rows]))
+    real, slope = (submatrix(both, range(size), range(k, k + size)) for k in (0, size))
+    return Dual(value.level, real, slope)
+
+
+def logarithm(value: Value) -> Value:
+    """Of a positive definite matrix. Its slope is made of divided differences of the logarithm."""
+    if order(value) > 1:
+        raise Undefined("a second derivative is taken of the logarithm of a matrix")
+    plain = standard(value)
+    if not is_definite(plain):
+        raise Undefined("a matrix whose logarithm is taken is not positive definite", "definite")
+    result = _of_eigenvalues("log", plain)
+    if type(value) is not Dual:
+        return result
+    spectrum = _projections(plain)
+    slopes = (
+        scaled(left * value.tangent * right, 1 / x if x is y else arb(x / y).log() / (x - y))
+        for x, left in spectrum
+        for y, right in spectrum
+    )
+    return Dual(value.level, result, reduce(plus, slopes))
 
 
 def matrix_power(base: Value, exponent: Value) -> Value:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from symderive.evaluate.scope import Scope
 
 
-_EXPONENTIAL = ("exp", "sinh", "cosh", "tanh", "sigmoid", "softplus")
+_EXPONENTIAL = ("exp", "sinh", "cosh", "tanh", "sigmoid", "softplus", "erf")
 _LARGEST_EXPONENT = 30
 
 
@@ -87,6 +87,38 @@ def _largest(column: Value) -> Value:
 def _softmax(scope: Scope, term: terms.Softmax) -> Value:
     powers = _applied(scope, "exp", term.operand)
     return times(apply("reciprocal", values.total(powers)), powers)
+
+
+def chosen_cases(test: Value, relation: str) -> list[bool]:
+    """For each entry of the test of a `Cases`, whether the condition holds."""
+    signs = [values.sign_of(entry) for entry in standard(test).entries()]
+    if type(test) is values.Dual and 0 in signs:
+        raise Undefined("a derivative is taken where two cases meet")
+    return [sign in {">": (1,), ">=": (0, 1), "=": (0,)}[relation] for sign in signs]
+
+
+def _cases(scope: Scope, term: terms.Cases) -> Value:
+    test = scope.value(term.test)
+    chosen = chosen_cases(test, term.relation)
+    if all(chosen):
+        return scope.value(term.then)
+    if term.otherwise is None:
+        raise Undefined("none of the cases holds")
+    if not any(chosen):
+        return scope.value(term.otherwise)
+    then, otherwise = (
+        values.matrix(*dimensions(test), [int(holds == side) for holds in chosen])
+        for side in (True, False)
+    )
+    return values.plus(
+        values.hadamard(then, scope.value(term.then)),
+        values.hadamard(otherwise, scope.value(term.otherwise)),
+    )
+
+
+def _matrix_function(scope: Scope, term: terms.MatrixFunction) -> Value:
+    function = linear_algebra.exponential if term.function == "exp" else linear_algebra.logarithm
+    return function(scope.value(term.operand))
 
 
 def _diagonal(plain: values.Matrix) -> values.Matrix:
@@ -179,6 +211,8 @@ RULES: dict[type, Callable[[Scope, Any], Value]] = {
     terms.Norm: _norm,
     terms.Inner: _binary(values.inner),
     terms.Apply: lambda scope, term: _applied(scope, term.function, term.operand),
+    terms.MatrixFunction: _matrix_function,
+    terms.Cases: _cases,
     terms.Softmax: _softmax,
     terms.LogSumExp: lambda scope, term: apply(
         "log", values.total(_applied(scope, "exp", term.operand))

@@ -7,7 +7,13 @@ from collections.abc import Iterable
 from symderive import terms
 from symderive.terms import ONE, Index, Position, Shape, Size, SizeOrder, Symbol, Term, children
 
-_TRANSCENDENTAL = (terms.Apply, terms.Softmax, terms.LogSumExp, terms.GaussianDensity)
+_TRANSCENDENTAL = (
+    terms.Apply,
+    terms.MatrixFunction,
+    terms.Softmax,
+    terms.LogSumExp,
+    terms.GaussianDensity,
+)
 _PLAIN = frozenset([terms.Product, terms.Add, terms.Negate, terms.Transpose, terms.Number])
 
 
@@ -18,7 +24,7 @@ def _may_have_corner(term: Term) -> bool:
             return function in ("abs", "sign", "relu", "sqrt", "log")
         case terms.Power(_, exponent) | terms.HadamardPower(_, exponent):
             return (power := terms.rational(exponent)) is None or power.denominator > 1
-    return isinstance(term, terms.Norm)
+    return isinstance(term, terms.Norm | terms.Cases)
 
 
 class Survey:
@@ -66,7 +72,7 @@ class Survey:
                 for end in (first, last):
                     if isinstance(end, Size) and end.letters:
                         self._within(end, index.size)
-            case terms.PseudoInverse() | terms.Apply("sign"):
+            case terms.PseudoInverse() | terms.Apply("sign") | terms.Cases():
                 self.has_jumps = True
             case terms.Expectation() | terms.Covariance():
                 self.has_moments = True

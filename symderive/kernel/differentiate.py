@@ -18,6 +18,10 @@ _SLOPES: dict[str, Callable[[Term, Term, Term], Term]] = {
     "sign": lambda u, value, one: t.Quotient(t.Zero(u.shape), u),
     "sin": lambda u, value, one: t.Apply("cos", u),
     "cos": lambda u, value, one: t.Negate(t.Apply("sin", u)),
+    "arctan": lambda u, value, one: t.Quotient(one, t.add(one, t.Hadamard(u, u))),
+    "erf": lambda u, value, one: t.Quotient(
+        t.Product(number(2), t.Apply("exp", t.Negate(t.Hadamard(u, u)))), t.Apply("sqrt", t.Pi())
+    ),
     "sigmoid": lambda u, value, one: t.Hadamard(value, subtract(one, value)),
     "tanh": lambda u, value, one: subtract(one, t.Hadamard(value, value)),
 }

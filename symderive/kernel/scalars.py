@@ -226,12 +226,26 @@ def _turn(atoms: Atoms, angle: Poly) -> tuple[Poly, Poly]:
     return cosine, sine
 
 
+def _odd(name: str) -> Callable[[Atoms, Poly], Poly]:
+    """A function whose one law is f(-u) = -f(u)."""
+
+    def function(atoms: Atoms, poly: Poly) -> Poly:
+        if not poly:
+            return {}
+        side = 1 if poly[min(poly)] > 0 else -1
+        return scaled(atoms.use(atoms.entrywise(name, scaled(poly, side)))[0], side)
+
+    return function
+
+
 FUNCTIONS: dict[str, Callable[[Atoms, Poly], Poly]] = {
     "reciprocal": reciprocal,
     "exp": exponential,
     "log": logarithm,
     "abs": magnitude,
     "sign": sign,
+    "arctan": _odd("arctan"),
+    "erf": _odd("erf"),
     "cos": lambda atoms, angle: cosine_and_sine(atoms, angle)[0],
     "sin": lambda atoms, angle: cosine_and_sine(atoms, angle)[1],
 }

@@ -27,6 +27,8 @@ def _entrywise(term: Term, emitter: Emitter) -> Code | None:
             return _logarithm(operand, emitter)
         case t.Apply("sigmoid", operand):
             return call("scipy.special.expit", dense(operand))
+        case t.Apply("erf", operand):
+            return call("scipy.special.erf", dense(operand))
         case t.Apply("softplus", operand):
             return call("np.logaddexp", literal(0), dense(operand))
         case t.Apply("relu", operand):

@@ -15,6 +15,7 @@ from symderive.terms import ONE, Index, Position, Shape, Size, Term, Unsupported
 
 _ENTRYWISE: dict[str, t.Elementwise] = {
     "exp": "exp", "log": "log", "abs": "abs", "sign": "sign", "sin": "sin", "cos": "cos",
+    "arctan": "arctan", "erf": "erf",
 }  # fmt: skip
 _INDEX_NAMES = "ijklpqrs"
 

@@ -4,6 +4,7 @@ from symderive.terms.algebra import (
     Add,
     Apply,
     Blocks,
+    Cases,
     Determinant,
     Diag,
     DiagonalOf,
@@ -16,6 +17,7 @@ from symderive.terms.algebra import (
     Inverse,
     Kronecker,
     LogSumExp,
+    MatrixFunction,
     Negate,
     Norm,
     Number,
@@ -71,11 +73,11 @@ from symderive.terms.walk import (
 )
 
 __all__ = [
-    "Add", "Apply", "At", "Basis", "Binder", "Blocks", "Call", "Context", "Covariance",
+    "Add", "Apply", "At", "Basis", "Binder", "Blocks", "Call", "Cases", "Context", "Covariance",
     "Definition", "Delta", "Derivative", "Determinant", "Diag", "DiagonalOf", "Differential",
     "Elementwise", "Entry", "Equation", "Expectation", "Fact", "Frozen", "GaussianDensity",
-    "Hadamard", "HadamardPower", "Identity", "Index", "IndexValue", "Inner", "Inverse",
-    "Kronecker", "LogSumExp", "Negate", "Norm", "Number", "ONE", "Ones", "Optimum", "Pi",
+    "Hadamard", "HadamardPower", "Identity", "Index", "IndexValue", "Inner", "Inverse", "Kronecker",
+    "LogSumExp", "MatrixFunction", "Negate", "Norm", "Number", "ONE", "Ones", "Optimum", "Pi",
     "Position", "Power", "Product", "ProductOver", "Property", "PseudoInverse", "Quotient",
     "Random", "SCALAR", "Shape", "ShapeError", "Shifted", "Size", "SizeOrder", "SizeValue",
     "Softmax", "Stack", "SumOver", "Symbol", "Term", "Trace", "Transpose", "Unsupported", "Vec",

@@ -10,7 +10,7 @@ from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeErro
 
 Elementwise = Literal[
     "exp", "log", "sqrt", "abs", "sign", "sin", "cos", "tan", "sinh", "cosh", "tanh",
-    "sigmoid", "softplus", "relu",
+    "sigmoid", "softplus", "relu", "arctan", "erf",
 ]  # fmt: skip
 
 
@@ -211,6 +211,39 @@ class Apply(Term):
 
     def find_shape(self) -> Shape:
         return self.operand.shape
+
+
+class MatrixFunction(Term):
+    """The exponential of a square matrix, or the logarithm of a positive definite one."""
+
+    function: Literal["exp", "log"]
+    operand: Term
+
+    def find_shape(self) -> Shape:
+        return square(self.operand, f"{self.function}m")
+
+
+class Cases(Term):
+    """Entry by entry, `then` where `test` stands in the relation to 0, and `otherwise` elsewhere.
+
+    A 1×1 test chooses between whole values, and the one that it passes over need not be defined.
+    With no `otherwise`, there is a value only where the condition holds.
+    """
+
+    test: Term
+    relation: Literal[">", ">=", "="]
+    then: Term
+    otherwise: Term | None
+
+    def find_shape(self) -> Shape:
+        test, then, otherwise = (
+            self.test.shape,
+            self.then.shape,
+            (self.otherwise or self.then).shape,
+        )
+        require(then == otherwise, "one case is {} and another is {}", then, otherwise)
+        require(test.is_scalar or test == then, "a {} condition cannot choose a {}", test, then)
+        return then
 
 
 class Softmax(Term):

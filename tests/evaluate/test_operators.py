@@ -105,3 +105,11 @@ def test_families_are_free_unless_they_are_defined():
     tie = defined(row(k), X[k, None].T)
     assert agrees(total(k, row(k) * row(k).T), X.T * X, tie)
     assert differs(total(k, row(k) * row(k).T), X.T * X)
+
+
+def test_matrix_functions_are_not_entrywise():
+    expm, logm = (node(lambda M, f=f: t.MatrixFunction(f, M)) for f in ("exp", "log"))
+    assert agrees(det(expm(A)), exp(tr(A)))
+    assert differs(expm(A + B), expm(A) * expm(B))
+    assert agrees(expm(logm(A)), A, fact(A, "positive definite"))
+    assert differs(logm(A), log(A), fact(A, "positive definite"))

@@ -1,12 +1,14 @@
 """Terms in plain NumPy: a third opinion, which shares no code with the others."""
 
 import numpy as np
+import scipy.special
 
 from symderive import terms as t
 
 _FUNCTIONS = {
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "softplus": lambda x: np.logaddexp(0, x),
+    "erf": scipy.special.erf,
     "relu": lambda x: np.maximum(x, 0),
     "reciprocal": lambda x: 1 / x,
     # Rounding must not turn a 0 into a sign.

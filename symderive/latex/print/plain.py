@@ -12,7 +12,8 @@ _SIGNS = {
     r"\oslash": "⊘", r"\otimes": "⊗", r"\cdot": "·", r"\infty": "∞", r"\langle": "⟨",
     r"\rangle": "⟩", r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\ge": "≥", r"\vdots": "⋮",
     r"\cdots": "⋯", r"\ell": "ℓ", r"\\": ";", "&": ",", r"\begin{bmatrix}": "[",
-    r"\end{bmatrix}": "]", r"\left": "", r"\right": "", r"\,": "",
+    r"\end{bmatrix}": "]", r"\left": "", r"\right": "", r"\,": "", r"\begin{cases}": "{",
+    r"\end{cases}": "}",
 }  # fmt: skip
 _ACCENTS = {
     r"\hat": "\u0302", r"\widehat": "\u0302", r"\tilde": "\u0303", r"\widetilde": "\u0303",

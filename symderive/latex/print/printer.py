@@ -46,7 +46,7 @@ Spelling = Callable[[Term], str | None]
 
 _CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _FUNCTIONS = {
-    **{name: f"\\{name}" for name in ("exp", "log", *_CIRCULAR)},
+    **{name: f"\\{name}" for name in ("exp", "log", "arctan", *_CIRCULAR)},
     "sigmoid": r"\sigma",
     "relu": r"\operatorname{ReLU}",
 }
@@ -85,6 +85,10 @@ def prose(
         math + latex(part, style) + math if isinstance(part, Term) else sentence(part, style, math)
         for part in parts
     )
+
+
+def _is_indicator(term: t.Cases) -> bool:
+    return isinstance(term.then, t.Ones) and isinstance(term.otherwise, t.Zero)
 
 
 class _Printer:
@@ -191,8 +195,17 @@ class _Printer:
             case t.Apply("abs", operand) if shape_of(operand) != SCALAR:
                 # Bars around a matrix are a determinant, and around a vector its length.
                 return self.of(operand).after(r"\operatorname{abs}")
+            case t.Apply("exp" | "log" | "sqrt" as function, operand) if (
+                shape := shape_of(operand)
+            ) and (shape.is_square and shape != SCALAR):
+                sign = _FUNCTIONS.get(function, r"\operatorname{sqrt}")
+                return self.of(operand).after(rf"{sign}^{{\odot}}")
             case t.Apply(function, operand):
                 return self._applied(function, self.of(operand))
+            case t.MatrixFunction(function, operand):
+                return self.of(operand).after(rf"\operatorname{{{function}m}}")
+            case t.Cases():
+                return self._cases(term)
             case t.Hadamard(left, right):
                 return self._circled(left, r"\odot", right)
             case t.Kronecker(left, right):
@@ -201,6 +214,25 @@ class _Printer:
                 return matrix(map(self._text, row) for row in rows)
         name = _CALLS.get(type(term))
         return self._sized(term.values[0]).after(name) if name else None
+
+    def _cases(self, term: t.Cases) -> Piece:
+        if _is_indicator(term):
+            return Piece(rf"\mathbb{{1}}[{self._condition(term)}]", Level.CALL)
+        rows = []
+        rest: Term | None = term
+        while isinstance(rest, t.Cases) and not _is_indicator(rest):
+            rows.append(f"{self._text(rest.then)} & {self._condition(rest)}")
+            rest = rest.otherwise
+        rows += [rf"{self._text(rest)} & \text{{otherwise}}"] if rest else []
+        text = r" \\ ".join(rows)
+        return Piece(rf"\begin{{cases}} {text} \end{{cases}}", Level.SUM, True)
+
+    def _condition(self, term: t.Cases) -> str:
+        sign = r"\ge" if term.relation == ">=" else term.relation
+        match term.test:
+            case t.Add((left, t.Negate(right))):
+                return f"{self._text(left)} {sign} {self._text(right)}"
+        return f"{self._text(term.test)} {sign} 0"
 
     def _base(self, term: Term) -> Piece:
         """A script after these cannot be taken for part of their argument."""
@@ -271,6 +303,12 @@ class _Printer:
 
     def _indexed(self, term: Term) -> Piece | None:
         match term:
+            case t.SumOver(
+                index, t.Cases(t.Add((t.IndexValue(at), t.Negate(label))), "=", picked, t.Zero())
+            ) if at == index and term.first is term.last is None:
+                # One term is left: that whose position is the label.
+                named = index._replace(name=self._text(label))
+                return self.of(t.move_indices(picked, {index: named}))
             case t.Entry(t.Symbol(name, shape, ()), row, column) if self._is_restyled(shape):
                 # An entry of a bold vector is not bold.
                 return name_piece(restyled(name, "plain")).lowered(entry_text(shape, row, column))
