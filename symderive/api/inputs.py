@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy as sp
 
@@ -13,6 +13,9 @@ from symderive import terms as t
 from symderive.bridge import Names, context_from_sympy, from_sympy
 from symderive.errors import SymderiveError
 from symderive.terms import Context, Equation, Fact, Symbol, Term
+
+if TYPE_CHECKING:
+    from symderive.latex.elaborate.scope import ArrayCode
 
 
 class Inputs(NamedTuple):
@@ -37,10 +40,12 @@ def read_inputs(
     equal: bool = False,
     known: Sequence[Symbol] = (),
     names: Names | None = None,
+    code: ArrayCode | None = None,
 ) -> Inputs:
     """One term for each expression; with `equal`, all of one shape.
 
-    `known` and `names` carry the symbols of earlier calls. Raises SymderiveError.
+    `known` and `names` carry the symbols of earlier calls. With `code`, strings are read as
+    array code. Raises SymderiveError.
     """
     names = names or Names()
     names.size_letters |= t.size_letters(*known)
@@ -55,7 +60,7 @@ def read_inputs(
     terms: list[Any] = [from_sympy(x, names) if isinstance(x, sp.Basic) else x for x in items]
     declarations = [item for item in assumptions if isinstance(item, str)]
     if declarations or any(isinstance(item, str) for item in items):
-        terms, context = _with_latex(terms, declarations, context, known, equal)
+        terms, context = _with_latex(terms, declarations, context, known, equal, code)
     shapes = [term.shape for term in terms]
     return Inputs(_of_one_shape(terms) if equal and shapes else tuple(terms), context, names)
 
@@ -107,18 +112,21 @@ def _with_latex(
     context: Context,
     known: Iterable[Symbol],
     equal: bool,
+    code: ArrayCode | None,
 ) -> tuple[list[Term], Context]:
     # Imported here, so that scripts without LaTeX do not load the document reader.
+    from symderive.api.settling import as_tex, with_matrix_functions
     from symderive.documents.formulas import read_formulas
 
     ready = [item for item in items if isinstance(item, Term)]
     sides = [side for premise in context.premises for side in (premise.left, premise.right)]
     symbols = t.free_symbols(*known, *ready, *(fact.term for fact in context.facts), *sides)
-    formulas = [item for item in items if isinstance(item, str)]
-    read, declared = read_formulas(formulas, declarations, symbols, equal=equal)
+    formulas = [as_tex(item) for item in items if isinstance(item, str)]
+    declarations = list(map(as_tex, declarations))
+    read, declared = read_formulas(formulas, declarations, symbols, equal=equal, code=code)
     remaining = iter(read)
     terms = [next(remaining) if isinstance(item, str) else item for item in items]
-    return terms, merged(context, declared)
+    return with_matrix_functions(terms, merged(context, declared))
 
 
 def _of_one_shape(terms: list[Term]) -> tuple[Term, ...]:

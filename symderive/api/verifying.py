@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from symderive.api.inputs import read_inputs
+from symderive.api.inputs import listed, read_inputs
 from symderive.judge.decide import judge
 from symderive.judge.verdicts import Verdict
 from symderive.latex.print.printer import latex
@@ -26,7 +26,14 @@ def verify(left: Any, right: Any, assume: Any = ()) -> Step:
         verdict = Verdict.ILL_SHAPED if isinstance(error, ShapeError) else Verdict.UNCHECKED
         return Step(verdict, _shown(left), _shown(right), str(error), code=verdict.value)
     claim = Equation(*sides)
-    return describe_judgement(claim, judge(claim, context))
+    judgement = judge(claim, context)
+    is_false = judgement.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL)
+    if is_false and (isinstance(left, str) or isinstance(right, str)):
+        from symderive.api.settling import doubts_about
+
+        if doubt := next(doubts_about(sides, " ".join(map(str, listed(assume)))), None):
+            return Step(Verdict.UNCHECKED, _shown(left), _shown(right), doubt)
+    return describe_judgement(claim, judgement)
 
 
 def _shown(side: Any) -> str:

@@ -16,6 +16,7 @@ from symderive.documents.trees import mentions
 from symderive.errors import SymderiveError
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
+from symderive.latex.elaborate.scope import ArrayCode
 from symderive.latex.limits import deep_stack
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Node, Unreadable
@@ -30,12 +31,14 @@ def read_formulas(
     known: Sequence[Symbol] = (),
     *,
     equal: bool = False,
+    code: ArrayCode | None = None,
 ) -> tuple[tuple[Term, ...], Context]:
     """Each declaration is the text of a directive. With `equal`, the formulas share one shape.
 
     Raises ShapeError if no shapes fit, and SymderiveError for anything else that is unreadable.
     """
     knowledge = Knowledge()
+    knowledge.scope.code = code
     for symbol in known:
         knowledge.scope.declare(_parsed(_written(symbol)), symbol.shape)
     for text in declarations:

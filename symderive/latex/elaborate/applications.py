@@ -10,8 +10,9 @@ from symderive.latex.elaborate.arithmetic import added, divided, entrywise, nega
 from symderive.latex.elaborate.attempt import MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.named import DEFINED
 from symderive.latex.elaborate.scripts import Script, with_scripts
-from symderive.latex.syntax.names import name_of, spelt, unscripted
+from symderive.latex.syntax.names import name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node
 from symderive.latex.syntax.vocabulary import ELEMENTWISE
 
@@ -29,11 +30,21 @@ def is_symbol(at: Attempt, name: str) -> bool:
     return name in at.scope.shapes or name in at.scope.defined or at.clues.has("bare", name)
 
 
+def standard_word(at: Attempt, head: Node) -> str:
+    """The standard function that a word before a bracket names, unless the text has its own."""
+    word = stem(head.text).lower()
+    is_word = head.text.lower() == f"\\mathrm{{{word}}}" and word in functions.WORDS
+    is_taken = head.text in at.scope.shapes or head.text in at.scope.defined
+    return word if is_word and not is_taken and not calls.definitions_of(at, head) else ""
+
+
 def standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
     """The standard function that a letter stands for."""
     scope, name = at.scope, spelt(head)
     if calls.definitions_of(at, head) and not (name == "E" and bracket.text == "["):
         return ""
+    if word := standard_word(at, head):
+        return word
     if scope.meanings.get(name) in _STANDARD:
         return scope.meanings[name]
     is_taken = is_symbol(at, name)
@@ -77,8 +88,13 @@ def application(
     assert isinstance(item, Node) and isinstance(following, Node)
     under = next((script for kind, script in scripts if kind == "sub"), None)
     acting = [script for script in scripts if script[0] == "sup"]
-    if name in ELEMENTWISE and any(script.kind == "negate" for _, script in acting):
-        raise outside(f"the inverse of {name}", item)
+    by_entries = any(script.text in ("odot", "circ") for _, script in acting)
+    acting = [script for script in acting if script[1].text not in ("odot", "circ")]
+    if name in ELEMENTWISE or name in functions.WORDS or name in DEFINED:
+        if any(script.kind == "negate" for _, script in acting):
+            raise outside(f"the inverse of {name}", item)
+        if any(script.text == "'" for _, script in acting):
+            raise outside(f"a prime on {name}", item)
     if under is not None and name in functions.MOMENTS:
         at.averaged_over.add(spelt(under))
     elif under is not None and name == "softmax":
@@ -96,7 +112,9 @@ def application(
         end = _unbracketed_reach(at, name, items, place)
         argument = node_of(items[place + 1 : end])
     wanted = "" if after or acting else wanted
-    if name in functions.MOMENTS:
+    if by_entries:
+        value = functions.of_each_entry(at, name, argument)
+    elif name in functions.MOMENTS:
         value = functions.moment_of(at, name, argument, wanted, under is not None)
     else:
         value = functions.function_of(at, name, argument, wanted)

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import MATRIX, Attempt, Misfit, Value, kind_of
 from symderive.latex.elaborate.constants import is_zero, zero_like
+from symderive.latex.elaborate.matrix_functions import of_matrix
+from symderive.latex.elaborate.spreading import broadcast, everywhere, is_entrywise, may_spread
 from symderive.latex.syntax.names import stem
 from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import ONE, SCALAR, Shape
 
 _MOST_BLOCKS = 64
-_ENTRYWISE = t.Apply | t.Hadamard | t.HadamardPower
 
 
 def scalar(term: t.Term) -> Value:
@@ -30,7 +31,9 @@ def transposed(value: Value) -> Value:
 def inverted(at: Attempt, value: Value) -> Value:
     if value.shape.is_vector and not value.shape.is_scalar:
         raise Misfit(
-            "{} has no inverse", value, excusable=isinstance(value.term, t.Add | _ENTRYWISE)
+            "{} has no inverse",
+            value,
+            excusable=isinstance(value.term, t.Add) or is_entrywise(value.term),
         )
     at.square(value, "an inverse")
     return Value(t.Inverse(value.term), value.shape)
@@ -40,10 +43,13 @@ def added(at: Attempt, values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
     model = next((value for value in values if not value.shape.is_scalar), values[0])
+    if at.scope.code is not None:
+        model = next((value for value in values if not value.shape.is_vector), model)
     terms = []
     for value in values:
+        value = broadcast(at, value, model)[0]
         if value.shape.is_scalar and not model.shape.is_scalar:
-            value = _spread(value, model)
+            value = _spread(at, value, model)
         elif value.shape.is_vector != model.shape.is_vector and _is_offset(value, model):
             raise Misfit("cannot add {} and {}", model, value, excusable=True)
         at.same_shape(model, value, "cannot add {} and {}")
@@ -51,18 +57,20 @@ def added(at: Attempt, values: Sequence[Value]) -> Value:
     return Value(t.Add(tuple(terms)), model.shape)
 
 
-def _spread(value: Value, model: Value) -> Value:
+def _spread(at: Attempt, value: Value, model: Value) -> Value:
     """The 1 of 1 - h is a vector of ones. Other scalars do not broadcast."""
     term, other = (
         v.term.operand if isinstance(v.term, t.Negate) else v.term for v in (value, model)
     )
     if is_zero(scalar(term)):
         return zero_like(value, model.shape)
-    if isinstance(term, t.Number) and (model.shape.is_vector or isinstance(other, _ENTRYWISE)):
+    if isinstance(term, t.Number) and (model.shape.is_vector or is_entrywise(other)):
         ones: t.Term = t.Ones(model.shape)
         ones = ones if term.value == 1 else t.Product(term, ones)
         ones = ones if term is value.term else t.Negate(ones)
         return Value(ones.at_span(*value.term.span) if value.term.span else ones, model.shape)
+    if may_spread(at, value, model):
+        return everywhere(value, model.shape)
     is_habit = isinstance(term, t.Number) and isinstance(other, t.Symbol)
     raise Misfit(
         "cannot add {} and {}", model, value, excusable=is_habit or _is_offset(value, model)
@@ -94,12 +102,14 @@ def divided(at: Attempt, top: Value, bottom: Value) -> Value:
     term = t.Quotient(top.term, bottom.term)
     if bottom.shape.is_scalar:
         return Value(term, top.shape)
-    is_entrywise = any(isinstance(part, _ENTRYWISE) for part in t.subterms(bottom.term))
-    if kind_of(bottom.shape) == MATRIX and not is_entrywise:
+    by_entries = any(map(is_entrywise, t.subterms(bottom.term)))
+    if kind_of(bottom.shape) == MATRIX and not by_entries:
         raise Misfit("cannot divide {} by {}", top, bottom, excusable=top.shape.is_scalar)
     if not top.shape.is_scalar:
+        top, bottom = broadcast(at, top, bottom)
         at.same_shape(top, bottom, "cannot divide {} by {}")
-    if not is_entrywise:
+        term = t.Quotient(top.term, bottom.term)
+    if not by_entries:
         at.cost += 1
         at.presume("a division by a vector is taken entry by entry")
     return Value(term, bottom.shape)
@@ -115,6 +125,7 @@ def inner(at: Attempt, left: Value, right: Value) -> Value:
 def entrywise(at: Attempt, left: Value, right: Value) -> Value:
     if left.shape.is_scalar or right.shape.is_scalar:
         return multiplied(at, left, right)
+    left, right = broadcast(at, left, right)
     at.same_shape(left, right, "there is no entrywise product of {} with {}")
     return Value(t.Hadamard(left.term, right.term), left.shape)
 
@@ -130,13 +141,13 @@ def raised(at: Attempt, base: Value, exponent: Value) -> Value:
     if not exponent.shape.is_scalar:
         raise Misfit("an exponent cannot be {}", exponent, excusable=True)
     if base.shape.is_vector and not base.shape.is_scalar:
-        if not isinstance(base.term, _ENTRYWISE):
+        if not is_entrywise(base.term):
             options = {"a matrix power": 0, "entrywise": 2.5}
             if at.choose("a power of a vector", "power", options) != "entrywise":
                 raise Misfit("{} has no powers", base, excusable=True)
             at.presume("a power of a vector is taken entry by entry")
         return Value(t.HadamardPower(base.term, exponent.term), base.shape)
-    if isinstance(base.term, _ENTRYWISE) and not base.shape.is_scalar:
+    if is_entrywise(base.term) and not base.shape.is_scalar:
         if at.sizes.resolve(base.shape.rows) != at.sizes.resolve(base.shape.columns):
             return Value(t.HadamardPower(base.term, exponent.term), base.shape)
         at.doubt("the power of a matrix may be meant entry by entry")
@@ -146,12 +157,7 @@ def raised(at: Attempt, base: Value, exponent: Value) -> Value:
 
 def applied(at: Attempt, function: t.Elementwise, value: Value) -> Value:
     if kind_of(value.shape) == MATRIX and function in ("exp", "log", "sqrt", "sin", "cos"):
-        rows, columns = at.sizes.shape(value.shape)
-        if rows == columns and function == "sqrt":
-            at.presume("the root of a matrix is its semidefinite square root")
-            return Value(t.Power(value.term, t.Quotient(t.number(1), t.number(2))), value.shape)
-        if rows == columns or not (rows.letter and columns.letter) or "?" in f"{rows}{columns}":
-            at.presume(f"{function} of a matrix is taken entry by entry")
+        return of_matrix(at, function, value)
     base = value.term.base if isinstance(value.term, t.Power) else value.term
     if function == "log" and t.rational(base) in (2, 4, 8, 10, 16, 32, 64, 100, 1000):
         at.doubt("log is read as the natural logarithm, and may have another base")

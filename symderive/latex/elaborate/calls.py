@@ -222,6 +222,12 @@ def _parameter(at: Attempt, node: Node, argument: Value) -> t.Symbol:
     return symbol
 
 
+def is_named_function(name: str) -> bool:
+    """A word, or the letter of a special function: neither is a name for just any function."""
+    word = stem(name.partition("(")[0])
+    return len(word) > 2 and word.isalpha() or word in ("\\Gamma", "\\Phi", "\\zeta")
+
+
 def arbitrary(
     at: Attempt, head: Node, bracket: Node, arguments: Sequence[Value], wanted: str
 ) -> Value:
@@ -240,6 +246,8 @@ def arbitrary(
     at.counted = counted
     template = _template(head, bracket, member)
     at.heads[template] = head
+    if is_named_function(template) and spelt(head) not in at.scope.functions:
+        at.doubt(f"{spelt(head)} is read as an arbitrary function, and may be a particular one")
     kinds = [kind_of(argument.shape) for argument in arguments]
     key = f"{template} of {', '.join(kinds)}"
     if declared := _declared(at, head):

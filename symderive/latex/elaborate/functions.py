@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
 from typing import cast
 
 from symderive import terms as t
@@ -18,9 +19,14 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
+from symderive.latex.elaborate.conditions import one_hot
 from symderive.latex.elaborate.constants import is_zero
 from symderive.latex.elaborate.matrices import line_of
+from symderive.latex.elaborate.matrix_functions import of_whole
+from symderive.latex.elaborate.named import DEFINED, UNKNOWN, defined
+from symderive.latex.elaborate.reductions import REDUCTIONS, has_keywords, reduced
 from symderive.latex.elaborate.runs import is_dots
+from symderive.latex.elaborate.spreading import broadcast, everywhere
 from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.latex.syntax.vocabulary import ELEMENTWISE
@@ -28,6 +34,10 @@ from symderive.terms import ONE, Shape
 
 MOMENTS = ("E", "Var", "Cov")
 _OF_SQUARES = {"tr": "a trace", "det": "a determinant", "logdet": "a determinant"}
+_OF_WHOLE = {"expm": "exp", "logm": "log", "sqrtm": "sqrt"}
+_STATISTICS = {"E": "mean", "Var": "var"}
+# Words that name a standard function where a bracket follows, and may be symbols elsewhere.
+WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, "transpose", "onehot"])
 _UNCHECKED = {"int": "an integral", "lim": "a limit", "sup": "a supremum", "inf": "an infimum"}
 
 
@@ -37,13 +47,36 @@ def refuse_unchecked(operator: Node) -> None:
 
 
 def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
+    if name in UNKNOWN:
+        raise outside(f"the function {name}", argument)
+    if name in REDUCTIONS and (has_keywords(argument) or name not in ("softmax", "logsumexp")):
+        return reduced(at, name, argument)
     if argument.kind == "list":
         return _of_several(at, name, argument)
+    if name == "onehot":
+        return one_hot(at, argument, wanted)
+    if name in DEFINED:
+        return defined(name, at.value(argument, COLUMN if wanted == ARRAY else wanted))
+    if name in _OF_WHOLE:
+        matrix = at.value(argument, MATRIX)
+        at.square(matrix, name)
+        return Value(of_whole(_OF_WHOLE[name], matrix.term), matrix.shape)
     if name in ELEMENTWISE:
         wanted = COLUMN if wanted == ARRAY else wanted
         return applied(at, cast(t.Elementwise, name), at.value(argument, wanted))
-    value = at.value(argument, ARRAY if name in ("diag", "softmax", "logsumexp") else "")
+    is_of_array = name in ("diag", "softmax", "logsumexp", "transpose")
+    value = at.value(argument, ARRAY if is_of_array else "")
+    if name == "softmax" and at.scope.code is not None and kind_of(value.shape) == MATRIX:
+        return reduced(at, name, argument)
     return function_of_value(at, name, value, argument)
+
+
+def of_each_entry(at: Attempt, name: str, argument: Node) -> Value:
+    """A function with a circle on it, as in exp^⊙(A)."""
+    if name not in ELEMENTWISE:
+        raise outside(f"{name} of each entry", argument)
+    term, shape = at.value(argument, ARRAY)
+    return Value(t.Apply(cast(t.Elementwise, name), term), shape)
 
 
 def function_of_value(at: Attempt, name: str, value: Value, place: Node) -> Value:
@@ -57,6 +90,8 @@ def function_of_value(at: Attempt, name: str, value: Value, place: Node) -> Valu
     match name:
         case "inv":
             return arithmetic.inverted(at, value)
+        case "transpose":
+            return arithmetic.transposed(value)
         case "pinv":
             return Value(t.PseudoInverse(term), shape.transposed)
         case "vec":
@@ -85,16 +120,21 @@ def _diagonal(at: Attempt, value: Value, place: Node) -> Value:
     return Value(t.DiagonalOf(term), Shape(shape.rows, ONE))
 
 
+def _extreme(at: Attempt, name: str, one: Value, other: Value) -> Value:
+    one, other = (other, one) if is_zero(one) else (one, other)
+    if name == "max" and is_zero(other):
+        return applied(at, "relu", one)
+    if at.scope.code is not None:
+        one, other = broadcast(at, everywhere(one, other.shape), everywhere(other, one.shape))
+    excess = applied(at, "relu", added(at, [one, negated(other)]))
+    return added(at, [other, excess] if name == "max" else [one, negated(excess)])
+
+
 def _of_several(at: Attempt, name: str, items: Node) -> Value:
     if items.text.strip(","):
         raise outside(f"this use of {name}", items)
-    if name in ("min", "max") and len(items.parts) == 2:
-        one, other = (at.value(item) for item in items.parts)
-        one, other = (other, one) if is_zero(one) else (one, other)
-        if name == "max" and is_zero(other):
-            return applied(at, "relu", one)
-        excess = applied(at, "relu", added(at, [one, negated(other)]))
-        return added(at, [other, excess] if name == "max" else [one, negated(excess)])
+    if name in ("min", "max") and not any(map(is_dots, items.parts)):
+        return reduce(partial(_extreme, at, name), (at.value(item) for item in items.parts))
     if name == "diag" and not any(map(is_dots, items.parts)):
         blank, count = Node("empty", "", (), items.start, items.end), len(items.parts)
         rows = [
@@ -111,6 +151,8 @@ def _of_several(at: Attempt, name: str, items: Node) -> Value:
 
 
 def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripted: bool) -> Value:
+    if at.scope.code is not None and at.scope.code.statistics and name in _STATISTICS:
+        return reduced(at, _STATISTICS[name], argument)
     items = list(items_of(argument))
     separators = argument.text if argument.kind == "list" else ""
     if "|" in separators:

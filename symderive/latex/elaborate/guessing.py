@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from symderive.latex.elaborate.attempt import (
@@ -16,7 +17,9 @@ from symderive.latex.elaborate.attempt import (
     Entity,
     kind_of,
 )
+from symderive.latex.elaborate.clues import core_of, letters_in
 from symderive.latex.elaborate.readings import Usage
+from symderive.latex.elaborate.spreading import EPSILONS
 from symderive.latex.syntax.names import (
     INCREMENT,
     head_of,
@@ -201,8 +204,39 @@ def _options(
     is_surely_array = is_bold(name) and name == head_of(name) and node is not at.head and not usage
     if is_surely_array or _is_transposed(at, name) or clues.has("normed", name) and not node.parts:
         options.pop(SCALAR_KIND, None)
+    if at.scope.code is not None and node is not at.head and "#" not in key:
+        options = _in_code(at, name, options, is_array)
     least = min(options.values())
     return {kind: cost - least for kind, cost in options.items()}
+
+
+def _in_code(at: Attempt, name: str, options: dict[str, float], is_array: bool) -> dict[str, float]:
+    """A test with a vector where the code has a matrix would miss every slip about a batch."""
+    assert at.scope.code is not None
+    parts = [part for side in at.sides for part in side.walk()]
+    if stem(name) in EPSILONS and not is_array:
+        roots = (part for part in parts if part.kind == "root")
+        if at.clues.has("scalar", name) or any(name in letters_in(root) for root in roots):
+            return {SCALAR_KIND: 0}
+    if not at.scope.code.by_spelling or name in at.scope.defined:
+        return options
+    if not is_capital(name):
+        return {kind: cost for kind, cost in options.items() if kind != MATRIX}
+    is_number = (
+        _by_spelling(name)[SCALAR_KIND] == 0
+        or name in at.scope.sizes
+        or at.clues.has("limit", name)
+        or at.clues.has("scalar", name)
+        or any(_is_coefficient(name, part.parts) for part in parts if part.kind == "product")
+    )
+    kinds = (MATRIX, SCALAR_KIND) if is_number else (MATRIX,)
+    return {kind: cost for kind, cost in options.items() if kind in kinds}
+
+
+def _is_coefficient(name: str, factors: Sequence[Node]) -> bool:
+    """As the C of C Σ ξ_i is: a factor with no capital beside it."""
+    capitals = [core_of(factor)[0] for factor in factors if is_capital(core_of(factor)[0])]
+    return capitals == [name]
 
 
 def _is_observation(at: Attempt, key: str) -> bool:

@@ -14,9 +14,11 @@ from symderive.latex.elaborate.applications import (
     is_symbol,
     standard_derivative,
     standard_meaning,
+    standard_word,
 )
 from symderive.latex.elaborate.attempt import ARRAY, MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
+from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaborate.scripts import Script, with_scripts
@@ -34,6 +36,8 @@ def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> O
     following = items[place + 1] if place + 1 < len(items) else None
     base, scripts = unscripted(item) if item.kind in ("sub", "sup") else (item, [])
     operator = leibniz.operator_in(item) if item.kind == "fraction" else None
+    if isinstance(following, Node) and (value := marked_indicator(at, item, following)):
+        return value, place + 2
     if base.kind == "name" and isinstance(following, Node):
         if found := _after_name(at, items, place, base, scripts, wanted):
             return found
@@ -57,6 +61,8 @@ def _after_name(
     is_order = base.text in _ORDERS and bracket.text == "(" and not is_symbol(at, base.text)
     if is_order and not calls.definitions_of(at, base):
         raise outside(f"the order term {base.text}(…)", item)
+    if (word := standard_word(at, base)) and not (scripts and calls.definitions_of(at, item)):
+        return application(at, items, place, word, scripts, wanted)
     primes = 0
     while primes < len(scripts) and scripts[-primes - 1][1].text == "'":
         primes += 1

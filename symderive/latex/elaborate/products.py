@@ -22,6 +22,7 @@ from symderive.latex.elaborate.clues import core_of, is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of, reach_of
 from symderive.latex.elaborate.operands import operand_at
 from symderive.latex.elaborate.runs import over, run_in
+from symderive.latex.elaborate.spreading import broadcast
 from symderive.latex.limits import MAX_FACTORS
 from symderive.latex.syntax.names import is_capital, spelt, stem
 from symderive.latex.syntax.tree import Node, Unreadable
@@ -181,6 +182,7 @@ def _infixed(at: Attempt, sign: str, left: Value, node: Node) -> Value:
         raise outside("a composition of functions", node)
     if sign != "oslash":
         return arithmetic.entrywise(at, left, right)
+    left, right = broadcast(at, left, right)
     at.same_shape(left, right, "cannot divide {} by {}")
     return Value(t.Quotient(left.term, right.term), left.shape)
 

@@ -30,6 +30,7 @@ from symderive.latex.elaborate.scope import Scope
 from symderive.latex.elaborate.sums import equated
 from symderive.latex.limits import TOO_DEEP, deep_stack
 from symderive.latex.print.printer import latex
+from symderive.latex.syntax.names import name_of, names_in
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
 from symderive.terms.unify import resize
@@ -61,6 +62,7 @@ def read(scope: Scope, *chains: Sequence[Node]) -> list[Reading] | Failure:
 class _Search:
     def __init__(self, scope: Scope, chains: Sequence[Sequence[Node]]) -> None:
         self.scope, self.chains = scope, chains
+        self.order = _definitions_first(scope, chains) if scope.code else range(len(chains))
         self.clues = Clues(scope, chains)
         summed = self.clues.tagged("summed")
         families = {name for tag, name in self.clues.all if tag[3:] in summed} if summed else set()
@@ -118,10 +120,12 @@ class _Search:
             parts = len(self.indexing.parts)
             outcome: Reading | Unreadable
             try:
-                values: list[Value] = []
-                for at.chain, chain in enumerate(self.chains):
-                    values += equated(at, chain, len(values))
+                sides: dict[int, list[Value]] = {}
+                for at.chain in self.order:
+                    before = sum(map(len, self.chains[: at.chain]))
+                    sides[at.chain] = equated(at, self.chains[at.chain], before)
                 at.chain = None
+                values = [value for chain in sorted(sides) for value in sides[chain]]
                 outcome = finished(at, self.chains, values)
             except Unreadable as error:
                 outcome = error
@@ -191,6 +195,22 @@ class _Search:
         if certain and not error.excusable and not at.parameters:
             kind = "ill-shaped"
         return Failure(kind, reason, offset, at.side, chain)
+
+
+def _definitions_first(scope: Scope, chains: Sequence[Sequence[Node]]) -> Sequence[int]:
+    """Broadcasting goes by shapes, so a defined name must have its own before it is used."""
+    heads = {name_of(chain[0]) or "": k for k, chain in enumerate(chains) if len(chain) == 2}
+    order: list[int] = []
+
+    def visit(place: int, waiting: frozenset[int]) -> None:
+        if place not in order and place not in waiting:
+            for name in sorted(names_in(chains[place][-1]) & heads.keys() & scope.defined):
+                visit(heads[name], waiting | {place})
+            order.append(place)
+
+    for place in range(len(chains)):
+        visit(place, frozenset())
+    return order
 
 
 def _rests_on_declarations(at: Attempt) -> bool:

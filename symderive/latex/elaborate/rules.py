@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.latex.elaborate import (
     brackets,
     calls,
+    conditions,
     constants,
     derivatives,
     matrices,
@@ -20,7 +21,6 @@ from symderive.latex.syntax.names import INCREMENT, rescripted, spelt, unscripte
 from symderive.latex.syntax.tree import Node, Unreadable, spanning
 
 _REFUSED = {
-    "relation": "a relation inside brackets",
     "list": "a list",
     "accent": "an accent over a whole expression",
     "words": "text inside an expression",
@@ -56,9 +56,23 @@ def _name(at: Attempt, node: Node, wanted: str) -> Value:
     return symbols.symbol_of(at, node, wanted)
 
 
+def _by_data(at: Attempt, node: Node, wanted: str) -> Value | None:
+    """A name whose subscript is a condition or holds a label."""
+    base, ((kind, script), *rest) = unscripted(node)
+    if kind != "sub" or base.kind not in ("name", "number"):
+        return None
+    if value := conditions.marked_indicator(at, base, script):
+        return scripts.with_scripts(at, value, base, rest)
+    return conditions.at_label(
+        at, script, lambda other: at.value(rescripted(base, [(kind, other), *rest]), wanted)
+    )
+
+
 def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
     if is_operator(node):
         return products.product_of(at, node, wanted)
+    if at.scope.code is not None and (value := _by_data(at, node, wanted)):
+        return value
     product = _apart(at, node)
     return at.value(product, wanted) if product else scripts.scripted(at, node, wanted)
 
@@ -86,5 +100,7 @@ RULES: dict[str, Rule] = {
     "sup": _scripted,
     "group": brackets.bracketed,
     "matrix": matrices.matrix_of,
+    "relation": conditions.indicator_of,
+    "cases": conditions.cases_of,
     "at": derivatives.evaluated_at,
 } | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

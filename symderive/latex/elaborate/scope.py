@@ -42,6 +42,18 @@ class Function(NamedTuple):
     body: Node
 
 
+class ArrayCode(NamedTuple):
+    """The formulas stand for array code, which broadcasts, and has cases and class labels.
+
+    `labels` are plain names that hold a label. If `by_spelling`, an undeclared capital is no vector
+    and an undeclared small letter no matrix. With `statistics`, E and Var are taken over entries.
+    """
+
+    labels: frozenset[str] = frozenset()
+    by_spelling: bool = True
+    statistics: bool = True
+
+
 class Scope:
     """Tables are keyed by name, and by template (`x_{#1}`) for what holds of a whole family.
 
@@ -67,6 +79,7 @@ class Scope:
         self.prime: Literal["", "transpose", "derivative"] = ""
         self.power_t: Literal["", "transpose"] = ""
         self.star: Literal["", "transpose"] = ""
+        self.code: ArrayCode | None = None
         self.unknowns = 0
 
     def copy(self) -> Scope:

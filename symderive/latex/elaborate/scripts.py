@@ -21,6 +21,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.brackets import norm_of
 from symderive.latex.elaborate.clues import letters_in
+from symderive.latex.elaborate.conditions import at_label
 from symderive.latex.elaborate.guessing import known_shape, shows_array
 from symderive.latex.elaborate.matrices import table_of
 from symderive.latex.elaborate.positions import entry_of, split_slots
@@ -71,7 +72,10 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
         exponent = at.value(scripts[0][1])
         if kind_of(exponent.shape) == MATRIX:
             raise Misfit(
-                "the exponential of {} is outside what is checked", exponent, excusable=True
+                "the exponential of {} is outside what is checked; write \\operatorname{expm}(A), "
+                "or \\exp^{\\odot}(A) for that of each entry",
+                exponent,
+                excusable=True,
             )
         return with_scripts(at, arithmetic.applied(at, "exp", exponent), node, scripts[1:])
     if node.kind == "sub" and node.parts[0] is base:
@@ -215,9 +219,14 @@ def with_scripts(at: Attempt, value: Value, base: Node, scripts: Sequence[Script
         elif script.kind == "mark" and script.text == "+":
             value = arithmetic.applied(at, "relu", value)
         else:
-            slots = slots_of(script) if value.shape.is_vector else split_slots(script)
-            value = entry_of(at, value, slots)
+            value = _entry(at, value, script)
     return value
+
+
+def _entry(at: Attempt, whole: Value, script: Node) -> Value:
+    if picked := at_label(at, script, lambda other: _entry(at, whole, other)):
+        return picked
+    return entry_of(at, whole, slots_of(script) if whole.shape.is_vector else split_slots(script))
 
 
 def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from symderive.latex.syntax.pieces import Piece
 from symderive.latex.syntax.tree import Node, Unreadable
 
+_CONDITIONING = ("if", "for", "when", "otherwise", "else")
+
 
 def spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """The entries of a row written with spaces between them, as in `[a \\quad b]`."""
@@ -23,9 +25,7 @@ def spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
 
 def environment_of(piece: Piece, parse: Callable[[Sequence[Piece]], Node]) -> Node:
     name, body = piece.text, piece.arguments[0]
-    if "cases" in name:
-        raise Unreadable("a definition by cases is outside what is checked", piece.start)
-    if "matrix" not in name and name != "array":
+    if "matrix" not in name and "cases" not in name and name != "array":
         return Node("group", "(", (parse(body),), piece.start, piece.end)
     grid: list[list[list[Piece]]] = [[[]]]
     for part in body:
@@ -35,6 +35,8 @@ def environment_of(piece: Piece, parse: Callable[[Sequence[Piece]], Node]) -> No
             grid[-1].append([])
         else:
             grid[-1][-1].append(part)
+    if "cases" in name:
+        return _cases(piece, grid, parse)
     rows = []
     for cells in grid:
         parsed = tuple(parse(_without_rules(cell)) for cell in cells)
@@ -45,6 +47,35 @@ def environment_of(piece: Piece, parse: Callable[[Sequence[Piece]], Node]) -> No
     matrix = Node("matrix", "", _without_blank_columns(rows), piece.start, piece.end)
     bars = {"v": "|", "V": "||"}.get(name[0])
     return Node("group", bars, (matrix,), piece.start, piece.end) if bars else matrix
+
+
+def _cases(
+    piece: Piece, grid: list[list[list[Piece]]], parse: Callable[[Sequence[Piece]], Node]
+) -> Node:
+    refusal = Unreadable("a definition by cases is outside what is checked", piece.start)
+    rows = []
+    for first, *others in grid:
+        value, condition = _bare(first), _bare([part for cell in others for part in cell])
+        if value or condition:
+            try:
+                parts = parse(value), parse(condition)
+            except Unreadable:
+                raise refusal from None
+            rows.append(Node("row", "", parts, piece.start, piece.end))
+    if not rows or len(rows) > 1 and rows[0].parts[1].kind == "empty":
+        raise refusal
+    return Node("cases", "", tuple(rows), piece.start, piece.end)
+
+
+def _bare(cell: list[Piece]) -> list[Piece]:
+    """A cell of cases without its "if" or "otherwise" and its last stop; "and" is a comma."""
+    pieces = [
+        Piece("sign", ",", part.start, part.end) if part[:2] == ("words", "and") else part
+        for part in cell
+        if part.kind != "words" or part.text.strip(" ,.") not in _CONDITIONING
+        if part[:2] not in (("sign", "space"), ("sign", "gap"))
+    ]
+    return pieces[:-1] if pieces and pieces[-1].text in (",", ".", ";") else pieces
 
 
 def _without_blank_columns(rows: list[Node]) -> tuple[Node, ...]:

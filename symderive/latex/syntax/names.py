@@ -70,6 +70,8 @@ def spelt(node: Node) -> str:
             return "".join(part + gap for part, gap in zip(parts, gaps, strict=True))
         case "matrix":
             return r"\begin{bmatrix}" + r" \\ ".join(parts) + r"\end{bmatrix}"
+        case "cases":
+            return r"\begin{cases}" + r" \\ ".join(parts) + r"\end{cases}"
         case "row":
             return " & ".join(parts)
         case "at":

@@ -28,6 +28,7 @@ Kind = Literal[
     "list",  # text: one separator for each gap, out of , ; | and ‖
     "relation",  # text: its kind; only inside brackets and scripts
     "matrix",  # of "row" nodes
+    "cases",  # of "row" nodes: a value, then its condition, which is "empty" for otherwise
     "row",
     "at",  # a body, and what stands under its evaluation bar
 ]

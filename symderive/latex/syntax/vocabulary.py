@@ -136,7 +136,13 @@ SIGNS = _spellings(
 ) | {"\\ ": "space"}
 
 ELEMENTWISE = _spellings(
-    {"log": "log ln", "sign": "sign sgn", "sigmoid": "sigmoid sigm expit logistic"}
+    {
+        "log": "log ln",
+        "sign": "sign sgn",
+        "sigmoid": "sigmoid sigm expit logistic",
+        "arctan": "arctan atan",
+        "erf": "erf",
+    }
 ) | {name: name for name in word_set("exp sqrt abs sin cos tan sinh cosh tanh softplus relu")}
 
 # Keys are in lower case, with no spaces or hyphens.
@@ -173,8 +179,16 @@ OPERATOR_COMMANDS = {"\\" + word: name for word, name in OPERATORS.items()} | _s
         "lim": r"\limsup \liminf",
     }
 )
+OPERATOR_COMMANDS |= {
+    name: name[1:] for name in command_set("arcsin arccos cot sec csc coth dim ker deg lg gcd")
+}
 # Functions with no rules of their own, which are read as arbitrary.
-NAMED_FUNCTIONS = command_set("Pr arcsin arccos arctan cot sec csc coth dim ker deg lg gcd erf")
+NAMED_FUNCTIONS = command_set("Pr")
+# Short runs of plain letters that name a function before a bracket, as in a program.
+CALLED_WORDS = word_set(
+    "mean std sum norm sec csc cot sech csch coth arcsin arccos arctanh erfc gelu GELU silu SiLU"
+    " expm logm sqrtm floor ceil round gcd"
+)
 
 # Runs of plain letters that are one name, and not a product.
 PLAIN_NAMES = word_set(

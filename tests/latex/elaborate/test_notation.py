@@ -17,7 +17,7 @@ def reads_as(*pairs):
     ("X^t X", "X^T X"),
     (r"A^{-\top}", "A^{-T}"),
     (r"X^\dagger", "X^+"),
-    (r"\sqrt{A}", "A^{1/2}"),
+    (r"\operatorname{sqrtm}(A)", "A^{1/2}"),
     (r"x^{\circ 2}", r"x^{\odot 2}"),
     (r"e^{-c}", r"\exp(-c)"),
     (r"|A| + |c|", r"\det(A) + \lvert c \rvert"),
@@ -164,7 +164,7 @@ def test_only_what_has_a_differential_varies():
     [
         (r"\sigma(c)", "logistic sigmoid"),
         (r"e^{i c}", "imaginary"),
-        (r"\exp(A)", "entry by entry"),
+        (r"\exp(A)", "the matrix function"),
         (r"\sum_{k=0}^\infty c^k", "term by term"),
         (r"\log 8 = 3", "another base"),
     ],

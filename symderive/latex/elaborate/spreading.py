@@ -1,0 +1,94 @@
+"""Broadcasting, for formulas that stand for array code: a vector on each row, a number everywhere.
+
+It is done only where the shapes leave one way to do it.
+"""
+
+from __future__ import annotations
+
+from symderive import terms as t
+from symderive.latex.elaborate.attempt import MATRIX, ROW, Attempt, Misfit, Value, kind_of
+from symderive.latex.syntax.names import stem
+from symderive.terms import ONE, Shape, Term
+from symderive.terms.unify import has_unknown
+
+EPSILONS = ("\\epsilon", "\\varepsilon", "eps")
+
+
+def is_entrywise(term: Term) -> bool:
+    """Whether the term is made entry by entry, or row by row, and so is no linear operator."""
+    match term:
+        case t.Call(body=Term() as body):
+            return is_entrywise(body)
+        case t.Quotient(_, bottom) if isinstance(bottom, t.Product) and _is_spread(bottom):
+            return True
+        case t.Stack(body=body):
+            return t.holds(body, t.Softmax)
+    return isinstance(term, t.Apply | t.Hadamard | t.HadamardPower | t.Cases)
+
+
+def _is_spread(product: t.Product) -> bool:
+    return isinstance(product.left, t.Ones) or isinstance(product.right, t.Ones)
+
+
+def everywhere(number: Value, shape: Shape) -> Value:
+    if shape.is_scalar or not number.shape.is_scalar:
+        return number
+    return Value(t.Product(number.term, t.Ones(shape)), shape)
+
+
+def broadcast(at: Attempt, left: Value, right: Value) -> tuple[Value, Value]:
+    """A vector and a matrix, both in the shape of the matrix. Any other pair stays as it is."""
+    if at.scope.code is None:
+        return left, right
+    return _along(at, left, right), _along(at, right, left)
+
+
+def _along(at: Attempt, vector: Value, matrix: Value) -> Value:
+    if kind_of(matrix.shape) != MATRIX or vector.shape.is_scalar or not vector.shape.is_vector:
+        return vector
+    rows, columns = matrix.shape
+    is_row = kind_of(vector.shape) == ROW
+    complaint = "{} fits neither the rows nor the columns of {}"
+    if is_row or _lies_along_rows(at, vector, matrix):
+        at.same(vector.shape.length, columns, complaint, vector, matrix)
+        row = vector.term if is_row else t.Transpose(vector.term)
+        return Value(t.Product(t.Ones(Shape(rows, ONE)), row), matrix.shape)
+    at.same(vector.shape.length, rows, complaint, vector, matrix)
+    return Value(t.Product(vector.term, t.Ones(Shape(ONE, columns))), matrix.shape)
+
+
+def _lies_along_rows(at: Attempt, column: Value, matrix: Value) -> bool:
+    """Whether the column has an entry for each column of the matrix, and not for each row."""
+    length, axes = at.sizes.resolve(column.shape.rows), at.sizes.shape(matrix.shape)
+    fits = [length == axis for axis in axes]
+    if all(fits) and any(isinstance(part, t.Call) for part in t.subterms(column.term)):
+        return any(isinstance(part, t.Transpose) for part in t.subterms(column.term)[:2])
+    if not any(fits) and not has_unknown(length):
+        fits = list(map(has_unknown, axes))
+    if fits[0] != fits[1]:
+        return fits[1]
+    if not fits[0] and not has_unknown(length):
+        raise Misfit("{} fits neither the rows nor the columns of {}", column, matrix)
+    raise Misfit(
+        "the shapes do not say whether {} goes with each row or each column of {}; declare them, "
+        "or write \\mathbf{1} b^T for each row and b \\mathbf{1}^T for each column",
+        column,
+        matrix,
+    )
+
+
+def may_spread(at: Attempt, number: Value, array: Value) -> bool:
+    """Whether a number that is added to an array is meant for each of its entries.
+
+    Beside a square matrix it may as well lack its I, and an undeclared letter may be a vector.
+    """
+    if at.scope.code is None:
+        return False
+    term, other = (
+        v.term.operand if isinstance(v.term, t.Negate) else v.term for v in (number, array)
+    )
+    name = term.name if isinstance(term, t.Symbol) and stem(term.name) not in EPSILONS else ""
+    if name and name not in at.scope.shapes and name not in at.scope.defined:
+        return False
+    shape = at.sizes.shape(array.shape)
+    return not shape.is_square or is_entrywise(other) or is_entrywise(term)
