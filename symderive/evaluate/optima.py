@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from symderive import terms
-from symderive.evaluate import linear_algebra, values
+from symderive.evaluate import linear_algebra, properties, values
 from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.operators import is_euclidean
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _INCREASING = ("exp", "log", "sqrt", "sinh", "tanh", "sigmoid", "softplus")
 _NOT_QUADRATIC = "an optimum can be computed only for a quadratic, or a monotone function of one"
+_ON_THE_EDGE = "an optimum at the edge of its objective's domain cannot be computed"
 
 
 def _quadratic_core(scope: Scope, body: Term, degrees: Degrees) -> tuple[Term, int]:
@@ -71,6 +72,19 @@ def _coefficients(at: Callable[[Value], Value], length: int) -> tuple[Value, Val
     return gradient, values.reshaped(hessian, length, length)
 
 
+def _is_root(term: Term) -> bool:
+    return isinstance(term, terms.Apply) and term.function == "sqrt"
+
+
+def _require_feasible(scope: Scope, name: str) -> None:
+    """The best of all points is also the best of those with the variable's stated properties."""
+    for fact in scope.draws.problem.facts:
+        if name in terms.free_names(fact.term) and not all(
+            properties.holds(fact.property, standard(value)) for value in scope.values_of(fact.term)
+        ):
+            raise Unsupported(f"an optimum over what is {fact.property} cannot be computed")
+
+
 def _optimum(scope: Scope, term: Optimum) -> Value:
     name, member = term.variable.name, scope.member(term.variable)
     if scope.draws.problem.shapes_a_distribution(frozenset([name])):
@@ -99,7 +113,13 @@ def _optimum(scope: Scope, term: Optimum) -> Value:
         if not values.agree(standard(times(hessian, best)), -standard(gradient)):
             raise Undefined("an objective is unbounded", "definite")
     # The objective must be defined there, even if only the place is asked for.
-    value = placed(best).value(term.body)
+    _require_feasible(placed(best), name)
+    try:
+        value = placed(best).value(term.body)
+    except Undefined:
+        if any(degrees.of(part) for part in terms.subterms(term.body) if _is_root(part)):
+            raise Unsupported(_ON_THE_EDGE) from None
+        raise
     return values.reshaped(best, rows, columns) if wants_point else value
 
 

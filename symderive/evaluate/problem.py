@@ -47,6 +47,7 @@ class Problem:
         self.goals = [unfolded(goal) for goal in goals]
         self.denied = [Fact(unfolded(fact.term), fact.property) for fact in context.denied]
         facts = [Fact(unfolded(fact.term), fact.property) for fact in context.facts]
+        self.facts = tuple(facts)
         premises = [Equation(unfolded(p.left), unfolded(p.right)) for p in context.premises]
         self.survey = Survey(self.goals)
         self.survey.add(side for premise in premises for side in (premise.left, premise.right))

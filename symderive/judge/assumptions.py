@@ -14,7 +14,7 @@ _RANKS = (
 
 
 def assumptions_of(claim: Equation, proof: Proved) -> tuple[Fact | Equation, ...]:
-    theory = proof.certificate.theory
+    theory = proof.theory
     parts = [part for side in claim.values for part in subterms(side)]
     written: dict[Term, Term] = {}
     if proof.presupposed and (theory.context.definitions or theory.substituted):

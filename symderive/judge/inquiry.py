@@ -13,8 +13,8 @@ from symderive.judge.vacuity import forced_to_vanish
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.kernel.proof import Proved
-from symderive.kernel.theory import Theory
-from symderive.search.prover import Prover
+from symderive.kernel.theory import Statement
+from symderive.search.prover import Prover, begin
 from symderive.terms import Code, Context, Equation, Fact, ShapeError, Unsupported, subterms
 
 REMEMBERED = 20_000
@@ -72,8 +72,8 @@ class Inquiry:
 
     @cached_property
     def presupposed(self) -> tuple[Fact, ...]:
-        prover = next(self._provers(self.context), None)
-        return tuple(prover.theory.lowering.presupposed) if prover else ()
+        start = next(self._starts(self.context), None)
+        return tuple(start.theory.lowering.presupposed) if start else ()
 
     @cached_property
     def _holds_without_premises(self) -> bool:
@@ -87,23 +87,27 @@ class Inquiry:
     def _search(self) -> Proved | None:
         """A false claim gets no long search, and one that cannot be evaluated a shorter one."""
         provers = []
-        for prover in self._provers(self.context):
-            if proof := prover.quickly():
+        for start in self._starts(self.context):
+            if isinstance(start, Proved):
+                return start
+            if proof := start.quickly():
                 return proof
-            provers.append(prover)
+            provers.append(start)
         if isinstance(self.first_look, Counterexample):
             return None
         hopeful = isinstance(self.first_look, Agreement)
         return next(filter(None, (prover.deeply(hopeful) for prover in provers)), None)
 
-    def _provers(self, context: Context) -> Iterator[Prover]:
+    def _starts(self, context: Context) -> Iterator[Proved | Prover]:
         for explicit in self._modes:
             try:
-                theory = Theory(self.claim, context, explicit)
+                yield begin(Statement(self.claim, context, explicit))
             except Unsupported as error:
                 self.obstacle = str(error)
-            else:
-                yield Prover(theory)
+
+    def _quickly(self, context: Context) -> Proved | None:
+        proofs = (x if isinstance(x, Proved) else x.quickly() for x in self._starts(context))
+        return next(filter(None, proofs), None)
 
     @cached_property
     def _modes(self) -> tuple[bool, ...]:
@@ -118,21 +122,20 @@ class Inquiry:
 
     def _leanest(self, proof: Proved) -> Proved:
         """Do without each premise in turn, where that is quick, so as to assume no more."""
-        for premise in proof.certificate.theory.context.premises:
-            theory = proof.certificate.theory
+        for premise in proof.theory.context.premises:
+            theory = proof.theory
             others = tuple(one for one in theory.context.premises if one != premise)
             if others and premise in theory.substituted and not self.averages:
-                provers = self._provers(theory.context.changed(premises=others))
-                proof = next(filter(None, (prover.quickly() for prover in provers)), proof)
+                proof = self._quickly(theory.context.changed(premises=others)) or proof
         return proof
 
     def _with_one_premise_less(self) -> Iterator[Proved]:
         """A proof may have used a premise that makes everything vanish without needing it."""
         premises = () if self.averages else self.context.premises[-_MOST_DROPPED:]
         for premise in premises:
-            if others := tuple(one for one in self.context.premises if one != premise):
-                provers = self._provers(self.context.changed(premises=others))
-                yield from filter(None, (prover.quickly() for prover in provers))
+            others = tuple(one for one in self.context.premises if one != premise)
+            if others and (proof := self._quickly(self.context.changed(premises=others))):
+                yield proof
 
     def _confirmed(self, proof: Proved) -> Judgement:
         """Hypotheses that cannot hold prove anything, so a proof needs a point where they do."""

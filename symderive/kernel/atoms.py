@@ -33,6 +33,10 @@ class Abstraction(NamedTuple):
     symmetries: tuple[tuple[int, ...], ...]
 
 
+def _key(polys: Sequence[Poly]) -> tuple[Any, ...]:
+    return tuple(tuple(sorted(poly.items())) for poly in polys)
+
+
 class Atoms(Algebra):
     """A law is stated at the labels where its atom was made: 1/x_1 says nothing of x_2."""
 
@@ -51,9 +55,9 @@ class Atoms(Algebra):
             self.laws.append(Law(poly, source))
 
     def size_head(self, size: Size) -> int:
-        known = len(self.heads)
         head = super().size_head(size)
-        if head >= known and not size.letter:
+        if not size.letter and ("size", head) not in self.remembered:
+            self.remembered["size", head] = None
             self.state(self.network((head, (), 1)), self.size_value(size))
         return head
 
@@ -71,7 +75,7 @@ class Atoms(Algebra):
         for order in orders:
             renaming = dict(zip(order, slots(order), strict=True))
             inside = tuple(self.renamed(poly, renaming) for poly in polys)
-            options.append((tuple(tuple(sorted(poly.items())) for poly in inside), order, inside))
+            options.append((_key(inside), order, inside))
         key, labels, inside = min(options, key=lambda option: option[:2])
         same = [order for other, order, _ in options if other == key and order != labels]
         symmetries = tuple(tuple(labels.index(x) for x in order) for order in same)
@@ -79,10 +83,8 @@ class Atoms(Algebra):
 
     def entrywise(self, kind: str, *arguments: Poly) -> Factor:
         """The atom for a function of numbers."""
-        key, labels, inside, symmetries = self.abstract(arguments)
-        names = frozenset().union(*map(self.names_in, arguments))
-        head = Head(kind, None, inside, symmetries, names)
-        return self.head((kind, key), head), labels, 1
+        _, labels, inside, symmetries = self.abstract(arguments)
+        return self._named(kind, None, inside, symmetries), labels, 1
 
     def whole(
         self,
@@ -93,12 +95,32 @@ class Atoms(Algebra):
         symmetric: bool = False,
     ) -> Factor:
         """The atom for a function of whole matrices. `axes` index the matrix that it returns."""
-        key, labels, inside, _ = self.abstract(arguments, keep_axes=True)
+        _, labels, inside, _ = self.abstract(arguments, keep_axes=True)
         count = len(labels)
         symmetries = ((*range(count), count + 1, count),) if symmetric else ()
+        return self._named(kind, detail, inside, symmetries), (*labels, *axes), 1
+
+    def _named(
+        self,
+        kind: str,
+        detail: Hashable,
+        arguments: tuple[Poly, ...],
+        symmetries: tuple[tuple[int, ...], ...],
+    ) -> int:
         names = frozenset().union(*map(self.names_in, arguments))
-        head = Head(kind, detail, inside, symmetries, names)
-        return self.head((kind, detail, key, symmetric), head), (*labels, *axes), 1
+        key = kind, detail, _key(arguments), symmetries
+        return self.head(key, Head(kind, detail, arguments, symmetries, names))
+
+    def adopt(self, head: Head) -> bool:
+        """Give an atom or a size a number, and nothing more. Returns False for any other head.
+
+        An atom that claims other symmetries than the kernel's own is a different one, without laws.
+        """
+        if head.arguments:
+            self._named(head.kind, head.detail, tuple(map(dict, head.arguments)), head.symmetries)
+        elif isinstance(head.detail, Size):
+            self.size_head(head.detail)
+        return bool(head.arguments) or isinstance(head.detail, Size)
 
     def use(self, factor: Factor) -> tuple[Poly, bool]:
         """The atom as a poly, and whether this is its first use at such labels."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from symderive import terms as t
 from symderive.kernel.differentiate import derivative, differential
-from symderive.terms import Context, Shape, Term, Unsupported
+from symderive.terms import Context, Fact, Term, Unsupported
 from symderive.terms.walk import free_names, map_children, subterms
 
 _BINDERS = (t.Derivative, t.Differential, t.At, t.Optimum)
@@ -21,7 +23,10 @@ class Calculus:
             term for r in context.randoms for term in (r.symbol, r.mean, r.covariance) if term
         ]
         self.in_distributions = frozenset().union(*map(free_names, stated))
-        self.bound_names: dict[tuple[int, Shape], str] = {}
+        self.facts = context.facts
+        self.bound_names: dict[Hashable, str] = {}
+        # For each bound variable, the stated properties that make up the set it ranges over.
+        self.declared: dict[str, tuple[Fact, ...]] = {}
         self.done: dict[Term, Term] = {}
 
     def worked_out(self, term: Term) -> Term:
@@ -45,15 +50,27 @@ class Calculus:
                 return t.add(*changes) if changes else t.Zero(body.shape)
             case t.At(body, variable, value):
                 return self._bound(body, variable, value)
-            case t.Optimum(kind, variable, body):
-                # Nothing known of the free variable may reach the bound one.
-                depth = sum(isinstance(part, t.Optimum) for part in subterms(body))
-                name = variable.name + "{}" * (depth + 1)
-                own = t.Symbol(
-                    self.bound_names.setdefault((depth, variable.shape), name), variable.shape
-                )
+            case t.Optimum(kind, variable, body) if variable.name not in self.declared:
+                own = self._own(variable, body)
                 return t.Optimum(kind, own, self._bound(body, variable, own))
         return term
+
+    def _own(self, variable: t.Symbol, body: Term) -> t.Symbol:
+        """No premise about the free variable may reach the bound one."""
+        stated = [Fact(t.unfold(f.term, self.definitions), f.property) for f in self.facts]
+        stated = [fact for fact in stated if variable.name in free_names(fact.term)]
+        if any(t.holds(fact.term, *_BINDERS) for fact in stated):
+            raise Unsupported("a variable is confined by a derivative or by another optimum")
+
+        def stated_of(other: t.Symbol) -> tuple[Fact, ...]:
+            return tuple(f.changed(term=t.rename(f.term, variable, other)) for f in stated)
+
+        depth = sum(isinstance(part, t.Optimum) for part in subterms(body))
+        key = depth, variable.shape, frozenset(stated_of(variable.changed(name="")))
+        name = self.bound_names.setdefault(key, variable.name + "{}" * (len(self.bound_names) + 1))
+        own = t.Symbol(name, variable.shape)
+        self.declared[name] = stated_of(own)
+        return own
 
     def _bound(self, body: Term, variable: t.Symbol, value: Term) -> Term:
         if variable.positions:

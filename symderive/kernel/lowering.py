@@ -13,6 +13,7 @@ from symderive.kernel.algebra import constant, minus, plus, scaled
 from symderive.kernel.arranging import Arranging
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.determinants import determinant
+from symderive.kernel.domains import Domains, outside_optima
 from symderive.kernel.labels import Label, is_fixed, sort_of
 from symderive.kernel.moments import Moments
 from symderive.kernel.networks import Head, Poly
@@ -20,13 +21,19 @@ from symderive.kernel.optima import least_value, minimiser
 from symderive.kernel.positions import Positions
 from symderive.kernel.spelling import is_euclidean, spelled_out
 from symderive.terms import ONE, Context, Fact, Property, Shape, Term, Unsupported
-from symderive.terms.walk import free_names
+from symderive.terms.walk import free_indices, free_names, subterms
 
 
 class Lowering:
     """Terms must hold no derivative. `presupposed` gathers what they need to be defined."""
 
-    def __init__(self, atoms: Atoms, context: Context, worked_out: Callable[[Term], Term]) -> None:
+    def __init__(
+        self,
+        atoms: Atoms,
+        context: Context,
+        worked_out: Callable[[Term], Term],
+        declared: dict[str, tuple[Fact, ...]],
+    ) -> None:
         self.atoms, self.worked_out = atoms, worked_out
         self.positions = Positions(atoms)
         self.arranging = Arranging(atoms, self.positions, self.of)
@@ -36,11 +43,33 @@ class Lowering:
         self.triangular: set[Term] = set()
         self.presupposed: list[Fact] = []
         self.done: dict[Term, Poly] = {}
+        self.domains = Domains(self, declared)
 
     def of(self, term: Term) -> Poly:
         if term not in self.done:
             self.done[term] = self._lower(term)
         return self.done[term]
+
+    def presuppose(self, terms: list[Term]) -> None:
+        """What is invertible or positive anywhere is known everywhere, whatever the order."""
+        parts = outside_optima(terms)
+        partial_sums = [
+            p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])
+        ]
+        partial = {binder.index for binder in partial_sums}
+        whole = [part for part in parts if not partial or partial.isdisjoint(free_indices(part))]
+        for part in whole:
+            if isinstance(part, t.Inverse) and not part.shape.is_scalar:
+                self.of(part)
+        logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
+        for inside in sorted(logarithms, key=lambda term: len(subterms(term))):
+            self.require(inside, Property.POSITIVE)
+        for part in whole:
+            if isinstance(part, t.Power) and not free_names(part.exponent):
+                self.of(part)
+        for part in whole:
+            if isinstance(part, t.Optimum):
+                self.domains.presuppose(part)
 
     def _lower(self, term: Term) -> Poly:
         atoms, of = self.atoms, self.of
@@ -106,11 +135,12 @@ class Lowering:
                 return atoms.use(call)[0]
             case t.Expectation(inside):
                 return self.moments.expectation(of(inside))
-            case t.Optimum(kind, variable, body):
+            case t.Optimum(kind):
                 sign = 1 if kind.endswith("min") else -1
+                objective, variable = self.domains.objective(term)
                 if kind.startswith("arg"):
-                    return minimiser(atoms, scaled(of(body), sign), variable)
-                return scaled(least_value(atoms, scaled(of(body), sign), variable), sign)
+                    return minimiser(atoms, scaled(objective, sign), variable)
+                return scaled(least_value(atoms, scaled(objective, sign), variable), sign)
         return self.arranging.of(term)
 
     def _symbol(self, symbol: t.Symbol) -> Poly:

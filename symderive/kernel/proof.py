@@ -1,74 +1,47 @@
-"""Certificates, and their replay. Nothing else can make a `Proved`."""
+"""The replay of certificates. Nothing else can make a `Proved`."""
 
 from __future__ import annotations
 
-from typing import NamedTuple, final
+from contextlib import suppress
+from typing import final
 
 from symderive.kernel import determinants, matrices, scalars, signs
 from symderive.kernel.algebra import minus, plus, scaled
 from symderive.kernel.atoms import Atoms, Instance
+from symderive.kernel.certificates import (
+    Cancel,
+    Certificate,
+    Cite,
+    Combine,
+    Inside,
+    Line,
+    Rejected,
+    Squares,
+    Use,
+)
 from symderive.kernel.labels import JOINT, SORTS, Label, is_fixed, sort_of
-from symderive.kernel.networks import DELTA, Factor, Poly, Rational
+from symderive.kernel.networks import DELTA, Poly, Rational
 from symderive.kernel.optima import least_value, minimiser
-from symderive.kernel.theory import Theory
-from symderive.terms import Equation, Fact, Shape, Size, Symbol
-
-
-class Rejected(Exception):
-    """The certificate does not prove the claim, which may still be true."""
-
-
-class Use(NamedTuple):
-    """An earlier line in a context: relabelled, multiplied, and summed over labels not negative."""
-
-    line: int
-    coefficient: Rational = 1
-    renaming: tuple[tuple[Label, Label], ...] = ()
-    cofactor: tuple[Factor, ...] = ()
-
-
-class Cite(NamedTuple):
-    law: int
-
-
-class Combine(NamedTuple):
-    uses: tuple[Use, ...]
-
-
-class Inside(NamedTuple):
-    """A power of an atom keeps its value when each argument loses a line that is 0."""
-
-    atom: Instance
-    lines: tuple[int, ...]
-    power: Rational = 1
-
-
-class Squares(NamedTuple):
-    """The goal is 0, because the line is the sum of the squares of its entries."""
-
-    line: int
-
-
-class Cancel(NamedTuple):
-    """The goal is 0, because the line is the goal times a factor that is nowhere 0."""
-
-    line: int
-    factor: Poly
-
-
-# Each line yields a poly that is 0 wherever the hypotheses hold.
-Line = Cite | Combine | Inside | Squares | Cancel
+from symderive.kernel.theory import BUDGET, Statement, Theory
+from symderive.terms import Equation, Fact, Shape, Size, Symbol, Unsupported
 
 
 @final
-class Certificate:
-    """Anyone may add lines. One is replayed only when it is asked for, after those it cites."""
+class Replay:
+    """The value of each line, worked out when it is asked for, after those that it cites."""
 
     def __init__(self, theory: Theory, *lines: Line) -> None:
         self.theory = theory
         self.lines = list(lines)
         self._zeros: dict[int, Poly] = {}
         self._cited: dict[Fact | Equation, None] = {}
+
+    def certificate(self) -> Certificate:
+        atoms = self.theory.atoms
+        sizes, positions = tuple(atoms.sizes), tuple(atoms.positions)
+        return Certificate(
+            tuple(self.lines), sizes, positions, tuple(atoms.heads), tuple(atoms.pieces)
+        )
 
     def add(self, line: Line) -> int:
         self.lines.append(line)
@@ -88,10 +61,10 @@ class Certificate:
     def _replay(self, number: int) -> Poly:
         atoms, goal = self.theory.atoms, self.theory.goal
         match self.lines[number]:
-            case Cite(law) if 0 <= law < len(atoms.laws):
-                if source := atoms.laws[law].source:
-                    self._cited[source] = None
-                return atoms.laws[law].poly
+            case Cite(poly) if law := next((x for x in atoms.laws if x.poly == poly), None):
+                if law.source:
+                    self._cited[law.source] = None
+                return law.poly
             case Combine(uses):
                 return plus(*(in_context(atoms, self.zero(use.line, number), use) for use in uses))
             case Inside(atom, lines, power):
@@ -104,17 +77,56 @@ class Certificate:
         raise Rejected("the line follows from no rule")
 
 
+class Unfinished(Rejected):
+    """The lines do not add up to the claim. No proof rests on `theory`, so a search may use it."""
+
+    def __init__(self, theory: Theory) -> None:
+        super().__init__("the certificate does not add up to the claim")
+        self.theory = theory
+
+
 @final
 class Proved:
-    """Building one is the check: the certificate's last line must be the goal."""
+    """Building one is the check: the certificate's last line must be the goal.
 
-    def __init__(self, certificate: Certificate) -> None:
-        theory, count = certificate.theory, len(certificate.lines)
-        if (certificate.zero(count - 1) if count else {}) != theory.goal:
-            raise Rejected("the certificate does not add up to the claim")
-        self.certificate = certificate
-        self.used = (*theory.substituted, *certificate.cited)
+    The theory is built here, from the statement alone, so nothing that a search did to its own
+    can reach it.
+    """
+
+    def __init__(self, statement: Statement, certificate: Certificate) -> None:
+        theory, count = Theory(*statement), len(certificate.lines)
+        theory.atoms.budget = BUDGET
+        replay = Replay(theory, *certificate.lines)
+        try:
+            _adopt_names(theory.atoms, certificate)
+            # Rewriting inside an atom makes new atoms, whose laws any later line may cite.
+            for number, line in enumerate(certificate.lines):
+                if isinstance(line, Inside):
+                    with suppress(Rejected, Unsupported):
+                        replay.zero(number)
+            last = replay.zero(count - 1) if count else {}
+        except IndexError:
+            raise Rejected("a line refers to something that has no name") from None
+        if last != theory.goal:
+            raise Unfinished(theory)
+        self.theory, self.certificate = theory, certificate
+        self.used = (*theory.substituted, *replay.cited)
         self.presupposed = tuple(dict.fromkeys(theory.lowering.presupposed))
+
+
+def _adopt_names(atoms: Atoms, certificate: Certificate) -> None:
+    """Number what the search met as the search did, since normal forms are sorted by number."""
+    for size in certificate.sizes:
+        atoms.sort(size)
+    for position in certificate.positions:
+        atoms.fixed(position, 0)
+    pieces = list(reversed(certificate.pieces[len(atoms.pieces) :]))
+    for head in (*certificate.heads[len(atoms.heads) :], None):
+        while pieces and all(factor[0] < len(atoms.heads) for factor in pieces[-1]):
+            atoms.budget = BUDGET
+            atoms.network(*pieces.pop())
+        if head and not atoms.adopt(head):
+            raise Rejected("a new head is neither an atom nor a size")
 
 
 def squares(atoms: Atoms, poly: Poly) -> Poly:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.kernel import matrices
 from symderive.kernel.algebra import minus
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.calculus import Calculus
+from symderive.kernel.domains import outside_optima
 from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Poly
 from symderive.kernel.ranges import on_common_ranges, ranges_differ
@@ -48,14 +50,22 @@ _EQUATIONS: dict[Property, Callable[[Term], list[Equation]]] = {
 }
 
 
+class Statement(NamedTuple):
+    """With `explicit`, short axes are written entry by entry."""
+
+    claim: Equation
+    context: Context
+    explicit: bool = False
+
+
 class Theory:
-    """Raises Unsupported or ShapeError. With `explicit`, short axes are written entry by entry."""
+    """Raises Unsupported or ShapeError."""
 
     def __init__(self, claim: Equation, context: Context, explicit: bool = False) -> None:
-        self.context = context
+        self.statement, self.context = Statement(claim, context, explicit), context
         self.atoms = Atoms(BUDGET, explicit)
         self.calculus = Calculus(context)
-        self.lowering = Lowering(self.atoms, context, self.prepared)
+        self.lowering = Lowering(self.atoms, context, self.prepared, self.calculus.declared)
         self.substituted: list[Equation] = []
         self._values: list[t.Definition] = []
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
@@ -73,7 +83,7 @@ class Theory:
         parts = [part for side in sides for part in reversed(subterms(side))]
         densities = [
             Fact(part.covariance, Property.POSITIVE_DEFINITE)
-            for part in parts
+            for part in outside_optima(sides)
             if isinstance(part, t.GaussianDensity)
         ]
         unstated = [fact for fact in densities if fact not in facts]
@@ -82,7 +92,7 @@ class Theory:
         for fact, term in facts.items():
             self._assume(term, fact)
         self.lowering.presupposed[:] = unstated
-        self._presuppose(parts)
+        self.lowering.presuppose(sides)
         for stated, premise in premises.items():
             self.atoms.state(self._gap(premise), {}, stated)
         self.goal = self._gap(claim)
@@ -166,23 +176,6 @@ class Theory:
                 lowering.require(t.DiagonalOf(term), sign)
             elif self.has_determinant:
                 lowering.require(t.Determinant(term), sign)
-
-    def _presuppose(self, parts: list[Term]) -> None:
-        """What is invertible or positive anywhere is known everywhere, whatever the order."""
-        partial_sums = [
-            p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])
-        ]
-        partial = {binder.index for binder in partial_sums}
-        whole = [part for part in parts if not partial or partial.isdisjoint(free_indices(part))]
-        for part in whole:
-            if isinstance(part, t.Inverse) and not part.shape.is_scalar:
-                self.lowering.of(part)
-        logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
-        for inside in sorted(logarithms, key=lambda term: len(subterms(term))):
-            self.lowering.require(inside, Property.POSITIVE)
-        for part in whole:
-            if isinstance(part, t.Power) and not free_names(part.exponent):
-                self.lowering.of(part)
 
 
 def _names_outside_moments(term: Term) -> frozenset[str]:

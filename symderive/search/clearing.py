@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symderive.kernel.algebra import accumulate, constant, minus
+from symderive.kernel.certificates import Use
 from symderive.kernel.labels import JOINT, Label, is_axis, is_fixed, label, sort_of
 from symderive.kernel.networks import Factor, Poly
-from symderive.kernel.proof import Use
 from symderive.search.rewriting import Rewriter
 
 _OPEN = -90

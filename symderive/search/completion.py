@@ -5,8 +5,8 @@ from __future__ import annotations
 from heapq import heappop, heappush
 
 from symderive.kernel.algebra import minus, scaled
+from symderive.kernel.certificates import Use
 from symderive.kernel.labels import JOINT, is_fixed, label, sort_of
-from symderive.kernel.proof import Use
 from symderive.search.matching import overlaps
 from symderive.search.rewriting import Rewriter, Rule, Zero, ratio
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from symderive.kernel.algebra import accumulate
 from symderive.kernel.atoms import Instance
+from symderive.kernel.certificates import Inside, Rejected, Use
 from symderive.kernel.labels import is_fixed, pattern, slots
 from symderive.kernel.networks import Factor, Monomial, OverBudget, Poly, Rational
-from symderive.kernel.proof import Inside, Rejected, Use
 from symderive.search.rewriting import Reduction, Rewriter, Zero
 from symderive.terms import Unsupported
 
@@ -72,9 +72,9 @@ class Congruence:
         if not any(reduction.uses for reduction in reductions):
             return None
         lines = tuple(self.rewriter.combined(reduction.uses) for reduction in reductions)
-        line = self.rewriter.certificate.add(Inside(atom, lines, power))
+        line = self.rewriter.draft.add(Inside(atom, lines, power))
         try:
-            poly = self.rewriter.certificate.zero(line)
+            poly = self.rewriter.draft.zero(line)
         except OverBudget:
             raise
         except (Rejected, Unsupported):

@@ -4,19 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from symderive.kernel.certificates import Cancel, Certificate, Cite, Rejected, Squares, Use
 from symderive.kernel.networks import OverBudget, Poly
-from symderive.kernel.proof import (
-    Cancel,
-    Certificate,
-    Cite,
-    Proved,
-    Rejected,
-    Squares,
-    Use,
-    squares,
-)
+from symderive.kernel.proof import Proved, Replay, Unfinished, squares
 from symderive.kernel.signs import is_nonzero, sign_of
-from symderive.kernel.theory import BUDGET, Theory
+from symderive.kernel.theory import Statement, Theory
 from symderive.search.clearing import Clearing, without_denominator, without_inverse
 from symderive.search.completion import Completion
 from symderive.search.congruence import Congruence
@@ -29,13 +21,24 @@ _MOST_RULES = 60
 _LONGEST_OVERLAP = 12
 
 
+def begin(statement: Statement) -> Proved | Prover:
+    """Returns a proof if the sides have one normal form, and otherwise a search for one."""
+    try:
+        return Proved(statement, Certificate())
+    except Unfinished as unfinished:
+        return Prover(unfinished.theory)
+
+
 class Prover:
-    """None means that no proof was found, never that the claim is false."""
+    """None means that no proof was found, never that the claim is false.
+
+    The theory is a scratch copy. The kernel checks the certificate on one of its own.
+    """
 
     def __init__(self, theory: Theory) -> None:
         self.theory, self.atoms = theory, theory.atoms
-        self.certificate = Certificate(theory)
-        self.rewriter = Rewriter(self.certificate)
+        self.draft = Replay(theory)
+        self.rewriter = Rewriter(self.draft)
         self.congruence = Congruence(self.rewriter)
         self._laws_taken = 0
 
@@ -45,9 +48,7 @@ class Prover:
         return bool(self.theory.goal) and not self.atoms.laws
 
     def quickly(self) -> Proved | None:
-        """By the normal form, or by rewriting with the laws as they stand."""
-        if not self.theory.goal:
-            return Proved(self.certificate)
+        """By rewriting with the laws as they stand."""
         return self._attempt(lambda: self._vanishing(self.theory.goal, 0), _QUICK_WORK)
 
     def deeply(self, hopeful: bool = True) -> Proved | None:
@@ -67,9 +68,8 @@ class Prover:
             self._take_laws()
             if (line := search()) is None:
                 return None
-            self.atoms.budget = BUDGET
             self.rewriter.combined([Use(line)])
-            return Proved(self.certificate)
+            return Proved(self.theory.statement, self.draft.certificate())
         except (OverBudget, Rejected, Unsupported):
             return None
 
@@ -78,7 +78,7 @@ class Prover:
         laws, stated = self.atoms.laws, []
         while self._laws_taken < len(laws):
             law = laws[self._laws_taken]
-            zero = Zero(self.certificate.add(Cite(self._laws_taken)), law.poly)
+            zero = Zero(self.draft.add(Cite(law.poly)), law.poly)
             self._laws_taken += 1
             if law.source:
                 stated.append(zero)
@@ -160,10 +160,10 @@ class Prover:
         if len(goal) != 2 or not all(factor.values()) or not is_nonzero(self.atoms, factor):
             return None
         line = self._vanishing(self.atoms.times(factor, goal), 0)
-        return None if line is None else self.certificate.add(Cancel(line, factor))
+        return None if line is None else self.draft.add(Cancel(line, factor))
 
     def _by_squares(self) -> int | None:
         if len(self.theory.goal) > 6 or not self.atoms.free_labels(self.theory.goal):
             return None
         line = self._vanishing(squares(self.atoms, self.theory.goal), 0)
-        return None if line is None else self.certificate.add(Squares(line))
+        return None if line is None else self.draft.add(Squares(line))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from symderive.kernel import signs
 from symderive.kernel.algebra import accumulate
+from symderive.kernel.certificates import Combine, Use
 from symderive.kernel.labels import is_fixed
 from symderive.kernel.networks import DELTA, Factor, Monomial, Poly, Rational, exact
-from symderive.kernel.proof import Certificate, Combine, Use
+from symderive.kernel.proof import Replay
 from symderive.search.matching import Binding, occurrences
 from symderive.search.order import Order
 
@@ -54,15 +55,15 @@ def negated(uses: list[Use]) -> list[Use]:
 class Rewriter:
     """A rule fires only where it leaves smaller monomials, so any set of rules terminates."""
 
-    def __init__(self, certificate: Certificate) -> None:
-        self.certificate, self.atoms = certificate, certificate.theory.atoms
+    def __init__(self, draft: Replay) -> None:
+        self.draft, self.atoms = draft, draft.theory.atoms
         self.order = Order(self.atoms)
         self.rules: list[Rule] = []
         self._tried: dict[Monomial, int] = {}
         self._steps: dict[Monomial, tuple[Use, Poly]] = {}
 
     def combined(self, uses: list[Use]) -> int:
-        return self.certificate.add(Combine(tuple(uses)))
+        return self.draft.add(Combine(tuple(uses)))
 
     def reduced_zero(self, zero: Zero, reduction: Reduction) -> Zero:
         if not reduction.uses:

@@ -1,5 +1,6 @@
 """The kinds of random trial. Each returns what happened, or raises Fault."""
 
+import pickle
 from contextlib import suppress
 from functools import lru_cache
 
@@ -10,9 +11,10 @@ from symderive.evaluate.compare import compare
 from symderive.evaluate.outcomes import Counterexample
 from symderive.evaluate.points import sample
 from symderive.judge.decide import forget, judge
-from symderive.kernel.proof import Certificate, Cite, Combine, Inside, Proved, Rejected, Squares
-from symderive.kernel.theory import BUDGET, Theory
-from symderive.search.prover import Prover
+from symderive.kernel.certificates import Cite, Combine, Inside, Rejected, Squares
+from symderive.kernel.proof import Proved
+from symderive.kernel.theory import BUDGET, Statement, Theory
+from symderive.search.prover import begin
 from tests.soundness.auditing import complaint
 from tests.soundness.consequences import consequence
 from tests.soundness.floats import Floats, NoValue
@@ -46,9 +48,11 @@ def bare_proof(claim, context, deep=True):
     short = any(TWO in part.shape for side in claim.values for part in t.subterms(side))
     for explicit in (False, True)[: 1 + short]:
         try:
-            prover = Prover(Theory(claim, context, explicit))
+            prover = begin(Statement(claim, context, explicit))
         except t.Unsupported:
             continue
+        if isinstance(prover, Proved):
+            return prover
         if proof := prover.quickly() or (deep and not explicit and prover.deeply()):
             return proof
     return None
@@ -192,43 +196,43 @@ def _tampered(world, lines):
         case Inside(atom, cited, power):
             line = world.pick(Inside(atom, cited, -power), Inside(atom, (), power))
         case _:
-            line = world.pick(Cite(world.choose.randrange(-1, 9)), Squares(max(place - 1, 0)))
+            line = world.pick(Cite({(): world.choose.randrange(-1, 9)}), Squares(max(place - 1, 0)))
     return [*lines[:place], line, *lines[place + 1 :]]
 
 
-def _is_accepted(theory, lines):
-    theory.atoms.budget = BUDGET
+def _is_accepted(statement, certificate, lines):
     try:
-        return bool(Proved(Certificate(theory, *lines)))
+        return bool(Proved(statement, certificate._replace(lines=tuple(lines))))
     except (Rejected, t.Unsupported):
         return False
 
 
 @lru_cache(1)
 def _forgery(seed):
-    """A certificate that is accepted, and its theory with a goal that is no longer 0."""
+    """A certificate that is accepted, and its statement with a side that is no longer right."""
     world, proof = World(seed), None
     while proof is None or not proof.certificate.lines:
         world.given.clear()
         claim = t.Equation(*instance(world, world.pick(*INVERSES, *HYPOTHESES))[:2])
         proof = bare_proof(claim, world.context, deep=False)
-    theory, lines = proof.certificate.theory, proof.certificate.lines
-    if not _is_accepted(theory, lines):
-        raise Fault("a certificate does not replay", claim, world.context)
-    if _is_accepted(theory, [*lines[:-1], Combine(lines[-1].uses * 2)]):
+    statement, certificate = proof.theory.statement, pickle.loads(pickle.dumps(proof.certificate))
+    lines = certificate.lines
+    if not _is_accepted(statement, certificate, lines):
+        raise Fault("a saved certificate does not replay", claim, world.context)
+    if _is_accepted(statement, certificate, [*lines[:-1], Combine(lines[-1].uses * 2)]):
         raise Fault("a doubled certificate is accepted", claim, world.context)
-    theory.goal = theory.goal | {(): theory.goal.get((), 0) + 1001}
-    return claim, theory, lines
+    shifted = t.add(claim.right, t.Product(t.number(1001), t.Ones(claim.right.shape)))
+    return statement._replace(claim=claim.changed(right=shifted)), certificate
 
 
 def tampering_trial(seed):
     """However a certificate is altered, it proves no false step. Each is altered in five ways.
 
-    An altered line may be one that the proof never needed, so the goal is altered as well.
+    An altered line may be one that the proof never needed, so the claim is altered as well.
     """
-    claim, theory, lines = _forgery(seed // 5)
-    if _is_accepted(theory, _tampered(World(seed), lines)):
-        raise Fault("a tampered certificate proves a false step", claim, theory.context)
+    statement, certificate = _forgery(seed // 5)
+    if _is_accepted(statement, certificate, _tampered(World(seed), certificate.lines)):
+        raise Fault("a tampered certificate proves a false step", *statement[:2])
     return "rejected"
 
 
