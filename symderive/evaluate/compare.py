@@ -9,6 +9,7 @@ from itertools import cycle, islice, product
 from flint import ctx
 
 from symderive.errors import SymderiveError
+from symderive.evaluate.landmarks import Landmarks
 from symderive.evaluate.matrices import (
     BITS,
     DIGITS,
@@ -19,10 +20,11 @@ from symderive.evaluate.matrices import (
     Pool,
     Style,
 )
-from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.obstacles import Budget, Undefined
 from symderive.evaluate.outcomes import Agreement, NoPoint, Outcome
 from symderive.evaluate.points import TRIES, Search, natural_pool
 from symderive.evaluate.problem import Problem
+from symderive.evaluate.scope import Scope
 from symderive.evaluate.shrinking import Shrinking
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort
@@ -30,7 +32,7 @@ from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
 from symderive.terms import Code, Context, Equation, OverBudget, code_of
 
-_WORK, _WITNESS_WORK = 70_000, 20_000
+_WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 40_000, 20_000
 _POINTS = 6
 _POINTS_WITH_PREMISES = 12
 _POINTS_AROUND_CORNERS = 18
@@ -72,7 +74,7 @@ def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> 
 class _Comparison:
     def __init__(self, problem: Problem, thorough: bool) -> None:
         self.problem, self.thorough = problem, thorough
-        self.search = Search(problem, problem.seed, _WORK if thorough else _WITNESS_WORK)
+        self.search = Search(problem, problem.seed, Budget(_WORK if thorough else _WITNESS_WORK))
         self.sizing = Sizing(problem)
         self.trial = Trial(problem)
         self.pool = natural_pool(problem)
@@ -89,6 +91,9 @@ class _Comparison:
             if self.matches < _ENOUGH_POINTS:
                 raise
             difference = None
+        if difference is None and self.thorough and self.fertile:
+            self.search.budget.left = _LANDMARK_WORK
+            difference = next(filter(None, self._landmarks()), None)
         if difference is None:
             return self._without_difference()
         if not self.problem.distributions_are_faithful:
@@ -192,6 +197,30 @@ class _Comparison:
             yield from self._small_points()
         for sizes in self.sizing.with_a_one(generic[0]):
             yield self._try(sizes, self.pool, _VARIED)
+
+    def _landmarks(self) -> Iterator[Difference | None]:
+        """The sides count as agreeing only if all of these points can be paid for."""
+        problem, search, sizes = self.problem, self.search, self.fertile[0]
+        marks = Landmarks(problem, Scope(search.draws(sizes, self.pool)))
+        generic = dict.fromkeys(problem.survey.symbols, Style.GENERIC)
+        for beyond in self.sizing.around(self.fertile[:], marks.counts()):
+            yield self._try(beyond, self.pool, _VARIED, generic)
+        for premise in marks.premises():
+            context = problem.context.changed(premises=(*problem.context.premises, premise))
+            beside = Search(Problem(problem.goals, context), problem.seed, search.budget)
+            for _ in range(2):
+                with suppress(Undefined):
+                    draws = beside.draws(sizes, self.pool)
+                    result = beside.find(draws, self.trial.run, _VARIED, _EDGE_TRIES)
+                    yield result if isinstance(result, Difference) else None
+        for pool in marks.pools():
+            try:
+                result = search.find(search.draws(sizes, pool), self.trial.run, _VARIED, 1)
+            except (Undefined, OverBudget):
+                # A power may be too long to write out this far from 1.
+                search.budget.spend(1)
+            else:
+                yield result if isinstance(result, Difference) else None
 
     def _edges(self) -> Iterator[tuple[Pool, dict[str, Style]]]:
         """What random points miss. NEGATIVE also gives an orthogonal matrix determinant -1."""

@@ -52,11 +52,15 @@ def _power(scope: Scope, term: terms.Power | terms.HadamardPower) -> Value:
     base = scope.value(term.base)
     if isinstance(term, terms.Power) and not term.base.shape.is_scalar:
         return linear_algebra.matrix_power(base, exponent)
+    power = rational_of(exponent)
+    if scope.draws.problem.negative_bases and power is not None and power.q % 2:
+        size = entry_power(apply("abs", base), exponent)
+        return values.hadamard(apply("sign", base), size) if power.p % 2 else size
     # A real exponent that happens to be whole does not make a negative base legitimate.
     real_power = terms.free_names(term.exponent) and terms.free_names(term.base)
     if real_power and not all(entry > 0 for entry in standard(base).entries()):
         raise Undefined("the base of a real power is not positive", "positive", term.base)
-    if rational_of(exponent) == 0 and 0 in standard(base).entries():
+    if power == 0 and 0 in standard(base).entries():
         raise Undefined("0 is raised to the power 0")
     return entry_power(base, exponent)
 

@@ -44,10 +44,10 @@ _REMEDIES: dict[Need, tuple[Style, ...]] = {
 class Search:
     """Looks for points of one problem, within one budget."""
 
-    def __init__(self, problem: Problem, seed: int, work: int) -> None:
+    def __init__(self, problem: Problem, seed: int, budget: Budget) -> None:
         self.problem = problem
         self.choose = Random(seed)
-        self.budget = Budget(work)
+        self.budget = budget
         self.solver = Solver(problem) if problem.constraints else None
 
     def draws(self, sizes: Sizes, pool: Pool, styles: Mapping[str, Style] | None = None) -> Draws:
@@ -138,7 +138,7 @@ def sample(
 
     try:
         problem = Problem(terms, context)
-        search = Search(problem, seed, _SAMPLE_WORK)
+        search = Search(problem, seed, Budget(_SAMPLE_WORK))
         choices = list(Sizing(problem, sizes).generic(search.choose))
         first = seed % max(len(choices), 1)
         with ctx.workprec(PRECISION):

@@ -38,12 +38,16 @@ class Problem:
     """A symbol is drawn with its `own` facts, or `derived` from a premise that gives its value.
 
     What is left are `constraints`, to be solved, and `inequalities`, to be met by drawing again.
+    With `negative_bases`, a negative number has whole powers of a symbol, and odd roots.
     """
 
-    def __init__(self, goals: Sequence[Term], context: Context) -> None:
+    def __init__(
+        self, goals: Sequence[Term], context: Context, *, negative_bases: bool = False
+    ) -> None:
         def unfolded(term: Term) -> Term:
             return terms.unfold(term, context.definitions) if context.definitions else term
 
+        self.context, self.negative_bases = context, negative_bases
         self.goals = [unfolded(goal) for goal in goals]
         self.denied = [Fact(unfolded(fact.term), fact.property) for fact in context.denied]
         facts = [Fact(unfolded(fact.term), fact.property) for fact in context.facts]

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations_with_replacement, islice, permutations
+from itertools import chain, combinations_with_replacement, islice, permutations, product
 from random import Random
 
 from symderive import terms
 from symderive.evaluate.problem import Problem
-from symderive.terms import Term
+from symderive.terms import Size, Term
 
 Sizes = dict[str, int]
 
 # The first letters' values, round by round: each is odd and even, and each pair tall and wide.
 # The smallest come first, since one point is all that a proved step needs.
 _ROUNDS = ((3, 2, 4, 5), (2, 3, 5, 4), (4, 3, 5, 2), (3, 4, 2, 5), (5, 2, 3, 4), (2, 5, 4, 3))
+# The start of a letter that helps to stand in for a large written size.
+STAND_IN = "?="
 _SHUFFLES = 60
 _WIDE_TRIES = 300
+
+
+def _compared(one: int, other: int) -> int:
+    return (one > other) - (one < other)
 
 
 class Sizing:
@@ -24,7 +30,7 @@ class Sizing:
         self.problem = problem
         self.fixed = dict(fixed or {})
         self.variable = [size for size in problem.survey.sizes if size.letters]
-        letters = (x for size in self.variable for product, _ in size.monomials for x in product)
+        letters = (x for size in self.variable for part, _ in size.monomials for x in part)
         self.letters = [letter for letter in dict.fromkeys(letters) if letter not in self.fixed]
 
     def _ordered(self, sizes: Sizes) -> bool:
@@ -92,7 +98,9 @@ class Sizing:
         for attempt in range(_WIDE_TRIES if count else 0):
             top = count + 3 + reach * attempt // _WIDE_TRIES
             sizes = self._assigned(choose.sample(range(2, top), count))
-            if self.admits(sizes):
+            # A letter that equals a written size makes a matrix square by chance.
+            by_chance = attempt < _WIDE_TRIES // 2 and not set(named).isdisjoint(sizes.values())
+            if self.admits(sizes) and not by_chance:
                 return sizes
             ordered = ordered or self._ordered(sizes)
         # Letters may coincide if orders force it, or if the author never named one of them.
@@ -106,9 +114,31 @@ class Sizing:
     def _has_unnamed(self) -> bool:
         return any(letter.startswith("?") for letter in self.letters)
 
+    def around(self, tried: list[Sizes], counts: Sequence[int]) -> Iterator[Sizes]:
+        """Each letter above, at and below each written size and count, where it is not `tried`."""
+        written = [*self.problem.survey.sizes, *map(Size.of, counts)]
+        marks = [
+            size
+            for size in dict.fromkeys(written)
+            if all(x.startswith(STAND_IN) for x in size.letters) and size.at(tried[0]) > 1
+        ]
+        own = [letter for letter in self.letters if not letter.startswith(STAND_IN)]
+        for mark, side in product(marks, (1, -1, 0)):
+            for letter in self.letters if mark.constant in counts else own:
+                if any(_compared(sizes[letter], mark.at(sizes)) == side for sizes in tried):
+                    continue
+                # Where hypotheses order the letters, one can move only with the others.
+                value = mark.at(tried[0]) + side
+                shifted = {x: tried[0][x] + value - tried[0][letter] for x in own}
+                for sizes in (tried[0] | {letter: value}, tried[0] | shifted):
+                    if min(sizes.values()) > 1 and sizes not in tried and self.admits(sizes):
+                        tried = [*tried, sizes]
+                        yield sizes
+                        break
+
     def with_a_one(self, generic: Sizes) -> Iterator[Sizes]:
         for letter in self.letters:
-            if self.admits(sizes := generic | {letter: 1}):
+            if not letter.startswith(STAND_IN) and self.admits(sizes := generic | {letter: 1}):
                 yield sizes
 
     def smaller_than(self, large: Sizes) -> Iterator[Sizes]:

@@ -59,15 +59,13 @@ def _judgement(claim: Equation, context: Context) -> Judgement:
     inquiry = inquiry_into(claim, context)
     if inquiry.by_proof:
         return inquiry.by_proof
-    outcome = inquiry.first_look
-    if not isinstance(outcome, Counterexample):
-        outcome = evaluated(claim, context, shrink=False)
+    outcome = inquiry.close_look
     if isinstance(outcome, Counterexample):
         return _refuted(context, outcome)
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
         reason = f"both sides agree at {outcome.points} points, but {unproved}"
-        return Judgement(Verdict.TESTED, reason, context.premises)
+        return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, context.premises)
     return Judgement(Verdict.UNCHECKED, outcome.reason, code=outcome.code)
 
 

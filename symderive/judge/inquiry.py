@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from symderive import terms as t
+from symderive.evaluate.bases import fails_at_a_negative_base
+from symderive.evaluate.miniatures import Miniature
 from symderive.evaluate.outcomes import BOTH_SIDES, Agreement, Counterexample, NoPoint, Outcome
+from symderive.evaluate.survey import Survey
 from symderive.judge.assumptions import assumptions_of
 from symderive.judge.relevance import relevant
 from symderive.judge.vacuity import forced_to_vanish
@@ -39,7 +42,7 @@ class Inquiry:
             raise ShapeError(f"the left side is {left} and the right is {right}")
         self.claim, self.context = claim, context
         self.obstacle = ""
-        sides = [t.unfold(side, context.definitions) for side in claim.values]
+        sides = self._sides = [t.unfold(side, context.definitions) for side in claim.values]
         self.averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
         if self.averages and not context.randoms and any(map(t.free_names, sides)):
             raise _Undistributed("nothing in the expectation is said to be random")
@@ -56,13 +59,40 @@ class Inquiry:
         if self._holds_without_premises:
             return self._without_premises().by_proof
         proof = self._search()
-        if proof is None:
+        if proof is None or self._fails_beyond(proof):
             return None
         judgement = self._confirmed(self._leanest(proof))
+        if judgement.verdict is Verdict.PROVED and proof.presupposed:
+            return self.at_negative_bases or judgement
         if judgement.code == Code.VACUOUS_PREMISES:
             others = map(self._confirmed, self._with_one_premise_less())
             return next((one for one in others if one.verdict is Verdict.PROVED), judgement)
         return judgement
+
+    @cached_property
+    def close_look(self) -> Outcome:
+        if isinstance(self.first_look, Counterexample):
+            return self.first_look
+        return evaluated(self.claim, self.context, shrink=False)
+
+    @cached_property
+    def at_negative_bases(self) -> Judgement | None:
+        """Unchecked if the claim needs a base to be positive, which a power does not always say."""
+        small = Miniature(self.claim, self.context)
+        if not fails_at_a_negative_base(small.claim, small.context):
+            return None
+        reason = (
+            "it holds where the base of each power is positive, and not otherwise; say if it is"
+        )
+        return Judgement(Verdict.UNCHECKED, reason, code=Code.UNSTATED_DOMAIN)
+
+    def _fails_beyond(self, proof: Proved) -> bool:
+        """The kernel may presuppose more than is written: it differentiates det A through A⁻¹.
+
+        What holds for every invertible A holds for the others too, unless a side can jump.
+        """
+        jumps = bool(proof.presupposed) and Survey(self._sides).has_jumps
+        return jumps and isinstance(self.close_look, Counterexample)
 
     @property
     def is_proved(self) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from symderive import terms as t
 from symderive.evaluate.compare import always_zero
+from symderive.evaluate.miniatures import Miniature
 from symderive.evaluate.outcomes import BOTH_SIDES, Agreement
-from symderive.judge.witnesses import evaluated, miniature
+from symderive.judge.witnesses import evaluated
 from symderive.terms import Context, Equation, Term, free_names, subterms
 
 
@@ -32,7 +33,8 @@ def forced_to_vanish(
         suspects &= _beyond_the_step(sides, context, suspects)
     if not suspects:
         return None
-    forced = always_zero(*miniature(tried, context), suspects)
+    small = Miniature(tried, context)
+    forced = always_zero(small.claim, small.context, suspects)
     return min(forced - {BOTH_SIDES} or forced, default=None)
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from symderive import terms as t
 from symderive.errors import SymderiveError
 from symderive.evaluate.matrices import DIGITS, FRACTIONS, Pool
-from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.obstacles import Budget, Undefined
 from symderive.evaluate.points import Point, Search
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.scope import Scope
@@ -95,7 +95,7 @@ class Cases:
 
     def generic(self) -> Iterator[Case]:
         """Different size letters differ, and none is 1. Entries are of the order of 1."""
-        search = Search(self._problem, self._seed, _WORK)
+        search = Search(self._problem, self._seed, Budget(_WORK))
         rounds = list(self._sizing.generic(search.choose))
         larger = [{x: size + _LARGER for x, size in sizes.items()} for sizes in rounds[:1]]
         for sizes in islice(cycle([*rounds, *filter(self._sizing.admits, larger)]), _DRAWS):
@@ -107,7 +107,7 @@ class Cases:
 
     def small(self, limit: Sizes) -> Iterator[list[Case]]:
         """Cases of small integers: a list for each choice of sizes, from the smallest up."""
-        search = Search(self._problem, self._seed, _WORK)
+        search = Search(self._problem, self._seed, Budget(_WORK))
         ranges = [range(1, min(size, 4) + 1) for size in limit.values()]
         numbers = sorted(islice(product(*ranges), 4096), key=sum)
         choices = (dict(zip(limit, sizes, strict=True)) for sizes in numbers)

@@ -14,7 +14,7 @@ from tests.evaluate.notation import (
     zero,
 )
 from tests.judge.asking import judged, verdict
-from tests.soundness.asking import false, true
+from tests.soundness.asking import false, true, unprovable
 
 A, B = symbols("A B", "n", "n")
 X = symbols("X", "m", "n")
@@ -76,7 +76,9 @@ def test_a_model_or_constraint_does_not_hold_under_an_optimum():
     assert false(optimum("min", w, norm(y - X * w) ** 2), z.T * z, equation(y, X * w + z))
     assert false(optimum("min", u, u.T * u), 1, equation(u.T * u, 1))
     nearest = optimum("argmin", u, norm(u - w) ** 2)
-    assert false(nearest, optimum("argmin", u, norm(u - 2 * w) ** 2), fact(u, "unit norm"))
+    further = optimum("argmin", u, norm(u - 2 * w) ** 2)
+    assert false(nearest, further, equation(u.T * u, 1))
+    assert unprovable(nearest, further, fact(u, "unit norm"))
 
 
 def test_a_size_letter_is_never_one():
