@@ -96,12 +96,13 @@ def test_a_body_stands_at_its_call_and_an_argument_at_itself():
     [
         (r"\def\a{\a} \a", r"\a expands past the limit of 100,000 tokens"),
         (r"\def\a#1{\a{#1#1}} \a x", "limit of 100,000 tokens"),
+        (r"\def\a{\eqno x\a} \a", "limit of 100,000 tokens"),
         ("{" * 201 + "x" + "}" * 201, "limit of 200"),
         ("x" * 100_001, "limit of 100,000 tokens"),
         (r"\def\a#1#2{#1} \a x", "an argument is missing"),
         (r"\newcommand{\a}{x", "`}` is missing"),
     ],
-    ids=["loop", "doubling", "nesting", "length", "argument", "brace"],
+    ids=["loop", "doubling", "layout", "nesting", "length", "argument", "brace"],
 )
 def test_a_failure_names_its_cause(text, cause):
     assert cause in expand(text)[1]

@@ -290,7 +290,8 @@ class Expander:
         if word in STYLES and stream.peek() == "<":
             stream.optional("<", ">")
         if word in LAYOUTS:
-            stream.push(LAYOUTS[word](token, stream))
+            stream.push(laid_out := LAYOUTS[word](token, stream))
+            self._charge(len(laid_out), token)
             return None
         if word in ("\\begin", "\\end") and stream.peek() == "{":
             name = stream.braced_argument()
