@@ -57,6 +57,8 @@ def without_layout(tokens: Iterable[Token]) -> list[Token]:
 
 
 def one_line(source: str) -> str:
+    if not re.search(r"(?<!\\)\\[A-Za-z]", source):  # as in a docstring that is not raw
+        source = re.sub(r"\\\\(?=[A-Za-z][a-z])", r"\\", source)
     if any(mark in source for mark in ("&", "\\\\", "%")):
         source = untokenize(without_layout(tokenize(source)))
     return " ".join(source.split())

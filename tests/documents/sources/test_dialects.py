@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from symderive.api.checking import check_text
 from symderive.documents.passages import Directive, Formula
 from symderive.documents.sources import read_text
 from tests.documents.sources.sketch import notes, sketch
@@ -125,6 +126,12 @@ def test_docstrings_are_read_where_they_stand():
     found = [p for p in read_text(MODULE, "py").passages if isinstance(p, Formula)]
     written = [MODULE[start:end] for p in found for word, start, end in p.tokens if word != " "]
     assert written == ["a", r"\alpha", r"\\beta", "+", r"\theta"]
+
+
+def test_doubled_backslashes_are_reported_as_commands():
+    text = r'"""Let $P, Q \\in \\mathbb{R}^{n \\times n}$. Then $$(PQ)^\\top = P^\\top Q^\\top$$"""'
+    (step,) = check_text(text, "py").steps
+    assert (step.verdict, step.left, step.fix) == ("refuted", r"(PQ)^\top", r"Q^\top P^\top")
 
 
 def test_sweave_chunks_are_code():
