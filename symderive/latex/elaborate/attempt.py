@@ -9,6 +9,7 @@ from symderive.latex.elaborate.clues import Clues
 from symderive.latex.elaborate.readings import Guess, GuessKind
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import spelt
+from symderive.latex.syntax.shorthands import usual_meaning
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import ONE, Definition, Index, Shape, Shifted, Size, Term
 from symderive.terms.unify import Unifier
@@ -122,6 +123,7 @@ class Attempt:
         """`wanted` is the kind of shape that the place suggests, for a name that has none yet."""
         self.steps += 1
         since = len(self.consulted)
+        self.note_macros(node)
         try:
             term, shape = self.rules[node.kind](self, node, wanted)
         except Unreadable:
@@ -130,6 +132,15 @@ class Attempt:
             raise
         # A function's body stands elsewhere in the text.
         return Value(term if self.calling else term.at_span(node.start, node.end), shape)
+
+    def note_macros(self, node: Node) -> None:
+        for command in node.macros:
+            meaning = f"{command} is {usual_meaning(command)}"
+            self.assumes[meaning] = None
+            self.doubt(
+                f"it fails if {meaning}, but nothing defines it; add its definition",
+                GuessKind.MACRO,
+            )
 
     def choose(self, subject: Node | str, topic: str, options: Options) -> str:
         """The cheapest option, unless this attempt is there to try another."""

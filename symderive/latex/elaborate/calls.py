@@ -8,6 +8,7 @@ from itertools import count
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import (
     COLUMN,
+    MARGIN,
     MATRIX,
     SCALAR_KIND,
     Attempt,
@@ -42,6 +43,9 @@ from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 
 _CALL, _PRODUCT = "a function's value", "a product"
+# Capitals that name a matrix more often than a function with numbers for values.
+_MATRIX_LETTERS = frozenset([*"ABCDIKMUWXY", "\\Sigma", "\\Lambda"])
+_VALUES = ("the value of a capital with an argument", "values")
 _MOST_STEPS = 20_000
 _LIKE_ARGUMENT = "of its argument's shape"
 
@@ -59,13 +63,22 @@ def function_of(at: Attempt, head: Node, bracket: Node) -> Function | None:
 
 def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
     scope, clues, name, inside = at.scope, at.clues, spelt(head), bracket.parts[0]
-    if name in at.parameters or name in at.bound or stem(name) in ("I", "0", "1"):
-        return inside.kind in ("list", "relation")
     shape, letter = known_shape(at, name, head), stem(name)
     is_lone = name_of(inside) is not None and bracket.text == "("
+    # Nobody brackets a lone name to multiply it by the identity: I(θ) is a function.
+    is_identity = letter == "I" and not (is_lone or "\\mathcal" in name or name in scope.functions)
+    if name in at.parameters or name in at.bound or letter in ("0", "1") or is_identity:
+        return inside.kind in ("list", "relation")
+    if inside == head:
+        return False
     if definitions_of(at, head) is not None:
         # p(1 - p) is no call, even where p(x) is a density.
+        if not is_lone and clues.has("bare", name) and _declared(at, head):
+            reason = f"{name} is read as a function of the bracket after it, and may multiply it"
+            at.doubt(reason, GuessKind.CALL_OR_PRODUCT)
         return is_lone or inside.kind == "list" or not _holds(inside, name)
+    if _is_time_step(at, name, shape, inside):
+        return True
     if inside.kind == "number" and bracket.text == "(":
         # Nobody multiplies by (0), but m(3) may be a number put in for x.
         options = {_CALL: 0.0, _PRODUCT: 0.7}
@@ -93,6 +106,15 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         or letter in FUNCTION_LETTERS
         and name not in scope.usages
     )
+
+
+def _is_time_step(at: Attempt, name: str, shape: t.Shape | None, inside: Node) -> bool:
+    """x(t + 1) is a later x, where x is a vector or stands before a lone t elsewhere."""
+    if inside.kind != "sum" or letter_in(inside) not in ("t", "k", "n"):
+        return False
+    if at.clues.has("called", name) and not at.clues.has("last", name):
+        return True
+    return shape is not None and not shape.is_scalar and letter_in(inside) != "n"
 
 
 def _declared(at: Attempt, head: Node) -> t.Shape | None:
@@ -155,6 +177,8 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
 
 
 def _template(head: Node, bracket: Node, member: Member | None = None) -> str:
+    if "#" in head.text:
+        return head.text
     numbers = count(len(member.slots) + 1 if member else 1)
 
     def numbered(node: Node) -> Node:
@@ -267,10 +291,38 @@ def _returns(at: Attempt, head: Node, kinds: list[str], wanted: str) -> dict[str
         return {SCALAR_KIND: 0}
     if len(kinds) == 1 and kinds[0] != SCALAR_KIND:
         options[_LIKE_ARGUMENT] = 1.2
+    is_inverted = at.clues.has("inverted call", name)
+    if is_capital(name) and (
+        at.clues.has("matrix call", name) or is_inverted and _among_arrays(at)
+    ):
+        wanted = MATRIX
+    elif stem(name) in _MATRIX_LETTERS and at.clues.has("multiplied call", name):
+        is_open = wanted in ("", SCALAR_KIND) and kinds == [SCALAR_KIND]
+        if is_open and at.choose(*_VALUES, {SCALAR_KIND: 0, MATRIX: MARGIN}) == MATRIX:
+            wanted = MATRIX
     if is_bold(name) or wanted not in ("", SCALAR_KIND):
         options[SCALAR_KIND] = 1.0
         options[MATRIX if is_capital(name) or wanted == MATRIX else COLUMN] = 0
     return options
+
+
+def has_matrix_values(at: Attempt, head: Node) -> bool:
+    """Whether K⁻¹(θ) inverts the value of K, and not the function."""
+    if declared := _declared(at, head):
+        return kind_of(declared) == MATRIX
+    name = spelt(head)
+    is_likely = is_capital(name) and (is_bold(name) or stem(name) in _MATRIX_LETTERS)
+    if is_likely and _among_arrays(at) and not definitions_of(at, head):
+        at.presume(f"the values of {name} are matrices", GuessKind.SHAPE)
+        return True
+    return False
+
+
+def _among_arrays(at: Attempt) -> bool:
+    letters = at.clues.tagged("bare")
+    shapes = (at.scope.shapes[name] for name in letters & at.scope.shapes.keys())
+    is_declared = any(not shape.is_scalar for shape in shapes)
+    return is_declared or at.clues.has("matrices") or any(map(is_bold, letters))
 
 
 def bare_function(at: Attempt, node: Node, under_derivative: bool) -> Value | None:

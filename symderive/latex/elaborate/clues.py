@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import (
+    call_of,
     head_of,
     is_capital,
     is_label,
@@ -20,7 +22,7 @@ from symderive.latex.syntax.names import (
     whole_names,
 )
 from symderive.latex.syntax.tree import Node, items_of
-from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
+from symderive.latex.syntax.vocabulary import SCALAR_LETTERS, VARIATIONS
 
 # A clue is a tag and a name; the name is empty if the clue is about the whole formula.
 Clue = tuple[str, str]
@@ -130,6 +132,8 @@ class _Finder:
         elif kind == "product":
             for part, after in zip(node.parts, (*node.parts[1:], None), strict=True):
                 self.visit(part, after)
+            self.calls(node.parts)
+            self.signs(node.parts)
         elif kind == "operator":
             self.operator(node, following)
         elif kind == "fraction" and (top := _after_d(node.parts[0])) is not None:
@@ -146,6 +150,10 @@ class _Finder:
                 for item in items_of(node.parts[0]):
                     self.mark("array", item)
                     self.note("normed", core_of(item)[0])
+            elif kind == "group" and node.text == "(" and node.parts[0].kind == "product":
+                sign, *rest = node.parts[0].parts
+                if sign.text in VARIATIONS and len(rest) == 1 and is_capital(core_of(rest[0])[0]):
+                    self.note("acting", sign.text)
             elif kind == "matrix":
                 self.note("blocks")
             elif kind == "binary" and node.text in ("odot", "otimes"):
@@ -154,6 +162,36 @@ class _Finder:
                     self.mark("array", part)
             for part in node.parts:
                 self.visit(part)
+
+    def calls(self, factors: Sequence[Node]) -> None:
+        """What shows that the values of K(θ) are matrices."""
+        for place, (head, following) in enumerate(pairwise(factors)):
+            name = core_of(head)[0]
+            if not (name and is_capital(name) and is_bracket(following)):
+                continue
+            scripts = [*core_of(head)[1], *(script for _, script in unscripted(following)[1])]
+            if any(script.kind == "negate" for script in scripts):
+                self.note("inverted call", name)
+            if scripts:
+                self.note("multiplied call", name)
+            before = factors[max(place - 2, 0) : place]
+            if before and unscripted(before[-1])[0].text in _OF_MATRICES:
+                self.note("matrix call", name)
+            beside = (*before, *factors[place + 2 : place + 3])
+            if any(is_capital(core_of(one)[0]) or one.kind == "fraction" for one in beside):
+                self.note("multiplied call", name)
+
+    def signs(self, factors: Sequence[Node]) -> None:
+        """A number goes first in a product, so a later d or δ acts on what follows it."""
+        for before, sign, after in zip((None, *factors), factors, factors[1:], strict=False):
+            if sign.text in VARIATIONS and sign.kind == "name":
+                is_late = before is not None and (
+                    is_bracket(before) or is_capital(core_of(before)[0])
+                )
+                inside = unscripted(after)[0].parts[0] if is_bracket(after) else after
+                first = inside.parts[0] if inside.kind == "product" else inside
+                if is_late or first.kind == "operator" and first.text in _OF_MATRICES:
+                    self.note("acting", sign.text)
 
     def mark(self, tag: str, node: Node, factors: bool = False) -> None:
         """Tag the names that stand alone as terms of the tree."""
@@ -176,6 +214,9 @@ class _Finder:
             self.note("matrices")
             if following is not None:
                 self.mark("array", following)
+                call = call_of(following.parts[0]) if following.kind == "group" else None
+                if call and node.text in _OF_MATRICES:
+                    self.note("matrix call", spelt(call[0]))
 
     def moment(self, following: Node | None) -> None:
         """What an expectation is conditioned on is a part of its law."""
@@ -296,7 +337,7 @@ def _acts_first(superscripts: tuple[Node, ...]) -> bool:
 def _after_d(node: Node) -> tuple[Node, ...] | None:
     """What stands beside the d's on one side of df/dx."""
     factors = node.parts if node.kind == "product" else (node,)
-    signs = [unscripted(part)[0].text in ("d", "partial") for part in factors]
+    signs = [unscripted(part)[0].text in (*VARIATIONS, "partial") for part in factors]
     if not signs[0]:
         return None
     rest = tuple(part for part, is_sign in zip(factors, signs, strict=True) if not is_sign)

@@ -14,7 +14,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.guessing import SHAPE, is_unusual, shows_array
 from symderive.latex.elaborate.readings import GuessKind, Lesson, Reading, Usage
-from symderive.latex.syntax.names import is_bold
+from symderive.latex.syntax.names import in_plain_font, is_bold
 from symderive.terms import Size
 from symderive.terms.unify import has_unknown, resize
 
@@ -42,7 +42,21 @@ def note_guesses(at: Attempt) -> frozenset[str]:
         if is_shrunk or is_unusual(name, kind) and name not in at.scope.defined:
             at.assumes[f"{shown} is {kind}"] = None
             at.doubt(f"the shapes fit only if {shown} is {kind}; declare it", GuessKind.SHAPE, name)
+    _note_fonts(at)
     return frozenset(reshaped)
+
+
+def _note_fonts(at: Attempt) -> None:
+    """Authors let a font drift, so two symbols that differ in nothing else may be one."""
+    scope = at.scope
+    seen: dict[tuple[str, str], str] = {}
+    for name, entity in at.entities.items():
+        other = seen.setdefault((in_plain_font(name), kind_of(entity.shape)), name)
+        if other != name and not all(
+            x in scope.shapes or x in scope.defined for x in (name, other)
+        ):
+            reason = f"{other} and {name} are read as two symbols, and may be one"
+            at.doubt(reason.replace("#1", "i").replace("#2", "j"), GuessKind.TIE, name, other)
 
 
 def as_numbers(at: Attempt, reading: Reading) -> Reading | None:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import (
     MARGIN,
+    MATRIX,
+    SCALAR_KIND,
     Attempt,
     Misfit,
     Value,
@@ -18,10 +20,11 @@ from symderive.latex.elaborate.dependence import with_dependence, with_different
 from symderive.latex.elaborate.evidence import lesson_of, note_guesses
 from symderive.latex.elaborate.guessing import SHAPE
 from symderive.latex.elaborate.layouts import JACOBIAN
+from symderive.latex.elaborate.metrics import METRIC
 from symderive.latex.elaborate.readings import Reading
 from symderive.latex.elaborate.sets import find_parts
 from symderive.latex.elaborate.varying import replaced_parameters, with_varying
-from symderive.latex.syntax.names import is_capital, name_of, template_of
+from symderive.latex.syntax.names import head_of, is_capital, name_of, template_of
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import Size, Term
 from symderive.terms.unify import has_unknown, resize
@@ -33,6 +36,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     substituted = _substituted(values)
     find_parts(at, substituted)
     _require_arrays(at)
+    _require_matrices(at, values)
     _settle_limits(at)
     _settle_moments(at)
     conventions = tie_by_convention(at)
@@ -50,6 +54,8 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
 
     def finish(term: Term) -> Term:
         if isinstance(term, t.Symbol):
+            if term.name.startswith(METRIC):
+                return term.changed(name=f"{term.name}^{{({term.shape.rows})}}")
             return numbers.get(term.name, term)
         if isinstance(term, t.Call) and not all(isinstance(p, t.Symbol) for p in term.parameters):
             return _without_sizes(term)
@@ -58,7 +64,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         return term
 
     terms, ties = [value.term for value in values], at.ties
-    if numbers or at.sizes.bound:
+    if numbers or at.sizes.bound or at.scope.meanings or at.scope.functions:
         terms = [resize(term, at.sizes.resolve, finish) for term in terms]
         ties, conventions = (
             [resize(tie, at.sizes.resolve) for tie in group] for group in (ties, conventions)
@@ -122,6 +128,33 @@ def _require_arrays(at: Attempt) -> None:
         guesses = [name for name, one in at.entities.items() if one.question and is_capital(name)]
         if guesses and not at.written_sizes and not at.partitions and at.cost:
             raise Misfit(f"the shapes fit only if {guesses[0]} is a number", excusable=True)
+
+
+def _require_matrices(at: Attempt, values: Sequence[Value]) -> None:
+    """Nor are e^{A+B} = e^A e^B and x = Aᵀb / AᵀA saved by making less of their matrices."""
+    shrunk = {
+        name: kind
+        for (name, topic), (kind, options) in at.decided.items()
+        if topic == SHAPE and name in at.entities and name not in at.scope.defined
+        if is_capital(name)
+        and name == head_of(name)
+        and options.get(MATRIX) == 0
+        and kind != MATRIX
+    }
+    if not shrunk:
+        return
+    numbers = {name for name, kind in shrunk.items() if kind == SCALAR_KIND}
+    for part in (part for value in values for part in t.subterms(value.term)):
+        if isinstance(part, t.Quotient):
+            name = min(t.free_names(part.denominator) & shrunk.keys() - numbers, default="")
+            if name and isinstance(part.denominator, t.Product):
+                advice = f"if {name} is a vector, declare it"
+                raise Misfit(f"there is no dividing by a matrix; {advice}", excusable=True)
+        elif isinstance(part, t.Apply) and part.function == "exp":
+            name = min(t.free_names(part) & numbers, default="")
+            if name and len(shrunk) > 1:
+                advice = f"if {name} is a number, declare it"
+                raise Misfit(f"{name} may be a matrix in an exponent; {advice}", excusable=True)
 
 
 def _settle_limits(at: Attempt) -> None:

@@ -10,6 +10,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.syntax.names import spelt, unscripted
 from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.vocabulary import VARIATIONS
 
 
 class Operator(NamedTuple):
@@ -34,7 +35,7 @@ def _joined(factors: Sequence[Node]) -> Node:
 def _order(sign: Node) -> int:
     """Of ∂, d or ∂²; 0 for anything else."""
     base, power = sign.parts if sign.kind == "sup" else (sign, None)
-    if base.text not in ("d", "partial") or base.parts:
+    if base.text not in (*VARIATIONS, "partial") or base.parts:
         return 0
     return 1 if power is None else int(power.text) if power.text in ("2", "3", "4") else 0
 

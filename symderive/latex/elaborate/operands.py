@@ -21,10 +21,11 @@ from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, lette
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable
-from symderive.latex.syntax.vocabulary import ELEMENTWISE
+from symderive.latex.syntax.vocabulary import ELEMENTWISE, VARIATIONS
 
 _ORDERS = ("O", "o", "\\mathcal{O}")
 
@@ -53,8 +54,11 @@ def _after_name(
 ) -> Operand | None:
     item, following = items[place : place + 2]
     assert isinstance(item, Node) and isinstance(following, Node)
-    if base.text == "d" and not scripts and _is_differential(at):
+    if base.text in VARIATIONS and not scripts and _is_differential(at, base.text):
         return _differential(at, items, place)
+    if base.text == "E" and not scripts and _may_be_expectation(at, following):
+        reason = "E is read as a symbol, and may be the expectation; write \\mathbb{E} if it is"
+        at.doubt(reason, GuessKind.SCALAR_OR_OPERATOR, "E")
     if not is_bracket(following):
         return None
     bracket, after = unscripted(following)
@@ -75,9 +79,11 @@ def _after_name(
         is_called = at.clues.has("called", core_of(head)[0]) and name_of(bracket.parts[0])
         if core_of(head)[1] or primes or not (is_known or is_lone or is_called):
             return None
-        if acting[0][1].kind == "negate" and calls.is_call(at, head, bracket):
+        is_inverse = acting[0][1].kind == "negate" and calls.is_call(at, head, bracket)
+        if is_inverse and not calls.has_matrix_values(at, head):
             raise outside("the inverse of a function", item)
-        if acting[0][1].text not in ("2", "T") or spelt(head) == "\\sigma" and not is_known:
+        is_read = is_inverse or acting[0][1].text in ("2", "T")
+        if not is_read or spelt(head) == "\\sigma" and not is_known:
             return None
     if standard := standard_meaning(at, head, bracket):
         if primes:
@@ -206,24 +212,36 @@ def _is_next_derivative(items: Sequence[Item], place: int) -> bool:
     return is_sign and leibniz.operator_in(item) is not None
 
 
-def _is_differential(at: Attempt) -> bool:
-    """A plain d is one if it stands before something on every side, and is nothing else."""
-    scope = at.scope
-    if scope.meanings.get("d") == "differential":
-        return not at.clues.has("last", "d")
-    if "d" in scope.shapes or "d" in scope.defined or at.clues.has("last", "d"):
+def _is_differential(at: Attempt, sign: str) -> bool:
+    """A plain d or δ is one if it always stands before something, and is nothing else."""
+    scope, clues = at.scope, at.clues
+    if scope.meanings.get(sign) == "differential":
+        return not clues.has("last", sign)
+    if sign in scope.shapes or sign in scope.defined or clues.has("last", sign):
         return False
-    if at.differentials:
+    if clues.has("limit", sign) or sign in scope.functions:
+        return False
+    if at.differentials and sign == "d":
         return True
-    sides = [clues_in(side) for side in at.sides]
-    if len(sides) < 2 or not all(
-        ("bare", "d") in side or ("applied", "d") in side for side in sides
-    ):
-        return False
-    if not at.clues.has("differential") or at.clues.has("limit", "d"):
-        return False
-    at.assumes[PLAIN_D] = None
-    return True
+    is_everywhere = len(at.sides) > 1 and all(
+        not clues_in(side).isdisjoint((("bare", sign), ("applied", sign))) for side in at.sides
+    )
+    if sign == "d" and is_everywhere and (clues.has("differential") or clues.has("acting", sign)):
+        at.assumes[PLAIN_D] = None
+        return True
+    if clues.has("acting", sign) and (is_everywhere or sign != "d"):
+        at.presume(f"{sign} is the first variation", GuessKind.SCALAR_OR_OPERATOR)
+        return True
+    if is_everywhere:
+        reason = f"{sign} is read as a symbol, and may be the sign of a small change"
+        at.doubt(reason, GuessKind.SCALAR_OR_OPERATOR, sign)
+    return False
+
+
+def _may_be_expectation(at: Attempt, following: Node) -> bool:
+    """As in EX² - (EX)²."""
+    is_known = "E" in at.scope.shapes or "E" in at.scope.defined or at.clues.has("last", "E")
+    return not is_known and bool(core_of(following)[0])
 
 
 def _differential(at: Attempt, items: Sequence[Item], place: int) -> Operand:

@@ -11,6 +11,7 @@ from symderive.latex.elaborate.attempt import (
     ARRAY,
     COLUMN,
     MARGIN,
+    MATRIX,
     SCALAR_KIND,
     Attempt,
     Misfit,
@@ -21,10 +22,11 @@ from symderive.latex.elaborate.attempt import (
 from symderive.latex.elaborate.clues import core_of, is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of, reach_of
 from symderive.latex.elaborate.operands import operand_at
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import over, run_in
 from symderive.latex.elaborate.spreading import broadcast
 from symderive.latex.limits import MAX_FACTORS
-from symderive.latex.syntax.names import is_capital, spelt, stem
+from symderive.latex.syntax.names import is_bold, is_capital, spelt, stem
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
 from symderive.terms import ONE
@@ -180,11 +182,22 @@ def _infixed(at: Attempt, sign: str, left: Value, node: Node) -> Value:
         return arithmetic.kronecker(left, right)
     if sign == "circ" and (left.shape.is_scalar or right.shape.is_scalar):
         raise outside("a composition of functions", node)
+    if sign == "circ" and _may_compose(at, left, right):
+        options = {"an entrywise product": 0, "a composition": MARGIN}
+        if at.choose("\\circ", "sign", options) == "a composition":
+            return multiplied(at, left, right)
     if sign != "oslash":
         return arithmetic.entrywise(at, left, right)
     left, right = broadcast(at, left, right)
     at.same_shape(left, right, "cannot divide {} by {}")
     return Value(t.Quotient(left.term, right.term), left.shape)
+
+
+def _may_compose(at: Attempt, *operands: Value) -> bool:
+    """Capitals may be linear maps, unless they are declared or used as matrices."""
+    names = [name for value in operands for name in t.free_names(value.term)]
+    is_shown = at.clues.has("matrices") or all(x in at.scope.shapes or is_bold(x) for x in names)
+    return not is_shown and all(kind_of(value.shape) == MATRIX for value in operands)
 
 
 def _slashed_derivative(items: Sequence[Item]) -> Node | None:
@@ -237,6 +250,8 @@ def fraction_of(at: Attempt, node: Node, wanted: str) -> Value:
     if operator := leibniz.operator_in(node):
         if operator.operand is None:
             raise outside("a derivative with nothing to act on", node)
+        if any(part.text == "\\delta" for part in node.parts[1].parts[:1]):
+            at.presume("a fraction of δ's is a derivative", GuessKind.SCALAR_OR_OPERATOR)
         return derivatives.derivative_of(at, operator, operator.operand, wanted)
     top = at.value(node.parts[0], wanted if wanted != ARRAY else "")
     return arithmetic.divided(at, top, at.value(node.parts[1], SCALAR_KIND))

@@ -9,6 +9,7 @@ from symderive.latex.elaborate import (
     constants,
     derivatives,
     matrices,
+    metrics,
     products,
     scripts,
     sums,
@@ -73,8 +74,16 @@ def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
         return products.product_of(at, node, wanted)
     if at.scope.code is not None and (value := _by_data(at, node, wanted)):
         return value
+    base, listed = unscripted(node)
+    own = int(listed[0][0] == "sub")
+    if value := metrics.own_metric(at, rescripted(base, listed[:own])):
+        return scripts.with_scripts(at, value, base, listed[own:])
     product = _apart(at, node)
     return at.value(product, wanted) if product else scripts.scripted(at, node, wanted)
+
+
+def _group(at: Attempt, node: Node, wanted: str) -> Value:
+    return metrics.own_metric(at, node) or brackets.bracketed(at, node, wanted)
 
 
 def _refused(at: Attempt, node: Node, wanted: str) -> Value:
@@ -98,7 +107,7 @@ RULES: dict[str, Rule] = {
     "root": products.root_of,
     "sub": _scripted,
     "sup": _scripted,
-    "group": brackets.bracketed,
+    "group": _group,
     "matrix": matrices.matrix_of,
     "relation": conditions.indicator_of,
     "cases": conditions.cases_of,

@@ -10,15 +10,17 @@ from typing import Literal, NamedTuple
 from symderive.latex.elaborate.readings import Reading, Usage
 from symderive.latex.syntax.names import (
     call_of,
+    fence_call,
     head_of,
     is_density,
     name_of,
     signature_of,
     template_of,
     undecorated,
+    whole_names,
 )
 from symderive.latex.syntax.spaces import read_size
-from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Shape, Size
 from symderive.terms.unify import is_unknown
@@ -96,7 +98,9 @@ class Scope:
         return Size.of(f"?{self.unknowns}")
 
     def declare(self, subject: Node, shape: Shape) -> None:
-        """`subject` may be a list, with dots too. What is not a name is passed over."""
+        """`subject` may be a list, with dots too, or a call such as K(θ), whose values then have
+        the shape. What is neither a name nor a call is passed over.
+        """
         for letter in shape.rows.letters | shape.columns.letters:
             if not is_unknown(letter):
                 self.sizes.add(letter)
@@ -106,6 +110,10 @@ class Scope:
         is_run = any(item.kind == "dots" for item in items)
         for item in items:
             node, transposed = self._untransposed(item)
+            if call := call_of(node):
+                node = call[0]
+                self.declare_function(node)
+                self.depend(node, whole_names(item.parts[1]))
             if (name := name_of(node)) is None:
                 continue
             own = shape.transposed if transposed else shape
@@ -128,7 +136,8 @@ class Scope:
                 self.declare(subject, Shape(side, side))
 
     def forget(self, subject: Node) -> None:
-        name = name_of(subject) or ""
+        fence = fence_call(subject)
+        name = name_of(fence.parts[0] if fence else subject) or ""
         for key in (name, template_of(subject) if _is_generic(subject) else None):
             for table in (self.shapes, self.usages, self.counts, self.functions, self.meanings):
                 table.pop(key or "", None)
@@ -153,7 +162,10 @@ class Scope:
             self.functions.setdefault(name, {})
 
     def define_function(self, left: Node, body: Node | None) -> None:
-        """With no body, the function is arbitrary."""
+        """With no body, the function is arbitrary. `left` may also be ⟨x, y⟩, ‖x‖ or ‖x‖²."""
+        if left.kind == "sup" and left.parts[1].text == "2" and fence_call(left.parts[0]):
+            left, body = left.parts[0], body and spanning("root", "", body)
+        left = fence_call(left) or left
         call = call_of(left)
         if call is None:
             return
@@ -171,8 +183,7 @@ class Scope:
         """Add to what the subject depends on. With None, it may depend on anything."""
         added = None if names is None else frozenset(names)
         for item in items_of(subject):
-            node = (call_of(item) or (item,))[0]
-            for key in _keys(node)[: 1 + _is_generic(node)]:
+            for key in _keys(item)[: 1 + _is_generic((call_of(item) or (item,))[0])]:
                 known = self.depends.get(key, frozenset())
                 self.depends[key] = None if known is None or added is None else known | added
 
@@ -182,9 +193,14 @@ class Scope:
             self.ties[template] = Tie(node, whole, part, transposed)
 
     def mean(self, subject: Node, meaning: str) -> None:
-        """One of sigmoid, softmax, softplus, relu, identity, ones, basis, delta, differential."""
+        """One of sigmoid, softmax, softplus, relu, identity, ones, basis, delta, differential.
+
+        An inner product ⟨·, ·⟩ or a norm ‖·‖ may be "arbitrary".
+        """
+        subject = fence_call(subject) or subject
         if meaning == "differential":
-            self.meanings["d"] = meaning
+            is_variation = any(part.text == "\\delta" for part in subject.walk())
+            self.meanings["\\delta" if is_variation else "d"] = meaning
         elif name := name_of((call_of(subject) or (subject,))[0]):
             self.meanings[head_of(name) if meaning in ("basis", "delta") else name] = meaning
 
@@ -209,6 +225,7 @@ class Scope:
 
 
 def _keys(subject: Node) -> list[str]:
+    subject = (call_of(subject) or (subject,))[0]
     name = name_of(subject)
     return [name, template_of(subject) or name, undecorated(name)] if name else []
 

@@ -21,6 +21,8 @@ from symderive.latex.syntax.lettering import (
 )
 from symderive.latex.syntax.names import INCREMENT
 from symderive.latex.syntax.pieces import Piece, nest, source_of
+from symderive.latex.syntax.shorthands import usual_meaning
+from symderive.latex.tokens.lexer import tokenize
 from symderive.latex.tokens.token import Token
 
 _PLAIN: dict[str, tuple[str, str]] = {
@@ -87,8 +89,24 @@ class Cleaner(Cursor):
         elif text in words.OUT_OF_SCOPE:
             self.out.append(Piece("error", f"{text} is outside what is checked", start, end))
         elif text not in words.IGNORED:
+            self.unknown(piece)
+
+    def unknown(self, command: Piece) -> None:
+        _, text, start, end = command[:4]
+        meaning = usual_meaning(text)
+        if meaning is None:
             what = "command" if text[0] == "\\" else "character"
             self.out.append(Piece("error", f"unknown {what} {text}", start, end))
+            return
+        if meaning == "\\top" and not self.script:
+            meaning = "^\\top"
+        spelt = nest([Token(token.text, start, end) for token in tokenize(meaning)])
+        first = len(self.out)
+        if len(spelt) == 1:
+            self.step(spelt[0])
+        else:
+            self.out += self.inner(spelt)
+        self.out[first:] = [one._replace(macro=one.macro or text) for one in self.out[first:]]
 
     def plain(self, piece: Piece) -> None:
         last = self.out[-1] if self.out else piece._replace(kind="")
@@ -125,7 +143,7 @@ class Cleaner(Cursor):
         font = self.font if font is None else font
         if piece.kind == "group":
             return Cleaner(piece.arguments[0], font, script or self.script).run()
-        if piece.text not in _COMMANDS:
+        if piece.text not in _COMMANDS and usual_meaning(piece.text) not in _COMMANDS:
             return Cleaner([piece], font, script).run()
         single = Cleaner(self.raw, font, script)
         single.at = self.at
@@ -175,12 +193,14 @@ class Cleaner(Cursor):
         self.skip("*")
         font = words.FONTS[command.text]
         following = self.peek()
-        if font == "\\mathrm" and following is not None and following.kind == "group":
+        if font in words.UPRIGHT and following is not None and following.kind == "group":
             spelt = source_of(following.arguments[0])
             if word := word_piece(spelt, command.start, following.end):
                 self.take()
                 self.out.append(word)
                 return
+        # In a script, every upright font only marks a label or a transpose.
+        font = "\\mathrm" if self.script and font in words.UPRIGHT else font
         self.splice(self.argument(command, font), command.start, self.end)
 
     def switch(self, command: Piece) -> None:
@@ -224,6 +244,10 @@ class Cleaner(Cursor):
         self.ignored(command)
         self.add("sign", "space", command)
         self.add("sign", "space", command)
+
+    def rule(self, command: Piece) -> None:
+        self.ignored(command)
+        self.take()
 
     def kern(self, command: Piece) -> None:
         while self.peek_text() and self.peek_text() in "+-.0123456789":
@@ -321,6 +345,7 @@ _COMMANDS: dict[str, Callable[[Cleaner, Piece], None]] = {
         (words.IGNORED_WITH_ARGUMENT, Cleaner.ignored),
         (("\\hspace", "\\mspace"), Cleaner.wide_space),
         (("\\kern", "\\mkern", "\\hskip", "\\mskip"), Cleaner.kern),
+        (("\\rule",), Cleaner.rule),
         (words.WRAPPERS, Cleaner.wrapper),
         (("\\overset", "\\underset", "\\stackrel"), Cleaner.stacked),
         (

@@ -77,10 +77,12 @@ class Cursor:
 
 def letter_piece(letter: Piece, font: str) -> Piece:
     text = letter.text
-    if font == "\\mathrm" and text in ("d", "E"):
+    if font in words.UPRIGHT and text in ("d", "E"):
         return Piece("operator", text, letter.start, letter.end)
     if font == "\\mathbb" and text in ("E", "V"):
         return Piece("operator", "E" if text == "E" else "Var", letter.start, letter.end)
+    if font == "\\mathsf" and text in ("I", "P", "T"):
+        font = ""  # It is the usual font for the identity, a probability and a transpose.
     if font == "bold":
         text = f"\\mathbf{{{text}}}" if len(text) == 1 else f"\\boldsymbol{{{text}}}"
     elif font and font not in ("\\mathrm", "\\mathit"):
@@ -113,7 +115,7 @@ def _is_letter(piece: Piece) -> bool:
 
 
 def _is_word(word: str, cursor: Cursor, font: str, script: str, *, whole: bool) -> bool:
-    if word in words.PLAIN_NAMES or whole and font in ("\\mathrm", "\\mathit"):
+    if word in words.PLAIN_NAMES or whole and font in (*words.UPRIGHT, "\\mathit"):
         return True
     if whole and word in words.CALLED_WORDS and cursor.peek_text() in ("(", "\\left"):
         return True

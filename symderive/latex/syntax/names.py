@@ -279,6 +279,24 @@ def call_of(node: Node) -> tuple[Node, tuple[Node, ...]] | None:
     return head, items_of(group.parts[0])
 
 
+def fence_call(node: Node) -> Node | None:
+    """⟨x, y⟩ or ‖x‖, with its subscript if it has one, as the call of a function.
+
+    The function's name is a template, such as `\\|#1\\|_{A}`.
+    """
+    fence, script = node.parts if node.kind == "sub" else (node, None)
+    if fence.kind != "group" or fence.text not in ("<", "||"):
+        return None
+    items = items_of(fence.parts[0])
+    if len(items) != 1 + (fence.text == "<"):
+        return None
+    name = "\\langle #1,#2\\rangle" if fence.text == "<" else "\\|#1\\|"
+    name = with_script(name, "sub", spelt(script)) if script else name
+    inside = spanning("list", ",", *items) if items[1:] else items[0]
+    bracket = Node("group", "(", (inside,), fence.start, fence.end)
+    return spanning("product", "", Node("name", name, (), node.start, node.end), bracket)
+
+
 def is_density(name: str) -> bool:
     """p(x) and p(y) are two functions, told apart by the names of their arguments."""
     return head_of(name) in ("p", "q", "P", "\\mathbb{P}", "\\mathrm{Pr}")

@@ -9,7 +9,7 @@ from symderive.latex.syntax.brackets import paired
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.grids import environment_of, spaced_cells
 from symderive.latex.syntax.names import is_counter
-from symderive.latex.syntax.pieces import Piece
+from symderive.latex.syntax.pieces import Piece, macros_in
 from symderive.latex.syntax.tree import Kind, Node, Unreadable, spanning
 from symderive.latex.tokens.lexer import tokenize
 from symderive.latex.tokens.token import Token
@@ -47,6 +47,7 @@ def parse_pieces(pieces: Sequence[Piece]) -> Node:
         raise Unreadable(TOO_DEEP, node.start)
     if node.kind == "empty":
         raise Unreadable("the formula is empty", pieces[0].start if pieces else None)
+    node.macros = tuple(dict.fromkeys(macros_in(pieces)))
     return node
 
 

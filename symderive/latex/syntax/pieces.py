@@ -14,7 +14,8 @@ from symderive.latex.tokens.token import Token
 class Piece(NamedTuple):
     """`kind` is token, group, environment or error here; the cleaner adds its own.
 
-    An error's text is its message, so that it costs only the side that holds it.
+    An error's text is its message, so that it costs only the side that holds it. `macro` is the
+    undefined command that the piece comes from.
     """
 
     kind: str
@@ -23,6 +24,7 @@ class Piece(NamedTuple):
     end: int
     arguments: tuple[Sequence[Piece], ...] = ()
     note: str = ""
+    macro: str = ""
 
 
 def nest(tokens: Sequence[Token]) -> list[Piece]:
@@ -71,6 +73,14 @@ def nest(tokens: Sequence[Token]) -> list[Piece]:
     while opened:
         level = abandon()
     return level
+
+
+def macros_in(pieces: Sequence[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        if piece.macro:
+            yield piece.macro
+        for argument in piece.arguments:
+            yield from macros_in(argument)
 
 
 def source_of(pieces: Sequence[Piece]) -> str:

@@ -81,6 +81,7 @@ def joined(above: Statement, below: Statement) -> Statement:
     node = first.node if last.is_missing else None
     if last.node is not None and first.node is not None:
         node = spanning("sum", "", *_terms(last.node), *_terms(first.node))
+        node.macros = last.node.macros + first.node.macros
     side = Side(
         node,
         first.start if last.is_missing else last.start,

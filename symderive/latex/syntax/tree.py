@@ -43,9 +43,12 @@ class Unreadable(SymderiveError):
 
 
 class Node:
-    """Two nodes are equal if they differ only in place, spacing and the size of brackets."""
+    """Two nodes are equal if they differ only in place, spacing and the size of brackets.
 
-    __slots__ = ("_form", "_hash", "depth", "end", "kind", "parts", "start", "text")
+    The root of a parsed side lists the undefined commands that were given their usual meaning.
+    """
+
+    __slots__ = ("_form", "_hash", "depth", "end", "kind", "macros", "parts", "start", "text")
     __match_args__ = ("kind", "text", "parts")
     _hash: int
     depth: int
@@ -54,6 +57,7 @@ class Node:
         self, kind: Kind, text: str = "", parts: tuple[Node, ...] = (), start: int = 0, end: int = 0
     ) -> None:
         self.kind, self.text, self.parts, self.start, self.end = kind, text, parts, start, end
+        self.macros: tuple[str, ...] = ()
         self._form: object = (kind, text)
         self._hash, self.depth = hash(self._form), 0
         if parts:

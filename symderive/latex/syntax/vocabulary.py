@@ -19,13 +19,16 @@ GREEK = command_set(
 FONTS = _spellings(
     {
         "bold": r"\mathbf \boldsymbol \bm \pmb \mathbfit \symbf \symbfit \bold \vb \vectorbold",
-        r"\mathrm": r"\mathrm \mathsf \mathtt \mathup \symup \operatorname \operatornamewithlimits",
+        r"\mathrm": r"\mathrm \mathup \symup \operatorname \operatornamewithlimits",
+        r"\mathsf": r"\mathsf",
+        r"\mathtt": r"\mathtt",
         r"\mathit": r"\mathit \mathnormal",
         r"\mathcal": r"\mathcal \mathscr",
         r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb \mathbbold",
         r"\mathfrak": r"\mathfrak",
     }
 )
+UPRIGHT = (r"\mathrm", r"\mathsf", r"\mathtt")
 FONT_SWITCHES = _spellings(
     {"bold": r"\bf \boldmath", r"\mathrm": r"\rm \sf \tt", r"\mathcal": r"\cal", "": r"\it"}
 )
@@ -240,6 +243,8 @@ OUT_OF_SCOPE = command_set(
     " % # backslash laplacian curl order"
 ) | {*"!?±"}
 
+# Letters that are a number, or else the sign of a small change in what follows.
+VARIATIONS = ("d", "\\delta")
 INDEX_LETTERS = frozenset([*"ijklmnt", "\\ell"])
 # Letters that are a number unless the text shows otherwise, and letters that name functions.
 SCALAR_LETTERS = frozenset("ijkmntN") | command_set("lambda alpha eta gamma sigma tau rho pi kappa")
