@@ -33,6 +33,14 @@ def shown(statement):
         (r"u = a, \quad v = b, \; i = 1, \dots, n", ["u = a", "v = b", r"range i = 1,\dots,n"]),
         (r"G &= a, & c &= b \\ P &= d, & M &= e", ["G = a", "c = b", "P = d", "M = e"]),
         (r"a = b \quad \Rightarrow \quad c = d", ["a = b", "implies c = d"]),
+        (r"a = \cdots = b", ["a = b"]),
+        (r"a = B C \quad B (C D) e", ["a = BCB(CD)e"]),
+        (r"a \buildrel d \over = b", ["a = b"]),
+        (
+            r"\left\{\begin{aligned} a&=b \\ c&=d \end{aligned}\right. \implies "
+            r"\left\{\begin{array}{l} e=f \\ g=h \end{array}\right.",
+            ["a = b", "c = d", "implies e = f", "g = h"],
+        ),
         (r"a = b \Leftarrow c = d", ["a = b", "implied c = d"]),
         (r"a = b \to c = d", ["a = b", "implies c = d"]),
         (r"a &= b \\ \rightarrow c &= d", ["a = b", "implies c = d"]),

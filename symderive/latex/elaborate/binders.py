@@ -57,6 +57,8 @@ def ranges_of(at: Attempt, operator: Node, body: Sequence[Node]) -> list[Range]:
         if len(letters) != 1:
             raise Unreadable("this sum does not say which index it runs over", operator.start)
         return [Range(letters[0], None, last)]
+    if listed := _listed(under):
+        under = listed
     if last is None and (valued := _over_values(at, under, body)):
         return valued
     ranges: list[Range] = []
@@ -85,6 +87,17 @@ def ranges_of(at: Attempt, operator: Node, body: Sequence[Node]) -> list[Range]:
                     collection=new.collection or old.collection,
                 )
     return ranges
+
+
+def _listed(under: Node) -> Node | None:
+    """k = 1, …, n and k = 0, 1 as k ∈ {1, …, n} and k ∈ {0, 1}."""
+    first, *rest = items_of(under)
+    if (first.kind, first.text) != ("relation", "=") or first.parts[1].kind != "number" or not rest:
+        return None
+    if any(item.kind not in ("number", "dots") for item in (rest[:-1] or rest)):
+        return None
+    values = spanning("group", "{", spanning("list", "," * len(rest), first.parts[1], *rest))
+    return spanning("relation", "in", first.parts[0], values)
 
 
 def _over_values(at: Attempt, under: Node, body: Sequence[Node]) -> list[Range]:
@@ -266,6 +279,8 @@ def summed(
     elif own.collection:
         last = size_of(own.collection)
         at.sets.append((index, own.collection))
+        if own.collection.kind == "group":
+            at.doubt(f"the members of {spelt(own.collection)} are not read", GuessKind.TIE)
     outer, at.bound = at.bound, at.bound | {letter: position}
     at.counted.discard(letter)
     body = inner()

@@ -17,7 +17,9 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
-from symderive.latex.elaborate.matrices import tuple_of
+from symderive.latex.elaborate.clues import letters_in
+from symderive.latex.elaborate.guessing import known_shape
+from symderive.latex.elaborate.matrices import line_of, tuple_of
 from symderive.latex.elaborate.sets import count_of
 from symderive.latex.syntax.names import head_of, is_capital, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node
@@ -37,9 +39,17 @@ def bracketed(at: Attempt, node: Node, wanted: str) -> Value:
         return _between_angles(at, node)
     if inside.kind != "list":
         return at.value(inside, wanted)
+    if node.text in ("(", "[") and not inside.text.strip("|") and _is_augmented(at, inside):
+        return line_of(at, inside.parts, "across", lambda item: at.value(item, ARRAY))
     if node.text not in ("(", "[") or inside.text.strip(",;"):
         raise outside("a set or a condition", node)
     return tuple_of(at, inside, wanted)
+
+
+def _is_augmented(at: Attempt, inside: Node) -> bool:
+    """(A | b), where A is known to be a matrix, is no condition."""
+    shapes = (known_shape(at, x, Node("name", x)) for x in sorted(letters_in(inside.parts[0])))
+    return not at.clues.has("moments") and any(x and kind_of(x) == MATRIX for x in shapes)
 
 
 def norm_of(at: Attempt, node: Node, script: Node | None) -> Value:

@@ -20,16 +20,19 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import core_of
 from symderive.latex.elaborate.compounds import blanked, hidden_indices, indices_in
-from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape
+from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape, shows_array
 from symderive.latex.elaborate.positions import index_value
 from symderive.latex.elaborate.readings import GuessKind
+from symderive.latex.elaborate.runs import run_in
 from symderive.latex.elaborate.scope import Function
 from symderive.latex.elaborate.symbols import Member, member_of
 from symderive.latex.syntax.names import (
     head_of,
+    in_plain_font,
     is_bold,
     is_capital,
     is_density,
+    is_family,
     letter_in,
     name_of,
     signature_of,
@@ -39,7 +42,7 @@ from symderive.latex.syntax.names import (
     undecorated,
     unscripted,
 )
-from symderive.latex.syntax.tree import Node, Unreadable, items_of
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 
 _CALL, _PRODUCT = "a function's value", "a product"
@@ -85,15 +88,16 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         return inside.text == "0" or at.choose(head, "call", options) == _CALL
     is_array = shape is not None and not shape.is_scalar
     if inside.kind == "list":
-        return not is_array or not any(item.kind == "dots" for item in inside.parts)
+        is_row = inside.text == "|" and _declared(at, head)
+        return not is_array or not (is_row or any(item.kind == "dots" for item in inside.parts))
     is_word = len(letter) > 1 and letter[0] != "\\" or "\\mathcal" in name
     is_size = name in scope.sizes or clues.has("limit", name)
     if _declared(at, head) or is_size and not is_density(name):
-        if is_lone and is_array and name_of(inside) in ("t", "k", "n") or inside.kind == "relation":
+        if is_lone and is_array and _is_parameter(at, inside) or inside.kind == "relation":
             return True
         return is_lone and at.choose(head, "call", {_PRODUCT: 0, _CALL: 1}) == _CALL
     is_bare = clues.has("bare", name) or name in scope.defined or is_array
-    if inside.kind == "relation" or is_lone and not is_bare:
+    if inside.kind == "relation" or is_lone and (not is_bare or _is_parameter(at, inside)):
         return True
     if is_lone:
         options = {_CALL: 0.0, _PRODUCT: 0.7} if not is_array else {_PRODUCT: 0.0, _CALL: 0.4}
@@ -106,6 +110,14 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         or letter in FUNCTION_LETTERS
         and name not in scope.usages
     )
+
+
+def _is_parameter(at: Attempt, inside: Node) -> bool:
+    """Nobody brackets a lone time or frequency to multiply by it."""
+    shape = declared_shape(at, inside.text, inside) if inside.kind == "name" else None
+    if shape is not None and not shape.is_scalar or shows_array(at, inside.text):
+        return False
+    return inside.text in ("t", "k", "n", "s", "\\tau", "\\omega")
 
 
 def _is_time_step(at: Attempt, name: str, shape: t.Shape | None, inside: Node) -> bool:
@@ -131,8 +143,10 @@ def _holds(node: Node, name: str) -> bool:
 
 
 def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
-    items = items_of(bracket.parts[0])
     function = function_of(at, head, bracket)
+    if function is None and bracket.parts[0].kind == "list":
+        bracket = Node("group", bracket.text, (_with_runs_joined(at, bracket.parts[0]),))
+    items = items_of(bracket.parts[0])
     if function is None or any(item.kind == "relation" for item in items):
         parts = [
             part for item in items for part in (item.parts if item.kind == "relation" else (item,))
@@ -141,10 +155,22 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     return expanded(at, head, function, arguments_of(at, function, items))
 
 
+def _with_runs_joined(at: Attempt, inside: Node) -> Node:
+    """In p(y_1, …, y_n | μ), the y's are one argument: their column."""
+    items, separators = list(inside.parts), inside.text
+    while (run := run_in(at, items)) is not None:
+        if separators[run.start : run.end - 1].strip(","):
+            raise outside("this use of dots", inside)
+        rows = [spanning("row", "", item) for item in items[run.start : run.end]]
+        items[run.start : run.end] = [spanning("matrix", "", *rows)]
+        separators = separators[: run.start] + separators[run.end - 1 :]
+    return spanning("list", separators, *items) if separators else items[0]
+
+
 def parameters_of(function: Function) -> list[Node]:
-    """A parameter written σ² is σ."""
+    """A parameter written σ² is σ. A whole family, such as the data, is never replaced."""
     items = items_of(function.left.parts[1].parts[0])
-    return [item if name_of(item) else item.parts[0] for item in items]
+    return [item if name_of(item) else item.parts[0] for item in items if not is_family(item)]
 
 
 def _shape_parameters(at: Attempt, function: Function) -> None:
@@ -166,7 +192,10 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
     written = items_of(function.left.parts[1].parts[0])
     for item, parameter in zip(items, written, strict=True):
         name = name_of(parameter)
-        if name is None:
+        if is_family(parameter):
+            if in_plain_font(spelt(item)) != in_plain_font(spelt(parameter)):
+                raise outside(f"{spelt(item)} in the place of {spelt(parameter)}", item)
+        elif name is None:
             if item.kind != "sup" or item.parts[1] != parameter.parts[1]:
                 raise outside(f"{spelt(item)} in the place of {spelt(parameter)}", item)
             arguments.append(at.value(item.parts[0]))
@@ -184,7 +213,7 @@ def _template(head: Node, bracket: Node, member: Member | None = None) -> str:
     def numbered(node: Node) -> Node:
         if node.kind in ("list", "relation"):
             return Node(node.kind, node.text, tuple(map(numbered, node.parts)))
-        return Node("name", f"#{next(numbers)}")
+        return node if is_family(node) else Node("name", f"#{next(numbers)}")
 
     inside = spelt(numbered(bracket.parts[0]))
     if next(numbers) > 10:

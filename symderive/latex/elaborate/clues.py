@@ -17,6 +17,7 @@ from symderive.latex.syntax.names import (
     rescripted,
     slots_of,
     spelt,
+    stem,
     template_of,
     unscripted,
     whole_names,
@@ -28,6 +29,8 @@ from symderive.latex.syntax.vocabulary import SCALAR_LETTERS, VARIATIONS
 Clue = tuple[str, str]
 
 _OF_MATRICES = ("tr", "det", "logdet", "vec", "inv", "pinv")
+# What follows the x_i' of a linear model.
+_COEFFICIENTS = ("\\beta", "\\gamma", "\\theta")
 _MOMENTS = ("E", "Var", "Cov")
 _OF_ARRAYS = ("diag", "softmax", "logsumexp")
 
@@ -238,7 +241,7 @@ class _Finder:
             if any(kind == "sub" and len(slots_of(script)) == 2 for kind, script in scripts):
                 self.note("matrices")
             acting = tuple(script for kind, script in scripts if kind == "sup")
-        elif following is not None and is_bracket(following) and not _acts_first(acting):
+        elif following is not None and is_bracket(following) and not _acts_first(acting, following):
             inside = unscripted(following)[0].parts[0]
             self.note("applied", name)
             self.found.update(("given " + one, name) for one in whole_names(inside))
@@ -271,7 +274,9 @@ class _Finder:
         elif text in ("'", "t"):
             after = core_of(following)[0] if following is not None else ""
             capitals = any(map(is_capital, letters_in(base)))
-            if after and (capitals or is_capital(after) or after == name) or capitals and not name:
+            is_weighted = name != base.text and stem(after) in _COEFFICIENTS and text == "'"
+            is_paired = capitals or is_capital(after) or after == name or bool(name) and is_weighted
+            if after and is_paired or capitals and not name:
                 self.note("matrices")
                 self.note("transposing", text)
                 self.note("transposed by " + text, name)
@@ -329,9 +334,10 @@ class _Finder:
                 self.found.update(("summed", letter) for letter in letters_in(script))
 
 
-def _acts_first(superscripts: tuple[Node, ...]) -> bool:
-    """In `f'(x)` the name is still applied; in `X^T(y)` it is not."""
-    return any(script.text != "'" for script in superscripts)
+def _acts_first(superscripts: tuple[Node, ...], bracket: Node) -> bool:
+    """In `f'(x)` and `f^{-1}(x)` the name is still applied; in `X^T(y)` it is not."""
+    is_lone = name_of(unscripted(bracket)[0].parts[0]) is not None
+    return any(x.text != "'" and not (is_lone and x.kind == "negate") for x in superscripts)
 
 
 def _after_d(node: Node) -> tuple[Node, ...] | None:

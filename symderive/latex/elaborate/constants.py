@@ -98,6 +98,9 @@ def _identity(at: Attempt, script: Node | None, declared: Shape | None) -> Value
     if script is not None:
         slots = split_slots(script)
         if len(slots) == 2 and all(letter_in(s) in {*at.bound, *"ijkl"} for s in slots):
+            options = {"an entry of the identity": 0.0, "an indicator": 1.0}
+            if not declared and at.choose("I_{ij}", "entry", options) == "an indicator":
+                return None
             return entry_of(at, Value(Identity(size), Shape(size, size)), slots)
         shape = read_space(script)
         named = shape.rows if shape and shape.is_square else read_size(script)

@@ -1,7 +1,8 @@
 """What varies under a derivative or a differential, where the formula does not spell it out.
 
 To the kernel a symbol is constant, so ∂L/∂w would be 0 and any chain rule true. A quantity that
-is differentiated by something that it is not known to hold is therefore an arbitrary function.
+is differentiated by something that it is not known to hold is therefore an arbitrary function,
+and so is each symbol in it.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
 from symderive.terms import Term
 from symderive.terms.unify import resize
+from symderive.terms.walk import bound_symbols
 
 PLAIN_D = "d is the differential"
 
@@ -27,6 +29,15 @@ def names_reached(term: Term, values: Mapping[str, Term]) -> set[str]:
         names |= new
         pending += [values[name] for name in new if name in values]
     return names
+
+
+def as_function(unknown: t.Symbol | t.Call, variables: Sequence[Term]) -> Term:
+    """A symbol is an argument of its own function, so that what was random stays so."""
+    if isinstance(unknown, t.Call):
+        return unknown.changed(arguments=(*unknown.arguments, *variables))
+    spare = t.Index("", t.ONE)
+    places = [t.move_indices(t.IndexValue(spare), {spare: place}) for place in unknown.positions]
+    return t.Call(unknown.name, (*places, *variables, unknown), (), None, unknown.shape)
 
 
 def _varied(term: t.Derivative) -> t.Symbol:
@@ -50,11 +61,18 @@ def with_dependence(
         variable = latex(one.variable)
         reason = f"no formula says how {latex(one.body)} depends on {variable}"
         at.doubt(reason, GuessKind.DEPENDENCE, *t.free_names(one.body))
-    everywhere = {
-        body
-        for body in unknown
-        if isinstance(body, t.Symbol) and body not in variables and body.name not in values
-    }
+    fixed = {one.name for one in variables}
+    fixed |= {one.name for term in terms for p in t.subterms(term) for one in bound_symbols(p)}
+    everywhere: set[str] = set()
+    for body in list(unknown):
+        names = names_reached(body, values) - values.keys() - at.scope.constants
+        parts = [p for one in (body, *_values_in([body], values)) for p in t.subterms(one)]
+        is_opaque = at.clues.has("moments") or any(
+            isinstance(part, t.Call) and part.name in at.heads for part in parts
+        )
+        if names and names.isdisjoint(fixed) and (isinstance(body, t.Symbol) or not is_opaque):
+            everywhere |= names
+            unknown.remove(body)
 
     def function(body: Term) -> Term:
         arguments = [variable for variable in variables if variable != body]
@@ -63,13 +81,16 @@ def with_dependence(
         return t.Call(name, (*arguments, *indices), (), None, body.shape)
 
     def changed(term: Term) -> Term:
-        if term in everywhere:
-            return function(term)
         if isinstance(term, t.Derivative) and term.body in unknown:
             return term.changed(body=function(term.body)) if _is_vacuous(term, values) else term
         return term
 
-    return [resize(term, _same, changed) for term in terms]
+    def varied(term: Term) -> Term:
+        if isinstance(term, t.Symbol) and term.name in everywhere:
+            return as_function(term, variables)
+        return term
+
+    return [resize(resize(term, _same, changed), _same, varied) for term in terms]
 
 
 def _same(size: t.Size) -> t.Size:

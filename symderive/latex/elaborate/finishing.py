@@ -38,7 +38,6 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     _require_arrays(at)
     _require_matrices(at, values)
     _settle_limits(at)
-    _settle_moments(at)
     conventions = tie_by_convention(at)
     find_parts(at, substituted)
     if clash := at.sizes.settle():
@@ -183,7 +182,8 @@ def _is_used(at: Attempt, size: Size) -> bool:
     return size.letter in at.entities or at.clues.has("limit", size.letter or "")
 
 
-def _settle_moments(at: Attempt) -> None:
+def settle_moments(at: Attempt) -> None:
+    """Called after each chain, so that the one that brings in another law is blamed."""
     over = at.averaged_over - {""}
     if len(over) > 1 or over and len(at.averaged_over) > 1 and min(over).startswith("given"):
         raise Unreadable("expectations over different things are outside what is checked")

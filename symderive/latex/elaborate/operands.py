@@ -24,7 +24,7 @@ from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
-from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.syntax.vocabulary import ELEMENTWISE, VARIATIONS
 
 _ORDERS = ("O", "o", "\\mathcal{O}")
@@ -81,7 +81,12 @@ def _after_name(
             return None
         is_inverse = acting[0][1].kind == "negate" and calls.is_call(at, head, bracket)
         if is_inverse and not calls.has_matrix_values(at, head):
-            raise outside("the inverse of a function", item)
+            if acting[0][1].parts[0].text != "1" or core_of(head)[0] in at.scope.meanings:
+                raise outside("the inverse of a function", item)
+            at.doubt(f"{spelt(item)} is read as a function of its own, and not as an inverse")
+            points = [at.value(one) for one in items_of(bracket.parts[0])]
+            value = calls.arbitrary(at, item, bracket, points, "" if after else wanted)
+            return with_scripts(at, value, following, after), place + 2
         is_read = is_inverse or acting[0][1].text in ("2", "T")
         if not is_read or spelt(head) == "\\sigma" and not is_known:
             return None
@@ -91,8 +96,10 @@ def _after_name(
         return application(
             at, items, place, standard, [*acting, *scripts[:1] * (standard == "E")], wanted
         )
-    value = calls.gaussian(at, head, bracket)
-    if value is None:
+    density = calls.gaussian(at, head, bracket)
+    if density is not None:
+        value = density
+    else:
         if primes and at.scope.prime == "transpose" or not calls.is_call(at, head, bracket):
             return None
         if primes and not calls.definitions_of(at, item):

@@ -22,7 +22,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import Clues
 from symderive.latex.elaborate.evidence import as_numbers
-from symderive.latex.elaborate.finishing import finished, shown_size
+from symderive.latex.elaborate.finishing import finished, settle_moments, shown_size
 from symderive.latex.elaborate.guessing import EARLIER_SIZES, KEPT, SHAPE
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.rules import RULES
@@ -124,6 +124,7 @@ class _Search:
                 for at.chain in self.order:
                     before = sum(map(len, self.chains[: at.chain]))
                     sides[at.chain] = equated(at, self.chains[at.chain], before)
+                    settle_moments(at)
                 at.chain = None
                 values = [value for chain in sorted(sides) for value in sides[chain]]
                 outcome = finished(at, self.chains, values)

@@ -13,6 +13,7 @@ from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import Index, Shifted, Size
 
 _SPARE_LETTERS = "ijklrsab"
+_MIDDLE = frozenset("ijkl")
 
 
 class Run(NamedTuple):
@@ -45,7 +46,8 @@ def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
     failure = Unreadable("the pattern that these dots continue is not plain", items[place].start)
     if not 0 < place < len(items) - 1:
         raise failure
-    last = items[place + 1]
+    end = _past_middle_terms(items, place)
+    last = items[end - 1]
     taken = letters_in(last).union(at.bound)
     letter = next((x for x in _SPARE_LETTERS if x not in taken), None)
     if letter is None:
@@ -54,7 +56,7 @@ def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
         start = place - 1
         while start and items[start - 1] == last:
             start -= 1
-        return Run(start, place + 2, last, letter)
+        return Run(start, end, last, letter)
     run = None
     for start in range(place - 1, -1, -1):
         ends: set[tuple[Node, Node]] = set()
@@ -65,10 +67,42 @@ def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
             break
         if run and (general, int(first.text) + 1, size) != (run.general, run.first, run.last):
             break
-        run = Run(start, place + 2, general, letter, int(first.text), size)
+        run = Run(start, end, general, letter, int(first.text), size)
+    if run and not _are_members(run, items[place + 1 : end - 1]):
+        run = None
     if run is None or run.last and run.last.letters & at.bound.keys():
         raise failure
     return run
+
+
+def _past_middle_terms(items: Sequence[Node], place: int) -> int:
+    """The end of the run in x_1, …, x_i, …, x_n, or in x_1, …, x_{n-1}, x_n."""
+    end = place + 2
+    while end < len(items):
+        step = 2 if is_dots(items[end]) and end + 1 < len(items) else 1
+        pair = _difference(items[end - 1], items[end + step - 1])
+        sizes = [read_size(one) for one in pair or ()]
+        if not (sizes and sizes[0] and sizes[1]):
+            break
+        if not (pair and pair[0].text in _MIDDLE if step == 2 else sizes[0].plus(1) == sizes[1]):
+            break
+        end += step
+    return end
+
+
+def _difference(one: Node, other: Node) -> tuple[Node, Node] | None:
+    """The one pair of sizes or letters in which two trees differ, however often."""
+    if one.kind == other.kind and one.text == other.text and len(one.parts) == len(other.parts):
+        pairs = zip(one.parts, other.parts, strict=True)
+        found = {_difference(a, b) for a, b in pairs if a != b}
+        if one.parts:
+            return found.pop() if len(found) == 1 else None
+    return (one, other) if one != other else None
+
+
+def _are_members(run: Run, items: Sequence[Node]) -> bool:
+    pairs = (_difference(run.general, item) for item in items if not is_dots(item))
+    return all(pair is None or pair[0].text == run.letter for pair in pairs)
 
 
 def _general(first: Node, last: Node, letter: str, ends: set[tuple[Node, Node]]) -> Node | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import factorial
 
 from symderive import terms as t
 from symderive.latex.elaborate import arithmetic
@@ -46,6 +47,7 @@ Script = tuple[str, Node]
 
 _LABEL, _POWER, _TRANSPOSE = "a name", "a power", "a transpose"
 _PSEUDOINVERSE = "a pseudoinverse"
+_MOST_FACTORIAL = 200
 _FLIPPED = {COLUMN: ARRAY, ROW: COLUMN, MATRIX: MATRIX, SCALAR_KIND: ""}
 
 
@@ -234,6 +236,10 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
     decided = at.decided.get((spanning("sup", "", base, script), "superscript")) if text else None
     if decided and decided[0] == _TRANSPOSE or text == "T" and not _is_power(at, value, script):
         return arithmetic.transposed(value)
+    if text == "!":
+        if not value.shape.is_scalar:
+            raise Misfit("{} has no factorial", value, excusable=True)
+        return _factorial(at, value.term)
     if text in ("+", "dagger"):
         if value.shape.is_scalar and text == "+":
             return arithmetic.applied(at, "relu", value)
@@ -269,6 +275,15 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
     if script.kind == "group" and is_label(script):
         at.doubt(f"the superscript {spelt(script)} may count something, and be no power")
     return arithmetic.raised(at, value, at.value(script, SCALAR_KIND))
+
+
+def _factorial(at: Attempt, term: t.Term) -> Value:
+    counts = [t.rational(part) for part in (term.terms if isinstance(term, t.Add) else (term,))]
+    count = sum(filter(None, counts))
+    if None not in counts and count in range(_MOST_FACTORIAL + 1):
+        return arithmetic.scalar(t.Call(f"{count}!", (), (), t.number(factorial(int(count)))))
+    at.doubt("a factorial is read as an arbitrary function")
+    return arithmetic.scalar(t.Call("(#1)!", (term,)))
 
 
 def _t_transposes(at: Attempt) -> bool:

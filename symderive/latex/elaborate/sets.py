@@ -106,6 +106,8 @@ def over_members(
         member = t.Symbol(name, entity.shape, (index,))
         at.same_shape(own, Value(member, entity.shape), "{} cannot take the value {}")
         term = t.At(term, own.term, member)
+    if collection.kind == "group":
+        at.doubt(f"the members of {spelt(collection)} are not read", GuessKind.TIE)
     if not weighted:
         at.sets.append((index, collection))
     return index, Value(term, shape), weight

@@ -20,9 +20,9 @@ from symderive.latex.elaborate.clues import clues_in, core_of, letters_in
 from symderive.latex.elaborate.constants import is_zero, zero_like
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of
 from symderive.latex.elaborate.leibniz import Operator, operator_in
-from symderive.latex.elaborate.runs import over, run_in
+from symderive.latex.elaborate.runs import is_dots, over, run_in
 from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, unscripted
-from symderive.latex.syntax.tree import Node, items_of, spanning
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 
 
 def negation_of(at: Attempt, node: Node, wanted: str) -> Value:
@@ -30,7 +30,7 @@ def negation_of(at: Attempt, node: Node, wanted: str) -> Value:
 
 
 def sum_of(at: Attempt, node: Node, wanted: str) -> Value:
-    nodes = _regrouped(at, list(node.parts))
+    nodes = _in_rounds(at, _regrouped(at, [term for part in node.parts for term in _at_dots(part)]))
     values: list[Value] = []
     while (run := run_in(at, nodes)) is not None:
         if run.last is None:
@@ -40,6 +40,37 @@ def sum_of(at: Attempt, node: Node, wanted: str) -> Value:
         values.append(Value(t.SumOver(index, body.term), body.shape))
         nodes = nodes[run.end :]
     return arithmetic.added(at, [*values, *_alike(at, nodes, wanted)])
+
+
+def _at_dots(term: Node) -> tuple[Node, ...]:
+    """The plus of x_2 + … + x_n is often left out on one side of the dots."""
+    if term.kind != "product" or sum(part.kind == "dots" for part in term.parts) != 1:
+        return (term,)
+    first, last = term.parts[0], term.parts[-1]
+    if first.kind == "dots":
+        return first, node_of(term.parts[1:])
+    return (node_of(term.parts[:-1]), last) if last.kind == "dots" else (term,)
+
+
+def _in_rounds(at: Attempt, terms: list[Node]) -> list[Node]:
+    """a_1 + b_1 + … + a_n + b_n has two terms for each value of its index."""
+    places = [place for place, term in enumerate(terms) if is_dots(term)]
+    if len(places) != 1:
+        return terms
+    before, after = terms[: places[0]], terms[places[0] + 1 :]
+    width = len(after)
+    if width < 2 or not before or len(before) % width or terms[places[0]].kind != "dots":
+        return terms
+    rounds = [spanning("sum", "", *before[n : n + width]) for n in range(0, len(before), width)]
+    grouped = [*rounds, terms[places[0]], spanning("sum", "", *after)]
+    try:
+        run = run_in(at, grouped)
+    except Unreadable:
+        return terms
+    is_whole = (
+        run and run.start == 0 and all(run.letter in letters_in(x) for x in run.general.parts)
+    )
+    return grouped if is_whole else terms
 
 
 def _alike(at: Attempt, nodes: Sequence[Node], wanted: str) -> list[Value]:

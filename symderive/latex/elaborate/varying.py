@@ -7,11 +7,11 @@ symbol to be constant is not.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
-from symderive.latex.elaborate.dependence import names_reached
+from symderive.latex.elaborate.dependence import as_function, names_reached
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt
@@ -57,7 +57,7 @@ def with_varying(at: Attempt, terms: list[Term], values: Mapping[str, Term]) -> 
 
     def everywhere(term: Term) -> Term:
         if isinstance(term, t.Symbol | t.Call) and term.name in arguments:
-            return _function(term, list(arguments[term.name]))
+            return as_function(term, list(arguments[term.name]))
         return term
 
     return [resize(resize(term, _same, inside), _same, everywhere) for term in terms]
@@ -100,15 +100,6 @@ def _name(variable: Variable) -> str:
 def _is_lasting(variable: Variable) -> bool:
     """Whether the variable means something outside its binder too."""
     return isinstance(variable, t.Symbol) and not variable.positions
-
-
-def _function(unknown: t.Symbol | t.Call, variables: Sequence[Term]) -> Term:
-    """A symbol is an argument of its own function, so that what was random stays so."""
-    if isinstance(unknown, t.Call):
-        return unknown.changed(arguments=(*unknown.arguments, *variables))
-    spare = t.Index("", t.ONE)
-    places = [t.move_indices(t.IndexValue(spare), {spare: place}) for place in unknown.positions]
-    return t.Call(unknown.name, (*places, *variables, unknown), (), None, unknown.shape)
 
 
 class _Graph:
@@ -217,13 +208,13 @@ class _Graph:
         if moving.isdisjoint(self.unknowns(term)):
             return term
         if isinstance(term, t.Symbol):
-            return _function(term, [variable])
+            return as_function(term, [variable])
         if bound_symbols(term) or isinstance(term, t.Derivative | t.Differential):
             # Its own variable must stay a symbol, so all of it is taken as unknown.
             return t.Call(f"({latex(term)})", (variable, term), (), None, term.shape)
         term = t.map_children(term, lambda part: self.with_functions(part, variable, moving))
         is_moving = isinstance(term, t.Call) and term.name in moving
-        return _function(term, [variable]) if isinstance(term, t.Call) and is_moving else term
+        return as_function(term, [variable]) if isinstance(term, t.Call) and is_moving else term
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -64,7 +64,7 @@ def _barred(pieces: list[Piece]) -> list[Piece]:
             bar = "||"
             piece = piece._replace(text=piece.text + "|", end=pieces[at].end)
             at += 1
-        closes = bar == innermost and piece.text[0] != "l"
+        closes = bar == innermost and (piece.text[0] != "l" or _is_scripted(pieces, at))
         if closes and (piece.text[0] == "r" or _ends_operand(out)):
             first = opened.pop()
             out[first:] = [Piece("fence", bar, out[first].start, piece.end, (out[first + 1 :],))]
@@ -83,6 +83,10 @@ def _barred(pieces: list[Piece]) -> list[Piece]:
 def _ends_operand(pieces: list[Piece]) -> bool:
     last = next(piece for piece in reversed(pieces) if piece.text not in ("space", "gap"))
     return last.kind != "sign" or last.text == "'"
+
+
+def _is_scripted(pieces: list[Piece], at: int) -> bool:
+    return at < len(pieces) and pieces[at].kind == "script"
 
 
 def _is_evaluation(pieces: list[Piece], at: int) -> bool:

@@ -29,7 +29,7 @@ class Chunk:
 
 
 def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
-    flat = _with_angles(list(_flattened(pieces)))
+    flat = _with_angles(list(_flattened(_without_system_braces(pieces))))
     closed = _closed_brackets(flat)
     _mark_implications(flat, closed)
     chunks: list[Chunk] = []
@@ -83,9 +83,7 @@ def _flattened(pieces: Sequence[Piece]) -> Iterator[Piece]:
     solid = [piece for piece in pieces if piece.kind not in ("sign", "label", "arrow", "words")]
     for at, piece in enumerate(pieces):
         if piece.kind != "environment":
-            braces_system = piece[:2] in (("sign", "{"), ("sign", "}")) and _is_system(solid)
-            if not braces_system:
-                yield piece
+            yield piece
         elif "matrix" in piece.text or "cases" in piece.text or piece.text == "array":
             alone = at == 0 or pieces[at - 1].kind != "relation"
             if alone and _is_system([piece]) and (len(solid) == 1 or piece.text == "array"):
@@ -93,7 +91,34 @@ def _flattened(pieces: Sequence[Piece]) -> Iterator[Piece]:
             else:
                 yield piece
         else:
-            yield from _flattened(piece.arguments[0])
+            yield from _flattened(_without_system_braces(piece.arguments[0]))
+
+
+def _without_system_braces(pieces: Sequence[Piece]) -> list[Piece]:
+    """Rows behind one tall brace are a system of equations, or after a relation they are cases."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        last = kept[-1] if kept else None
+        if last and last[:2] == ("sign", "{") and piece.kind == "environment":
+            signs = (one for one in reversed(kept[:-1]) if one.text not in ("&", "space"))
+            sign = next(signs, last)
+            if sign.kind == "relation" and sign.text != "colon" and _is_lone_brace(pieces):
+                kept[-1] = piece._replace(text="cases", start=last.start)
+                continue
+            if _is_system([piece]):
+                if sign[:2] == ("relation", "colon"):
+                    kept[kept.index(sign)] = sign._replace(kind="sign", text=";")
+                kept[-1] = piece._replace(text="aligned")
+                kept.append(Piece("sign", "gap", piece.end, piece.end))
+                continue
+        if piece[:2] == ("sign", "}") and _is_system([x for x in kept[-2:] if x.kind != "sign"]):
+            continue
+        kept.append(piece)
+    return kept
+
+
+def _is_lone_brace(pieces: Sequence[Piece]) -> bool:
+    return all(piece[:2] != ("sign", "}") for piece in pieces)
 
 
 def _is_system(solid: list[Piece]) -> bool:

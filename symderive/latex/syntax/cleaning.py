@@ -7,10 +7,12 @@ relation, arrow, script, fraction, root, accent, group, environment, label, inte
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from symderive.latex.limits import TOO_DEEP, deep_stack
 from symderive.latex.syntax import physics
 from symderive.latex.syntax import vocabulary as words
+from symderive.latex.syntax.brackets import CLOSERS, OPENERS
 from symderive.latex.syntax.lettering import (
     Cursor,
     letter_piece,
@@ -47,6 +49,7 @@ _DIGRAPHS = {
     (">", "="): ">=",
     ("perp", "perp"): "perp",
 }
+_UNBRACKETED = ("partial", "d", "int", "arg", "nabla")
 _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeqnarray", "empheq")
 
 
@@ -73,7 +76,7 @@ class Cleaner(Cursor):
     def step(self, piece: Piece) -> None:
         kind, text, start, end = piece[:4]
         if kind == "group":
-            self.splice(self.inner(piece.arguments[0]), start, end)
+            self.splice(self.braced(piece), start, end)
         elif kind == "environment":
             self.environment(piece)
         elif kind == "error":
@@ -151,6 +154,20 @@ class Cleaner(Cursor):
         self.at, self.end = single.at, max(self.end, single.end)
         return single.out
 
+    def braced(self, group: Piece) -> list[Piece]:
+        """Braces after a function or a sum are meant as its brackets, as in \\exp{a + b}."""
+        inner = self.inner(group.arguments[0])
+        before = next((piece for piece in reversed(self.out) if piece.kind != "script"), None)
+        if before is None or before.kind != "operator" or before.text in _UNBRACKETED:
+            return inner
+        is_sum = any(piece[:2] in (("sign", "+"), ("sign", "-")) for piece in inner)
+        is_needed = is_sum or len(inner) > 1 and before.text not in ("sum", "prod")
+        is_opened = bool(inner) and inner[0].kind == "sign" and inner[0].text in "([{"
+        if not is_needed or not _is_closed(inner) or is_opened and len(_outermost(inner)) == 1:
+            return inner
+        opener, closer = (Piece("sign", text, group.start, group.end) for text in "()")
+        return [opener, *inner, closer]
+
     def splice(self, inner: list[Piece], start: int, end: int) -> None:
         """Braces do not show, so they group only what a script or \\over needs grouped."""
         signs = {piece.text for piece in inner if piece.kind == "sign"}
@@ -185,6 +202,33 @@ class Cleaner(Cursor):
     def fraction(self, command: Piece) -> None:
         self.add("fraction", "", command, self.argument(command), self.argument(command))
 
+    def binomial(self, command: Piece) -> None:
+        def sign(text: str) -> Piece:
+            return Piece("sign", text, command.start, command.end)
+
+        top, bottom = ([sign("("), *self.argument(command), sign(")")] for _ in range(2))
+        rest = [sign("("), *top, sign("-"), *bottom, sign(")")]
+        self.add("fraction", "", command, [*top, sign("!")], [*bottom, sign("!"), *rest, sign("!")])
+
+    def percent(self, command: Piece) -> None:
+        if not self.out or self.out[-1].kind != "number":
+            self.add("error", "\\% is read only after a number", command)
+            return
+        number = self.out.pop()
+        hundredths = f"{Decimal(number.text + 'e-2'):f}"
+        self.out.append(number._replace(text=hundredths, end=command.end))
+
+    def built_relation(self, command: Piece) -> None:
+        """Plain TeX's \\buildrel note \\over sign."""
+        before = self.at
+        while self.peek() is not None and not self.skip("\\over"):
+            self.take()
+        note = source_of(self.raw[before : self.at - 1]).strip()
+        self.out += [
+            one._replace(note=note) if one.kind == "relation" else one
+            for one in self.argument(command)
+        ]
+
     def root(self, command: Piece) -> None:
         degree = [self.inner(option)] if (option := self.option()) else []
         self.add("root", "", command, self.argument(command), *degree)
@@ -208,6 +252,14 @@ class Cleaner(Cursor):
 
     def accent(self, command: Piece) -> None:
         accent, inner = words.ACCENTS[command.text], self.argument(command)
+        word = "".join(piece.text if piece.kind == "name" else " " for piece in inner)
+        if (
+            accent == "\\hat"
+            and len(word) == len(inner) > 1
+            and word.isalpha()
+            and (word.islower() or word[2:])
+        ):
+            inner = [Piece("name", f"\\mathrm{{{word}}}", inner[0].start, inner[-1].end)]
         rest = [piece.text for piece in inner[1:] if piece.kind == "script"]
         # A bar over x^2 is a mean of squares, but a hat over σ^2 belongs to σ.
         movable = len(rest) == len(inner) - 1 and (accent != "\\bar" or "^" not in rest)
@@ -322,6 +374,17 @@ def _with_increments(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
+def _outermost(pieces: list[Piece]) -> list[Piece]:
+    """The pieces outside all brackets, but for scripts, with each bracket's opening sign."""
+    found, depth = [], 0
+    for piece in pieces:
+        if not depth and piece.kind != "script":
+            found.append(piece)
+        if piece.kind == "sign":
+            depth += (piece.text in OPENERS) - (piece.text in CLOSERS)
+    return found
+
+
 def _is_closed(pieces: list[Piece]) -> bool:
     """Whether the pieces can stand alone: in `{(a+b})^2` they cannot."""
     signs = [piece.text for piece in pieces if piece.kind == "sign"]
@@ -334,6 +397,9 @@ _COMMANDS: dict[str, Callable[[Cleaner, Piece], None]] = {
     for commands, method in (
         (("^", "_"), Cleaner.scripted),
         (words.FRACTIONS, Cleaner.fraction),
+        (("\\binom", "\\dbinom", "\\tbinom"), Cleaner.binomial),
+        (("\\%",), Cleaner.percent),
+        (("\\buildrel",), Cleaner.built_relation),
         (("\\sqrt",), Cleaner.root),
         (words.FONTS, Cleaner.styled),
         (words.FONT_SWITCHES, Cleaner.switch),

@@ -48,6 +48,13 @@ class _Draft:
             return True
         return side[-1].kind in ("infix", "operator") or _is_additive(side[-1])
 
+    def drop_elisions(self) -> None:
+        """a = … = b says that a = b."""
+        for at in range(len(self.sides) - 2, 0, -1):
+            is_dots = [piece.kind for piece in self.sides[at]] == ["dots"]
+            if is_dots and self.relations[at - 1].kind == self.relations[at].kind:
+                del self.sides[at], self.relations[at - 1]
+
     def extend(self, chunk: Chunk) -> None:
         side, first = self.sides[-1], chunk.pieces[0]
         # A sign at the end of one row is often repeated at the start of the next.
@@ -158,6 +165,8 @@ class _Assembly:
             return None
         if last.is_open or first.kind in ("infix", "script") or first[:2] == ("sign", "+"):
             return last
+        if not new_row and last is self.main and last.relations and _is_spaced_out(chunk):
+            return last
         if not last.relations and not new_row:
             return None if _is_bracketed(chunk) else last
         if first[:2] == ("sign", "-"):
@@ -197,6 +206,13 @@ def _is_additive(piece: Piece) -> bool:
 def _is_bracketed(chunk: Chunk) -> bool:
     first, last = chunk.pieces[0], chunk.pieces[-1]
     return not chunk.signs and first.kind == "sign" and first.text + last.text in ("()", "[]")
+
+
+def _is_spaced_out(chunk: Chunk) -> bool:
+    """Whether what follows a gap is too long for a remark, so that the gap is only for the eye."""
+    solid = [piece for piece in chunk.pieces if piece.kind == "name"]
+    is_long = len(solid) > 2 and not any(piece.note for piece in solid)
+    return is_long and chunk.before == {"gap"} and not (chunk.signs or _is_bracketed(chunk))
 
 
 def _typed(piece: Piece) -> str:
@@ -256,6 +272,7 @@ class _Source:
         self.reach = list(accumulate((token.end for token in tokens), max))
 
     def statement(self, draft: _Draft) -> Statement:
+        draft.drop_elisions()
         places = [relation.start for relation in draft.relations[:1]]
         places += [relation.end for relation in draft.relations]
         sides = tuple(

@@ -10,6 +10,7 @@ from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.latex.syntax.vocabulary import LABELS
 
 _MARKS = {"T": r"\top", "dagger": r"\dagger", "inf": r"\infty", "cdot": r"\cdot", "perp": r"\perp"}
+_MARKS["circ"] = r"\circ"
 _FENCES = {
     "{": (r"\{", r"\}"),
     "<": (r"\langle ", r"\rangle"),
@@ -80,7 +81,7 @@ def spelt(node: Node) -> str:
 
 
 def with_script(base: str, kind: str, script: str) -> str:
-    if kind == "sup" and not script.strip("'"):
+    if kind == "sup" and (script == "!" or not script.strip("'")):
         return base + script
     return f"{base}{'_' if kind == 'sub' else '^'}{{{script}}}"
 
@@ -116,7 +117,7 @@ def is_counter(script: Node) -> bool:
 def is_label(script: Node) -> bool:
     """A superscript that is always part of the name."""
     if script.kind == "mark":
-        return script.text in ("*", "-", "perp")
+        return script.text in ("*", "-", "perp", "circ")
     word = script.text.startswith("\\mathrm{") or script.text in LABELS
     return script.kind in ("words", "operator") or word or is_counter(script)
 
@@ -295,6 +296,12 @@ def fence_call(node: Node) -> Node | None:
     inside = spanning("list", ",", *items) if items[1:] else items[0]
     bracket = Node("group", "(", (inside,), fence.start, fence.end)
     return spanning("product", "", Node("name", name, (), node.start, node.end), bracket)
+
+
+def is_family(node: Node) -> bool:
+    """All the members at once, as in {x_i, y_i}_{i=1}^n."""
+    base, scripts = unscripted(node)
+    return base.kind == "group" and base.text == "{" and bool(scripts) and scripts[0][0] == "sub"
 
 
 def is_density(name: str) -> bool:

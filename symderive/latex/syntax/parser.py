@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
 from symderive.latex.syntax.brackets import paired
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.grids import environment_of, spaced_cells
-from symderive.latex.syntax.names import is_counter
+from symderive.latex.syntax.names import ESTIMATES, is_counter
 from symderive.latex.syntax.pieces import Piece, macros_in
 from symderive.latex.syntax.tree import Kind, Node, Unreadable, spanning
 from symderive.latex.tokens.lexer import tokenize
@@ -181,7 +182,12 @@ class _Parser:
                 break
             else:
                 break
-            factors.append(self.scripts(factor))
+            factor = self.scripts(factor)
+            if self.sign() == "!":
+                sign = self.take()
+                mark = Node("mark", "!", (), sign.start, sign.end)
+                factor = self.scripts(spanning("sup", "", factor, mark))
+            factors.append(factor)
         if not factors:
             raise self.surprise()
         return spanning("product", "", *factors) if len(factors) > 1 else factors[0]
@@ -203,6 +209,8 @@ class _Parser:
             else:
                 break
             self.at += 1
+        if base.text.startswith(ESTIMATES):
+            above = [(_as_label(script), end) for script, end in above]
         # On a bracket the order is meant: (AB)^T_{ij} is an entry of the transpose.
         is_bracket = base.kind == "group" and base.text in "(["
         if is_bracket and above and below and above[0][1] < below[0][1]:
@@ -244,6 +252,14 @@ def _is_prefix(node: Node) -> bool:
     if node.kind == "mark":
         return node.text in ("odot", "circ")
     return node.kind == "operator" and node.text not in ("E", "d")
+
+
+def _as_label(script: Node) -> Node:
+    """On an estimate, a run of capitals such as IV or 2SLS names the method."""
+    word = "".join(part.text or " " for part in script.parts) if script.kind == "product" else ""
+    if not re.fullmatch(r"\d?[A-Z]+[A-SU-Z]", word):
+        return script
+    return Node("name", f"\\mathrm{{{word}}}", (), script.start, script.end)
 
 
 def _is_several(script: Node) -> bool:

@@ -125,7 +125,8 @@ SIGNS = _spellings(
         "r||": r"\rVert",
         "mid": r"\mid",
         "'": "' ′ ’",
-        ",": ",",
+        "!": "!",
+        ",": r", \&",
         ";": ";",
         ".": ".",
         "&": "&",
@@ -238,10 +239,10 @@ DERIVATIVES = _spellings({"partial": r"\pdv \partialderivative \pderivative", "d
 
 # Known commands whose mathematics is not checked.
 OUT_OF_SCOPE = command_set(
-    "pm mp binom dbinom tbinom choose lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
+    "pm mp choose lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
     " emptyset varnothing oplus bigoplus bigotimes mod bmod pmod lor vee neg lnot angle Re Im"
-    " % # backslash laplacian curl order"
-) | {*"!?±"}
+    " # backslash laplacian curl order"
+) | {*"?±"}
 
 # Letters that are a number, or else the sign of a small change in what follows.
 VARIATIONS = ("d", "\\delta")

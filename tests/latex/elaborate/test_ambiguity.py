@@ -95,7 +95,8 @@ def test_capitals_with_arguments_are_not_presumed_to_commute():
 
 def test_an_inverse_may_stand_before_the_argument_of_a_matrix():
     assert verdict(r"G^{-1}(t) G(t) v = v", r"G(t) \in n \times n") == "proved"
-    assert "inverse of a function" in failure("g^{-1}(t) g(t)").reason
+    assert verdict("g^{-1}(t) g(t) = 1") == "refuted"
+    assert kinds("g^{-1}(t) g(t) = 1") == {"guessed-notation"}
 
 
 @pytest.mark.parametrize("sign", ["d", r"\delta "])
