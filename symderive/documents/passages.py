@@ -20,8 +20,8 @@ class Formula(Frozen):
     """Mathematics without its outer delimiters, with comments removed and macros expanded.
 
     `environment` is the outer one, such as `align*`, or "" for dollars and brackets. If expansion
-    failed, `problem` says why and the tokens are the unexpanded ones. `label` is a name given
-    outside the delimiters, as by Quarto's `{#eq-loss}`.
+    failed, or rests on a test that cannot be decided, `problem` says so and the tokens are not to
+    be trusted. `label` is a name given outside the delimiters, as by Quarto's `{#eq-loss}`.
     """
 
     tokens: tuple[Token, ...]
@@ -49,7 +49,12 @@ class Heading(Frozen):
 
 
 class Boundary(Frozen):
-    """A paragraph or item break, or the edge of a text environment such as `theorem`."""
+    """A paragraph or item break, or the edge of a block. Blocks nest properly within a file.
+
+    A block's name says what it is in any format: "theorem", "proof", "list", "choices", "footnote",
+    "quote", "table", "docstring", or else the container's own name. A "branch" is text that one
+    version of the document has and another lacks.
+    """
 
     kind: Literal["paragraph", "item", "begin", "end"]
     name: str

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from symderive.documents.sources import tex_vocabulary as vocabulary
 from symderive.documents.sources.blocks import kind_among, kind_of_title
 from symderive.documents.sources.collector import DISPLAYS, Collector, Includer
 from symderive.documents.sources.tex_formulas import read_body
+from symderive.documents.sources.tex_groups import Groups
+from symderive.latex.macros.branches import EITHER, END_EITHER, OR
 from symderive.latex.macros.definers import load_package
-from symderive.latex.macros.expander import EITHER, END_EITHER, OR
 from symderive.latex.macros.overlays import is_in_talk, is_passing
 from symderive.latex.macros.stream import PARAGRAPH, LimitError, MacroError, Stream, spelled
 from symderive.latex.macros.table import Macro
@@ -25,22 +25,9 @@ _CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 _GROUP_ENDS = {"\\begingroup": "\\endgroup", "\\bgroup": "\\egroup"}
 # The block of a text that one version of the document has, and another lacks.
 _BRANCH = "branch"
-_LEFT_OPEN = 20
-_CERTAIN = vocabulary.HOOKS | {"\\only", "\\mode"}
+# Marks the place at which an environment of the author's ends, after its closing code.
 _LEAVE = "\\leave "
 _NO_TITLE = ("\\[", "\\begin", "=", PARAGRAPH)
-
-
-class _Group(NamedTuple):
-    """`depth` is the macro table's before it, and `key` that of its block, if it has one.
-
-    `owner` is the command whose argument these braces may be.
-    """
-
-    closer: str
-    depth: int
-    key: str = ""
-    owner: str = ""
 
 
 class TexReader:
@@ -50,7 +37,7 @@ class TexReader:
         self.stream = stream
         self.expander = out.expander
         self.table = out.expander.table
-        self._groups: list[_Group] = []
+        self.groups = Groups(out)
         self._owner = ""  # the command that braces here would follow
 
     def read(self) -> None:
@@ -75,8 +62,8 @@ class TexReader:
                 if not out.quiet:
                     out.remark(token.start, "unread-command", str(error))
         out.flush()
-        for switch in self.expander.hidden if not out.quiet else ():
-            message = f"`{switch.text}` switches off equations, which are not checked"
+        for switch in self.expander.branches.hidden if not out.quiet else ():
+            message = f"`{switch.text}` hides equations, so they are not checked"
             out.remark_once(switch.start, "switched-off", message)
 
     def _directives(self, before: int) -> None:
@@ -91,16 +78,12 @@ class TexReader:
             is_display = self.stream.peek() == "$"
             self._formula(token, next(self.stream).text * 2 if is_display else "$")
         elif word == "{":
-            self._groups.append(_Group("}", self.table.begin_group(), "", owner))
+            self.groups.open("}", token.start, owner=owner)
         elif word == "}":
-            last = self._groups[-1].owner if self._groups else ""
-            self._owner = "" if last in _CERTAIN else last
-            self._close_group(word, token.start)
+            self._owner = self.groups.close(word, token.start)
         elif word in ("&", "\\\\") and self.out.inside == "table":
             self.out.paragraph(token.start)
-            if self._groups and self._groups[-1].key:  # each cell is a group
-                self.table.end_group(self._groups[-1].depth)
-                self.table.begin_group()
+            self.groups.next_cell()
         elif word[0] != "\\":
             self.out.words(" " if word in "~&" else word, token.start)
         elif not self._structure(token):
@@ -108,35 +91,13 @@ class TexReader:
             if kept and (kept is token or not self._structure(kept)):
                 self._markup(kept)
 
-    def _open_group(self, closer: str, start: int, block: str = "") -> None:
-        key = f"{closer} {len(self._groups)}" if block else ""
-        self._groups.append(_Group(closer, self.table.begin_group(), key))
-        if block:
-            self.out.begin(block, start, key)
-
-    def _close_group(self, closer: str, start: int) -> None:
-        """A group that was left open ends with the one round it."""
-        nearest = self._groups[-_LEFT_OPEN:]
-        if all(group.closer != closer for group in nearest):
-            return
-        while True:
-            ending, depth, key, owner = self._groups.pop()
-            if owner:
-                self.table.end_argument(depth, "" if owner in _CERTAIN else owner)
-            else:
-                self.table.end_group(depth)
-            if key:
-                self.out.end(key, start)
-            if ending == closer:
-                return
-
     def _structure(self, token: Token) -> bool:
         """These keep their meaning when a class or a style restyles them."""
         word, stream = token.text, self.stream
         if word in _CLOSERS:
             self._formula(token, word)
         elif word.startswith(_LEAVE):
-            self._close_group(word.removeprefix(_LEAVE), token.start)
+            self.groups.close(word.removeprefix(_LEAVE), token.start)
         elif word[1:] in DISPLAYS and word not in self.table.meanings:  # as in \align … \endalign
             self._formula(token, word, word[1:])
         elif word in ("\\begin", "\\end"):
@@ -168,7 +129,7 @@ class TexReader:
         elif word in vocabulary.FOOTNOTES:
             self._drop_arguments(0)
             if stream.accept("{"):
-                self._open_group("}", token.start, "footnote")
+                self.groups.open("}", token.start, "footnote")
         elif word in (EITHER, OR, END_EITHER):
             if word != EITHER:
                 out.end(_BRANCH, token.start)
@@ -197,12 +158,12 @@ class TexReader:
         elif word == "\\ExplSyntaxOn":
             self._skip_to("\\ExplSyntaxOff", token)
         elif word == "\\endinput":
-            if not self.expander.is_undecided:
+            if not self.expander.branches.is_undecided:
                 self._stop()
         elif word in _GROUP_ENDS:
-            self._open_group(_GROUP_ENDS[word], token.start)
+            self.groups.open(_GROUP_ENDS[word], token.start)
         elif word in _GROUP_ENDS.values():
-            self._close_group(word, token.start)
+            self.groups.close(word, token.start)
         else:
             if count := vocabulary.UNREAD_ARGUMENTS.get(word):
                 stream.accept("*")
@@ -222,7 +183,7 @@ class TexReader:
             if is_in_talk(specification):
                 self._owner = token.text
             elif stream.accept("{"):
-                self._open_group("}", token.start, _BRANCH)
+                self.groups.open("}", token.start, _BRANCH)
             return
         if token.text == "\\only" and not (specification and is_passing(specification)):
             self._owner = token.text
@@ -292,7 +253,7 @@ class TexReader:
             out.quiet = False
         else:
             if not (macro and _opens_formula(macro)):
-                self._open_group(f"\\end{{{name}}}", edge.start, self._block_name(name))
+                self.groups.open(f"\\end{{{name}}}", edge.start, self._block_name(name))
             if macro and not vocabulary.is_slide(name):
                 self.expander.call(macro, edge, stream)
                 return
@@ -318,7 +279,7 @@ class TexReader:
             self.stream.push([edge._replace(text=_LEAVE + edge.text)])
             self.expander.call(macro, edge, self.stream)
         else:
-            self._close_group(edge.text, edge.start)
+            self.groups.close(edge.text, edge.start)
 
     def _skip_to(self, closer: str, edge: Token) -> None:
         stream = self.stream

@@ -31,15 +31,11 @@ ITEMS = command_set(
 )
 FOOTNOTES = command_set("footnote footnotetext marginpar sidenote marginnote")
 REFERENCES = command_set("ref eqref cref Cref autoref vref labelcref numref")
-# What is defined in the braces after these ends with them, and after the HOOKS it stays.
-# After any other command it is in doubt.
+# The braces after these are a group. Another command's may only mark an argument.
 GROUPING = command_set(
     "textbf textit textrm textsf textsc emph underline mbox fbox hbox vbox noindent centering "
     "bigskip medskip smallskip newpage clearpage maketitle hfill vfill quad qquad tiny scriptsize "
     "footnotesize small normalsize large Large LARGE huge Huge bfseries itshape pause newline"
-)
-HOOKS = command_set(
-    "AtBeginDocument AtEndPreamble AfterPreamble AfterEndPreamble AtEndOfPackage AtEndOfClass"
 )
 BLOCK_DEFINERS = command_set(
     "newtheorem spnewtheorem declaretheorem newtcbtheorem newmdtheoremenv newlist"

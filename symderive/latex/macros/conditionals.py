@@ -135,23 +135,6 @@ def _holds(comparison: str) -> bool | None:
     return _ORDERS[found[2]](int(found[1]), int(found[3])) if found else None
 
 
-def skip_branch(stream: Stream, table: MacroTable) -> tuple[str, bool]:
-    """Drop tokens up to the matching `\\else` or `\\fi`.
-
-    Returns which it was, and whether an equation was among them.
-    """
-    depth, seen = 0, set()
-    for word, _, _ in stream:
-        seen.add(word)
-        if word == "\\fi" or (word == "\\else" and depth == 0):
-            if depth == 0:
-                return word, "=" in seen and not seen.isdisjoint(["$", "\\[", "\\(", "\\begin"])
-            depth -= 1
-        elif opens_conditional(word, stream, table):
-            depth += 1
-    return "", False
-
-
 def _ifthen(test: list[Token], table: MacroTable) -> bool | None:
     stream = stream_of(test)
     word = _operand(stream)
@@ -193,15 +176,14 @@ def _test_of_arguments(word: str, arguments: list[list[Token]], table: MacroTabl
     return ("package" in word.lower() and subject in table.packages) or None
 
 
-def branches(word: str, stream: Stream, table: MacroTable) -> list[list[Token]]:
-    """The branch that a test such as `\\IfBooleanTF` takes, or both if it cannot be decided."""
+def arms(
+    word: str, stream: Stream, table: MacroTable
+) -> tuple[bool | None, list[Token], list[Token]]:
+    """Takes a test such as `\\IfBooleanTF`, and returns its outcome and its two branches."""
     arguments = [stream.argument() for _ in range(ARGUMENT_TESTS[word])]
     letters = "".join(letter for letter in word[-2:] if letter in "TF") or "TF"
-    arms = {letter: stream.argument() if letter in letters else [] for letter in "TF"}
+    first, second = (stream.argument() if letter in letters else [] for letter in "TF")
     if word == "\\@ifstar":
-        outcome: bool | None = stream.accept("*") is not None
-    else:
-        outcome = _test_of_arguments(word, arguments, table)
-    if outcome is None:
-        return [arms["T"], arms["F"]]
-    return [arms["T" if outcome != (word in _NEGATED) else "F"]]
+        return stream.accept("*") is not None, first, second
+    outcome = _test_of_arguments(word, arguments, table)
+    return outcome if outcome is None else outcome != (word in _NEGATED), first, second

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from symderive.latex.macros import conditionals
+from symderive.latex.macros.branches import EITHER, ENDS, Branches
 from symderive.latex.macros.definers import DEFINERS
 from symderive.latex.macros.layouts import LAYOUTS
 from symderive.latex.macros.loops import LOOPS
@@ -28,8 +28,6 @@ from symderive.latex.tokens.token import Token
 NESTING_LIMIT = 200
 FILE_LIMIT = 30 * TOKEN_LIMIT
 _KEPT_DEPTH = 10
-# What `step` returns in text at the edges of branches that may or may not be typeset.
-EITHER, OR, END_EITHER = "\\either branch", "\\or branch", "\\end branch"
 
 _SILENT = command_set("xspace protect relax long protected delimsize noexpand ignorespaces m@th")
 _GROUP_EDGES = frozenset(["{", "}", "\\begin", "\\end", "&", "\\\\"])
@@ -41,37 +39,17 @@ _ACCENTS_AND_FONTS = command_set(
 )
 
 
-class _Undecided(NamedTuple):
-    """An open conditional whose branches are all read, with the meanings that it found.
-
-    `left` holds the meanings that each earlier branch left.
-    """
-
-    test: str
-    found: dict[str, Macro]
-    left: list[dict[str, Macro]]
-
-
 class Expander:
-    """Expands the macros of one file. Definitions that it meets go into the shared table.
-
-    `hidden` holds each switch that kept an equation out of the text.
-    """
+    """Expands the macros of one file. Definitions that it meets go into the shared table."""
 
     def __init__(self, table: MacroTable, length: int = 0) -> None:
         self.table = table
         self.spent = 0
-        self.hidden: list[Token] = []
+        self.branches = Branches(table)
         self._left_for_file = FILE_LIMIT + 10 * length
-        self._open: list[_Undecided | None] = []
         self._doubt = ""
         self._slides = Slides()
         self._written = Token("", -1, -1), 0  # the call in the source, and what was spent before it
-
-    @property
-    def is_undecided(self) -> bool:
-        """Whether the present text is in a branch that may not be typeset."""
-        return any(self._open)
 
     def formula(
         self, tokens: Sequence[Token], *, is_group: bool = False
@@ -80,7 +58,7 @@ class Expander:
 
         If it `is_group`, its definitions end with it, unless it holds nothing else.
         """
-        outer = self.spent, self._open
+        outer = self.spent, self.branches
         depth = self.table.begin_group() if is_group else None
         try:
             _check_nesting(tokens)
@@ -91,7 +69,7 @@ class Expander:
         except MacroError as error:
             return _shallow(tokens[:TOKEN_LIMIT]), str(error)
         finally:
-            self.spent, self._open = outer
+            self.spent, self.branches = outer
             if depth is not None:
                 self.table.end_group(depth)
         if is_group and not spelled(expanded):
@@ -99,7 +77,8 @@ class Expander:
         return tuple(expanded), self._doubt
 
     def _on_slide(self, tokens: Sequence[Token], slide: int, has_groups: bool) -> list[Token]:
-        self.spent, self._open, self._doubt, self._slides = len(tokens), [], "", Slides(slide)
+        self.spent, self._doubt = len(tokens), ""
+        self.branches, self._slides = Branches(self.table), Slides(slide)
         if self.spent > TOKEN_LIMIT:
             raise LimitError(f"the formula is over the limit of {TOKEN_LIMIT:,} tokens")
         stream, expanded = stream_of(tokens), []
@@ -132,20 +111,18 @@ class Expander:
             except MacroError as error:
                 raise MacroError(f"{word} cannot be read: {error}") from None
             return None
-        if word == "\\unless" and (test := next(stream, None)):
-            return self._begin_branch(test, stream, in_math, wanted=False)
-        if conditionals.opens_conditional(word, stream, self.table):
-            return self._begin_branch(token, stream, in_math)
+        if word == "\\unless" or conditionals.opens_conditional(word, stream, self.table):
+            return self._edge(self.branches.begin(token, stream, in_math), token, in_math)
         if macro := self.table.followed(word):
             self._heed(macro, token)
             if not macro.primitive:
                 self.call(macro, token, stream)
                 return None
             token = token._replace(text=str(macro.body[0]))
-        if token.text in ("\\else", "\\or", "\\fi"):
-            return self._end_branch(token, stream, in_math)
+        if token.text in ENDS:
+            return self._edge(self.branches.end(token, stream), token, in_math)
         if token.text in conditionals.ARGUMENT_TESTS:
-            return self._choose(token, stream, in_math)
+            return self._edge(self.branches.choose(token, stream), token, in_math)
         if self._control(token, stream, in_math):
             return None
         return self._in_formula(token, stream) if in_math else token
@@ -213,51 +190,14 @@ class Expander:
         words = macro.body if macro and not macro.parameters else (token.text,)
         return [str(word) for word in words if word != " "]
 
-    def _begin_branch(
-        self, test: Token, stream: Stream, in_math: bool, wanted: bool = True
-    ) -> Token | None:
-        outcome = conditionals.decide(test.text, stream, self.table, in_math)
-        if outcome is None:
-            return self._undecided(test, in_math)
-        if outcome != wanted:
-            edge, had_equation = conditionals.skip_branch(stream, self.table)
-            if had_equation and not in_math and test.text in self.table.meanings:
-                self.hidden.append(test)
-            if edge != "\\else":
-                return None
-        self._open.append(None)
-        return None
-
-    def _choose(self, test: Token, stream: Stream, in_math: bool) -> Token | None:
-        first, *others = conditionals.branches(test.text, stream, self.table)
-        for other in others:
-            stream.push([test._replace(text="\\else"), *other, test._replace(text="\\fi")])
-        stream.push(first)
-        return self._undecided(test, in_math) if others else None
-
-    def _undecided(self, test: Token, in_math: bool) -> Token | None:
-        self._charge(1 + len(self.table.meanings) // 50, test)
-        self._open.append(_Undecided(test.text, dict(self.table.meanings), []))
-        self._doubt = self._doubt or f"this formula depends on {_open_question(test.text)}"
-        return None if in_math else test._replace(text=EITHER)
-
-    def _end_branch(self, edge: Token, stream: Stream, in_math: bool) -> Token | None:
-        if not self._open:
-            return edge if in_math else None
-        branch = self._open[-1]
-        if branch is None:
-            if edge.text == "\\else":
-                conditionals.skip_branch(stream, self.table)
-            self._open.pop()
-            return None
-        if edge.text == "\\fi":
-            self._open.pop()
-            for meanings in branch.left or [branch.found]:
-                self.table.merge(meanings, branch.test)
-        else:
-            branch.left.append(dict(self.table.meanings))
-            self.table.restore(branch.found)
-        return None if in_math else edge._replace(text=END_EITHER if edge.text == "\\fi" else OR)
+    def _edge(self, mark: Token | None, command: Token, in_math: bool) -> Token | None:
+        """Text keeps the marks of undecided branches. A formula is in doubt instead."""
+        if mark is command:  # it closes nothing
+            return command if in_math else None
+        if mark and mark.text == EITHER:
+            self._charge(1 + len(self.table.meanings) // 50, command)
+            self._doubt = self._doubt or f"this formula depends on {_open_question(command.text)}"
+        return None if in_math else mark
 
     def _expand_after(self, stream: Stream, in_math: bool) -> None:
         held: list[Token] = []
