@@ -102,5 +102,5 @@ class Branches:
 
 
 def _holds_equation(tokens: list[Token]) -> bool:
-    text = spelled(tokens)
-    return "=" in text and any(mark in text for mark in ("$", "\\[", "\\(", "\\begin{"))
+    before_sign = spelled(tokens).rpartition("=")[0]
+    return any(mark in before_sign for mark in ("$", "\\[", "\\(", "\\begin{"))

@@ -113,7 +113,7 @@ def test_a_formula_that_rests_on_an_open_test_has_a_problem(text, last):
 
 def test_equations_that_a_switch_hides_are_noted():
     assert notes("\\newif\\ifkey\n\\ifkey \\[ a = b \\] \\fi", "tex") == [(2, "switched-off")]
-    assert notes("\\newif\\ifkey\n\\ifkey Good luck. \\fi", "tex") == []
+    assert notes("\\newif\\ifkey\n\\ifkey \\ifnum1=1 $a$\\fi \\fi", "tex") == []
     assert notes("\\newtoggle{key}\n\\iftoggle{key}{$a = b$}{}", "tex") == [(2, "switched-off")]
     assert notes("\\iffalse $a = b$ \\fi", "tex") == []
 
