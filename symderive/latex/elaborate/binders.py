@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -13,7 +14,15 @@ from symderive.latex.elaborate.compounds import indices_in
 from symderive.latex.elaborate.positions import free_index, index_in, shift_in, shifted
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.sets import is_weighted, over_members, size_of, tie_limit, weight_of
-from symderive.latex.syntax.names import letter_in, name_of, slots_of, spelt, stem, unscripted
+from symderive.latex.syntax.names import (
+    head_of,
+    letter_in,
+    name_of,
+    slots_of,
+    spelt,
+    stem,
+    unscripted,
+)
 from symderive.latex.syntax.spaces import read_size, read_space
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.terms import ONE, Index, Position, Shifted, Size
@@ -117,7 +126,7 @@ def _over_values(at: Attempt, under: Node, body: Sequence[Node]) -> list[Range]:
     ):
         return []
     is_indexed = any(tag[3:] in names for tag, _ in found if tag.startswith("at "))
-    if is_indexed or not any(("bare", name) in found for name in names):
+    if is_indexed or {stem(x) for tag, x in found if tag == "bare"}.isdisjoint(map(stem, names)):
         return []
     if collection is not None:
         if is_tuple or len(variables) == 1:
@@ -283,7 +292,9 @@ def summed(
             at.doubt(f"the members of {spelt(own.collection)} are not read", GuessKind.TIE)
     outer, at.bound = at.bound, at.bound | {letter: position}
     at.counted.discard(letter)
+    written_before = len(at.written_sizes)
     body = inner()
+    _require_fixed_sizes(letter, at.written_sizes[written_before:], operator)
     weights: list[t.Term] = [weight_of(at, condition, index) for condition in conditions]
     at.bound = outer
     if letter in at.counted and (own.collection or own.first is None and own.last is None):
@@ -299,6 +310,13 @@ def summed(
     if left_out:
         weights.append(t.subtract(t.number(1), t.Delta(position, left_out)))
     return _bound(operator, index, body, weights, None if first == ONE else first, last)
+
+
+def _require_fixed_sizes(letter: str, sizes: Sequence[Size], operator: Node) -> None:
+    """A size is one number in all the terms of a sum, which the n_i of I_{n_i} is not."""
+    for name in (name for size in sizes for name in size.letters):
+        if letter in re.findall(r"\\[A-Za-z]+|[A-Za-z]", name[len(head_of(name)) :]):
+            raise outside(f"a sum whose terms have the varying size {name}", operator)
 
 
 def _bound(

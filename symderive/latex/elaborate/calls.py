@@ -18,7 +18,7 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
-from symderive.latex.elaborate.clues import core_of
+from symderive.latex.elaborate.clues import core_of, letters_in
 from symderive.latex.elaborate.compounds import blanked, hidden_indices, indices_in
 from symderive.latex.elaborate.guessing import SHAPE, declared_shape, known_shape, shows_array
 from symderive.latex.elaborate.positions import index_value
@@ -378,6 +378,8 @@ def gaussian(at: Attempt, head: Node, bracket: Node) -> Value | None:
     inside = bracket.parts[0]
     is_normal = stem(unscripted(head)[0].text) in ("N", "Normal")
     if not is_normal or inside.kind != "list" or inside.text not in ("|,", ";,"):
+        return None
+    if any(letter in at.bound for letter in letters_in(head) - {unscripted(head)[0].text}):
         return None
     spread = at.value(inside.parts[2])
     kind = SCALAR_KIND if spread.shape.is_scalar else COLUMN

@@ -37,7 +37,9 @@ def as_function(unknown: t.Symbol | t.Call, variables: Sequence[Term]) -> Term:
         return unknown.changed(arguments=(*unknown.arguments, *variables))
     spare = t.Index("", t.ONE)
     places = [t.move_indices(t.IndexValue(spare), {spare: place}) for place in unknown.positions]
-    return t.Call(unknown.name, (*places, *variables, unknown), (), None, unknown.shape)
+    slots = range(len(places) + 1, min(len(places) + len(variables), 9) + 1)
+    template = f"{unknown.name}({', '.join(f'#{slot}' for slot in slots)})"
+    return t.Call(template, (*places, *variables, unknown), (), None, unknown.shape)
 
 
 def _varied(term: t.Derivative) -> t.Symbol:
@@ -101,7 +103,7 @@ def _is_name(term: Term) -> bool:
     """A symbol or an entry of one, even if it has been made a function of something."""
     term = term.operand if isinstance(term, t.Entry) else term
     if isinstance(term, t.Call) and term.arguments and isinstance(term.arguments[-1], t.Symbol):
-        return term.name == term.arguments[-1].name
+        return term.name.startswith(term.arguments[-1].name + "(") and len(term.arguments) > 1
     return isinstance(term, t.Symbol)
 
 

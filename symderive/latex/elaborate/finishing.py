@@ -46,10 +46,10 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
     _name_lone_size(at, chains[0], heads)
     numbers = _numbers(at, heads)
-    for name in substituted.intersection(numbers):
-        if any(last.letters & {name} for _, last in at.limits):
-            raise Unreadable(f"another value for the limit {name} is outside what is checked")
-        del numbers[name]
+    for name in sorted(substituted):
+        if any(name in size.letters for size in (*dict(at.limits).values(), *at.written_sizes)):
+            raise Unreadable(f"another value for the size {name} is outside what is checked")
+        numbers.pop(name, None)
 
     def finish(term: Term) -> Term:
         if isinstance(term, t.Symbol):

@@ -14,7 +14,7 @@ from symderive.latex.elaborate.attempt import Attempt, Entity, Misfit, Value, ou
 from symderive.latex.elaborate.compounds import blanked, indices_in
 from symderive.latex.elaborate.positions import position_of
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.syntax.names import head_of, name_of, spelt
+from symderive.latex.syntax.names import head_of, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node, spanning
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Index, Size
@@ -96,6 +96,12 @@ def over_members(
     outer = at.members
     at.members = outer | {spelt(node): index.name for node in variables}
     term, shape = read()
+    stems = {stem(spelt(node)) for node in variables}
+    for name in sorted(t.free_names(term) - at.members.keys()):
+        if stem(name) in stems and "\\bar" not in name and name[0] not in "([":
+            raise outside(
+                f"{name}, which may vary with the member that is summed over,", collection
+            )
     at.members = outer
     for number, node in enumerate(variables):
         own = at.value(node)
@@ -119,7 +125,7 @@ def find_parts(at: Attempt, substituted: Iterable[str]) -> None:
     for index, collection in at.sets:
         own, size = resolve(index.size), size_of(collection)
         others = [one.size for one in at.unlimited]
-        others += [one.size for one, last in at.limits if last != size]
+        others += [one.size for one, _ in at.limits if (one, collection) not in at.sets]
         others += [axis for entity in at.entities.values() for axis in entity.shape]
         is_shared = own in map(resolve, others) or own != size and not has_unknown(own)
         varied = {*substituted, *at.varied}

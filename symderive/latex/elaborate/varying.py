@@ -1,6 +1,6 @@
 """Symbols that depend, or may depend, on the variable of a derivative, a sum or an optimum.
 
-The text may say so, or a subscript may, as in p_θ. Such a symbol becomes an arbitrary function of
+The text may say so, or a subscript may, as in p_θ, or an accent, as in x̄ and ẋ. Such a symbol becomes an arbitrary function of
 that variable. A step that is true for any dependence is then still proved, and one that needs the
 symbol to be constant is not.
 """
@@ -14,7 +14,7 @@ from symderive.latex.elaborate.attempt import Attempt
 from symderive.latex.elaborate.dependence import as_function, names_reached
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
-from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt
+from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt, stem
 from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import Term
 from symderive.terms.unify import resize
@@ -23,6 +23,8 @@ from symderive.terms.walk import bound_symbols, holds
 Variable = t.Symbol | t.IndexValue
 
 _FIXING = ("^{*", "'", "_{0}", "_{t", "^{t", "^{(t", "_{\\math", "^{\\math")
+_MEAN = "\\bar{"
+_LOSSES = ("L", "J", "\\ell")
 _BINDERS = (t.Derivative, t.Differential, t.Optimum, t.SumOver, t.ProductOver, t.At, t.Call)
 
 
@@ -127,10 +129,12 @@ class _Graph:
         is_open = not isinstance(binder, t.Call | t.At)
         if isinstance(variable, t.IndexValue):
             moving = self.moving_with_index(body, variable.index, names)
+            self.require_fixed_law(body, variable, set())
         else:
             moving = {
                 x for x in names - self.values.keys() if self.may_depend(x, variable, is_open)
             }
+            moving |= self.losses(body) & names if is_open else set()
             self.require_fixed_law(body, variable, moving)
         for name in sorted(moving):
             shown = spelt(self.at.heads[name]) if name in self.at.heads else name
@@ -159,14 +163,22 @@ class _Graph:
         variable = t.IndexValue(index)
         return loose | {x for x in names - self.values.keys() if self.may_depend(x, variable, True)}
 
-    def require_fixed_law(self, body: Term, variable: t.Symbol, moving: set[str]) -> None:
+    def losses(self, body: Term) -> set[str]:
+        """An L or a J that is added to an objective is a loss, whatever else is said of it."""
+        terms = [one for part in self.parts(body) if isinstance(part, t.Add) for one in part.terms]
+        lone = [one for one in terms if isinstance(one, t.Symbol) and one.shape.is_scalar]
+        names = {one.name for one in lone if stem(one.name) in _LOSSES}
+        return names - self.values.keys() - self.at.scope.constants
+
+    def require_fixed_law(self, body: Term, variable: Variable, moving: set[str]) -> None:
         """An expectation is over one distribution, which no variable may change."""
         if not self.at.clues.has("moments"):
             return
         moments = [one for one in self.parts(body) if isinstance(one, t.Expectation | t.Covariance)]
-        laws = _moving_names(self.at.clues.tagged("law") if moments else (), variable.name)
+        laws = _moving_names(self.at.clues.tagged("law") if moments else (), _name(variable))
         if any(
-            _overlap(name, variable.name) or self.may_depend(name, variable, False) for name in laws
+            _overlap(name, _name(variable)) or self.may_depend(name, variable, False)
+            for name in laws
         ) or any(moving & self.unknowns(moment) for moment in moments):
             reason = f"an expectation whose distribution may depend on {latex(variable)}"
             raise Unreadable(f"{reason} is outside what is checked")
@@ -201,8 +213,20 @@ class _Graph:
             yield t.free_names(self.values[name])
         elif name not in scope.constants:
             yield from (needed for key, needed in scope.depends.items() if _overlap(key, name))
+            yield self.spelt_needs(name)
             if isinstance(variable, t.Symbol) and entity is not None:
                 yield _moving_names(script_names(entity.node), variable.name)
+
+    def spelt_needs(self, name: str) -> frozenset[str] | None:
+        """A mean depends on what it is the mean of, and whatever has a rate depends on time."""
+        head, at = head_of(name), self.at
+        if head.startswith(_MEAN):
+            return frozenset([head[len(_MEAN) : -1]])
+        if name.endswith("'") and at.scope.prime == "derivative":
+            return None
+        rate = f"\\dot{{{head}}}"
+        is_timed = "dot{" in head or rate in at.entities or rate in at.scope.usages
+        return frozenset("t" * is_timed)
 
     def with_functions(self, term: Term, variable: Variable, moving: set[str]) -> Term:
         if moving.isdisjoint(self.unknowns(term)):

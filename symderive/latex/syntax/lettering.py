@@ -123,7 +123,9 @@ def _is_word(word: str, cursor: Cursor, font: str, script: str, *, whole: bool) 
         bracket = cursor.peek_text() in ("(", "[", "\\left", "\\{", "\\big", "\\Big")
         return bracket or whole and len(word) > 2 and not script and word != "abs"
     if whole and script and len(cursor.raw) == len(word):
-        return word in words.LABELS or script == "_" and len(word) > 2 and bool({*word} & {*"aeou"})
+        is_spoken = len(word) > 2 and bool({*word} & {*"aeou"})
+        is_indices = len({*word} & {*"abcdijkl"}) == len(word)
+        return word in words.LABELS or script == "_" and is_spoken and not is_indices
     return whole and len(word) > 4 and word[1:].islower() and len({*word} & {*"aeiou"}) > 1
 
 

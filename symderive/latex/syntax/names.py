@@ -105,13 +105,11 @@ def is_counter(script: Node) -> bool:
     """A superscript such as (i), [t+1] or (2), which numbers things and is no power."""
     if script.kind != "group" or script.text not in ("(", "["):
         return False
-    return (
-        all(
-            part.kind in ("name", "number", "sum", "negate", "list")
-            for part in script.parts[0].walk()
-        )
-        and script.parts[0].kind != "negate"
-    )
+    inside = script.parts[0]
+    if inside.kind in ("negate", "sub"):
+        # One fold left out, as in (-i), or a label's own value, as in (y_i).
+        return inside.parts[-1].text in ("i", "j", "k")
+    return all(part.kind in ("name", "number", "sum", "negate", "list") for part in inside.walk())
 
 
 def is_label(script: Node) -> bool:
@@ -141,7 +139,8 @@ def slots_of(script: Node) -> tuple[Node, ...]:
     """The separate positions in a script: `ij` and `i,j` both have two."""
     if is_counter(script):
         script = script.parts[0]
-    if script.kind == "product" or script.kind == "list" and not script.text.strip(","):
+    is_run = script.kind == "product" and not call_of(script)
+    if is_run or script.kind == "list" and not script.text.strip(","):
         return script.parts
     return (script,)
 

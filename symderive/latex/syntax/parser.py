@@ -108,7 +108,10 @@ class _Parser:
         return spanning("list", separators, *items) if separators else items[0]
 
     def relation(self) -> Node:
-        node = self.sum()
+        first = self.pieces[self.at]
+        # In x_{<t}, the left side goes without saying.
+        is_bare = self.script and first.kind == "relation" and first.text[0] in "<>"
+        node = Node("empty", "", (), first.start, first.start) if is_bare else self.sum()
         while self.pieces[self.at].kind == "relation":
             node = spanning("relation", self.take().text, node, self.sum())
         return node

@@ -9,6 +9,10 @@ from tests.latex.reading import failure, only, verdict
     ("left", "true", "false"),
     [
         (r"\sum_{i=1}^m 2 a_{c_i}", r"2 \sum_{j=1}^m a_{c_j}", r"2 m a_{c_i}"),
+        (r"\sum_{i=1}^m 2 g(a_{<i})", r"2 \sum_{j=1}^m g(a_{<j})", r"2 m g(a_{<i})"),
+        (r"\sum_{i=1}^m 2 a_{s(i)}", r"2 \sum_{j=1}^m a_{s(j)}", r"2 m a_{s(i)}"),
+        (r"\sum_{i=1}^m 2 a^{(-i)}", r"2 \sum_{j=1}^m a^{(-j)}", r"2 m a^{(-i)}"),
+        (r"\sum_{i \in B} 2 a_i", r"2 \sum_{j \in B} a_j", r"2 \sum_{i=1}^{|B|} a_i"),
         (r"\sum_{i=1}^m (g_{m-i} + 1)", r"m + \sum_{k=1}^m g_{m-k}", r"m + m g_{m-i}"),
         (r"\sum_{i=1}^m 2 f_{c_i}(u)", r"2 \sum_{j=1}^m f_{c_j}(u)", r"2 m f_{c_i}(u)"),
         (
@@ -55,6 +59,11 @@ def test_a_function_of_a_set_varies_with_it():
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
+        (r"\sum_{i=1}^m \operatorname{tr} I_{d_i}", "varying size d_{i}"),
+        (r"\sum_{i=1}^m (a_1 + \dots + a_{d_i})", "varying size d_{i}"),
+        (r"\sum_{i=1}^m \mathbb{E}_{r_i}[u]", "distribution may depend on i"),
+        (r"\sum_{u \in B} u_1", "may vary with the member"),
+        (r"\frac{d}{dm} \sum_{i=1}^m a_i", "another value for the size m"),
         (r"\sum_{i \in B} i a_i", "a sum over the values of i"),
         (r"\prod_{k=1}^K \prod_{i \in G_k} a_i", "a product that leaves out some factors"),
     ],

@@ -50,10 +50,13 @@ def test_what_depends_on_an_index_stays_inside_its_sum():
             r"\frac{d}{dt} (t s_t) = s_t",
         ),
         (r"\frac{d}{du} (u r_{u_0}(z)) = r_{u_0}(z)", r"\frac{d}{du} (u r_{u}(z)) = r_{u}(z)"),
+        (r"\frac{d}{du} (L u^2) = 2 L u", r"\frac{d}{du} (L + u^2) = 2 u"),
+        (r"\frac{d}{du} (u \bar v) = \bar v", r"\frac{d}{dv_i} (v_i \bar v) = \bar v"),
+        (r"\frac{d}{dv} (v \dot v) = \dot v", r"\frac{d}{dt} (t \dot v) = \dot v"),
         (r"F(u) - F(u) = 0", r"F(a) = F(b)"),
     ],
 )
-def test_a_subscript_that_is_the_variable_carries_dependence(true, false):
+def test_the_spelling_of_a_name_may_show_its_dependence(true, false):
     scope = "F(u) := 2 c_u"
     assert (verdict(true, scope), verdict(false, scope)) == ("proved", "refuted")
     assert "unknown-dependence" in {guess.kind for guess in only(false, scope).guesses}
