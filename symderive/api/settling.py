@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
-from symderive.latex.elaborate.calls import is_named_function
+from symderive.latex.elaborate.arbitrary import is_named_function
 from symderive.latex.elaborate.matrix_functions import UNSETTLED, holds_entries, of_whole
 from symderive.latex.print.printer import latex
 from symderive.numeric.chains import chain_of

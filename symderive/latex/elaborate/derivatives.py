@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from symderive import terms as t
 from symderive.latex.elaborate import calls
+from symderive.latex.elaborate.arbitrary import arbitrary
 from symderive.latex.elaborate.arithmetic import transposed
 from symderive.latex.elaborate.attempt import (
     ARRAY,
@@ -200,7 +201,7 @@ def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
     point = at.value(inside)
     if function is None and not point.shape.is_scalar:
         primed = spanning("sup", "", head, Node("mark", "'" * order, (), head.end, head.end))
-        return calls.arbitrary(at, primed, bracket, [point], kind_of(point.shape))
+        return arbitrary(at, primed, bracket, [point], kind_of(point.shape))
     own = calls.parameters_of(function)[0] if function else inside
     shape = known_shape(at, spelt(own), own) if name_of(own) else None
     if own == inside and isinstance(point.term, t.Symbol):
@@ -211,7 +212,7 @@ def primed_call(at: Attempt, head: Node, order: int, bracket: Node) -> Value:
         symbol = t.Symbol("\\xi" + "'" * (3 + _depth(inside)), point.shape)
     variable = Value(symbol, point.shape)
     if function is None:
-        value = calls.arbitrary(at, head, bracket, [variable], SCALAR_KIND)
+        value = arbitrary(at, head, bracket, [variable], SCALAR_KIND)
     else:
         value = calls.expanded(at, head, function, [variable])
     for _ in range(order):

@@ -16,11 +16,13 @@ from symderive.latex.elaborate.applications import (
     standard_meaning,
     standard_word,
 )
+from symderive.latex.elaborate.arbitrary import arbitrary, has_matrix_values
 from symderive.latex.elaborate.attempt import ARRAY, MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
@@ -80,12 +82,12 @@ def _after_name(
         if core_of(head)[1] or primes or not (is_known or is_lone or is_called):
             return None
         is_inverse = acting[0][1].kind == "negate" and calls.is_call(at, head, bracket)
-        if is_inverse and not calls.has_matrix_values(at, head):
+        if is_inverse and not has_matrix_values(at, head):
             if acting[0][1].parts[0].text != "1" or core_of(head)[0] in at.scope.meanings:
                 raise outside("the inverse of a function", item)
             at.doubt(f"{spelt(item)} is read as a function of its own, and not as an inverse")
             points = [at.value(one) for one in items_of(bracket.parts[0])]
-            value = calls.arbitrary(at, item, bracket, points, "" if after else wanted)
+            value = arbitrary(at, item, bracket, points, "" if after else wanted)
             return with_scripts(at, value, following, after), place + 2
         is_read = is_inverse or acting[0][1].text in ("2", "T")
         if not is_read or spelt(head) == "\\sigma" and not is_known:
@@ -129,7 +131,7 @@ def _after_operator(
             raise Unreadable(f"nothing follows {name}", item.start)
     rest = items[place + 1 :]
     if name in ("sum", "prod"):
-        ranges = binders.ranges_of(at, item, [one for one in rest if isinstance(one, Node)])
+        ranges = ranges_of(at, item, [one for one in rest if isinstance(one, Node)])
         if name == "prod":
             rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
         value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))

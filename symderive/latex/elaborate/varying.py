@@ -1,8 +1,8 @@
 """Symbols that depend, or may depend, on the variable of a derivative, a sum or an optimum.
 
-The text may say so, or a subscript may, as in p_θ, or an accent, as in x̄ and ẋ. Such a symbol becomes an arbitrary function of
-that variable. A step that is true for any dependence is then still proved, and one that needs the
-symbol to be constant is not.
+The text may say so, or a subscript or an accent may, as in p_θ, x̄ and ẋ. Such a symbol becomes an
+arbitrary function of that variable. A step that is true for any dependence is then still proved,
+and one that needs the symbol to be constant is not.
 """
 
 from __future__ import annotations
