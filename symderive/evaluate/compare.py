@@ -32,7 +32,7 @@ from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
 from symderive.terms import Code, Context, Equation, OverBudget, code_of
 
-_WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 40_000, 20_000
+_WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 25_000, 20_000
 _POINTS = 6
 _POINTS_WITH_PREMISES = 12
 _POINTS_AROUND_CORNERS = 18
@@ -45,25 +45,37 @@ _EXACT, _VARIED = Effort(newton=False), Effort(varied=True, newton=False)
 
 
 def compare(
-    claim: Equation, context: Context, *, thorough: bool = True, shrink: bool = True
+    claim: Equation,
+    context: Context,
+    *,
+    thorough: bool = True,
+    shrink: bool = True,
+    within: Budget | None = None,
 ) -> Outcome:
     """With `thorough` false, one generic point settles it: a witness, not a test."""
+    budget = Budget(_WORK if thorough else _WITNESS_WORK, within)
     try:
         if claim.left.shape != claim.right.shape:
             return NoPoint(
                 f"the sides are {claim.left.shape} and {claim.right.shape}", Code.UNSUPPORTED
             )
         with ctx.workprec(PRECISION):
-            return _Comparison(Problem([claim.left, claim.right], context), thorough).run(shrink)
+            return _Comparison(Problem([claim.left, claim.right], context), thorough, budget).run(
+                shrink
+            )
     except SymderiveError as error:
         return NoPoint(str(error), code_of(error))
     except RecursionError:
         return NoPoint("the terms are nested too deeply to evaluate", Code.OVER_BUDGET)
+    finally:
+        budget.renew()
 
 
 def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> frozenset[str]:
     """Returns those of an Agreement's zeros for which no point was found where they are not 0."""
-    comparison = _Comparison(Problem([claim.left, claim.right], context), thorough=False)
+    comparison = _Comparison(
+        Problem([claim.left, claim.right], context), False, Budget(_WITNESS_WORK)
+    )
     with suppress(SymderiveError), ctx.workprec(PRECISION):
         for _ in comparison.varied():
             if comparison.matches and suspects.isdisjoint(comparison.zeros):
@@ -72,9 +84,9 @@ def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> 
 
 
 class _Comparison:
-    def __init__(self, problem: Problem, thorough: bool) -> None:
+    def __init__(self, problem: Problem, thorough: bool, budget: Budget) -> None:
         self.problem, self.thorough = problem, thorough
-        self.search = Search(problem, problem.seed, Budget(_WORK if thorough else _WITNESS_WORK))
+        self.search = Search(problem, problem.seed, budget)
         self.sizing = Sizing(problem)
         self.trial = Trial(problem)
         self.pool = natural_pool(problem)
@@ -92,7 +104,7 @@ class _Comparison:
                 raise
             difference = None
         if difference is None and self.thorough and self.fertile:
-            self.search.budget.left = _LANDMARK_WORK
+            self.search.budget.renew(_LANDMARK_WORK)
             difference = next(filter(None, self._landmarks()), None)
         if difference is None:
             return self._without_difference()

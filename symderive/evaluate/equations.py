@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from flint import arb, arb_mat, fmpq, fmpq_poly
 
@@ -24,7 +25,7 @@ _SAMPLES = [fmpq(3 * k + 2, 7) for k in range(2 * _HIGHEST_DEGREE + 2)]
 
 def _pivots(slopes: Matrix) -> tuple[list[int], list[int]]:
     """The rows and columns of a largest block that is clearly invertible."""
-    table = {i: [float(entry) for entry in row] for i, row in enumerate(slopes.tolist())}
+    table = {i: list(map(values.nearest_float, row)) for i, row in enumerate(slopes.tolist())}
     table = {
         i: [x / top for x in row] for i, row in table.items() if (top := max(map(abs, row))) > 1e-40
     }
@@ -90,8 +91,8 @@ def _charge(system: System, slopes: Matrix) -> None:
 
 def roots_on_a_line(function: Callable[[Real], Real]) -> list[Real]:
     """Guesses, from fitting a quotient of polynomials of low degree. Rational ones are exact."""
-    heights = [function(place) for place in _SAMPLES]
-    if any(type(height) is not fmpq for height in heights):
+    heights = list(takewhile(lambda height: type(height) is fmpq, map(function, _SAMPLES)))
+    if len(heights) < len(_SAMPLES):
         return []
     for degree in range(1, _HIGHEST_DEGREE + 1):
         powers = range(degree + 1)

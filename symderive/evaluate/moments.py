@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator
-from functools import reduce
 from itertools import combinations
 from math import comb, inf, isqrt, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -102,10 +101,12 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
         return covariance * mix / (isqrt(abs(int(spread.ceil()))) + 1)
 
     def share(source: Source) -> None:
+        scope.draws.budget.spend(4 * len(source.axes) * len(source.axes[0].loadings))
         for member in source.axes[0].loadings:
             laws[member].sources.append(source)
             for variance, columns in source.axes:
                 private[member] -= columns[member] * columns[member].transpose() * variance
+            scope.draws.budget.spend(values.work_of(private[member]))
 
     for pair in combinations(members, 2):
         first, second = (members[member] for member in pair)
@@ -176,6 +177,7 @@ def _rule(scope: Scope, sources: list[Source], degree: float) -> _Rule:
     most = degree if degree == inf else degree // 2
     by_order: dict[int, _Rule] = {0: {(): fmpq(1)}}
     for number, source in enumerate(sources):
+        scope.draws.budget.spend(len(source.axes) + sum(map(len, by_order.values())) // 32)
         grown = {order: dict(rule) for order, rule in by_order.items()}
         for k, correction in enumerate(_corrections(source, number, most), start=1):
             for order, rule in by_order.items():
@@ -208,18 +210,21 @@ def _expected(scope: Scope, term: Term) -> Value:
         raise Undefined("a moment involves a member whose distribution is not stated")
     sources = list({id(s): s for member in used for s in scope.laws[member].sources}.values())
     degree = Degrees(problem.random_degrees, averaged=True).of(term)
-    parts = []
+    total = None
     for steps, weight in scope.draws.budget.each(_rule(scope, sources, degree).items()):
         if weight == 0:
             continue
+        scope.draws.budget.spend(2 + len(used) // 4 + len(steps))
         outcome = {member: scope.laws[member].mean for member in used}
         for number, place, step in steps:
             for member, column in sources[number].axes[place].loadings.items():
                 if member in outcome:
                     noise = values.reshaped(column * step, *values.dimensions(outcome[member]))
                     outcome[member] = values.plus(outcome[member], noise)
-        parts.append(values.scaled(scope.settling(outcome, names).value(term), weight))
-    return reduce(values.plus, parts)
+        part = values.scaled(scope.settling(outcome, names).value(term), weight)
+        total = part if total is None else values.plus(total, part)
+        scope.draws.budget.spend(values.work_of(values.standard(total)))
+    return total
 
 
 def _covariance(scope: Scope, term: Covariance) -> Value:

@@ -36,10 +36,26 @@ class OutOfRange(Undefined):
 
 
 class Budget:
-    """Counts operations, weighted by the size of their results."""
+    """Counts operations, weighted by the size of their results.
 
-    def __init__(self, allowed: int) -> None:
-        self.left = allowed
+    One that is `within` another allows no more than that has left, and is charged to it.
+    """
+
+    def __init__(self, allowed: int, within: Budget | None = None) -> None:
+        self.within = within
+        self.left = self._allowed = 0
+        self.renew(allowed)
+
+    def renew(self, allowed: int = 0) -> None:
+        """Charge what has been spent, and start again."""
+        if self.within:
+            self.within.left -= self._allowed - self.left
+            allowed = min(allowed, self.within.left)
+        self.left = self._allowed = allowed
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left <= 0
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -57,7 +73,4 @@ class Budget:
 
 def require_small(rows: int, columns: int) -> None:
     if rows * columns > MAX_ENTRIES:
-        raise OverBudget(
-            f"a {rows}×{columns} matrix is over the limit of {MAX_ENTRIES} entries for exact "
-            "evaluation; letters for the sizes would help"
-        )
+        raise OverBudget(f"it needs a matrix of more than {MAX_ENTRIES} entries")

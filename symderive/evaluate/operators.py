@@ -43,6 +43,11 @@ def is_euclidean(term: terms.Term) -> bool:
     )
 
 
+def _charge_for_eigenvalues(scope: Scope, matrix: Value) -> None:
+    size = min(dimensions(matrix))
+    scope.draws.budget.spend(size**2 * (size + values.work_of(standard(matrix))) // 8)
+
+
 def _power(scope: Scope, term: terms.Power | terms.HadamardPower) -> Value:
     exponent = scope.value(term.exponent)
     if isinstance(term.base, terms.Norm) and is_euclidean(term.base):
@@ -51,6 +56,8 @@ def _power(scope: Scope, term: terms.Power | terms.HadamardPower) -> Value:
         return entry_power(values.inner(operand, operand), values.scaled(exponent, fmpq(1, 2)))
     base = scope.value(term.base)
     if isinstance(term, terms.Power) and not term.base.shape.is_scalar:
+        if (power := rational_of(exponent)) is not None and power.q > 1:
+            _charge_for_eigenvalues(scope, base)
         return linear_algebra.matrix_power(base, exponent)
     power = rational_of(exponent)
     if scope.draws.problem.negative_bases and power is not None and power.q % 2:
@@ -70,6 +77,7 @@ def _norm(scope: Scope, term: terms.Norm) -> Value:
     if is_euclidean(term):
         return apply("sqrt", values.inner(operand, operand))
     if term.kind == "2":
+        _charge_for_eigenvalues(scope, operand)
         return linear_algebra.spectral_norm(operand)
     sizes = apply("abs", values.flattened(operand) if term.operand.shape.is_vector else operand)
     if term.kind == "1":

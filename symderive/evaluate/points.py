@@ -17,7 +17,7 @@ from symderive.evaluate.scope import Scope
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution, Solver
 from symderive.evaluate.systems import is_met
-from symderive.evaluate.values import PRECISION
+from symderive.evaluate.values import PRECISION, Matrix, may_be_zero, nearest_float
 from symderive.terms import Context, Property, Term, Unsupported, unfolding
 
 Result = TypeVar("Result")
@@ -114,17 +114,27 @@ class Point:
 
     def floats(self, term: Term) -> list[list[float]]:
         """The term's rows. Raises Unsupported if it has no value here."""
-        self._scope.draws.budget.left = _SAMPLE_WORK
+        return [[nearest_float(entry) for entry in row] for row in self._value(term).tolist()]
+
+    def may_vanish(self, term: Term) -> bool:
+        """Whether no entry certainly differs from 0. Raises Unsupported if it has no value here."""
+        return may_be_zero(self._value(term))
+
+    def _value(self, term: Term) -> Matrix:
+        self._scope.draws.budget.renew(_SAMPLE_WORK)
         try:
             with ctx.workprec(PRECISION):
-                value = self._scope.value(self._unfolded(term))
+                return self._scope.value(self._unfolded(term))
         except Undefined as undefined:
             raise Unsupported(undefined.reason) from None
-        return [[float(entry) for entry in row] for row in value.tolist()]
 
 
 def sample(
-    terms: Sequence[Term], context: Context, seed: int, sizes: Mapping[str, int] | None = None
+    terms: Sequence[Term],
+    context: Context,
+    seed: int,
+    sizes: Mapping[str, int] | None = None,
+    within: Budget | None = None,
 ) -> Point | None:
     """A point that satisfies the context and where the terms are defined, if one is found.
 
@@ -136,9 +146,10 @@ def sample(
             list(solution.scope.values_of(goal))
         return Point(solution.scope, context)
 
+    budget = Budget(_SAMPLE_WORK, within)
     try:
         problem = Problem(terms, context)
-        search = Search(problem, seed, Budget(_SAMPLE_WORK))
+        search = Search(problem, seed, budget)
         choices = list(Sizing(problem, sizes).generic(search.choose))
         first = seed % max(len(choices), 1)
         with ctx.workprec(PRECISION):
@@ -149,4 +160,6 @@ def sample(
                     continue
     except Unsupported:
         pass
+    finally:
+        budget.renew()
     return None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from symderive.evaluate import calculus, moments, operators, optima
 from symderive.evaluate.obstacles import OutOfRange, Undefined
-from symderive.evaluate.values import Value, standard
+from symderive.evaluate.values import Value, standard, work_of
 from symderive.terms import (
     Index,
     Position,
@@ -68,7 +68,7 @@ class Scope:
             undefined.culprits = undefined.culprits or (term,)
             raise
         plain = standard(value)
-        self.draws.budget.spend((1 if plain is value else 3) + plain.nrows() * plain.ncols() // 16)
+        self.draws.budget.spend((1 if plain is value else 3) + work_of(plain))
         self._known[id(term)] = term, value
         return value
 

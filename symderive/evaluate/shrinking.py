@@ -50,7 +50,7 @@ class Shrinking:
         self.cost = _cost(found)
 
     def run(self, sizing: Sizing) -> Difference:
-        self.search.budget.left = _WORK
+        self.search.budget.renew(_WORK)
         with suppress(OverBudget):
             self._redraw(sizing)
             cost = inf

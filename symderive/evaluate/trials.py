@@ -17,6 +17,7 @@ from symderive.evaluate.values import Matrix, Real
 from symderive.terms import Index, Shifted, Symbol, free_indices, subterms
 
 _DIGITS = (6, 12, 24, 48)
+_LONGEST_EXACT = 200  # bits
 
 
 class Difference(NamedTuple):
@@ -68,12 +69,12 @@ class Trial:
                 self._require_denials(solution.scope)
                 return Difference(scope, left, right)
             compared = True
-            vanish = vanish and _may_be_zero(left)
+            vanish = vanish and values.may_be_zero(left)
         if not compared:
             raise Undefined("an index runs past the end of its matrix")
         seen = solution.scope.seen
         zeros = {name for name, _ in seen} - {
-            name for (name, _), value in seen.items() if not _may_be_zero(value)
+            name for (name, _), value in seen.items() if not values.may_be_zero(value)
         }
         vacuous = (vanish and solution.degenerate) or solution.guided
         return Match(vacuous, frozenset(zeros | {BOTH_SIDES} if vanish else zeros))
@@ -95,10 +96,6 @@ class Trial:
                 raise Undefined(reason, "denied", fact.term)
 
 
-def _may_be_zero(plain: Matrix) -> bool:
-    return not any(entry > 0 or entry < 0 for entry in plain.entries())
-
-
 def shown_values(scope: Scope) -> dict[str, Matrix]:
     """The symbols that were used, in reading order, then the values of unknown functions."""
     places = {name: place for place, name in enumerate(scope.draws.problem.survey.symbols)}
@@ -116,8 +113,9 @@ def _filled(template: str, parts: tuple[object, ...]) -> str:
 
 
 def _text(number: Real, digits: int) -> str:
-    if type(number) is not arb:
+    if type(number) is not arb and (digits == _DIGITS[-1] or number.height_bits() < _LONGEST_EXACT):
         return str(number)
+    number = arb(number)
     if number.contains(0):
         return "0"
     mantissa, e, exponent = str(number.str(digits, radius=False)).partition("e")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
+from math import inf
 from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from symderive.evaluate.obstacles import Undefined, require_small
+from symderive.evaluate.obstacles import MAX_BITS, Undefined, require_small
+from symderive.terms import OverBudget
 
 # FLINT mixes rationals with balls freely, which its type stubs do not say.
 Real: TypeAlias = Any  # fmpq or arb
@@ -112,6 +114,31 @@ def sign_of(number: Real) -> int:
     if number == 0:
         return 0
     raise Undefined("a value is too near 0 to tell its sign")
+
+
+def may_be_zero(plain: Matrix) -> bool:
+    return not any(entry > 0 or entry < 0 for entry in plain.entries())
+
+
+def nearest_float(number: Real) -> float:
+    """Infinite where the number is beyond the range of floats."""
+    try:
+        return float(number)
+    except OverflowError:
+        return inf if number > 0 else -inf
+
+
+def work_of(plain: Matrix) -> int:
+    """What computing the value is charged. Its corners show how long its numbers have grown."""
+    rows, columns = plain.nrows(), plain.ncols()
+    entries: int = rows * columns
+    if type(plain) is not fmpq_mat or not entries:
+        return entries // 16
+    bits: int = plain[0, 0].height_bits() or plain[rows - 1, columns - 1].height_bits()
+    if bits > 2 * MAX_BITS:
+        raise OverBudget(f"a number is over the limit of {MAX_BITS} bits for exact evaluation")
+    # Multiplying long fractions and reducing them takes more than linear time.
+    return entries * (1 + bits // 128 + (bits // 1024) ** 2 // 2) // 16
 
 
 def agree(left: Matrix, right: Matrix) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from symderive.errors import SymderiveError
+from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.inquiry import REMEMBERED, inquiry_into
 from symderive.judge.relevance import relevant
@@ -14,6 +15,8 @@ from symderive.judge.witnesses import evaluated
 from symderive.terms import Code, Context, Equation, Fact, ShapeError, code_of
 
 NO_CONTEXT = Context()
+# What explaining one false step may cost, in steps of the evaluator.
+_REPAIR_WORK, _CONDITION_WORK, _SHRINKING_WORK = 50_000, 40_000, 40_000
 
 
 def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
@@ -83,12 +86,14 @@ def _taught(claim: Equation, context: Context) -> Judgement:
     from symderive.judge.explain.repairs import remainder
 
     judgement = _mended(claim, context)
-    if isinstance(small := evaluated(claim, context), Counterexample):
+    small = evaluated(claim, context, within=Budget(_SHRINKING_WORK))
+    if isinstance(small, Counterexample):
         judgement = judgement.changed(counterexample=small)
     if judgement.repair:
         return judgement
-    judgement = judgement.changed(remainder=remainder(claim, context))
-    return _under(judgement, missing_conditions(inquiry_into(claim, context), 2))
+    budget = Budget(_CONDITION_WORK)
+    judgement = judgement.changed(remainder=remainder(claim, context, budget))
+    return _under(judgement, missing_conditions(inquiry_into(claim, context), 2, budget))
 
 
 @lru_cache(REMEMBERED)
@@ -97,12 +102,17 @@ def _mended(claim: Equation, context: Context) -> Judgement:
     from symderive.judge.explain.repairs import repair
 
     judgement = _judgement(claim, context)
-    found = repair(claim, context) if judgement.verdict == Verdict.REFUTED else None
+    repairing, excusing = Budget(_REPAIR_WORK), Budget(_CONDITION_WORK)
+    found = repair(claim, context, repairing) if judgement.verdict == Verdict.REFUTED else None
     if found is None:
         return judgement
     # One edit explains a step better than two unstated properties do.
-    needs = missing_conditions(inquiry_into(claim, context), 1)
-    return _under(judgement.changed(repair=found[0], reason=found[1]), needs)
+    needs = missing_conditions(inquiry_into(claim, context), 1, excusing)
+    edit, slip = found
+    if repairing.is_spent or excusing.is_spent:
+        # Another edit, or a condition, may lie in what was not tried.
+        edit = edit.changed(unique=False)
+    return _under(judgement.changed(repair=edit, reason=slip), needs)
 
 
 def _under(judgement: Judgement, needs: tuple[Fact, ...]) -> Judgement:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
 
 from symderive import terms as t
 from symderive.evaluate.bases import fails_at_a_negative_base
 from symderive.evaluate.miniatures import Miniature
+from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import BOTH_SIDES, Agreement, Counterexample, NoPoint, Outcome
 from symderive.evaluate.survey import Survey
 from symderive.judge.assumptions import assumptions_of
@@ -16,12 +17,23 @@ from symderive.judge.vacuity import forced_to_vanish
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.kernel.proof import Proved
-from symderive.kernel.theory import Statement
+from symderive.kernel.theory import BUDGET, Statement
 from symderive.search.prover import Prover, begin
-from symderive.terms import Code, Context, Equation, Fact, ShapeError, Unsupported, subterms
+from symderive.terms import (
+    Code,
+    Context,
+    Equation,
+    Fact,
+    OverBudget,
+    ShapeError,
+    Unsupported,
+    subterms,
+)
 
 REMEMBERED = 20_000
 _MOST_DROPPED = 4
+# So many of the kernel's steps take about as long as one of the evaluator's.
+_KERNEL_STEPS = 2
 _NOTHING = Equation(t.number(0), t.number(0))
 _UNEVALUATED = "both sides are defined, which could not be confirmed by evaluating them"
 
@@ -36,11 +48,17 @@ def inquiry_into(claim: Equation, context: Context) -> Inquiry:
 
 
 class Inquiry:
-    def __init__(self, claim: Equation, context: Context) -> None:
+    """Each look and each search has a budget of its own.
+
+    The many inquiries that explain one false step also share the one that they are `within`. They
+    are never remembered, so that how far it goes does not depend on what was judged before.
+    """
+
+    def __init__(self, claim: Equation, context: Context, within: Budget | None = None) -> None:
         left, right = claim.left.shape, claim.right.shape
         if left != right:
             raise ShapeError(f"the left side is {left} and the right is {right}")
-        self.claim, self.context = claim, context
+        self.claim, self.context, self.within = claim, context, within
         self.obstacle = ""
         sides = self._sides = [t.unfold(side, context.definitions) for side in claim.values]
         self.averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
@@ -51,13 +69,20 @@ class Inquiry:
 
     @cached_property
     def first_look(self) -> Outcome:
-        return evaluated(self.claim, self.context, thorough=False, shrink=False)
+        return self._witness(self.claim, self.context)
+
+    def _witness(self, claim: Equation, context: Context) -> Outcome:
+        return evaluated(claim, context, thorough=False, shrink=False, within=self.within)
+
+    def _charge(self, work: int) -> None:
+        if self.within:
+            self.within.left -= work // _KERNEL_STEPS
 
     @cached_property
     def by_proof(self) -> Judgement | None:
         """Proved, or unchecked if the proof cannot be relied on; None if there is no proof."""
         if self._holds_without_premises:
-            return self._without_premises().by_proof
+            return self._without_premises.by_proof
         proof = self._search()
         if proof is None or self._fails_beyond(proof):
             return None
@@ -109,10 +134,14 @@ class Inquiry:
     def _holds_without_premises(self) -> bool:
         # A premise may be what makes y random. Without it, E[y] = y could be proved.
         may_drop = bool(self.context.premises) and not self.averages
-        return may_drop and self._without_premises().is_proved
+        return may_drop and self._without_premises.is_proved
 
+    @cached_property
     def _without_premises(self) -> Inquiry:
-        return inquiry_into(self.claim, relevant(self.claim, self.context.changed(premises=())))
+        context = relevant(self.claim, self.context.changed(premises=()))
+        if self.within:
+            return Inquiry(self.claim, context, self.within)
+        return inquiry_into(self.claim, context)
 
     def _search(self) -> Proved | None:
         """A false claim gets no long search, and one that cannot be evaluated a shorter one."""
@@ -120,23 +149,38 @@ class Inquiry:
         for start in self._starts(self.context):
             if isinstance(start, Proved):
                 return start
-            if proof := start.quickly():
+            if proof := self._searched(start, start.quickly):
                 return proof
             provers.append(start)
         if isinstance(self.first_look, Counterexample):
             return None
         hopeful = isinstance(self.first_look, Agreement)
-        return next(filter(None, (prover.deeply(hopeful) for prover in provers)), None)
+        proofs = (self._searched(one, partial(one.deeply, hopeful)) for one in provers)
+        return next(filter(None, proofs), None)
+
+    def _searched(self, prover: Prover, search: Callable[[], Proved | None]) -> Proved | None:
+        if self.within and self.within.is_spent:
+            return None
+        before, proof = prover.work, search()
+        self._charge(prover.work - before)
+        return proof
 
     def _starts(self, context: Context) -> Iterator[Proved | Prover]:
         for explicit in self._modes:
+            if self.within and self.within.is_spent:
+                return
             try:
-                yield begin(Statement(self.claim, context, explicit))
+                start = begin(Statement(self.claim, context, explicit))
             except Unsupported as error:
                 self.obstacle = str(error)
+                self._charge(BUDGET if isinstance(error, OverBudget) else self.bulk)
+            else:
+                self._charge(start.theory.work)
+                yield start
 
     def _quickly(self, context: Context) -> Proved | None:
-        proofs = (x if isinstance(x, Proved) else x.quickly() for x in self._starts(context))
+        starts = self._starts(context)
+        proofs = (x if isinstance(x, Proved) else self._searched(x, x.quickly) for x in starts)
         return next(filter(None, proofs), None)
 
     @cached_property
@@ -172,12 +216,12 @@ class Inquiry:
         premises = tuple(one for one in self.context.premises if one in proof.used)
         tried, used = self.claim, self.context.changed(premises=premises)
         same = used == self.context
-        outcome = self.first_look if same else evaluated(tried, used, thorough=False, shrink=False)
+        outcome = self.first_look if same else self._witness(tried, used)
         assumes: tuple[Fact | Equation | str, ...] = assumptions_of(self.claim, proof)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
             used = used.changed(facts=(*used.facts, *proof.presupposed))
             tried, assumes = _NOTHING, (*assumes, _UNEVALUATED)
-            outcome = evaluated(tried, used, thorough=False)
+            outcome = self._witness(tried, used)
         if isinstance(outcome, Counterexample):
             reason = (
                 "internal error: the kernel and the evaluator disagree; please report this step"

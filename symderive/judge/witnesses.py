@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from symderive.evaluate.compare import compare
 from symderive.evaluate.miniatures import Miniature
+from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Counterexample, NoPoint, Outcome
 from symderive.terms import Code, Context, Equation
 
 
 def evaluated(
-    claim: Equation, context: Context, *, thorough: bool = True, shrink: bool = True
+    claim: Equation,
+    context: Context,
+    *,
+    thorough: bool = True,
+    shrink: bool = True,
+    within: Budget | None = None,
 ) -> Outcome:
     small = Miniature(claim, context)
-    outcome = compare(small.claim, small.context, thorough=thorough, shrink=shrink)
+    outcome = compare(small.claim, small.context, thorough=thorough, shrink=shrink, within=within)
     if not (small.replaced and isinstance(outcome, Counterexample) and small.may_count_entries):
         return outcome
     if small.original_is_small_enough:
-        outcome = compare(claim, context, thorough=thorough, shrink=shrink)
+        outcome = compare(claim, context, thorough=thorough, shrink=shrink, within=within)
         if not isinstance(outcome, NoPoint):
             return outcome
     reason = f"a number in the step may stand for the size {small.replaced[-1]}, too large to try"

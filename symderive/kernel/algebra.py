@@ -6,10 +6,20 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from symderive.kernel.labels import COLUMN, JOINT, ROW, SORTS, Label, label, sort_of
-from symderive.kernel.networks import DELTA, Factor, Monomial, Networks, Poly, Rational, exact
+from symderive.kernel.networks import (
+    DELTA,
+    Factor,
+    Monomial,
+    Networks,
+    OverBudget,
+    Poly,
+    Rational,
+    exact,
+)
 from symderive.terms import ONE, Shape, Size
 
 Renaming = Mapping[Label, Label]
+_MOST_BITS = 50_000
 _APART = 2 * JOINT * SORTS
 
 
@@ -23,6 +33,13 @@ def scaled(poly: Poly, by: Rational) -> Poly:
 
 def least_coefficient(poly: Poly) -> Fraction:
     return min(abs(Fraction(coefficient)) for coefficient in poly.values())
+
+
+def require_short(poly: Poly, power: int = 1) -> None:
+    """Arithmetic is charged by the operation, so the length of its numbers is bounded apart."""
+    for c in poly.values():
+        if (c.numerator.bit_length() + c.denominator.bit_length()) * power > _MOST_BITS:
+            raise OverBudget
 
 
 def accumulate(total: Poly, monomial: Monomial, coefficient: Rational) -> None:
@@ -155,6 +172,7 @@ class Algebra(Networks):
 
     def raised(self, poly: Poly, power: int) -> Poly:
         self.spend(power)
+        require_short(poly, power)
         return self.times(*[poly] * power)
 
     def product(self, left: Poly, right: Poly, inner: Size) -> Poly:

@@ -9,7 +9,7 @@ from itertools import starmap
 
 from symderive import terms as t
 from symderive.kernel import matrices, scalars, signs
-from symderive.kernel.algebra import constant, minus, plus, scaled
+from symderive.kernel.algebra import constant, minus, plus, require_short, scaled
 from symderive.kernel.arranging import Arranging
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.determinants import determinant
@@ -48,6 +48,7 @@ class Lowering:
     def of(self, term: Term) -> Poly:
         if term not in self.done:
             self.done[term] = self._lower(term)
+            require_short(self.done[term])
         return self.done[term]
 
     def presuppose(self, terms: list[Term]) -> None:

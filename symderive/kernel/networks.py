@@ -19,6 +19,8 @@ Poly = dict[Monomial, Rational]
 
 DELTA = 0
 _UNNAMED = 1 << 40
+# The cost of a walk this short is covered by that of assembling its factors.
+_SHORT_WALK = 8
 
 
 class OverBudget(terms.OverBudget):
@@ -215,6 +217,8 @@ class Networks:
         """
         walked: list[Factor] = []
         while rest:
+            if len(rest) > _SHORT_WALK:
+                self.spend(len(rest) // 4)
             near = [f for f in rest if not names.keys().isdisjoint(f[1])] or rest
             steps = [(f, labels) for f in near for labels in self.variants(f[0], f[1])]
             if len(steps) > 1:

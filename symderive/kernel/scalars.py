@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import floor
 
 from symderive.kernel import signs
-from symderive.kernel.algebra import constant, minus, plus, scaled
+from symderive.kernel.algebra import constant, minus, plus, require_short, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import Powers, factorise, prime_powers
 from symderive.kernel.labels import Label, is_axis, pattern, sort_of
@@ -32,6 +32,7 @@ def _base_power(atoms: Atoms, base: Poly, power: Rational) -> Poly:
     if not -_HIGHEST_POWER <= power <= _HIGHEST_POWER:
         raise OverBudget
     if () in base and len(base) == 1:
+        require_short(base, abs(int(power)))
         return constant(Fraction(base[()]) ** int(power))
     factor = atoms.lone(base)
     if power < 0:
@@ -57,6 +58,9 @@ def reciprocal(atoms: Atoms, poly: Poly) -> Poly:
 
 
 def integer_power(atoms: Atoms, poly: Poly, power: int) -> Poly:
+    if poly.keys() == {()}:
+        require_short(poly, abs(power))
+        return constant(Fraction(poly[()]) ** power)
     if abs(power) > _HIGHEST_POWER:
         raise OverBudget
     return atoms.raised(poly if power >= 0 else reciprocal(atoms, poly), abs(power))

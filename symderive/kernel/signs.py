@@ -47,6 +47,7 @@ def _factor_sign(atoms: Atoms, factor: Factor) -> int:
     if kind in NEVER_NEGATIVE or factor[2] % 2 == 0:
         return 1
     if kind in ("reciprocal", "product"):
+        atoms.spend(1)
         sign = sign_of(atoms, _argument(atoms, factor))
         if sign == 1 or (sign and kind == "reciprocal"):
             return sign
@@ -54,11 +55,16 @@ def _factor_sign(atoms: Atoms, factor: Factor) -> int:
 
 
 def _termwise_sign(atoms: Atoms, poly: Poly) -> int:
-    signs = {
-        (1 if coefficient > 0 else -1) * prod(_factor_sign(atoms, f) for f in atoms.flat(monomial))
-        for monomial, coefficient in poly.items()
-    }
-    return signs.pop() if len(signs) == 1 else 0
+    common = 0
+    for monomial, coefficient in poly.items():
+        sign = 1 if coefficient > 0 else -1
+        for factor in atoms.flat(monomial):
+            if not (sign := sign * _factor_sign(atoms, factor)):
+                return 0
+        if sign == -common:
+            return 0
+        common = sign
+    return common
 
 
 def base_sign(atoms: Atoms, base: Poly) -> int:

@@ -96,6 +96,7 @@ class Theory:
         for stated, premise in premises.items():
             self.atoms.state(self._gap(premise), {}, stated)
         self.goal = self._gap(claim)
+        self.work = BUDGET - self.atoms.budget
 
     def prepared(self, term: Term) -> Term:
         """Premises enter only after derivatives are taken and bound variables renamed."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symderive.kernel.certificates import Cancel, Certificate, Cite, Rejected, Squares, Use
-from symderive.kernel.networks import OverBudget, Poly
+from symderive.kernel.networks import Poly
 from symderive.kernel.proof import Proved, Replay, Unfinished, squares
 from symderive.kernel.signs import is_nonzero, sign_of
 from symderive.kernel.theory import Statement, Theory
@@ -41,6 +41,7 @@ class Prover:
         self.rewriter = Rewriter(self.draft)
         self.congruence = Congruence(self.rewriter)
         self._laws_taken = 0
+        self.work = 0
 
     @property
     def is_hopeless(self) -> bool:
@@ -70,8 +71,10 @@ class Prover:
                 return None
             self.rewriter.combined([Use(line)])
             return Proved(self.theory.statement, self.draft.certificate())
-        except (OverBudget, Rejected, Unsupported):
+        except (Rejected, Unsupported):
             return None
+        finally:
+            self.work += work - self.atoms.budget
 
     def _take_laws(self) -> None:
         """Definitions of atoms become rules as they are; hypotheses are simplified first."""

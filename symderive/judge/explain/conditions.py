@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from symderive import terms as t
+from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement, Counterexample, NoPoint
 from symderive.judge.inquiry import Inquiry
 from symderive.judge.witnesses import evaluated
@@ -32,7 +33,7 @@ _GENERIC = _OFFERED[:3]
 _AT_A_POINT = (*_GENERIC, Property.POSITIVE, Property.SYMMETRIC)
 
 
-def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
+def missing_conditions(inquiry: Inquiry, most: int, budget: Budget) -> tuple[Fact, ...]:
     """Empty if no such properties were found."""
     facts = sorted(_candidates(inquiry), key=lambda fact: _OFFERED.index(fact.property))
     choices = (needs for count in range(most) for needs in combinations(facts, count + 1))
@@ -40,14 +41,16 @@ def missing_conditions(inquiry: Inquiry, most: int) -> tuple[Fact, ...]:
     affordable = _WORK // (inquiry.bulk * (1 + 2 * len(inquiry.context.premises)))
     for needs in islice(choices, max(affordable, _FEWEST_TRIED)):
         context = inquiry.context.changed(facts=(*inquiry.context.facts, *needs))
-        granted = Inquiry(inquiry.claim, context)
+        granted = Inquiry(inquiry.claim, context, budget)
         dead_ends += isinstance(granted.first_look, NoPoint) and not granted.first_look.impossible
-        if dead_ends == _MOST_DEAD_ENDS:
+        if dead_ends == _MOST_DEAD_ENDS or budget.is_spent:
             break
-        if not isinstance(granted.first_look, Agreement) or _is_excuse(needs, context, inquiry):
+        if not isinstance(granted.first_look, Agreement) or _is_excuse(
+            needs, context, inquiry, budget
+        ):
             continue
         if granted.is_proved or isinstance(
-            evaluated(inquiry.claim, context, shrink=False), Agreement
+            evaluated(inquiry.claim, context, shrink=False, within=budget), Agreement
         ):
             return needs
     return ()
@@ -107,14 +110,16 @@ def _properties(symbol: Symbol) -> tuple[Property, ...]:
     return Property.FULL_COLUMN_RANK, Property.FULL_ROW_RANK
 
 
-def _is_excuse(needs: tuple[Fact, ...], context: Context, inquiry: Inquiry) -> bool:
+def _is_excuse(needs: tuple[Fact, ...], context: Context, inquiry: Inquiry, budget: Budget) -> bool:
     """Whether the conditions leave a matrix no choice but I or 0, or a diagonal of signs."""
     defined = context.changed(facts=(*context.facts, *inquiry.presupposed))
     for matrix, offered in (fact.values for fact in needs):
         if matrix.shape.is_square and not matrix.shape.is_scalar:
             rank_only = offered is Property.INVERTIBLE
             forced = t.Identity(matrix.shape.rows) if rank_only else t.Diag(t.DiagonalOf(matrix))
-            outcome = evaluated(Equation(matrix, forced), defined, thorough=False, shrink=False)
+            outcome = evaluated(
+                Equation(matrix, forced), defined, thorough=False, shrink=False, within=budget
+            )
             if not isinstance(outcome, Counterexample):
                 return True
     return False

@@ -106,7 +106,7 @@ def _of_product(factors: list[Term]) -> Iterator[Edit]:
         moved = dict(zip(run, reversed(run), strict=True))
         yield Edit(t.product(*(factors[moved.get(k, k)] for k in range(len(factors)))), ORDER)
     for k, factor in enumerate(factors):
-        if factor.shape.is_square:
+        if factor.shape.is_square and matrices != [k]:
             rest = t.product(*factors[:k], *factors[k + 1 :])
             yield Edit(
                 t.Negate(rest) if isinstance(factor, t.Negate) else rest, "a factor is extra"

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
+from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement
-from symderive.evaluate.points import sample
+from symderive.evaluate.points import Point, sample
 from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits, weight
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
@@ -16,74 +18,89 @@ from symderive.search.simplify import simplify
 from symderive.terms import Context, Equation, Term, subterms
 
 _WORK, _MOST_TRIED = 6000, 4
-_TOLERANCE = 1e-12
 _LONGEST_REMAINDER = 60
 
 
-def repair(claim: Equation, context: Context) -> tuple[Repair, str] | None:
+def repair(claim: Equation, context: Context, budget: Budget) -> tuple[Repair, str] | None:
     """The repair and the name of the slip. The problem's own side is tried last."""
-    answer = answer_side(claim)
+    answer, search = answer_side(claim), _Search(claim, context, budget)
     for side in (answer, "left" if answer == "right" else "right"):
-        working = _working(claim, context, side)
+        working = search.working(side)
         if context.definitions:
-            working = _general_first(working, claim, context, side)
+            working = search.general_first(working, side)
         if first := next(working, None):
-            unique = side == answer and not any(_rivals(e, first, context) for e in working)
+            unique = side == answer and not any(search.rivals(edit, first) for edit in working)
             return Repair(side, first.term, unique), _named(first.slip, claim)
     return None
 
 
-def _rivals(edit: Edit, first: Edit, context: Context) -> bool:
-    """Whether it mends another slip with as little, or has another value but for earlier lines."""
-    if edit.slip != first.slip and weight(edit.term) <= weight(first.term):
-        return True
-    bare = context.changed(definitions=(), premises=())
-    return bare != context and not Inquiry(Equation(first.term, edit.term), bare).is_proved
+class _Search:
+    def __init__(self, claim: Equation, context: Context, budget: Budget) -> None:
+        self.claim, self.context, self.budget = claim, context, budget
+        self.bare = context.changed(definitions=(), premises=())
+        indices = sorted(t.free_indices(claim.left) | t.free_indices(claim.right))
+        self.places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
 
+    def _proves(self, claim: Equation, context: Context) -> bool:
+        return Inquiry(claim, context, self.budget).is_proved
 
-def _working(claim: Equation, context: Context, side: str) -> Iterator[Edit]:
-    own, other = claim.values if side == "left" else reversed(claim.values)
-    is_plausible = _screen(claim, context, other)
-    most = _WORK // inquiry_into(claim, context).bulk
-    edits = (edit for edit in small_edits(own, other)[:most] if is_plausible(edit.term))
-    for edit in islice(edits, _MOST_TRIED):
-        if Inquiry(claim.changed(**{side: edit.term}), context).is_proved:
-            yield edit
+    def rivals(self, edit: Edit, first: Edit) -> bool:
+        """Whether it mends another slip as briefly, or has another value but for earlier lines."""
+        if edit.slip != first.slip and weight(edit.term) <= weight(first.term):
+            return True
+        alike = Equation(first.term, edit.term)
+        return self.bare != self.context and not self._proves(alike, self.bare)
 
+    def working(self, side: str) -> Iterator[Edit]:
+        own, other = self.claim.values if side == "left" else reversed(self.claim.values)
+        if (listing := _work_of_listing(own)) > self.budget.left // 2:
+            return
+        self.budget.left -= listing
+        most = _WORK // inquiry_into(self.claim, self.context).bulk
+        edits = (e for e in small_edits(own, other)[:most] if self._is_plausible(e.term, other))
+        for edit in islice(edits, _MOST_TRIED):
+            if self._proves(self.claim.changed(**{side: edit.term}), self.context):
+                yield edit
 
-def _general_first(
-    edits: Iterator[Edit], claim: Equation, context: Context, side: str
-) -> Iterator[Edit]:
-    """Where a definition makes both sides vanish, the opposite of the right edit works too."""
-    bare = context.changed(definitions=(), premises=())
-    special = []
-    for edit in edits:
-        if Inquiry(claim.changed(**{side: edit.term}), bare).is_proved:
-            yield edit
-        else:
-            special.append(edit)
-    yield from special
+    def general_first(self, edits: Iterator[Edit], side: str) -> Iterator[Edit]:
+        """Where a definition makes both sides vanish, the opposite of the right edit works too."""
+        special = []
+        for edit in edits:
+            if self._proves(self.claim.changed(**{side: edit.term}), self.bare):
+                yield edit
+            else:
+                special.append(edit)
+        yield from special
 
+    @cached_property
+    def _point(self) -> Point | None:
+        """Finding a point is what costs, so one serves every edit of both sides."""
+        sides = [t.move_indices(side, self.places) for side in self.claim.values]
+        return sample(sides, self.context, seed=0, within=self.budget)
 
-def _screen(claim: Equation, context: Context, wanted: Term) -> Callable[[Term], bool]:
-    """Whether a term has the wanted value at one point. Finding a point is what costs."""
-    indices = sorted(t.free_indices(claim.left) | t.free_indices(claim.right))
-    places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
-    point = sample([t.move_indices(side, places) for side in claim.values], context, seed=0)
-    if point is None:
-        return lambda term: (
-            not context.premises
-            and isinstance(Inquiry(Equation(term, wanted), context).first_look, Agreement)
-        )
-
-    def is_plausible(term: Term) -> bool:
+    def _is_plausible(self, term: Term, wanted: Term) -> bool:
+        """Whether a term has the wanted value at one point."""
+        if self.budget.is_spent:
+            return False
+        if self._point is None:
+            inquiry = Inquiry(Equation(term, wanted), self.context, self.budget)
+            return not self.context.premises and isinstance(inquiry.first_look, Agreement)
         try:
-            rows = point.floats(t.move_indices(t.subtract(term, wanted), places))
+            return self._point.may_vanish(t.move_indices(t.subtract(term, wanted), self.places))
         except SymderiveError:
             return False
-        return all(abs(entry) < _TOLERANCE for row in rows for entry in row)
 
-    return is_plausible
+
+def _work_of_listing(side: Term) -> int:
+    """Each edit rebuilds the side. Each part has a few, and a product one for each run in it."""
+    length, edits, pending = 0, 0, [side]
+    while pending and length < _WORK:
+        part = pending.pop()
+        inside = t.factors_of(part) if isinstance(part, t.Product) else t.children(part)
+        runs = len(inside) ** 2 // 2 if isinstance(part, t.Product) else 0
+        length, edits = length + 1, edits + 2 + runs
+        pending += inside
+    return length * edits // 2
 
 
 def _named(slip: str, claim: Equation) -> str:
@@ -105,10 +122,12 @@ def _alone(part: Term, claim: Equation) -> bool:
     return sum(part in subterms(side) for side in claim.values) == 1
 
 
-def remainder(claim: Equation, context: Context) -> Term | None:
+def remainder(claim: Equation, context: Context, budget: Budget) -> Term | None:
     """Left minus right, if it is short enough to help."""
     gap, plain = t.subtract(claim.left, claim.right), context.changed(premises=())
-    rest = None if context.premises else simplify(gap, plain)
+    rest = (
+        None if context.premises or inquiry_into(claim, context).obstacle else simplify(gap, plain)
+    )
     if rest is None or len(subterms(rest)) > _LONGEST_REMAINDER:
         return None
-    return rest if Inquiry(Equation(gap, rest), plain).is_proved else None
+    return rest if Inquiry(Equation(gap, rest), plain, budget).is_proved else None
