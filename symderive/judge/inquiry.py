@@ -149,6 +149,9 @@ class Inquiry:
         for start in self._starts(self.context):
             if isinstance(start, Proved):
                 return start
+            # With premises a point may be dear, and a quick proof may need few of them.
+            if not self.context.premises and isinstance(self.first_look, Counterexample):
+                return None
             if proof := self._searched(start, start.quickly):
                 return proof
             provers.append(start)

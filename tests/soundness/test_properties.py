@@ -38,3 +38,7 @@ def test_quotient_summed_over_part_of_a_range_keeps_its_value():
 
 def test_tampered_certificates_are_rejected():
     assert outcomes(trials.tampering_trial, 100) == {"rejected": 100}
+
+
+def test_a_claim_that_fails_only_at_an_edge_is_never_passed():
+    assert outcomes(trials.edge_trial, 60)["false and refuted"] > 17

@@ -17,6 +17,7 @@ from symderive.kernel.theory import BUDGET, Statement, Theory
 from symderive.search.prover import begin
 from tests.soundness.auditing import complaint
 from tests.soundness.consequences import consequence
+from tests.soundness.edges import MAKERS
 from tests.soundness.floats import Floats, NoValue
 from tests.soundness.forms import NormalForms
 from tests.soundness.generation import TWO, World
@@ -236,10 +237,21 @@ def tampering_trial(seed):
     return "rejected"
 
 
+def edge_trial(seed):
+    """A claim that fails only beyond a size, a kink or a domain is never passed."""
+    claim, context, is_true = MAKERS[seed % len(MAKERS)](World(seed))
+    verdict = judge(claim, context, teach=False).verdict
+    forget()
+    if verdict in (("refuted",) if is_true else ("proved", "tested")):
+        raise Fault(f"a {str(is_true).lower()} step is {verdict}", claim, context)
+    return f"{str(is_true).lower()} and {verdict}"
+
+
 # Each kind, and its share of twenty trials: the dearer kinds have less.
 TRIALS = {
     "rewrites": (rewrite_trial, 1),
     "mutations": (mutation_trial, 8),
     "normal forms": (normal_form_trial, 6),
-    "certificates": (tampering_trial, 5),
+    "certificates": (tampering_trial, 4),
+    "edges": (edge_trial, 1),
 }
