@@ -34,7 +34,7 @@ def test_a_letter_is_tried_on_both_sides_of_a_written_size():
 def test_a_miniature_keeps_the_parity_of_a_size():
     for rows, sign in ((1000, 1), (1001, -1)):
         B = symbols("B", rows, rows)
-        assert verdict(det(-B), sign * det(B)) == "tested"
+        assert verdict(det(-B), sign * det(B)) == "proved"
         assert verdict(det(-B), -sign * det(B)) == "refuted"
 
 
