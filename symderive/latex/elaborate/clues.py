@@ -193,7 +193,12 @@ class _Finder:
                 )
                 inside = unscripted(after)[0].parts[0] if is_bracket(after) else after
                 first = inside.parts[0] if inside.kind == "product" else inside
-                if is_late or first.kind == "operator" and first.text in _OF_MATRICES:
+                if (
+                    is_late
+                    and inside.kind != "sum"
+                    or first.kind == "operator"
+                    and first.text in _OF_MATRICES
+                ):
                     self.note("acting", sign.text)
 
     def mark(self, tag: str, node: Node, factors: bool = False) -> None:

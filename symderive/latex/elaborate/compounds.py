@@ -55,9 +55,16 @@ def hidden_indices(at: Attempt, node: Node) -> list[Node]:
     for part in (part for slot in slots for part in slot.walk()) if at.parameters else ():
         if part.kind == "name" and part.text in at.parameters:
             raise outside(f"the argument {part.text} in a subscript", node)
-    if not indices_in(at, *(slot for slot in slots if not is_position(slot))):
+    hiding = [slot for slot in slots if not (is_position(slot) or _is_word(at, slot))]
+    if not indices_in(at, *hiding):
         return []
     return indices_in(at, *slots)
+
+
+def _is_word(at: Attempt, slot: Node) -> bool:
+    """The i of x_{min,k} is no index, unless a sum binds it."""
+    is_spelt = all(part.kind == "name" and part.text not in at.bound for part in slot.parts)
+    return slot.kind == "product" and len(slot.parts) > 2 and is_spelt
 
 
 def compound_of(at: Attempt, node: Node, wanted: str) -> Value | None:

@@ -58,6 +58,7 @@ def with_dependence(
     is_zeroed = any(isinstance(side, t.Zero) or t.rational(side) == 0 for side in claim)
     is_worked = is_zeroed or any(one not in vacuous for one in found)
     unknown = {one.body for one in vacuous if _is_name(one.body) or not is_worked}
+    unknown = {body for body in unknown if not isinstance(body, t.Derivative)}
     variables = tuple(dict.fromkeys(_varied(one) for one in found))
     for one in vacuous:
         variable = latex(one.variable)

@@ -82,7 +82,7 @@ def _past_middle_terms(items: Sequence[Node], place: int) -> int:
         step = 2 if is_dots(items[end]) and end + 1 < len(items) else 1
         pair = _difference(items[end - 1], items[end + step - 1])
         sizes = [read_size(one) for one in pair or ()]
-        if not (sizes and sizes[0] and sizes[1]):
+        if not (sizes and sizes[0] and sizes[1] and sizes[1].letters):
             break
         if not (pair and pair[0].text in _MIDDLE if step == 2 else sizes[0].plus(1) == sizes[1]):
             break

@@ -9,7 +9,7 @@ from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
 from symderive.latex.syntax.brackets import paired
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.grids import environment_of, spaced_cells
-from symderive.latex.syntax.names import ESTIMATES, is_counter
+from symderive.latex.syntax.names import ESTIMATES, is_counter, is_density
 from symderive.latex.syntax.pieces import Piece, macros_in
 from symderive.latex.syntax.tree import Kind, Node, Unreadable, spanning
 from symderive.latex.tokens.lexer import tokenize
@@ -174,6 +174,8 @@ class _Parser:
                 if piece.kind == "fence":
                     applied = bool(factors) and factors[-1].kind != "number"
                     factor = self.fence(piece, applied)
+                    if factors and is_density(factors[-1].text):
+                        factor = _with_events(factor)
                 else:
                     factor = self.operand(piece)
             elif piece is not _END and self.is_mark():
@@ -255,6 +257,15 @@ def _is_prefix(node: Node) -> bool:
     if node.kind == "mark":
         return node.text in ("odot", "circ")
     return node.kind == "operator" and node.text not in ("E", "d")
+
+
+def _with_events(node: Node) -> Node:
+    """In P(rain | wet grass), words name events."""
+    if node.kind == "words":
+        return Node("name", f"\\text{{{node.text}}}", (), node.start, node.end)
+    if node.kind not in ("group", "list"):
+        return node
+    return Node(node.kind, node.text, tuple(map(_with_events, node.parts)), node.start, node.end)
 
 
 def _as_label(script: Node) -> Node:

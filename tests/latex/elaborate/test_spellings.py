@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.latex.reading import failure, only, verdict
+from tests.latex.reading import failure, only, printed, verdict
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,8 @@ from tests.latex.reading import failure, only, verdict
             r"\sum_{k=1}^K u_k",
         ),
         (r"\frac{d(u v)}{dz}", r"u \frac{dv}{dz} + v \frac{du}{dz}", r"u \frac{dv}{dz}"),
+        (r"\frac{d^2 g}{du dv}", r"\frac{d}{du} \frac{dg}{dv}", r"\frac{d^2 g}{du^2}"),
+        (r"2 P(\text{it rains})", r"P(\text{it rains}) \cdot 2", r"2 P(\text{it snows})"),
         (r"\nabla_w \log u_i", r"\frac{1}{u_i} \nabla_w u_i", r"u_i \nabla_w u_i"),
     ],
 )
@@ -43,6 +45,10 @@ def test_a_factorial_of_a_letter_refutes_nothing():
 @pytest.mark.parametrize("middle", ["2 u_j", "v_j"])
 def test_a_middle_term_must_fit_its_run(middle):
     assert "dots" in failure(rf"u_1 + \dots + {middle} + \dots + u_m").reason
+
+
+def test_a_run_of_zeros_ends_before_a_one():
+    assert "\\cdots" not in printed(only(r"\begin{bmatrix} 0 & \cdots & 0 & 1 \end{bmatrix}"))
 
 
 def test_a_bar_after_a_matrix_augments_it():
