@@ -5,14 +5,14 @@ Each is a family of its own, of which nothing is known but the indices that it v
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from symderive.latex.elaborate.attempt import Attempt, Value, outside
 from symderive.latex.elaborate.guessing import entity_of
 from symderive.latex.elaborate.positions import position_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax.names import is_position, letter_in, slots_of, spelt, unscripted
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, replaced
 from symderive.terms import Symbol
 
 
@@ -40,13 +40,10 @@ def blanked(node: Node, indices: Sequence[Node]) -> str:
     """The tree's spelling, with #1, #2, … for the indices."""
     if len(indices) > 9:
         raise outside("a name with more than nine indices", node)
-    return spelt(_replaced(node, {one: Node("name", f"#{n}") for n, one in enumerate(indices, 1)}))
-
-
-def _replaced(node: Node, changes: Mapping[Node, Node]) -> Node:
-    if node in changes or node.kind == "sup" and letter_in(node):
-        return changes.get(node, node)
-    return Node(node.kind, node.text, tuple(_replaced(part, changes) for part in node.parts))
+    # A primed letter is another index than the plain one.
+    changes = {one: one for one in _letters(node)}
+    changes |= {one: Node("name", f"#{number}") for number, one in enumerate(indices, 1)}
+    return spelt(replaced(node, changes))
 
 
 def hidden_indices(at: Attempt, node: Node) -> list[Node]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaborate import arithmetic, derivatives, leibniz
+from symderive.latex.elaborate import arithmetic, calls, derivatives, leibniz
 from symderive.latex.elaborate.arithmetic import can_multiply, multiplied
 from symderive.latex.elaborate.attempt import (
     ARRAY,
@@ -26,7 +26,7 @@ from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import over, run_in
 from symderive.latex.elaborate.spreading import broadcast
 from symderive.latex.limits import MAX_FACTORS
-from symderive.latex.syntax.names import is_bold, is_capital, spelt, stem
+from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
 from symderive.terms import ONE
@@ -228,7 +228,17 @@ def _is_d(item: Item) -> bool:
 
 
 def _with_dots(at: Attempt, node: Node, items: Sequence[Item]) -> Value:
-    factors = [item for item in items if isinstance(item, Node)]
+    factors: list[Node] = []
+    for item in items:
+        is_argument = _is_argument(item) and factors and name_of(factors[-1])
+        if (
+            isinstance(item, Node)
+            and is_argument
+            and calls.is_call(at, factors[-1], unscripted(item)[0])
+        ):
+            factors[-1] = node_of([factors[-1], item])
+        elif isinstance(item, Node):
+            factors.append(item)
     run = run_in(at, factors)
     signs = {item for item in items if not isinstance(item, Node)}
     if run is None or run.last is None or not signs <= {"cdot", "times"}:

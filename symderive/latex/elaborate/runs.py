@@ -8,11 +8,14 @@ from typing import NamedTuple
 from symderive.latex.elaborate.attempt import Attempt, Misfit, Value
 from symderive.latex.elaborate.clues import letters_in
 from symderive.latex.elaborate.positions import split_slots
+from symderive.latex.syntax.names import letter_in
 from symderive.latex.syntax.spaces import read_size
-from symderive.latex.syntax.tree import Node, Unreadable
+from symderive.latex.syntax.tree import Node, Unreadable, replaced
 from symderive.terms import Index, Shifted, Size
 
 _SPARE_LETTERS = "ijklrsab"
+_MOST_SHOWN = 6
+_ONE = Node("number", "1")
 _MIDDLE = frozenset("ijkl")
 
 
@@ -57,8 +60,8 @@ def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
         while start and items[start - 1] == last:
             start -= 1
         return Run(start, end, last, letter)
-    run = None
-    for start in range(place - 1, -1, -1):
+    run = _by_instances(items, place, end, letter)
+    for start in range(place - 1, -1, -1) if run is None else ():
         ends: set[tuple[Node, Node]] = set()
         general = _general(items[start], last, letter, ends)
         first, final = ends.pop() if len(ends) == 1 else (last, last)
@@ -68,11 +71,44 @@ def run_in(at: Attempt, items: Sequence[Node]) -> Run | None:
         if run and (general, int(first.text) + 1, size) != (run.general, run.first, run.last):
             break
         run = Run(start, end, general, letter, int(first.text), size)
-    if run and not _are_members(run, items[place + 1 : end - 1]):
+    if run and (_skips(run, items, place) or not _are_members(run, items[place + 1 : end - 1])):
         run = None
     if run is None or run.last and run.last.letters & at.bound.keys():
         raise failure
     return run
+
+
+def _by_instances(items: Sequence[Node], place: int, end: int, letter: str) -> Run | None:
+    """A run from whose first items a 0 or a 1 has dropped out: a_0 + a_1 x + … + a_d x^d."""
+    last, before = items[end - 1], items[place - 1]
+    counts = letters_in(last) - letters_in(before)
+    finals = (x for x in last.walk() if counts and letters_in(x) == counts and letter_in(x))
+    final = next(finals, None)
+    size = read_size(final) if final else None
+    if final is None or size is None:
+        return None
+    general = replaced(last, {final: Node("name", letter, (), final.start, final.end)})
+    count = next((n for n in range(_MOST_SHOWN) if _instance(general, letter, n) == before), None)
+    if count is None or not counts.isdisjoint(letters_in(general)):
+        return None
+    start = place - 1
+    while start and count and _instance(general, letter, count - 1) == items[start - 1]:
+        start, count = start - 1, count - 1
+    return Run(start, end, general, letter, count, size) if count <= 1 else None
+
+
+def _instance(node: Node, letter: str, number: int) -> Node:
+    """The tree with a number for the letter, as it would be written: x for x^1, and a for 1a."""
+    if not node.parts:
+        return Node("number", str(number)) if node.text == letter else node
+    parts = tuple(_instance(part, letter, number) for part in node.parts)
+    if node.kind == "sup" and node.parts[1].text == letter and number < 2:
+        return parts[0] if number else _ONE
+    if node.kind == "product" and letter in letters_in(node):
+        parts = tuple(part for part in parts if part != _ONE) or (_ONE,)
+        if len(parts) == 1:
+            return parts[0]
+    return Node(node.kind, node.text, parts)
 
 
 def _past_middle_terms(items: Sequence[Node], place: int) -> int:
@@ -98,6 +134,14 @@ def _difference(one: Node, other: Node) -> tuple[Node, Node] | None:
         if one.parts:
             return found.pop() if len(found) == 1 else None
     return (one, other) if one != other else None
+
+
+def _skips(run: Run, items: Sequence[Node], place: int) -> bool:
+    """Whether the run goes in longer steps, as 1 + 3 + … + n does, or alternates in sign."""
+    if items[place].kind == "negate" and run.general.kind != "negate":
+        return True
+    earlier = range(min(run.first - 1, _MOST_SHOWN)) if run.start else ()
+    return any(_instance(run.general, run.letter, n) == items[run.start - 1] for n in earlier)
 
 
 def _are_members(run: Run, items: Sequence[Node]) -> bool:

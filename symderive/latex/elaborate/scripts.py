@@ -198,6 +198,8 @@ def _meanings(
             options = {_TRANSPOSE: 0} | {kind: cost + 1 for kind, cost in options.items()}
         elif is_matrix:
             options[_TRANSPOSE] = MARGIN
+        elif is_array:
+            options[_TRANSPOSE] = 1
     return options
 
 

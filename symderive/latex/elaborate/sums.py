@@ -31,6 +31,7 @@ def negation_of(at: Attempt, node: Node, wanted: str) -> Value:
 
 def sum_of(at: Attempt, node: Node, wanted: str) -> Value:
     nodes = _in_rounds(at, _regrouped(at, [term for part in node.parts for term in _at_dots(part)]))
+    nodes = _ascending(at, nodes)
     values: list[Value] = []
     while (run := run_in(at, nodes)) is not None:
         if run.last is None:
@@ -50,6 +51,15 @@ def _at_dots(term: Node) -> tuple[Node, ...]:
     if first.kind == "dots":
         return first, node_of(term.parts[1:])
     return (node_of(term.parts[:-1]), last) if last.kind == "dots" else (term,)
+
+
+def _ascending(at: Attempt, terms: list[Node]) -> list[Node]:
+    """a_n x^n + … + a_0 is read from its other end."""
+    try:
+        run_in(at, terms)
+    except Unreadable:
+        return terms[::-1]
+    return terms
 
 
 def _in_rounds(at: Attempt, terms: list[Node]) -> list[Node]:

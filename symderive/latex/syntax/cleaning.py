@@ -243,9 +243,14 @@ class Cleaner(Cursor):
                 self.take()
                 self.out.append(word)
                 return
+        before = len(self.out)
         # In a script, every upright font only marks a label or a transpose.
         font = "\\mathrm" if self.script and font in words.UPRIGHT else font
-        self.splice(self.argument(command, font), command.start, self.end)
+        inner = self.argument(command, font)
+        # The script of \mathbf{AB}^T is set on the B, and is meant so.
+        while len(inner) > 1 and all(piece.kind == "name" for piece in inner):
+            self.out.append(inner.pop(0))
+        self.splice(inner, command.start if len(self.out) == before else inner[0].start, self.end)
 
     def switch(self, command: Piece) -> None:
         self.font = words.FONT_SWITCHES[command.text]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from symderive.errors import SymderiveError
@@ -88,6 +88,13 @@ class Node:
 def spanning(kind: Kind, text: str, *parts: Node) -> Node:
     start, end = min([part.start for part in parts]), max([part.end for part in parts])
     return Node(kind, text, parts, start, end)
+
+
+def replaced(node: Node, changes: Mapping[Node, Node]) -> Node:
+    if node in changes or not node.parts:
+        return changes.get(node, node)
+    parts = tuple(replaced(part, changes) for part in node.parts)
+    return Node(node.kind, node.text, parts, node.start, node.end)
 
 
 def items_of(node: Node) -> tuple[Node, ...]:

@@ -20,6 +20,11 @@ from tests.latex.reading import failure, only, printed, verdict
         (r"u_1 + \dots + u_j + \dots + u_m", r"\sum_{i=1}^m u_i", r"u_j + \sum_{i=1}^m u_i"),
         (r"u_1 + \dots + u_{m-1} + u_m", r"\sum_{i=1}^m u_i", r"\sum_{i=1}^m 2 u_i"),
         (r"u_1 - v_1 + \dots + u_m - v_m", r"\sum_{i=1}^m (u_i - v_i)", r"\sum_{i=1}^m u_i"),
+        (r"c_0 + c_1 u + \dots + c_m u^m", r"\sum_{k=0}^m c_k u^k", r"\sum_{k=0}^m c_k u"),
+        (r"c_m u^m + \dots + c_1 u + c_0", r"\sum_{k=0}^m c_k u^k", r"\sum_{k=0}^m c_k u"),
+        (r"1 + u + \dots + u^{m-1}", r"\sum_{k=0}^{m-1} u^k", r"m u"),
+        (r"g(u_1) \cdots g(u_m)", r"\prod_{k=1}^m g(u_k)", r"\sum_{k=1}^m g(u_k)"),
+        (r"\mathbf{MN}^T", r"\mathbf{M} \mathbf{N}^T", r"\mathbf{N}^T \mathbf{M}^T"),
         (r"u_1 + u_2 \cdots + u_m", r"\sum_{k=1,\dots,m} u_k", r"\sum_{k=2}^m u_k"),
         (r"\frac{\partial}{\partial c} (c g(u_1, \dots, u_m))", r"g(u_1, \dots, u_m)", "g(u_1)"),
         (
@@ -45,6 +50,13 @@ def test_a_factorial_of_a_letter_refutes_nothing():
 @pytest.mark.parametrize("middle", ["2 u_j", "v_j"])
 def test_a_middle_term_must_fit_its_run(middle):
     assert "dots" in failure(rf"u_1 + \dots + {middle} + \dots + u_m").reason
+
+
+@pytest.mark.parametrize(
+    "run", [r"1 + 3 + \dots + m", r"u + u^3 + \dots + u^m", r"u_1 - u_2 + u_3 - \dots + u_m"]
+)
+def test_a_run_that_skips_or_alternates_is_declined(run):
+    assert "dots" in failure(run).reason
 
 
 def test_a_run_of_zeros_ends_before_a_one():
