@@ -22,7 +22,7 @@ _DECORATION = (
     | vocabulary.IGNORED_WITH_ARGUMENT
     | vocabulary.WRAPPERS.keys()
 )
-_LAYOUT = command_set("\\ nonumber notag") | {"&"}
+_LAYOUT = command_set("\\ nonumber notag") | {"&", "$"}
 _UNSEEN_SIGNS = ("row", "&", "space")
 
 
@@ -70,7 +70,7 @@ class Source:
     def whole(self, term: Term) -> Range:
         """An extent whose text can be moved."""
         where = self.extent(term)
-        if not self._is_balanced(where):
+        if not self._is_balanced(where) or self[where].count("$") % 2:
             raise Unplaced
         return where
 
@@ -201,14 +201,27 @@ class Source:
         return self._stripped(Range(start, closed[0].start if closed else where.end))
 
     def _stripped(self, where: Range) -> Range:
-        tokens = [t for t in tokenize(self[where], where.start) if t.text != " "]
-        if not tokens:
+        """Without what the parser does not see at either end, such as `$` or `\\color{red}`."""
+        tokens = [token for token in tokenize(self[where], where.start) if token.text != " "]
+        unseen = {
+            place
+            for first, last in _groups(tokens)
+            if first and tokens[first - 1].text in vocabulary.IGNORED_WITH_ARGUMENT
+            for place in range(first - 1, last + 1)
+        }
+        seen = [
+            t for n, t in enumerate(tokens) if n not in unseen and t.text not in vocabulary.IGNORED
+        ]
+        if not seen:
             raise Unplaced
-        return Range(tokens[0].start, tokens[-1].end)
+        return Range(seen[0].start, seen[-1].end)
 
     def _decorated(self, where: Range) -> Range | None:
-        if re.fullmatch(r"\{[^{}\\]+\}", self[where]):
-            return self._stripped(Range(where.start + 1, where.end - 1))
+        written = tokenize(self[where], where.start)
+        if list(_groups(written)) == [(0, len(written) - 1)]:
+            inside = self._stripped(Range(where.start + 1, where.end - 1))
+            # The braces of {\bf x} or {a \over b} are part of what they hold.
+            return None if "\\" in self[inside] else inside
         tokens = [token for token in self._within(where) if token.text != " "]
         if not tokens or tokens[0].text not in vocabulary.WRAPPERS:
             return None
@@ -226,7 +239,7 @@ class Source:
         inner = tokens[first + 1 : last]
         if not inner or (after and not is_note):
             return None
-        return Range(min(token.start for token in inner), max(token.end for token in inner))
+        return self._stripped(Range(min(t.start for t in inner), max(t.end for t in inner)))
 
     def _bracketed(self, where: Range) -> Range | None:
         brackets = list(_BRACKET.finditer(self.text, where.start, where.end))
