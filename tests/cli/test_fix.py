@@ -74,6 +74,23 @@ def test_a_fix_keeps_brackets_and_puts_a_suffix_on_its_base(check, formula, fix)
     assert step["fix"] == fix[step["fix_side"] == "left"]
 
 
+@pytest.mark.parametrize(("prefix", "backslash"), [("r", "\\"), ("", "\\\\")])
+def test_a_fix_in_a_docstring_is_escaped_as_the_string_needs(check, prefix, backslash):
+    def saved(factor):
+        text = SHAPES + rf"$$\nabla_x \|Ax\|^2 / 4 = {factor}A^T A x$$"
+        return prefix + '"""' + text.replace("\\", backslash) + '\n"""\n'
+
+    assert check("a.py", "--fix", files={"a.py": saved("")}).code == 0
+    assert Path("a.py").read_text() == saved(r"\frac{1}{2} ")
+
+
+def test_a_quotations_marks_stay_in_the_file_and_out_of_the_printed_fix(check):
+    text = "> $$\n> (AB)^T = {}^T\n> {}^T\n> $$\n"
+    run = check("a.md", "--fix", files={"a.md": SHAPES + text.format("A", "B")})
+    assert Path("a.md").read_text() == SHAPES + text.format("B", "A")
+    assert run.err.endswith("fixed: B^T A^T\n")
+
+
 def test_a_step_with_no_proved_fix_is_left_alone(check):
     text = SHAPES + "$$(A + B)^T = A B A + 7 B B$$"
     assert check("a.md", "--fix", files={"a.md": text}).code == 1

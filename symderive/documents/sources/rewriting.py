@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
+import tokenize
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -35,6 +37,8 @@ def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> byt
         if data.endswith(text.encode(name))
     )
     mark = data[: len(data) - len(text.encode(codec))]
+    if document.file.lower().endswith(".py"):
+        changes = [_in_docstring(document.text, change) for change in changes]
     move = _in_notebook if document.cells else _in_text
     for start, end, new in sorted((move(text, document, c) for c in changes), reverse=True):
         text = text[:start] + new + text[end:]
@@ -45,6 +49,18 @@ def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> byt
 
 
 _WIDE = ("utf_16", "utf_32")
+
+
+def _in_docstring(source: str, change: Change) -> Change:
+    """Unless the string is raw, a lone backslash is doubled: `\\frac` would hold a form feed."""
+    before = source[: change.start]
+    place = before.count("\n") + 1, len(before.rpartition("\n")[2])
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.STRING and token.start <= place < token.end:
+            if token.string[0] in "rR":
+                break
+            return change._replace(text=re.sub(r"\\\\?", r"\\\\", change.text))
+    return change
 
 
 def _in_text(raw: str, document: Document, change: Change) -> Change:

@@ -128,8 +128,8 @@ class Source:
             return False
         if not layout and (re.search(r"(?<!\\)%", self[where]) or not words.isdisjoint(_LAYOUT)):
             return False
-        # An overlay, or a macro that expands to nothing, leaves no token to stand for it.
-        spans = {(token.start, token.end) for token in expanded}
+        # An overlay, a quotation's `>` or a macro that expands to nothing leaves no token.
+        spans = {(token.start, token.end) for token in expanded if token.text != " "}
         return all(
             token.text == " " or any(start <= token.start < end for start, end in spans)
             for token in tokenize(self[where], where.start)
