@@ -162,7 +162,7 @@ def square_root(value: Value) -> Value:
     return _of_eigenvalues("sqrt", value)
 
 
-def _projections(symmetric: Matrix) -> list[tuple[Real, Matrix]]:
+def eigenspaces(symmetric: Matrix) -> list[tuple[Real, Matrix]]:
     """Each distinct eigenvalue, with the projection onto its eigenvectors."""
     eigenvalues, one = _eigenvalues(symmetric), identity(symmetric.nrows())
     found = []
@@ -175,7 +175,7 @@ def _projections(symmetric: Matrix) -> list[tuple[Real, Matrix]]:
 
 
 def _of_eigenvalues(function: str, symmetric: Matrix) -> Matrix:
-    parts = (times(apply(function, scalar(x)), onto) for x, onto in _projections(symmetric))
+    parts = (times(apply(function, scalar(x)), onto) for x, onto in eigenspaces(symmetric))
     return reduce(plus, parts)
 
 
@@ -203,7 +203,7 @@ def logarithm(value: Value) -> Value:
     result = _of_eigenvalues("log", plain)
     if type(value) is not Dual:
         return result
-    spectrum = _projections(plain)
+    spectrum = eigenspaces(plain)
     slopes = (
         scaled(left * value.tangent * right, 1 / x if x is y else arb(x / y).log() / (x - y))
         for x, left in spectrum

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symderive.evaluate import equations, values
+from symderive.evaluate.decompositions import Decomposition, decompositions
 from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.draws import Draws, Member
 from symderive.evaluate.obstacles import Undefined
@@ -120,6 +121,8 @@ class Solver:
             lines = []
         # Solving a² = b for b alone would never give an irrational a; for a, it gives both signs.
         early = effort.varied and names and names[0] in curved
+        for found in decompositions(self.problem, constraints[-1].term):
+            yield found.names, partial(_as_factors, found)
         yield from lines[:1] if early else ()
         yield from (([name], self._as_affine) for name in affine)
         together: list[str] = []
@@ -183,6 +186,10 @@ class Solver:
 
         roots = equations.roots_on_a_line(lambda t: system.residual_at(multiple(t))[worst, 0])
         yield from (multiple(root) for root in roots if type(root) is fmpq)
+
+
+def _as_factors(decomposition: Decomposition, system: System) -> Iterator[Values]:
+    yield decomposition.factors(system.scope)
 
 
 def _along_a_line(system: System) -> Iterator[Values]:

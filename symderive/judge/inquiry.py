@@ -32,6 +32,7 @@ from symderive.terms import (
 
 REMEMBERED = 20_000
 _MOST_DROPPED = 4
+_GLANCE_WORK = 1_500
 # So many of the kernel's steps take about as long as one of the evaluator's.
 _KERNEL_STEPS = 2
 _NOTHING = Equation(t.number(0), t.number(0))
@@ -158,8 +159,17 @@ class Inquiry:
         if isinstance(self.first_look, Counterexample):
             return None
         hopeful = isinstance(self.first_look, Agreement)
+        if hopeful and provers and self._fails_at_a_glance():
+            return None
         proofs = (self._searched(one, partial(one.deeply, hopeful)) for one in provers)
         return next(filter(None, proofs), None)
+
+    def _fails_at_a_glance(self) -> bool:
+        """One point may agree by chance, and a few more cost far less than a search that fails."""
+        budget = Budget(_GLANCE_WORK, self.within)
+        outcome = evaluated(self.claim, self.context, shrink=False, within=budget)
+        budget.renew()
+        return isinstance(outcome, Counterexample)
 
     def _searched(self, prover: Prover, search: Callable[[], Proved | None]) -> Proved | None:
         if self.within and self.within.is_spent:
