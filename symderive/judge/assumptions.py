@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symderive import terms as t
+from symderive.kernel.domains import as_written
 from symderive.kernel.proof import Proved
 from symderive.terms import Equation, Fact, Property, Term, Unsupported, free_names, subterms
 
@@ -23,7 +24,9 @@ def assumptions_of(claim: Equation, proof: Proved) -> tuple[Fact | Equation, ...
                 written.setdefault(theory.prepared(part), part)
             except Unsupported:
                 continue
-    presupposed = [f.changed(term=written.get(f.term, f.term)) for f in proof.presupposed]
+    presupposed = [
+        f.changed(term=as_written(written.get(f.term, f.term))) for f in proof.presupposed
+    ]
     ranks = [fact for fact in theory.context.facts if fact.property in _RANKS]
     inverts = any(theory.atoms.heads[head].kind == "inverse" for head, _ in theory.atoms.made)
     found = (*_strongest(presupposed), *(ranks if inverts else ()), *proof.used)

@@ -6,6 +6,7 @@ wherever that variable occurs, and optima over different sets are different atom
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -145,6 +146,13 @@ class Domains:
         if factor and self.atoms.kind(factor) == "product":
             return self._is_unknown_function(self.atoms.heads[factor[0]].arguments[0])
         return self.atoms.kind(factor) == "call"
+
+
+def as_written(term: Term) -> Term:
+    """Returns the term without the empty braces that tell bound variables apart."""
+    if isinstance(term, t.Symbol):
+        return term.changed(name=re.sub(r"(\{\})+(\{ \})+$", "", term.name))
+    return t.map_children(term, as_written)
 
 
 def _asked(need: Fact) -> Property:

@@ -75,6 +75,10 @@ def test_a_likelihood_has_the_maximiser_of_its_logarithm():
     each = call("p", y(i), s)
     likelihood = optimum("argmax", s, node(t.ProductOver)(i, each))
     assert verdict(likelihood, optimum("argmax", s, total(i, log(each)))) == "proved"
+    assert (
+        fact(each, "positive")
+        in judged(likelihood, optimum("argmax", s, total(i, log(each)))).assumes
+    )
     coin = optimum("argmax", s, s**c * (1 - s) ** d)
     assert verdict(coin, optimum("argmax", s, c * log(s) + d * log(1 - s))) == "proved"
 
