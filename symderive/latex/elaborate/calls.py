@@ -25,6 +25,7 @@ from symderive.latex.elaborate.symbols import member_of
 from symderive.latex.syntax.names import (
     head_of,
     in_plain_font,
+    is_bold,
     is_density,
     is_family,
     letter_in,
@@ -125,6 +126,8 @@ def _holds(node: Node, name: str) -> bool:
 
 def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     function = function_of(at, head, bracket)
+    if function is None and (value := _of_entries(at, head, bracket.parts[0])):
+        return value
     if function is None and bracket.parts[0].kind == "list":
         bracket = Node("group", bracket.text, (_with_runs_joined(at, bracket.parts[0]),))
     items = items_of(bracket.parts[0])
@@ -134,6 +137,26 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
         ]
         return arbitrary(at, head, bracket, [at.value(part) for part in parts], wanted)
     return expanded(at, head, function, arguments_of(at, function, items))
+
+
+def _of_entries(at: Attempt, head: Node, argument: Node) -> Value | None:
+    """Where f(x, y) is defined, f(v) for a vector v of two entries is f(v_1, v_2)."""
+    name, functions = name_of(argument), definitions_of(at, head) or {}
+    if name is None or len(functions) != 1 or is_density(spelt(head)):
+        return None
+    (function,) = functions.values()
+    parameters = items_of(function.left.parts[1].parts[0])
+    shape, count = known_shape(at, name, argument), len(parameters)
+    is_column = kind_of(shape) == COLUMN if shape else is_bold(name)
+    if not is_column or argument in parameters or not all(map(name_of, parameters)):
+        return None
+    if any((x := known_shape(at, spelt(one), one)) and not x.is_scalar for one in parameters):
+        return None
+    whole, shape = at.value(argument, COLUMN)
+    if kind_of(shape) != COLUMN or not at.sizes.unify(shape.rows, t.Size.of(count)):
+        return None
+    entries = [Value(t.Entry(whole, t.Size.of(n + 1), None), t.SCALAR) for n in range(count)]
+    return expanded(at, head, function, entries)
 
 
 def _with_runs_joined(at: Attempt, inside: Node) -> Node:

@@ -8,7 +8,7 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import COLUMN, MATRIX, Attempt, Entity, kind_of
 from symderive.latex.elaborate.positions import split_slots
 from symderive.latex.elaborate.symbols import member_of
-from symderive.latex.syntax.names import head_of, letter_in, stem
+from symderive.latex.syntax.names import head_of, letter_in, stem, template_of
 from symderive.terms import Definition, Index, Shape, Size
 from symderive.terms.unify import has_unknown
 
@@ -27,7 +27,8 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
             or name in at.scope.defined
         ):
             continue
-        if at.clues.has("from zero", name) or name != head_of(name) + _plain_script(name):
+        is_from_zero = at.clues.has("from zero", template_of(member.node) or name)
+        if is_from_zero or name != head_of(name) + _plain_script(name):
             continue
         for whole_name, shape in _wholes(arrays, name):
             whole = t.Symbol(whole_name, shape)

@@ -7,7 +7,9 @@ and so is each symbol in it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
@@ -40,6 +42,26 @@ def as_function(unknown: t.Symbol | t.Call, variables: Sequence[Term]) -> Term:
     slots = range(len(places) + 1, min(len(places) + len(variables), 9) + 1)
     template = f"{unknown.name}({', '.join(f'#{slot}' for slot in slots)})"
     return t.Call(template, (*places, *variables, unknown), (), None, unknown.shape)
+
+
+def as_varying(
+    at: Attempt, term: Term, arguments: Mapping[str, Sequence[Term]], values: Mapping[str, Term]
+) -> Term:
+    """A name of `arguments` as a function of them. Beside x(t), ẋ is then its derivative."""
+    if isinstance(term, t.Symbol) and term.name not in values:
+        dotted = re.fullmatch(r"\\dot\{(.*)\}|(.*)'", term.name)
+        plain = dotted and (dotted[1] or dotted[2])
+        variables, entity = arguments.get(plain or "", ()), at.entities.get(plain or "")
+        is_alike = entity and at.sizes.shape(entity.shape) == term.shape
+        # A primed name that the text describes is a symbol of its own.
+        is_own = term.name[-1] == "'" and term.name in {*at.scope.shapes, *at.scope.depends}
+        is_rate = is_alike and not is_own and len(variables) == 1
+        if plain and is_rate and variables[0].shape.is_scalar:
+            at.presume(f"{term.name} is the derivative of {plain} by {latex(variables[0])}")
+            return t.Derivative(as_function(term.changed(name=plain), variables), variables[0])
+    if isinstance(term, t.Symbol | t.Call) and term.name in arguments:
+        return as_function(term, arguments[term.name])
+    return term
 
 
 def _varied(term: t.Derivative) -> t.Symbol:
@@ -88,10 +110,7 @@ def with_dependence(
             return term.changed(body=function(term.body)) if _is_vacuous(term, values) else term
         return term
 
-    def varied(term: Term) -> Term:
-        if isinstance(term, t.Symbol) and term.name in everywhere:
-            return as_function(term, variables)
-        return term
+    varied = partial(as_varying, at, arguments=dict.fromkeys(everywhere, variables), values=values)
 
     return [resize(resize(term, _same, changed), _same, varied) for term in terms]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import (
@@ -71,7 +72,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     tied = {tie.symbol.name: tie.value for tie in ties + conventions}
     known = _definitions(at, chains, terms) | tied
     terms = with_differentials(at, terms, known) if at.differentials else terms
-    terms = with_varying(at, terms, known)
+    terms = with_varying(at, terms, known, _equated(chains, terms))
     if at.varied:
         known = _definitions(at, chains, terms) | tied
         terms = with_dependence(at, terms, len(chains[0]), known)
@@ -254,6 +255,15 @@ def _definitions(
                 found[left.name] = terms[place + 1]
         place += len(chain)
     return found
+
+
+def _equated(chains: Sequence[Sequence[Node]], terms: Sequence[Term]) -> dict[str, Term]:
+    """What the chains after the first set a lone symbol equal to, as a definition or not."""
+    starts = accumulate(map(len, chains))
+    pairs = (
+        terms[place : place + 2] for place, x in zip(starts, chains[1:], strict=False) if x[1:]
+    )
+    return {left.name: right for left, right in pairs if isinstance(left, t.Symbol)}
 
 
 def _choices(at: Attempt) -> Iterator[str]:

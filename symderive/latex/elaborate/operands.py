@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from symderive import terms as t
@@ -104,13 +105,26 @@ def _after_name(
     else:
         if primes and at.scope.prime == "transpose" or not calls.is_call(at, head, bracket):
             return None
-        if primes and not calls.definitions_of(at, item):
+        if rate := _rate_of(at, item, bracket):
+            value = derivatives.primed_call(at, *rate, bracket)
+        elif primes and not calls.definitions_of(at, item):
             value = derivatives.primed_call(at, head, primes, bracket)
         else:
             is_flipped = any(script.text == "T" for _, script in (*acting, *after))
             hint = ARRAY if is_flipped else "" if after else wanted
             value = calls.called(at, item if primes else head, bracket, hint)
     return with_scripts(at, value, following, [*acting, *after]), place + 2
+
+
+def _rate_of(at: Attempt, head: Node, bracket: Node) -> tuple[Node, int] | None:
+    """In ẋ(t), beside a derivative of x(t), the function x and the number of dots."""
+    dotted = re.fullmatch(r"\\(d+)ot\{(.*)\}", head.text)
+    if not dotted or bracket.parts[0].kind == "list" or calls.definitions_of(at, head):
+        return None
+    if not (at.clues.has("called", dotted[2]) and at.clues.has("derivatives")):
+        return None
+    at.assumes[f"{head.text} is a derivative of {dotted[2]}"] = None
+    return Node("name", dotted[2], (), head.start, head.end), len(dotted[1])
 
 
 def _after_operator(

@@ -8,10 +8,11 @@ and one that needs the symbol to be constant is not.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
-from symderive.latex.elaborate.dependence import as_function, names_reached
+from symderive.latex.elaborate.dependence import as_function, as_varying, names_reached
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt, stem
@@ -23,21 +24,26 @@ from symderive.terms.walk import bound_symbols, holds
 Variable = t.Symbol | t.IndexValue
 
 _FIXING = ("^{*", "'", "_{0}", "_{t", "^{t", "^{(t", "_{\\math", "^{\\math")
+_MOMENTS = ("m", "\\mu", "\\sigma", "\\Sigma", "\\Lambda", "\\rho")
 _MEAN = "\\bar{"
 _LOSSES = ("L", "J", "\\ell")
 _BINDERS = (t.Derivative, t.Differential, t.Optimum, t.SumOver, t.ProductOver, t.At, t.Call)
 
 
-def with_varying(at: Attempt, terms: list[Term], values: Mapping[str, Term]) -> list[Term]:
-    """`values` are the definitions among the chains, which say all there is to say."""
+def with_varying(
+    at: Attempt, terms: list[Term], values: Mapping[str, Term], equal: Mapping[str, Term]
+) -> list[Term]:
+    """`values` are the definitions among the chains, which say all there is to say. `equal` has
+    what any chain equates a name with."""
     parts = [part for term in terms if holds(term, *_BINDERS) for part in t.subterms(term)]
-    graph = _Graph(at, values)
+    graph = _Graph(at, values, equal)
     moving = {
         (part, variable): graph.moving(part, variable)
         for part in parts
         for variable in _variables(part)
     }
-    if not any(moving.values()):
+    chances = list(graph.functions_of_chance(terms))
+    if not (chances or any(moving.values())):
         return terms
     bound = {symbol.name for part in parts for symbol in bound_symbols(part)}
     bound |= {_name(variable) for _, variable in moving}
@@ -45,6 +51,9 @@ def with_varying(at: Attempt, terms: list[Term], values: Mapping[str, Term]) -> 
     for (_, variable), names in moving.items():
         for name in sorted(names - bound) if _is_lasting(variable) else ():
             arguments.setdefault(name, {})[variable] = None
+    for name, symbol in chances:
+        if name not in bound:
+            arguments.setdefault(name, {})[symbol] = None
 
     def inside(term: Term) -> Term:
         """A function of an index, or a variable of another binder, is changed under its binder."""
@@ -57,11 +66,8 @@ def with_varying(at: Attempt, terms: list[Term], values: Mapping[str, Term]) -> 
                 )
         return term
 
-    def everywhere(term: Term) -> Term:
-        if isinstance(term, t.Symbol | t.Call) and term.name in arguments:
-            return as_function(term, list(arguments[term.name]))
-        return term
-
+    listed = {name: list(variables) for name, variables in arguments.items()}
+    everywhere = partial(as_varying, at, arguments=listed, values=values)
     return [resize(resize(term, _same, inside), _same, everywhere) for term in terms]
 
 
@@ -107,8 +113,8 @@ def _is_lasting(variable: Variable) -> bool:
 class _Graph:
     """What depends on what. Its nodes are the names of symbols and of arbitrary functions."""
 
-    def __init__(self, at: Attempt, values: Mapping[str, Term]) -> None:
-        self.at, self.values = at, values
+    def __init__(self, at: Attempt, values: Mapping[str, Term], equal: Mapping[str, Term]) -> None:
+        self.at, self.values, self.equal = at, values, equal
 
     def parts(self, term: Term) -> list[Term]:
         """The parts of the term, and of the definitions that it uses."""
@@ -137,12 +143,7 @@ class _Graph:
             moving |= self.losses(body) & names if is_open else set()
             self.require_fixed_law(body, variable, moving)
         for name in sorted(moving):
-            shown = spelt(self.at.heads[name]) if name in self.at.heads else name
-            shown = shown.replace("#1", "i").replace("#2", "j")
-            reason = (
-                f"no formula that was read says how {shown} depends on {sought.replace('#1', 'i')}"
-            )
-            self.at.doubt(reason, GuessKind.DEPENDENCE, name)
+            self.doubt(name, sought)
         return moving
 
     def moving_with_index(self, body: Term, index: t.Index, names: set[str]) -> set[str]:
@@ -151,9 +152,9 @@ class _Graph:
         loose = {
             part.name
             for part in parts
-            if isinstance(part, t.Symbol) and part.name in self.values and not part.positions
+            if isinstance(part, t.Symbol) and part.name in self.equal and not part.positions
             if part.shape.is_scalar
-            if any(one.name == index.name for one in t.free_indices(self.values[part.name]))
+            if any(one.name == index.name for one in t.free_indices(self.equal[part.name]))
         }
         if not self.at.scope.depends:
             return loose
@@ -162,6 +163,29 @@ class _Graph:
                 names = names - self.unknowns(part)
         variable = t.IndexValue(index)
         return loose | {x for x in names - self.values.keys() if self.may_depend(x, variable, True)}
+
+    def functions_of_chance(self, terms: list[Term]) -> Iterator[tuple[str, t.Symbol]]:
+        """In E[w_z z], w_z is as random as z. A moment, such as μ_z, is only labelled by it."""
+        at = self.at
+        averaged = (term for term in terms if holds(term, t.Expectation, t.Covariance))
+        for part in (part for term in averaged for part in t.subterms(term)):
+            if not isinstance(part, t.Expectation | t.Covariance):
+                continue
+            for name in sorted(self.unknowns(part) - self.values.keys() - at.scope.constants):
+                node = at.heads.get(name) or (
+                    at.entities[name].node if name in at.entities else None
+                )
+                if node is None or stem(name) in _MOMENTS or name.startswith(_MEAN):
+                    continue
+                for symbol in t.free_symbols(part):
+                    if symbol.name in script_names(node) and not symbol.positions:
+                        self.doubt(name, symbol.name)
+                        yield name, symbol
+
+    def doubt(self, name: str, variable: str) -> None:
+        shown = spelt(self.at.heads[name]) if name in self.at.heads else name
+        reason = f"no formula that was read says how {shown} depends on {variable}"
+        self.at.doubt(reason.replace("#1", "i").replace("#2", "j"), GuessKind.DEPENDENCE, name)
 
     def losses(self, body: Term) -> set[str]:
         """An L or a J that is added to an objective is a loss, whatever else is said of it."""

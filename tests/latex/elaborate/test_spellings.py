@@ -69,6 +69,16 @@ def test_a_bar_after_a_matrix_augments_it():
     assert verdict(r"N (M \mid v) = (M N \mid N v)", known) == "refuted"
 
 
+def test_a_vector_may_stand_for_all_the_arguments():
+    known = r"v \in 2; g(a, b) := a b^2"
+    assert verdict(r"\nabla_v g(v) = (v_2^2, 2 v_1 v_2)^T", known) == "proved"
+    assert verdict(r"\nabla_v g(v) = (2 v_1 v_2, v_2^2)^T", known) == "refuted"
+
+
+def test_entries_that_count_from_zero_are_not_tied_to_those_from_one():
+    assert not only(r"\mathbf{v}^T \mathbf{v} = v_0^2 + v_1^2", r"\mathbf{v} \in 2").conventions
+
+
 def test_the_data_of_a_function_is_no_parameter():
     known = r"F(c;\{u_i\}_{i=1}^m) := \sum_{i=1}^m c u_i"
     assert verdict(r"F(2;\{u_i\}_{i=1}^m) = 2 \sum_{i=1}^m u_i", known) == "proved"

@@ -1,7 +1,7 @@
 import pytest
 
 from symderive.latex.syntax.parser import parse_text
-from tests.latex.reading import failure, only, scope_of, verdict
+from tests.latex.reading import failure, only, printed, scope_of, verdict
 
 PULLED_OUT = r"\frac{\partial}{\partial u} (s u) = s"
 PRODUCT_RULE = r"\frac{\partial}{\partial u} (s u^2) = 2 s u + u^2 \frac{\partial s}{\partial u}"
@@ -74,3 +74,29 @@ def test_a_symbol_said_to_be_constant_is_only_labelled_by_its_subscript():
 def test_an_expectation_is_not_differentiated_by_what_its_law_holds(operator):
     found = failure(rf"\frac{{d}}{{du}} {operator} = c")
     assert "distribution may depend on u" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("left", "true", "false"),
+    [
+        (r"\frac{d}{dz} (u v)", "u' v + u v'", "u' v'"),
+        (r"\frac{d}{dt} (v^T v)", r"2 v^T \dot v", r"v^T \dot v"),
+        (r"\frac{d}{dt} v(t)^2", r"2 v(t) \dot v(t)", r"\dot v(t)^2"),
+    ],
+)
+def test_a_dot_or_a_prime_on_what_varies_is_its_derivative(left, true, false):
+    assert (verdict(f"{left} = {true}"), verdict(f"{left} = {false}")) == ("proved", "refuted")
+
+
+def test_a_declared_primed_name_is_no_derivative():
+    assert verdict(r"\frac{du}{dz} = u'", r"u' \in 1") == "refuted"
+
+
+def test_a_subscript_that_is_averaged_over_makes_a_symbol_random():
+    assert printed(only("E[c_z z]")) == r"\mathbb{E}[c_{z}(z) z]"
+    assert printed(only(r"E[\mu_z z]")) == r"\mathbb{E}[\mu_{z} z]"
+
+
+def test_a_name_for_a_term_with_an_index_varies_with_it():
+    (guess,) = only(r"\sum_{i=1}^m s = m s", "", "s = 2 u_i").guesses
+    assert (guess.kind, guess.names) == ("unknown-dependence", {"s"})
