@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symderive.documents.passages import Document, Formula
-from symderive.documents.review import review
+from symderive.documents.pipeline import review
 from symderive.judge.verdicts import Finding, Remark
 from symderive.latex.tokens.token import Token
 from symderive.report.describe import describe_finding

@@ -5,23 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from symderive.documents.contexts import Read, as_definition, fact_of
-from symderive.documents.knowledge import Knowledge
-from symderive.documents.learning import chain_of
-from symderive.documents.moments import randoms_of
-from symderive.documents.outline import Sentence, outline
+from symderive.documents.binding.contexts import as_definition, fact_of
+from symderive.documents.binding.directives import obey
+from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.moments import randoms_of
+from symderive.documents.outline.builder import outline
 from symderive.documents.passages import Directive
-from symderive.documents.preamble import obey
 from symderive.documents.trees import mentions
 from symderive.errors import SymderiveError
+from symderive.judge.decide import judge
+from symderive.judge.verdicts import Verdict
 from symderive.latex.elaborate.reader import read
-from symderive.latex.elaborate.readings import Failure, Reading
+from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure, GuessKind, Reading
 from symderive.latex.elaborate.scope import ArrayCode
 from symderive.latex.limits import deep_stack
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.tokens.lexer import tokenize
-from symderive.terms import Context, Equation, ShapeError, Symbol, Term
+from symderive.terms import Context, Equation, ShapeError, Symbol, Term, Unsupported
 
 
 @deep_stack()
@@ -37,34 +39,49 @@ def read_formulas(
 
     Raises ShapeError if no shapes fit, and SymderiveError for anything else that is unreadable.
     """
-    knowledge = Knowledge()
-    knowledge.scope.code = code
+    env = Environment()
+    env.scope.code = code
     for symbol in known:
-        knowledge.scope.declare(_parsed(_written(symbol)), symbol.shape)
+        env.scope.declare(_parsed(_written(symbol)), symbol.shape)
     for text in declarations:
-        for part in outline([Directive(text, tokenize(text), 0)], text):
-            if isinstance(part, Sentence) and (faults := obey(knowledge, part, models=False)):
+        for part in outline([Directive(text, tokenize(text), 0)], text).sentences():
+            if faults := obey(env, part, models=False):
                 raise SymderiveError(
                     f"cannot read `{text}`: {faults[0].message.partition(': ')[2]}"
                 )
-    if knowledge.clouded:
-        raise SymderiveError(f"cannot read what is assumed of {min(knowledge.clouded)}")
+    if unread := [name for name, binding in env.bindings.items() if binding.unreadable]:
+        raise SymderiveError(f"cannot read what is assumed of {min(unread)}")
     nodes = [_parsed(formula) for formula in formulas]
-    names = frozenset(knowledge.definitions).union(knowledge.about, *map(mentions, nodes))
-    hypotheses = [*dict.fromkeys(knowledge.definitions.values()), *knowledge.said_about(names)]
+    names = frozenset(env.definitions).union(env.about, *map(mentions, nodes))
+    hypotheses = [*dict.fromkeys(env.definitions.values()), *env.said_about(names)]
     chains = [nodes] if equal and nodes else [[node] for node in nodes]
-    chains += [chain for hypothesis in hypotheses for chain in chain_of(hypothesis)]
+    chains += [chain for hypothesis in hypotheses for chain in hypothesis.chains()]
     if not chains:
         return (), Context()
-    readings = read(knowledge.scope, *chains)
+    readings = read(env.scope, *chains)
     if isinstance(readings, Failure):
         error = SymderiveError if readings.kind == "unreadable" else ShapeError
         raise error(f"cannot read `{' = '.join(formulas)}`: {readings.reason}")
-    reading = _only(readings, formulas)
-    rest = iter(reading.terms)
-    terms = tuple(islice(rest, len(nodes)))
-    said = [(one, tuple(islice(rest, sum(map(len, chain_of(one)))))) for one in hypotheses]
-    return terms, _context(knowledge, reading, terms, said)
+    best, *rivals = _usual(readings, formulas)
+    terms, context = _bound(env, best, len(nodes), hypotheses)
+    if guess := next((one for one in best.guesses if one.kind in OF_STRUCTURE), None):
+        raise Unsupported(guess.message)
+    if equal and len(terms) == 2 and (rivals or best.guesses):
+        others = [_bound(env, reading, 2, hypotheses) for reading in rivals]
+        _require_one_verdict(best, [(terms, context), *others])
+    return terms, context
+
+
+def _require_one_verdict(best: Reading, claims: Sequence[tuple[Sequence[Term], Context]]) -> None:
+    """A guess must not refute a claim, nor a choice among readings decide it."""
+    verdicts = (judge(Equation(*sides), context, teach=False).verdict for sides, context in claims)
+    is_false, *others = (verdict is Verdict.REFUTED for verdict in verdicts)
+    # In a string, a standard name means the standard thing.
+    guesses = [one for one in best.guesses if one.kind is not GuessKind.NOTATION]
+    if is_false and guesses:
+        raise Unsupported(guesses[0].message)
+    if any(other != is_false for other in others):
+        raise Unsupported("it can be read in several ways, and they disagree; declare its symbols")
 
 
 def _written(symbol: Symbol) -> str:
@@ -79,8 +96,8 @@ def _parsed(formula: str) -> Node:
         raise SymderiveError(f"cannot read `{formula}`{place}: {error}") from None
 
 
-def _only(readings: list[Reading], formulas: Sequence[str]) -> Reading:
-    """The best reading, unless another is as good. A Jacobian has a row for each output."""
+def _usual(readings: list[Reading], formulas: Sequence[str]) -> list[Reading]:
+    """The likely readings, unless two are equally so. A Jacobian has a row for each output."""
     usual = [reading for reading in readings if reading.layout != "denominator"] or readings
     best = usual[0]
     rivals = [other for other in usual[1:] if other.cost <= best.cost and other.terms != best.terms]
@@ -89,28 +106,30 @@ def _only(readings: list[Reading], formulas: Sequence[str]) -> Reading:
             f"`{' = '.join(formulas)}` can be read in several ways ({'; '.join(sorted(choices))}); "
             "declare its symbols in `assume`"
         )
-    return best
+    return usual
 
 
-def _context(
-    knowledge: Knowledge, reading: Reading, terms: Sequence[Term], said: Sequence[Read]
-) -> Context:
+def _bound(
+    env: Environment, reading: Reading, count: int, hypotheses: Sequence[Hypothesis]
+) -> tuple[tuple[Term, ...], Context]:
+    """The first `count` terms of the reading are the formulas, and the rest their hypotheses."""
+    rest = iter(reading.terms)
+    terms = tuple(islice(rest, count))
+    said = [(one, tuple(islice(rest, sum(map(len, one.chains()))))) for one in hypotheses]
     definitions, premises = [*reading.ties, *reading.conventions], []
     for hypothesis, sides in said:
         if hypothesis.kind == "definition" and (definition := as_definition(*sides)):
             definitions.append(definition)
         elif hypothesis.kind in ("definition", "premise"):
             premises.append(Equation(*sides))
-    facts = [
-        (h, f) for h, sides in said if sides and (f := fact_of(knowledge, h, sides, said, terms))
-    ]
-    chance = randoms_of(knowledge, terms, definitions, said)
-    return Context(
+    facts = [(h, f) for h, sides in said if sides and (f := fact_of(env, h, sides, said, terms))]
+    chance = randoms_of(env, terms, definitions, said)
+    return terms, Context(
         tuple(fact for hypothesis, fact in facts if hypothesis.kind != "denied"),
         tuple(definitions),
         tuple(premises),
         tuple(fact for hypothesis, fact in facts if hypothesis.kind == "denied"),
         chance.randoms,
         chance.independent,
-        tuple(knowledge.size_orders.values()),
+        tuple(env.size_orders.values()),
     )

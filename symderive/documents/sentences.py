@@ -1,210 +1,127 @@
-"""Declarations made in words: "let $A$ be a symmetric $n \\times n$ matrix"."""
+"""Sentences read in order: each declares first, and then has its statements judged."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import count, groupby
 
-from symderive.documents import vocabulary as english
-from symderive.documents.attributes import MEASURES, attribute_at
-from symderive.documents.declarations import Declaration
-from symderive.documents.descriptions import described_by
-from symderive.documents.outline import Slot, Word
-from symderive.documents.phrases import (
-    group_at,
-    part_among,
-    phrase_end,
-    plain,
-    space_of,
-    subject_of,
-    text_at,
-    word_at,
-)
-from symderive.documents.qualifiers import is_disowned, unasserted
-from symderive.documents.trees import subjects_of
-from symderive.latex.syntax.names import is_capital
-from symderive.latex.syntax.spaces import read_size
-from symderive.latex.syntax.tree import Node
-from symderive.terms import Shape
+from symderive.documents.binding.declaring import declare, is_claimed
+from symderive.documents.binding.directives import obey
+from symderive.documents.binding.entering import define, mark_unreadable
+from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.lookahead import Lookahead, definition_in
+from symderive.documents.findings import RELATIONS, abandoned, claim_in_words
+from symderive.documents.outline.blocks import Block, Sentence, Slot
+from symderive.documents.prose.annotation import Annotation, annotate, extent_at
+from symderive.documents.prose.cues import Cues, cues_in, says_zero
+from symderive.documents.prose.flow import explains, goes_on
+from symderive.documents.roles.lines import Lines
+from symderive.documents.statements import take
+from symderive.documents.trees import names_of
+from symderive.documents.triage.notes import notes_on
+from symderive.judge.verdicts import Finding, Remark
+from symderive.latex.syntax.names import name_of
 
-_PREPOSITIONS = english.words("of to on by from than onto into between in")
-_ADVERBS = english.words("also all both again still now always then thus therefore must will to")
-_IN_QUESTION = (
-    r"\b(?:whether|unless|only if|called|said|no guarantee|need not"
-    r"|(?:show|prove|verify|check) that)\b"
-)
-_OF_MATRICES = english.PROPERTY_WORDS - {"zero", "positive", "negative"}
+Cued = list[tuple[Slot, Cues]]
 
 
-def declared_in(words: Sequence[Word]) -> Iterator[Declaration]:
-    place = 0
-    while place < len(words):
-        subjects, end = group_at(words, place)
-        if subjects:
-            read = list(_about(words, place, end, subjects))
-            found: Iterable[Declaration] = read
-            if re.search(_IN_QUESTION, plain(words[max(0, place - 6) : end + 4])):
-                found = (one for one in found if one.kind != "fact")
-            elif is_disowned(words, place):
-                found = map(unasserted, found)
-            yield from found
-            if not any(one.kind in ("fact", "denied") for one in read):
-                yield from _overlooked(words, end, subjects)
-        place = max(end, place + 1)
+class Reader:
+    """Until it `begin`s, it reads what precedes the file, of which only declarations count."""
 
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.findings: list[Finding] = []
+        self.remarks: list[Remark] = []
+        self.env, self.lines, self.ahead = Environment(), Lines(), Lookahead()
+        self.number = count(1).__next__
+        self.previous: Sentence | None = None
+        self.is_questioned = False
+        self._has_begun = False
+        self._cues: dict[int, Cued] = {}
+        # A sentence that was declared ahead of its turn, with its annotation.
+        self._early: tuple[Sentence, Annotation] | None = None
 
-def _overlooked(words: Sequence[Word], place: int, subjects: list[Node]) -> list[Declaration]:
-    """A property that the subjects are said to have, in a wording that is not read."""
-    if text_at(words, place) not in english.COPULAS | english.HAVING:
-        return []
-    ahead = takewhile(lambda word: subject_of(word) is None, words[place : place + 10])
-    texts = {word for word in ahead if isinstance(word, str)}
-    return _described(subjects, min(texts & _OF_MATRICES, default=""))
+    def begin(self, root: Block) -> None:
+        self._has_begun, self.remarks, self.previous = True, [], None
+        prose = [one for one in root.sentences() if not one.directive]
+        neighbours = zip([None, *prose], prose, [*prose[1:], None], strict=False)
+        self._cues = {id(one): list(cues_in(one, last, after)) for last, one, after in neighbours}
 
+    def slots_in(self, block: Block) -> Iterator[tuple[Slot, Cues]]:
+        return (pair for one in block.sentences() for pair in self._cues.get(id(one), ()))
 
-def _described(subjects: list[Node], word: str) -> list[Declaration]:
-    members = (member for subject in subjects for member in subjects_of(subject))
-    return [Declaration("described", member, word) for member in members] if word else []
-
-
-def _about(
-    words: Sequence[Word], start: int, end: int, subjects: list[Node]
-) -> Iterator[Declaration]:
-    if text_at(words, end) in ("th", "dimensional", "by"):
-        return
-    first = start
-    while first > max(0, start - 9) and _continues_back(words, first - 1):
-        first -= 1
-        if text_at(words, first) in english.DETERMINERS:
-            break
-    # In "$P$ covariance $K$ gain", as in a table, the words belong to the symbol before them.
-    opens = text_at(words, first) in (*english.DETERMINERS, "and", ",")
-    is_trailing = subject_of(word_at(words, first - 1)) is not None and not opens
-    phrase = () if is_trailing else words[first:start]
-    plural = text_at(words, start - 1).endswith("s")
-    found = described_by(phrase, subjects if plural else subjects[:1])
-    is_alternative = text_at(words, first - 1) == "or" and not opens
-    yield from map(unasserted, found) if is_alternative else found
-    before = text_at(words, start - 1)
-    if before == "of" and (axis := text_at(words, start - 2)) in ("columns", "rows"):
-        said = [word for word in words[end : end + 4] if word not in ("are", "linearly")]
-        if said and said[0] in ("orthonormal", "independent"):
-            yield from described_by([said[0], axis], subjects)
-    elif before in _PREPOSITIONS or before in MEASURES:
-        # The verb belongs to another subject, unless only the last of the group is meant.
-        if len(subjects) > 1 or (before in MEASURES and text_at(words, first - 1) != "with"):
-            yield from _predicate(words, end, subjects[-1:])
-    else:
-        singular = text_at(words, end) in ("is", "has", "denotes", "with", *english.DETERMINERS)
-        singular |= text_at(words, end) == "be" and text_at(words, end + 1) in ("a", "an")
-        yield from _predicate(words, end, subjects[-1:] if singular else subjects)
-
-
-def _continues_back(words: Sequence[Word], place: int) -> bool:
-    word = words[place]
-    if isinstance(word, Slot):
-        return space_of(word) is not None or text_at(words, place + 1) == "dimensional"
-    if word in (",", "and"):
-        around = text_at(words, place - 1), text_at(words, place + 1)
-        return around[1] in english.PROPERTY_STARTS and around[0] in (
-            *english.PROPERTY_STARTS,
-            "definite",
-            "real",
-        )
-    return word not in english.BREAKS
-
-
-def _predicate(words: Sequence[Word], place: int, subjects: list[Node]) -> Iterator[Declaration]:
-    """Follow "is …", "has …" and "with …" for as long as they speak of the subjects."""
-    opening, copular = place, False
-    while place < len(words):
-        word, following = text_at(words, place), text_at(words, place + 1)
-        if word in _ADVERBS and (copular or following in english.COPULAS):
-            place += 1
-        elif word in ("which", "(") or (word == "," and following == "which"):
-            place += 1
-            opening = place
-        elif word == "in" and (shape := space_of(word_at(words, place + 1))) is not None:
-            yield from (Declaration("shape", subject, shape) for subject in subjects)
-            place += 2
-        elif word in english.COPULAS and (
-            place == opening or text_at(words, place - 1) in _ADVERBS
-        ):
-            copular = True
-            place += 1
-            opening = place
-        elif word in english.HAVING or (word in ("and", ",") and place > opening):
-            if word in ("and", ",") and following in ("and", *english.HAVING, "is", "are", "be"):
-                place += 1
-                opening = place if following in english.COPULAS else opening
-                continue
-            found, after = attribute_at(words, place + 1, subjects, word)
-            if text_at(words, place - 1) in english.KINDS["matrix"]:
-                found = [_as_square(one) for one in found]
-            if after == place + 1:
-                return
-            yield from found
-            place = after
-            opening = place if text_at(words, place) in english.COPULAS else opening
-        elif copular or (place == opening and _opens_description(words, place)):
-            end = phrase_end(words, place)
-            if end == place:
-                return
-            found, after = _part_of(words, place, subjects)
-            said = found or list(described_by(words[place:end], subjects, words[end : end + 3]))
-            yield from said or _unknown_adjective(words[place:end], subjects)
-            if found:
-                return
-            place, copular = end, False
-        else:
+    def read(self, sentence: Sentence, following: Sentence | None) -> None:
+        env, place = self.env, self.env.place
+        if sentence.directive:
+            self.remarks += obey(env, sentence)
             return
+        paragraph = sentence.paragraph if self._has_begun else -1 - sentence.paragraph
+        number = place.sentence if goes_on(sentence, self.previous) else self.number()
+        env.place = place._replace(paragraph=paragraph, sentence=number, ordinal=place.ordinal + 1)
+        self.previous = sentence
+        annotation = self._declare(sentence)
+        if not self._has_begun:
+            return
+        if annotation.rebound or annotation.retracts != "nowhere":
+            self.lines.set_aside()
+        slots = nearby = self._cues[id(sentence)]
+        if following is not None and explains(following, sentence):
+            self._early = following, self._declare(following)
+            nearby = slots + self._cues[id(following)]
+        self._define_ahead(nearby)
+        self._formulas(sentence, slots)
+        for slot, stance, word in annotation.claims:
+            subject = slot.statement.sides[0].node
+            if subject and is_claimed(env, subject, stance):
+                self.findings.append(claim_in_words(slot, word, self.text))
 
+    def _declare(self, sentence: Sentence) -> Annotation:
+        if self._early and self._early[0] is sentence:
+            return self._early[1]
+        declare(self.env, sentence, annotation := annotate(sentence))
+        return annotation
 
-def _unknown_adjective(phrase: Sequence[Word], subjects: list[Node]) -> list[Declaration]:
-    """The "normal" of "$A$ is normal". Participles and plurals say what a symbol is for."""
-    word = text_at(phrase, 0)
-    is_role = len(phrase) > 1 or word.endswith(("ed", "en", "ing", "s"))
-    return [] if is_role else _described(subjects, word)
+    def _define_ahead(self, slots: Cued) -> None:
+        """What "where …" defines after a display holds in that display."""
+        first = next((slot.formula for slot, _ in slots if slot.display), None)
+        if first is None:
+            return
+        for slot, cues in reversed(slots):
+            is_after = slot.formula > first or (slot.formula == first and cues.inside)
+            pair = definition_in(slot, cues) if is_after and cues.explains else None
+            if pair and (cues.stance == "defined" or not self.env.definition_of(name_of(pair[0]))):
+                define(self.env, Hypothesis("definition", pair, self.env.place))
 
+    def _formulas(self, sentence: Sentence, slots: Cued) -> None:
+        env, stationary = self.env, self.lines.stationary
+        placed = [(at, *pair) for (at, _), pair in zip(sentence.slots(), slots, strict=True)]
+        for _, run in groupby(placed, key=lambda one: one[1].formula):
+            formula = list(run)
+            if formula[0][1].order != "skip":
+                self.remarks += notes_on(env, [slot.statement for _, slot, _ in formula])
+            for number, (at, slot, cues) in enumerate(formula):
+                if cues.zeroing and (number == 0 or cues.inside):
+                    stationary.set_to_zero(env)
+                cues = cues._replace(questioned=cues.questioned or self.is_questioned)
+                self._statement(sentence, at, slot, cues)
+        if not any(slot.display for slot, _ in slots) and says_zero(sentence.words):
+            stationary.set_to_zero(env)
 
-def _as_square(declaration: Declaration) -> Declaration:
-    """A matrix "of dimension $n$" has no length."""
-    kind, subject, _, size = declaration
-    side = read_size(size) if kind == "length" and size else None
-    return Declaration("shape", subject, Shape(side, side)) if side else declaration
-
-
-def _opens_description(words: Sequence[Word], place: int) -> bool:
-    word = text_at(words, place)
-    known = (
-        *english.KINDS.values(),
-        *english.PARTS.values(),
-        english.CONSTANT,
-        english.PROPERTY_STARTS,
-    )
-    plain_words = english.words("a an the not random square independent uncorrelated real complex")
-    return word in plain_words or any(word in group for group in known)
-
-
-def _part_of(
-    words: Sequence[Word], place: int, subjects: list[Node]
-) -> tuple[list[Declaration], int]:
-    """The ties of "… the $i$-th row of $X$" and "… row $i$ of the matrix $X$"."""
-    ahead = words[place : place + 6]
-    if text_at(words, place) == "its" and (part := part_among(ahead[:4])):
-        earlier = (subject_of(word) for word in reversed(words[max(0, place - 30) : place]))
-        arrays = [node for node in earlier if node and node.kind == "name"]
-        wholes = [node for node in arrays if is_capital(node.text) or part == "entry"]
-        ties = zip(subjects[-1:], wholes, strict=False)
-        return [Declaration("tie", subjects_of(s)[0], part, whole) for s, whole in ties], place
-    if "of" not in ahead or not (part := part_among(ahead[: ahead.index("of")])):
-        return [], place
-    if text_at(ahead, ahead.index("of") - 1) in english.KINDS["vector"] or "diagonal" in ahead:
-        return [], place
-    start = place + ahead.index("of") + 1
-    wholes, end = group_at(words, phrase_end(words, start))
-    if len(wholes) != len(subjects):
-        wholes = wholes[:1] if len(subjects) == 1 else []
-    pairs = zip(subjects, wholes, strict=False)
-    return [Declaration("tie", subjects_of(s)[0], part, whole) for s, whole in pairs], end
+    def _statement(self, sentence: Sentence, at: int, slot: Slot, cues: Cues) -> None:
+        env, statement = self.env, slot.statement
+        nodes = [side.node for side in statement.sides if side.node is not None]
+        if slot.order == "skip":
+            signs = (sign.start for sign in statement.relations if sign.kind in RELATIONS)
+            self.remarks += (Remark(sign, "skipped", "a directive skips it") for sign in signs)
+            return
+        try:
+            extent = extent_at(sentence, at, cues.stance) if statement.relations else "nowhere"
+            self.findings += take(env, self.lines, self.ahead, slot, cues, extent)
+        except Exception as error:  # one bad formula never costs the rest of the file
+            self.findings += abandoned(slot, self.findings[-1].sign if self.findings else -1, error)
+            self.lines.last = None
+            mark_unreadable(env, *nodes)
+        if statement.relations or not all(map(name_of, nodes)):
+            for name in names_of(*nodes):
+                env.note(name, used=env.place)

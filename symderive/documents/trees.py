@@ -7,9 +7,19 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from symderive.latex.syntax.names import head_of, name_of, spelt, stem, template_of
+from symderive.latex.syntax.names import (
+    call_of,
+    fence_call,
+    head_of,
+    name_of,
+    spelt,
+    stem,
+    template_of,
+)
 from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.latex.tokens.token import Token
+
+Pair = tuple[Node, Node]
 
 _FONTS = r"\\(?:math\w+|bm|boldsymbol|vec|text\w*|left|right|operatorname)|\\[,;! ]"
 _OPTIMAL = (
@@ -135,3 +145,67 @@ def _is_leibniz(node: Node) -> bool:
         return False
     firsts = [next(part for part in side.walk() if not part.parts) for side in node.parts]
     return all(stem(first.text) == "d" for first in firsts) and bool(node.parts[1].parts)
+
+
+def as_call(node: Node) -> Node:
+    """⟨x, y⟩, ‖x‖ and ‖x‖² as calls of a function, and any other tree as it is."""
+    is_squared = node.kind == "sup" and node.parts[1].text == "2"
+    return fence_call(node.parts[0] if is_squared else node) or node
+
+
+def function_named(left: Node) -> str | None:
+    """The f of a left side f(x, y) whose arguments are distinct variables."""
+    call = call_of(as_call(left))
+    if call is None:
+        return None
+    head, arguments = call
+    variables = [name_of(a.parts[0] if a.kind == "sup" else a) for a in arguments]
+    return name_of(head) if all(variables) and len(set(variables)) == len(variables) else None
+
+
+def symbols_in(*nodes: Node) -> frozenset[str]:
+    """The names in the trees, without those of the identity, zeros and ones."""
+    return frozenset(name for name, node in names_of(*nodes).items() if not is_literal(node))
+
+
+def is_closed(node: Node) -> bool:
+    """Whether the tree is made of numbers alone."""
+    return node.kind != "empty" and not symbols_in(node)
+
+
+def is_instance(node: Node) -> bool:
+    """Whether the tree is the value of one example: numbers, or a matrix written out."""
+    return is_closed(node) or unwrapped(node).kind == "matrix"
+
+
+def is_variant(one: Node, other: Node) -> bool:
+    """Alike but for signs and numbers, as two roots or two lines are, and no two steps."""
+    return _outline(one) == _outline(other)
+
+
+def _outline(node: Node) -> str:
+    return re.sub(r"[-+\d.]", "", spelt(node))
+
+
+def optimum_of(node: Node) -> tuple[str, list[Node]] | None:
+    """The kind and the variables of a tree that is or starts with `\\min_{x \\in S}`."""
+    head = node.parts[0] if node.kind == "product" else node
+    operator = head.parts[0] if head.kind == "sub" else head
+    if operator.kind != "operator" or operator.text not in ("min", "max", "argmin", "argmax"):
+        return None
+    under = head.parts[1] if head.parts else Node("empty")
+    while under.kind == "relation":
+        under = under.parts[0]
+    return operator.text, [item for item in items_of(under) if name_of(item)]
+
+
+def conditions_in(*nodes: Node) -> frozenset[str]:
+    """The names that stand after the bar of a conditional law or moment."""
+    lists = (part for node in nodes for part in node.walk() if part.kind == "list")
+    given = (one.parts[one.text.index("|") + 1 :] for one in lists if "|" in one.text)
+    return frozenset().union(*(symbols_in(*parts) for parts in given))
+
+
+def shown(name: str) -> str:
+    """A name for a message: a family is shown by one of its members."""
+    return name.replace("#1", "i").replace("#2", "j")

@@ -23,6 +23,7 @@ from tests.soundness.forms import NormalForms
 from tests.soundness.generation import TWO, World
 from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
 from tests.soundness.mutation import mutated, weakened
+from tests.soundness.passages import fault_in, passage
 
 _HOLE = "hole"
 
@@ -247,11 +248,19 @@ def edge_trial(seed):
     return f"{str(is_true).lower()} and {verdict}"
 
 
+def document_trial(seed):
+    """A false step of a document is never passed or given, whatever scope and words it has."""
+    if fault := fault_in(seed):
+        raise Fault(fault, None, None)
+    return "true and proved" if passage(seed).is_true else "false and questioned"
+
+
 # Each kind, and its share of twenty trials: the dearer kinds have less.
 TRIALS = {
     "rewrites": (rewrite_trial, 1),
-    "mutations": (mutation_trial, 8),
+    "mutations": (mutation_trial, 7),
     "normal forms": (normal_form_trial, 6),
     "certificates": (tampering_trial, 4),
     "edges": (edge_trial, 1),
+    "documents": (document_trial, 1),
 }

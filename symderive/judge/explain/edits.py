@@ -122,6 +122,7 @@ def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
                     yield Edit(t.number(other), SIGN if other == -value else _NUMBER)
         case t.Transpose(inside):
             yield Edit(inside, "a transpose is extra")
+            yield Edit(t.Inverse(inside), "a transpose stands for an inverse")
         case t.Inverse(inside):
             yield Edit(inside, "an inverse is extra")
         case t.Power(base, _):

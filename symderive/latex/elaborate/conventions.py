@@ -38,7 +38,22 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
                 (at.ties if is_plain else found).append(tie)
                 at.entities.setdefault(whole_name, Entity(shape, member.node.parts[0]))
                 break
-    return found
+    return [*found, *_means(at)]
+
+
+def _means(at: Attempt) -> Iterator[Definition]:
+    """Beside a sum of the x_i, x̄ is their mean."""
+    for name, member in at.entities.items():
+        bars = (f"{bar}{{{head_of(name)}}}" for bar in ("\\bar", "\\overline"))
+        mean = next((bar for bar in bars if bar in at.entities and bar not in at.scope.defined), "")
+        if not mean or len(member.ranges) != 1 or at.clues.has("moments"):
+            continue
+        shape, count = at.sizes.shape(member.shape), at.sizes.resolve(member.ranges[0])
+        if at.sizes.shape(at.entities[mean].shape) == shape and not has_unknown(count):
+            index = Index("i", count)
+            total = t.SumOver(index, t.Symbol(name, shape, (index,)))
+            at.assumes[f"{mean} is the mean of the {name.replace('#1', 'i')}"] = None
+            yield Definition(t.Symbol(mean, shape), t.Quotient(total, t.SizeValue(count)))
 
 
 def _plain_script(name: str) -> str:

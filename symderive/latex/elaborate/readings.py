@@ -36,6 +36,10 @@ class GuessKind(StrEnum):
     NOTATION = "guessed-notation"
 
 
+# Under the other answer to one of these, the formula has another structure.
+OF_STRUCTURE = (GuessKind.CALL_OR_PRODUCT, GuessKind.SCALAR_OR_OPERATOR)
+
+
 class Guess(NamedTuple):
     """A reason why a counterexample under a reading is no alarm.
 

@@ -1,0 +1,1 @@
+"""What each name means at a place, and which hypotheses reach it."""

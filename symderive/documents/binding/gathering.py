@@ -1,0 +1,168 @@
+"""A step read together with the statements that bear on its symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from symderive.documents.binding.contexts import Read, Setting, setting_of
+from symderive.documents.binding.entering import has_written_size
+from symderive.documents.binding.environment import Environment, Mark
+from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.moments import is_moment
+from symderive.documents.trees import Pair, conditions_in, has_moment, is_derivative, mentions
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure, Reading
+from symderive.latex.elaborate.scope import Scope
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
+from symderive.terms import Definition, Equation, Symbol, free_names, subterms
+
+
+class Question(NamedTuple):
+    """Is `left` equal to `right`, given the equations just before?
+
+    Each alias pairs a name such as x* with the unknown that it stands for. `extra` hypotheses
+    count although they do not reach here, and premises from the offset `until` on do not count.
+    With `of_slope`, the sides stand for a derivative.
+    """
+
+    left: Node
+    right: Node
+    previous: tuple[Pair, ...] = ()
+    aliases: tuple[Pair, ...] = ()
+    extra: tuple[Hypothesis, ...] = ()
+    of_slope: bool = False
+    until: int | None = None
+
+    @property
+    def chains(self) -> list[list[Node]]:
+        return [[self.left, self.right], *map(list, (*self.previous, *self.aliases))]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*(mentions(node) for chain in self.chains for node in chain))
+
+
+class Obligation(NamedTuple):
+    """A claim with its context, under each reading.
+
+    `gap` says why the contexts may lack something that the text states. `layout` is that of the
+    section's earlier Jacobians, and `independence` what it says of things that it does not name.
+    """
+
+    settings: tuple[Setting, ...]
+    gap: str = ""
+    layout: str = ""
+    independence: str = ""
+
+
+def read_near(env: Environment, question: Question) -> tuple[Scope, list[Reading] | Failure]:
+    """What another section or item declared gives way to a formula that it does not fit."""
+    readings = read(env.scope, *question.chains)
+    if not isinstance(readings, Failure) or readings.kind == "unreadable":
+        return env.scope, readings
+    bindings = (env.binding(name) for name in sorted(question.names))
+    stale = [one.node for one in bindings if one.node and _is_stale(env, one.node, one.declared)]
+    if not stale:
+        return env.scope, readings
+    scope = env.scope.copy()
+    for node in stale:
+        scope.forget(node)
+    return scope, read(scope, *question.chains)
+
+
+def _is_stale(env: Environment, node: Node, declared: Mark | None) -> bool:
+    is_outer = declared is not None and declared.place.section != env.place.section
+    return not env.text_of(declared) or (is_outer and has_written_size(env, node))
+
+
+def bare(env: Environment, question: Question, alone: Sequence[Reading]) -> Obligation:
+    """The question with no hypothesis of the text."""
+    return Obligation(tuple(_setting(env, question, one) for one in alone), layout=env.layout)
+
+
+def bound(env: Environment, question: Question, scope: Scope, alone: list[Reading]) -> Obligation:
+    """`alone` are the readings of the question by itself."""
+    hypotheses = _relevant(env, question, alone[0])
+    readings, gap = alone, ""
+    while chains := [(one, chain) for one in hypotheses for chain in one.chains()]:
+        own = question.chains
+        joint = read(scope, *own, *(chain for _, chain in chains))
+        if not isinstance(joint, Failure):
+            readings = joint
+            break
+        # Where the reader cannot say which statement clashes, the least relevant goes first.
+        at_fault = -1 if joint.chain is None or joint.chain < len(own) else joint.chain - len(own)
+        hypotheses.remove(dropped := chains[at_fault][0])
+        if env.is_near(dropped.place):
+            gap = f"an earlier statement does not fit this step: {joint.reason}"
+    settings = [_setting(env, question, reading, hypotheses) for reading in readings]
+    distinct = {(s.claim, s.full): s for s in reversed(settings)}
+    kept = tuple(s for s in settings if distinct[s.claim, s.full] is s)
+    return Obligation(kept, gap, env.layout, env.text_of(env.unnamed_independence))
+
+
+def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hypothesis]:
+    ties, extra = (*reading.ties, *reading.conventions), question.extra
+    names = question.names.union(*(free_names(tie.value) for tie in ties))
+    names |= {part for part, tie in env.scope.ties.items() if name_of(tie.whole) in question.names}
+    definitions = env.definitions_for(names, extra)
+    names = names.union(*(one.names() for one in definitions))
+    premises = _premises(env, question, names)
+    averages = any(is_moment(part) for term in reading.terms for part in subterms(term))
+    moments = []
+    if averages or any(has_moment(node) for one in definitions for node in one.nodes):
+        # Given something random, a plain moment is not the conditional one.
+        given = conditions_in(question.left, question.right)
+        is_plain = all(env.binding(name).random is None for name in given)
+        moments = [
+            one
+            for one in (*env.said_about(names), *extra)
+            if one.kind in ("mean", "covariance") and (given if one.conditional else is_plain)
+        ]
+    wide = names.union(*(one.names() for one in (*premises, *moments)))
+    definitions = env.definitions_for(wide, extra) if wide != names else definitions
+    wide = wide.union(*(one.names() for one in definitions))
+    facts = [
+        one
+        for one in (*env.said_about(wide), *extra)
+        if one.kind in ("fact", "denied", "rank") and len(mentions(one.nodes[0]) - wide) <= 2
+    ]
+    if question.of_slope:
+        solved = ("model", env.scope.variable and name_of(env.scope.variable))
+        definitions = [one for one in definitions if (one.kind, name_of(one.nodes[0])) != solved]
+    # A definition that was entered ahead of its place must not prove itself.
+    definitions = [one for one in definitions if one.nodes[1] is not question.right]
+    if question.until is not None:
+        until = question.until
+        definitions = [one for one in definitions if one.nodes[0].start < until]
+    definitions.sort(key=lambda one: -one.nodes[0].start)
+    return [*definitions, *facts, *moments, *premises]
+
+
+def _premises(env: Environment, question: Question, names: frozenset[str]) -> list[Hypothesis]:
+    extra = [one for one in question.extra if one.kind in ("premise", "stationary")]
+    premises = list(dict.fromkeys([*env.premises_about(names), *extra]))
+    if question.until is not None:
+        premises = [one for one in premises if one.nodes[0].start < question.until]
+    if question.of_slope or is_derivative(question.left) or is_derivative(question.right):
+        # At a stationary point, a derivative with the wrong sign is as good as the right one.
+        premises = [one for one in premises if one.kind != "stationary"]
+    return premises
+
+
+def _setting(
+    env: Environment, question: Question, reading: Reading, hypotheses: Sequence[Hypothesis] = ()
+) -> Setting:
+    terms = iter(reading.terms)
+    claim = Equation(next(terms), next(terms))
+    previous = [Equation(next(terms), next(terms)) for _ in question.previous]
+    pairs = [(next(terms), next(terms)) for _ in question.aliases]
+    aliases = [Definition(new, old) for new, old in pairs if isinstance(new, Symbol)]
+    said: list[Read] = [
+        (one, tuple(islice(terms, sum(map(len, one.chains()))))) for one in hypotheses
+    ]
+    given = conditions_in(question.left, question.right)
+    return setting_of(env, reading, claim, previous, aliases, said, given)

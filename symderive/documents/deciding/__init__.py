@@ -1,0 +1,1 @@
+"""An obligation put to the judge under each of its readings."""

@@ -1,0 +1,153 @@
+"""An obligation in, an outcome out. Nothing here looks at the document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from symderive.documents.binding.contexts import Setting, binds, sides_of
+from symderive.documents.binding.gathering import Obligation
+from symderive.documents.binding.moments import zero_covariances
+from symderive.documents.deciding.outcomes import ACCEPTED, ALARMS, Outcome
+from symderive.judge.decide import is_proved, judge, judge_and_mend
+from symderive.judge.verdicts import Judgement, Verdict
+from symderive.terms import Call, Context, Equation, Fact, Zero, free_names, subterms
+
+_MILDEST_FIRST = (*ACCEPTED, Verdict.UNCHECKED, Verdict.CONDITIONAL, *ALARMS)
+
+
+def prove(obligation: Obligation) -> Outcome | None:
+    """A proof under every reading of one layout."""
+    for group in _by_layout(obligation):
+        proofs = []
+        for setting in group:
+            tries = _with_more_assumed(setting, obligation.independence)
+            proof = next((one for one in tries if is_proved(one.claim, one.full)), None)
+            if proof is None:
+                break
+            proofs.append(proof)
+        else:
+            return _accepted(judge(proofs[0].claim, proofs[0].full, teach=False), proofs[0])
+    return None
+
+
+def evaluate(obligation: Obligation) -> Outcome:
+    """The outcome of a step with no proof. A false one has no repair yet."""
+    outcomes = []
+    for group in _by_layout(obligation):
+        first, *others = map(_judged, group)
+        if any((o.accepted, o.is_false) != (first.accepted, first.is_false) for o in others):
+            choices = dict.fromkeys(c for setting in group for c in setting.reading.choices)
+            detail = f" ({'; '.join(choices)})" if choices else ""
+            reason = f"it can be read in several ways, and they disagree{detail}"
+            first = first.withheld("ambiguous", f"{reason}; add brackets, or declare its symbols")
+        outcomes.append(first)
+    best, *rest = sorted(outcomes, key=_mildness)
+    rivals = tuple(one.setting for one in rest if one.setting)
+    return best._replace(rivals=rivals, gap=obligation.gap)
+
+
+def with_repair(outcome: Outcome) -> Outcome:
+    """None is sought if each side has symbols that nothing ties to the other."""
+    setting = outcome.setting
+    if setting is None or (not setting.full.premises and sides_of(setting).are_apart):
+        return outcome
+    return _mildest(outcome, judge_and_mend)
+
+
+def explained(outcome: Outcome) -> Outcome:
+    """A false step with all that an alarm shows, which takes long to find."""
+    return _mildest(outcome, judge)
+
+
+def _mildest(outcome: Outcome, judging: Callable[[Equation, Context], Judgement]) -> Outcome:
+    if outcome.setting is None or outcome.final or not outcome.is_false:
+        return outcome
+    settings = (outcome.setting, *outcome.rivals)
+    found = [outcome._replace(judgement=judging(s.claim, s.full), setting=s) for s in settings]
+    best = min(found, key=lambda one: (_mildness(one), not one.judgement.repair))
+    return best._replace(rivals=tuple(s for s in settings if s is not best.setting))
+
+
+def _mildness(outcome: Outcome) -> int:
+    return _MILDEST_FIRST.index(outcome.judgement.verdict)
+
+
+def _by_layout(obligation: Obligation) -> list[list[Setting]]:
+    """The readings in each layout, or in that of the section's earlier steps alone."""
+    settings = obligation.settings
+    layouts = dict.fromkeys(setting.reading.layout for setting in settings)
+    kept = [layout for layout in layouts if layout == obligation.layout] if len(layouts) > 1 else []
+    return [[s for s in settings if s.reading.layout == layout] for layout in kept or layouts]
+
+
+def _with_more_assumed(setting: Setting, strength: str) -> Iterator[Setting]:
+    """Yields the context with definitions only, then with premises, then with independence."""
+    yield setting._replace(full=setting.lean)
+    if setting.full != setting.lean:
+        yield setting
+    context = setting.full
+    if strength and (pairs := dependent_pairs(context)):
+        if strength == "independent":
+            context = context.changed(independent=(*context.independent, *pairs))
+        else:
+            zeros = zero_covariances(context.randoms, pairs)
+            context = context.changed(premises=(*zeros, *context.premises))
+        assumed = (f"{one} and {other} are {strength}" for one, other in pairs)
+        yield setting._replace(full=context, assumes=(*setting.assumes, *assumed))
+
+
+def dependent_pairs(context: Context) -> list[tuple[str, str]]:
+    """The random symbols that are not known to be independent."""
+    stated = set(map(frozenset, context.independent))
+    names = (random.symbol.name for random in context.randoms)
+    return [pair for pair in combinations(names, 2) if frozenset(pair) not in stated]
+
+
+def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
+    if _vanishes_by_definition(setting):
+        reason = "both sides are zero, since a derivative in a definition is read as of a constant"
+        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
+    assumes = dict.fromkeys((*judgement.assumes, *setting.assumes, *_needed(setting)))
+    return Outcome(judgement.changed(assumes=tuple(assumes)), setting)
+
+
+def _vanishes_by_definition(setting: Setting) -> bool:
+    claim, context = setting.claim, setting.full
+    is_derived = binds(one.value for one in context.definitions)
+    if not is_derived or not all(map(free_names, claim.values)):
+        return False
+    return is_proved(Equation(claim.left, Zero(claim.left.shape)), context.changed(premises=()))
+
+
+def _needed(setting: Setting) -> list[Fact]:
+    """Of the properties that a proof must list, as few as it can do with."""
+    facts = setting.full.facts
+    for fact in (fact for fact in facts if fact in setting.carried):
+        others = tuple(other for other in facts if other != fact)
+        if is_proved(setting.claim, setting.full.changed(facts=others)):
+            facts = others
+    return [fact for fact in facts if fact in setting.carried]
+
+
+def _constrains_a_function(context: Context) -> bool:
+    parts = (part for one in context.premises for side in one.values for part in subterms(side))
+    return any(isinstance(part, Call) and part.body is None for part in parts)
+
+
+def _judged(setting: Setting) -> Outcome:
+    judgement = judge(setting.claim, setting.full, teach=False)
+    if judgement.verdict == Verdict.UNCHECKED and setting.lean != setting.full:
+        # Premises gathered from far apart may have no point in common.
+        lean = judge(setting.claim, setting.lean, teach=False)
+        if lean.verdict != Verdict.UNCHECKED:
+            setting = setting._replace(full=setting.lean, unmet=judgement.reason)
+            judgement = lean
+    if judgement.verdict == Verdict.TESTED and _constrains_a_function(setting.full):
+        reason = (
+            "the sides agree, but only the simplest functions that meet the premises were tried"
+        )
+        judgement = Judgement(Verdict.UNCHECKED, reason, code="unknown-function")
+    if judgement.verdict in ACCEPTED:
+        return _accepted(judgement, setting)
+    return Outcome(judgement, setting)

@@ -1,0 +1,117 @@
+"""A step tried against each thing that it may follow from."""
+
+from __future__ import annotations
+
+import re
+
+from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.gathering import Question
+from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.deciding.attempts import examine
+from symderive.documents.deciding.constants import up_to_constant
+from symderive.documents.deciding.decide import with_repair
+from symderive.documents.deciding.outcomes import Outcome
+from symderive.documents.roles.steps import Link, Source, Step
+from symderive.documents.trees import is_zero, mentions
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node, spanning
+
+
+def decide_step(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, Outcome]:
+    """The first source that proves the step; or else the one that it comes nearest to."""
+    link, tried = step.link, []
+    for source in step.sources:
+        outcome = _ask(env, link, source, ahead)
+        if outcome.accepted:
+            return source, _with_converse(env, link, source, outcome)
+        tried.append((source, outcome))
+    false = [(source, outcome) for source, outcome in tried if outcome.is_false]
+    if len(false) > 1:
+        repaired = ((source, with_repair(outcome)) for source, outcome in false)
+        return next((pair for pair in repaired if pair[1].judgement.repair), false[0])
+    return (false or tried)[0]
+
+
+def labels_cited(link: Link) -> list[str]:
+    """Those before the formula, and on the sign itself."""
+    stacked = re.findall(r"ref\{([^{}]+)\}|\((\d[\d.]*[a-z]?)\)", link.relation.note)
+    return [*link.cues.cites, *("".join(groups) for groups in stacked)]
+
+
+def question_for(env: Environment, link: Link, source: Source) -> Question:
+    left, right = source.left.node, link.right.node
+    assert left is not None and right is not None
+    cited = (env.labelled.get(label) for label in labels_cited(link))
+    extra = tuple(one for one in cited if one and _may_be_cited(env, one, link))
+    head = link.line.head.node if link.line else link.left.node
+    of_slope = head is not None and env.differentiates(head) and not is_zero(right)
+    if link.slot.statement.opener == "implied" and source.previous:
+        until = min(node.start for node in source.previous[0])
+        return Question(*source.previous[0], ((left, right),), source.aliases, until=until)
+    return Question(left, right, source.previous, source.aliases, extra, of_slope)
+
+
+def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
+    """What is yet to be shown, or was refuted, proves nothing; nor does a line prove itself."""
+    is_pending = line.extent in ("nowhere", "statement") and line.support == "unproved"
+    return not (
+        is_pending or env.holds(line) and line.kind == "premise" or line.nodes[1] is link.right.node
+    )
+
+
+def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outcome:
+    """A name that nothing has bound yet may take the definition that comes later."""
+    question = question_for(env, link, source)
+    if rest := _without_named_constant(env, link):
+        return up_to_constant(env, question._replace(right=rest), link.cues.by, on_right=True)
+    if source.left.constant or link.right.constant:
+        return up_to_constant(env, question, link.cues.by, on_right=link.right.constant)
+    outcome = examine(env, question)
+    names = question.names - {name_of(link.left.node) if link.left.node else ""}
+    coming = [] if outcome.accepted else ahead(env, names, link.right.end)
+    later = [one for one in coming if not env.binding(name_of(one.nodes[0]) or "").declared]
+    if not later:
+        return outcome
+    second = examine(env, question._replace(extra=(*question.extra, *later)))
+    if second.accepted or (second := with_repair(second)).judgement.repair:
+        return second if second.accepted or not with_repair(outcome).judgement.repair else outcome
+    return outcome
+
+
+def _without_named_constant(env: Environment, link: Link) -> Node | None:
+    """Where words say what does not depend on a variable, a new name that is added is that."""
+    left, right = link.pair
+    if link.cues.by is None or not link.cues.constant or right.kind != "sum":
+        return None
+    names = {term: name_of(term) for term in right.parts}
+    kept = [
+        term
+        for term, name in names.items()
+        if name is None
+        or name in mentions(left)
+        or env.definition_of(name)
+        or env.binding(name).used
+    ]
+    return spanning("sum", "", *kept) if 0 < len(kept) == len(names) - 1 else None
+
+
+def _with_converse(env: Environment, link: Link, source: Source, forward: Outcome) -> Outcome:
+    """⟺ claims both directions, and the line before must not help to prove itself."""
+    if link.slot.statement.opener != "iff" or len(source.previous) != 1 or source.zeroed:
+        return forward
+    before = source.previous[0]
+    until = min(link.slot.formula, *(node.start for node in before))
+    back = examine(env, Question(*before, (link.pair,), source.aliases, until=until))
+    if back.accepted:
+        assumes = (one for one in back.judgement.assumes if one != _claim(forward))
+        merged = tuple(dict.fromkeys((*forward.judgement.assumes, *assumes)))
+        weaker = max(forward.judgement, back.judgement, key=lambda one: one.verdict == "tested")
+        return forward._replace(judgement=weaker.changed(assumes=merged))
+    how = "does not follow from it" if back.is_false else "could not be shown from it"
+    reason = f"it follows from the line before, but that line {how}; write ⟹ if that is meant"
+    return forward.withheld("one-direction", reason)
+
+
+def _claim(outcome: Outcome) -> object:
+    return outcome.setting and outcome.setting.claim

@@ -1,0 +1,113 @@
+"""A chain grown by one judged link."""
+
+from __future__ import annotations
+
+from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Support
+from symderive.documents.deciding.outcomes import Outcome
+from symderive.documents.roles.steps import (
+    EQUALITIES,
+    GIVEN,
+    JUDGED,
+    SILENT,
+    Line,
+    Link,
+    Role,
+    Source,
+    Step,
+)
+from symderive.documents.trees import is_literal, is_zero, mentions, names_of
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.names import call_of
+from symderive.latex.syntax.tree import Node
+from symderive.terms import Call, Equation, Optimum, subterms
+
+
+def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> Line:
+    link, right, is_false = step.link, step.link.right.node, outcome.is_blamed
+    left, before = link.left.node, link.before
+    pair = (left, right) if left is not None and right is not None else None
+    line = link.line or Line(link.left, link.left, link.slot, env.place, 0, step.role)
+    head = line.head.node
+    if link.relation.kind not in EQUALITIES or step.role in SILENT:
+        line = line._replace(exact=link.relation.kind in EQUALITIES, equation=None)
+    elif link.line is None:
+        line = line._replace(
+            equation=None if outcome.accepted and not _is_contingent(source, outcome) else pair,
+            earlier=before.equation if before and is_false and source.previous else None,
+            value=None if is_false else right,
+            support=support_of(step, outcome),
+        )
+    elif _ends_in_condition(step, outcome):
+        role = Role.STATIONARY if head and env.differentiates(head) else line.role
+        line = line._replace(equation=pair, exact=False, role=role)
+    elif line.exact and head is not None and right is not None:
+        line = line._replace(equation=(head, right) if line.equation or is_false else None)
+        is_open = line.names and step.role in JUDGED and not (is_false or line.is_false)
+        if is_open and _says_more(env, head, line.value, right, outcome):
+            support = line.support if outcome.accepted else "unproved"
+            line = line._replace(value=right, support=support)
+    return line._replace(
+        last=link.right,
+        slot=link.slot,
+        place=env.place,
+        row=link.relation.row,
+        links=line.links + 1,
+        sound=source.left if is_false else None,
+        is_false=line.is_false or is_false,
+        is_stationary=line.is_stationary or is_stationary(env, link, source),
+    )
+
+
+def support_of(step: Step, outcome: Outcome) -> Support:
+    if step.role in JUDGED:
+        return "proved" if outcome.accepted else "unproved"
+    is_supposed = step.link.cues.stance in ("imposed", "supposed", "mentioned")
+    return "supposed" if is_supposed and step.link.relation.kind == "=" else "given"
+
+
+def is_stationary(env: Environment, link: Link, source: Source) -> bool:
+    """Whether the link holds only where a derivative is zero."""
+    head, right = (link.line.head if link.line else link.left).node, link.right.node
+    if head is not None and env.differentiates(head):
+        return right is not None and is_zero(right)
+    follows = bool(source.previous) and link.before is not None and link.before.is_stationary
+    return follows or source.zeroed or (link.cues.zeroing and link.line is None)
+
+
+def _ends_in_condition(step: Step, outcome: Outcome) -> bool:
+    right, is_open = step.link.right.node, not (outcome.accepted or outcome.is_blamed)
+    is_granted = step.role in GIVEN and step.role is not Role.NAMES
+    return is_granted or (right is not None and is_zero(right) and is_open)
+
+
+def _rests_on_equations(outcome: Outcome) -> bool:
+    return any(isinstance(one, Equation) for one in outcome.judgement.assumes)
+
+
+def _is_contingent(source: Source, outcome: Outcome) -> bool:
+    """Whether a proved equation holds only where others do, so that it says something."""
+    has_premises = outcome.setting is not None and bool(outcome.setting.full.premises)
+    return _rests_on_equations(outcome) or (bool(source.previous) and has_premises)
+
+
+def _says_more(env: Environment, head: Node, old: Node | None, new: Node, outcome: Outcome) -> bool:
+    """Whether a later side of a chain says more of the name that the chain defines."""
+    if old is None or _is_vague(env, old):
+        return True
+    arguments = names_of(*(call_of(head) or (None, ()))[1]).keys()
+    shown = [len(arguments & mentions(value)) for value in (old, new)]
+    if shown[0] != shown[1]:
+        return shown[1] > shown[0]
+    if outcome.accepted and not _rests_on_equations(outcome):
+        return not _is_vague(env, new)
+    return len(names_of(new)) >= len(names_of(old)) and not is_literal(new)
+
+
+def _is_vague(env: Environment, value: Node) -> bool:
+    readings = read(env.scope, [value])
+    if isinstance(readings, Failure):
+        return True
+    parts = subterms(readings[0].terms[0])
+    return any(isinstance(p, Optimum) or (isinstance(p, Call) and p.body is None) for p in parts)

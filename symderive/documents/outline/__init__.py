@@ -1,0 +1,1 @@
+"""Passages to a tree of blocks that hold sentences."""

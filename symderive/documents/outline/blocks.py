@@ -1,0 +1,67 @@
+"""A document as a tree of blocks, whose leaves are sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from symderive.documents.outline.directives import Order
+from symderive.latex.syntax.statements import Statement
+
+BlockKind = Literal[
+    "chapter",
+    "section",
+    "theorem",  # its conclusions are no hypotheses in its proof
+    "task",  # an exercise, which is a theorem whose letters owe nothing to their earlier use
+    "proof",  # or a solution: it goes on in the scope of the theorem or task before it
+    "example",  # or a definition or a remark
+    "footnote",
+    "item",
+    "choices",  # the options of a question, of which some are false
+    "reset",  # an empty block that forgets all before it
+]
+
+
+class Slot(NamedTuple):
+    """A statement in its sentence. `formula` is the offset of the formula that holds it."""
+
+    statement: Statement
+    display: bool
+    formula: int
+    order: Order = ""
+    in_system: bool = False
+
+
+Word = str | Slot
+
+
+class Sentence(NamedTuple):
+    """Lower-case words and slots. A `directive` declares, and yields no steps.
+
+    `references` pair a place among the words with the label that is cited there.
+    """
+
+    words: tuple[Word, ...]
+    paragraph: int
+    directive: bool = False
+    start: int = 0
+    references: tuple[tuple[int, str], ...] = ()
+    is_question: bool = False
+
+    def slots(self) -> Iterator[tuple[int, Slot]]:
+        return ((place, word) for place, word in enumerate(self.words) if isinstance(word, Slot))
+
+
+class Block(NamedTuple):
+    """`title` holds the words of its heading."""
+
+    kind: BlockKind
+    title: tuple[str, ...]
+    parts: tuple[Block | Sentence, ...]
+
+    def sentences(self) -> Iterator[Sentence]:
+        for part in self.parts:
+            if isinstance(part, Block):
+                yield from part.sentences()
+            else:
+                yield part

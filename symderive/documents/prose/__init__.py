@@ -1,0 +1,1 @@
+"""What the words of a sentence declare, and what they say of its formulas."""

@@ -1,0 +1,185 @@
+"""All that one sentence declares, with how far each declaration reaches."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from symderive.documents.outline.blocks import Sentence, Slot, Word
+from symderive.documents.prose import vocabulary as english
+from symderive.documents.prose.clauses import declared_in
+from symderive.documents.prose.conventions import conventions_in
+from symderive.documents.prose.declarations import Declaration, declared_by
+from symderive.documents.prose.decompositions import decompositions_in
+from symderive.documents.prose.dependence import dependence_in
+from symderive.documents.prose.independence import unnamed_strength
+from symderive.documents.prose.phrases import group_at, phrase_end, plain, subject_of, text_at
+from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
+from symderive.documents.trees import subjects_of
+from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
+
+# How far a hypothesis reaches. "lasting" outlives its section, and "nowhere" serves no proof.
+Extent = Literal["nowhere", "sentence", "paragraph", "item", "statement", "section", "lasting"]
+
+_INTRODUCING = english.words("let suppose consider fix take given any")
+_RESTRICTING = ("let", "take", "choose", "pick")
+_ASSUMING = english.words("suppose assume assuming supposing")
+_UNIVERSAL = english.words("any every arbitrary")
+_REPORTED = re.compile(
+    r"\b(?:later|below|next (?:section|chapter|lecture)) (?:\S+ ){0,4}(?:assum|suppos|requir)"
+    r"|\b(?:some|many|other|most) (?:\w+ ){1,2}(?:assum|suppos|requir|take)"
+    r"|\b(?:might|could|would|sometimes) (?:\w+ )?(?:assum|suppos|requir)"
+)
+_RETRACTING = re.compile(
+    r"\b(?:drop\w*|relax\w*|remov\w+|lift\w*|without|no longer) (?:\w+ ){0,3}"
+    r"(?:assum|restriction|requir|hypothes)"
+)
+_DEFINING = re.compile(r"\b(?:let|put|define|set|write|denote|consider)\b")
+_GENERALISING = re.compile(r"^(?:\w+ )?(?:in general|(?:in|for) the general case|more generally)\b")
+
+
+class Said(NamedTuple):
+    declaration: Declaration
+    stance: Stance
+    extent: Extent
+
+
+class Annotation(NamedTuple):
+    """`introduces` says that the sentence brings in its symbols, as "let" does.
+
+    `rebound` are the symbols that start afresh, as in "for any A". `retracts` is how long all that
+    was supposed is set aside, as by "in general". `claims` pair a formula with what words say it
+    is. `independence` is said of things that the sentence does not name.
+    """
+
+    said: tuple[Said, ...]
+    introduces: bool
+    rebound: tuple[Node, ...]
+    retracts: Extent
+    claims: tuple[tuple[Slot, Stance, str], ...]
+    conventions: tuple[tuple[str, str], ...]
+    independence: str
+    is_foreign: bool
+
+
+def annotate(sentence: Sentence) -> Annotation:
+    words = sentence.words
+    texts = {word for word in words if isinstance(word, str)}
+    slots = [(place, slot) for place, slot in sentence.slots() if slot.order != "skip"]
+    found = [(place, one) for place, slot in slots for one in declared_by(slot.statement)]
+    found += declared_in(words)
+    names_a_pair = any(one.kind in ("independent", "uncorrelated") for _, one in found)
+    found += [(0, one) for one in (*dependence_in(words), *decompositions_in(sentence))]
+    is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
+    if is_foreign:
+        # Words of another language may say anything of the symbols that they stand beside.
+        subjects = filter(None, (subject_of(slot) for _, slot in slots if not slot.display))
+        lone = (member for subject in subjects for member in subjects_of(subject))
+        found += [(0, Declaration("unread", member, "foreign")) for member in lone]
+    found += [(0, one) for one in _unread_restrictions(sentence, [one for _, one in found])]
+    found += [(0, Declaration("unread", node, "exists")) for node in _existing(words)]
+    text, stances = plain(words), {place: _stance(words, place) for place, _ in found}
+    return Annotation(
+        tuple(Said(one, stances[at], extent_at(sentence, at, stances[at])) for at, one in found),
+        not texts.isdisjoint(_INTRODUCING),
+        tuple(_rebound(words)),
+        "section" if _RETRACTING.search(text) else _if_general(text),
+        tuple(_claims(words, slots)),
+        tuple(conventions_in(sentence)),
+        "" if names_a_pair else unnamed_strength(words),
+        is_foreign,
+    )
+
+
+def _if_general(text: str) -> Extent:
+    return "sentence" if _GENERALISING.search(text) else "nowhere"
+
+
+def _stance(words: Sequence[Word], place: int) -> Stance:
+    slot = words[place]
+    is_display = isinstance(slot, Slot) and slot.display
+    return stance_of(words[max(0, place - 80) : place], display=is_display, rest=words[place:][:25])
+
+
+def extent_at(sentence: Sentence, place: int, stance: Stance) -> Extent:
+    """How far the statement at this place of the sentence reaches, by its words alone."""
+    if sentence.directive:
+        return "lasting"
+    words = sentence.words[max(0, place - 80) : place + 80]
+    place, text = min(place, 80), plain(words)
+    if stance in ("denied", "announced") or _REPORTED.search(text):
+        return "nowhere"
+    conditions = [at for at in range(len(words)) if is_conditional(words, at)]
+    # "For λ > 0, define …" brings in λ for as long as the definition lasts.
+    is_introduced = not conditions and text_at(words, 0) == "for" and _DEFINING.search(text)
+    if (
+        (stance == "supposed" and not is_introduced)
+        or conditions
+        and (stance not in GRANTING or conditions[0] < place)
+    ):
+        return "sentence"
+    is_possible = re.search(r"\b(?:can|may|might) be (?:complex|singular|negative|zero)\b", text)
+    return "sentence" if is_possible or "contradiction" in text else "lasting"
+
+
+def _rebound(words: Sequence[Word]) -> Iterator[Node]:
+    """The symbols of "for any $A$", "there exists $B$", "$A$ is arbitrary", "replace $x$ by"."""
+    for place in range(len(words)):
+        word, before = text_at(words, place), text_at(words, place - 1)
+        subjects: list[Node] = []
+        if word in _UNIVERSAL or (before, word) in (("for", "all"), ("there", "exists")):
+            subjects = group_at(words, phrase_end(words, place + 1))[0]
+            copula = place - 1 - (before in ("a", "an"))
+            if not subjects and text_at(words, copula) in english.COPULAS and copula > 0:
+                subjects = group_at(words[copula - 1 : copula], 0)[0]
+        elif word in ("replace", "replacing") and text_at(words, place + 2) in ("by", "with"):
+            subjects = group_at(words, place + 1)[0]
+        members = (member for subject in subjects for member in subjects_of(subject))
+        yield from (one for one in members if not one.parts and one.text not in INDEX_LETTERS)
+
+
+def _existing(words: Sequence[Word]) -> Iterator[Node]:
+    """A symbol that "exists" has some particular value, which the text does not give."""
+    for place in range(1, len(words)):
+        pair = text_at(words, place - 1), text_at(words, place)
+        if pair in (("there", "exists"), ("there", "exist"), ("for", "some")):
+            for subject in group_at(words, phrase_end(words, place + 1))[0]:
+                yield from subjects_of(subject)
+
+
+def _claims(
+    words: Sequence[Word], slots: Sequence[tuple[int, Slot]]
+) -> Iterator[tuple[Slot, Stance, str]]:
+    """Each "$X$ is …" that ends in a mathematical property, with its last word."""
+    for place, slot in slots:
+        if text_at(words, place + 1) not in ("is", "are") or subject_of(slot) is None:
+            continue
+        phrase = [text_at(words, at) for at in range(place + 2, phrase_end(words, place + 2))]
+        phrase = [word for word in phrase if word not in english.ARRAY_NOUNS]
+        is_owned = text_at(words, place - 1) == "of"
+        if phrase and phrase[-1] in english.PREDICATES and phrase[0] != "the" and not is_owned:
+            yield slot, _stance(words, place), phrase[-1]
+
+
+def _unread_restrictions(sentence: Sentence, found: list[Declaration]) -> Iterator[Declaration]:
+    """The symbols of which a sentence supposes something that was not read."""
+    words, said = sentence.words, plain(sentence.words).split()
+    is_supposed = said[0] in _RESTRICTING or not _ASSUMING.isdisjoint(said)
+    if sentence.directive or not is_supposed or text_at(words, 1) in ("us", "s"):
+        return
+    read = {name_of(node) for one in found for node in (one.subject, one.other) if node}
+    for place, slot in sentence.slots():
+        if any(relation.kind != "in" for relation in slot.statement.relations):
+            return
+        following = text_at(words, place + 1)
+        has_verb = (
+            following
+            and following not in english.FUNCTION_WORDS
+            and text_at(words, place - 1) == "that"
+        )
+        for node in subjects_of(subject) if (subject := subject_of(slot)) else ():
+            if (name := name_of(node)) and (has_verb or name not in read):
+                yield Declaration("unread", node, "restriction")

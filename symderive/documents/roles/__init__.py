@@ -1,0 +1,1 @@
+"""What each relation is for, from layout, words and bound names, and never from a verdict."""

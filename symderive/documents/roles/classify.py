@@ -1,0 +1,31 @@
+"""A link with its role, and what it is to be judged against."""
+
+from __future__ import annotations
+
+from symderive.documents.roles.features import Features, Rule
+from symderive.documents.roles.rules import chains, consequences, equations, names, signs
+from symderive.documents.roles.steps import EQUALITIES, JUDGED, Role, Source, Step
+
+
+def classify(features: Features) -> Step:
+    link = features.link
+    if link.relation.kind not in EQUALITIES:
+        rules: tuple[Rule, ...] = signs.OTHER_RELATION
+    elif link.line is not None:
+        rules = (*signs.EQUALITY, *chains.RULES)
+    else:
+        by_left_side = names.RULES if features.subject else equations.RULES
+        rules = (*signs.EQUALITY, *consequences.RULES, *by_left_side)
+    name, _, role = next(rule for rule in rules if rule.when(features))
+    return Step(link, role, name, _sources(features, role) if role in JUDGED else ())
+
+
+def _sources(f: Features, role: Role) -> tuple[Source, ...]:
+    """An identity owes nothing to the equation before, but may go on from an earlier chain."""
+    resumed = [Source(f.resumed.last)] if f.resumed and f.resumed.last.node != f.right else []
+    if role in (Role.CONSEQUENCE, Role.RESULT):
+        return (*f.sources, *resumed)
+    derived = f.sources if role is Role.UNCLEAR or not f.is_balanced else []
+    if derived and not (f.old or f.is_computed or resumed):
+        return tuple(derived)
+    return (*resumed, Source(f.link.left), *derived)

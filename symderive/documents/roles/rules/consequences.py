@@ -1,0 +1,59 @@
+"""The role of an equation that may follow from the one before, or from a derivative."""
+
+from __future__ import annotations
+
+from symderive.documents.prose.declarations import is_entry_notation
+from symderive.documents.roles.features import Features, Rule
+from symderive.documents.roles.steps import Role
+
+
+def _is_questioned(f: Features) -> bool:
+    """A question may still define its names."""
+    return f.cues.questioned and not f.is_granted and (f.old is not None or not f.subject)
+
+
+def _opens_equivalence(f: Features) -> bool:
+    sequel = f.cues.sequel
+    is_first = sequel is not None and sequel.opener == "iff" and not f.statement.opener
+    return is_first and not (f.link.chained or f.is_computed or f.keeps_symbols or f.cues.zeroing)
+
+
+def _follows_unread(f: Features) -> bool:
+    """Whether an arrow draws it from something that is no equation."""
+    opener, before = f.statement.opener, f.link.before
+    is_drawn = opener == "iff" or (before is not None and not before.exact)
+    is_sure = f.subject or f.env.differentiates(f.left) or (f.is_balanced and not is_drawn)
+    return bool(opener) and not is_sure
+
+
+def _follows_zero(f: Features) -> bool:
+    return f.keeps_symbols and f.sources[0].zeroed and (f.display or f.is_claimed)
+
+
+def _follows_line(f: Features) -> bool:
+    before = f.link.before
+    if before is None or f.resumed or not f.display or (f.is_granted and not f.is_next_row):
+        return False
+    if not f.keeps_symbols or f.sources[0].zeroed or f.is_sibling:
+        return False
+    if before.role in (Role.DEFINES, Role.IDENTITY):
+        is_turned = f.cues.rearranging or (f.is_next_row and f.subject is None and not f.is_granted)
+        return is_turned and not f.is_balanced
+    if f.is_next_row:
+        # Two equations in two symbols may be a system.
+        is_paired = len(f.letters(f.left, f.right)) == 2 and f.subject is None
+        return before.is_solving or not (is_paired or f.is_balanced or f.stance == "supposed")
+    is_solved = f.subject is not None and not f.recurs
+    return f.is_claimed and (is_solved or not f.is_balanced)
+
+
+RULES = (
+    Rule("entry-notation", lambda f: is_entry_notation(f.left, f.right), Role.NOTATION),
+    Rule("questioned", _is_questioned, Role.ASKS),
+    Rule("before-iff", _opens_equivalence, Role.ASSUMES),
+    Rule("after-arrow", lambda f: f.statement.opener and f.sources, Role.CONSEQUENCE),
+    Rule("after-unread-antecedent", _follows_unread, Role.UNCLEAR),
+    Rule("after-zeroing", lambda f: f.cues.zeroing and _follows_zero(f), Role.CONSEQUENCE),
+    Rule("stated-optimum", lambda f: not f.is_granted and _follows_zero(f), Role.RESULT),
+    Rule("next-in-solving", _follows_line, Role.CONSEQUENCE),
+)

@@ -1,0 +1,104 @@
+"""The role of an equation between expressions, which follows from nothing before it."""
+
+from __future__ import annotations
+
+from symderive.documents.roles.features import Features, Rule
+from symderive.documents.roles.steps import Role
+from symderive.documents.trees import (
+    by_inverse,
+    function_named,
+    has_moment,
+    is_closed,
+    is_zero,
+)
+from symderive.latex.syntax.names import call_of, is_density, name_of
+
+
+def _is_remark(f: Features) -> bool:
+    return f.statement.role in ("remark", "forall") and not f.is_granted
+
+
+def _defines_by_inverse(f: Features) -> bool:
+    pair = None if f.is_claimed or f.is_balanced else by_inverse(f.left, f.right)
+    return pair is not None and f.env.binding(name_of(pair[0]) or "").used is None
+
+
+def _is_worked(f: Features) -> bool:
+    """A displayed chain or calculation claims its links, whatever words lead up to it."""
+    is_supposed = f.stance in ("supposed", "imposed") and f.statement.is_one_row
+    is_chain = (f.link.chained or f.link.relation.opens_row) and not is_zero(f.right)
+    return f.display and (f.is_computed or (is_chain and not is_supposed))
+
+
+def _may_be_derived(f: Features) -> bool:
+    """Whether words impose it only weakly, and it has no symbol that the line before lacks."""
+    is_weak = f.stance == "mentioned" or (f.is_granted and f.is_next_row and f.stance != "supposed")
+    is_settled = f.is_sibling or f.is_balanced or f.is_claimed
+    return f.display and is_weak and f.keeps_symbols and not is_settled
+
+
+def _is_imposed(f: Features) -> bool:
+    is_listed = f.cues.system and not f.is_claimed and f.stance != "stated"
+    return f.is_granted or f.statement.role == "constraint" or (is_listed and not f.is_balanced)
+
+
+def _opens_solving(f: Features) -> bool:
+    sequel = f.cues.sequel
+    return sequel is not None and bool(sequel.opener) and not (f.is_balanced or f.is_computed)
+
+
+def _is_to_be_solved(f: Features) -> bool:
+    """Whether the formula goes on to draw something from an equation that no word asserts."""
+    sequel = f.cues.sequel
+    if sequel is None or sequel.sides[0].is_missing or f.link.chained or f.is_claimed:
+        return False
+    has_one_unknown = len(f.letters(f.left, f.right)) == 1 and sequel.sides[0].node != f.left
+    return _opens_solving(f) or (has_one_unknown and not f.is_computed)
+
+
+def _gives_value(f: Features) -> bool:
+    """E[x] = μ or x(0) = 1, where nothing known says what the left side is."""
+    call = call_of(f.left)
+    is_unknown = call is not None and not f.env.definition_of(name_of(call[0]))
+    is_call = is_unknown and not (f.is_balanced or is_density(function_named(f.left) or ""))
+    is_moment = has_moment(f.left) and not (f.is_computed or has_moment(f.right))
+    return (is_call or is_moment) and not f.is_claimed
+
+
+def _is_named_equation(f: Features) -> bool:
+    """Whether words such as "the equation" bring in one that nothing known could yield."""
+    is_next = f.is_next_row and f.sources and not f.is_sibling
+    is_derivable = f.is_balanced or f.is_computed or f.resumed or is_next or f.has_defined_name
+    return f.stance == "mentioned" and not (is_derivable or f.is_claimed)
+
+
+def _may_define_property(f: Features) -> bool:
+    """Whether it is as short as the definition of a property: Aᵀ = A, AB = BA."""
+    kinds = [part.kind for side in (f.left, f.right) for part in side.walk()]
+    is_short = (
+        sum(kind in ("name", "sup", "operator") for kind in kinds) <= 4 and "sum" not in kinds
+    )
+    return is_short and not (f.is_claimed or is_closed(f.left))
+
+
+def _is_identity(f: Features) -> bool:
+    return f.is_balanced and (f.is_claimed or not f.cues.system)
+
+
+RULES = (
+    Rule("side-remark", _is_remark, Role.UNCLEAR),
+    Rule("unstated-optimum", lambda f: f.cues.zeroing and not f.is_computed, Role.UNCLEAR),
+    Rule("inverse-defined", _defines_by_inverse, Role.ASSUMES),
+    Rule("worked", _is_worked, Role.IDENTITY),
+    Rule("derivable", _may_be_derived, Role.UNCLEAR),
+    Rule("supposed", _is_imposed, Role.ASSUMES),
+    Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
+    Rule("opens-solving", _opens_solving, Role.UNCLEAR),
+    Rule("stated-value", _gives_value, Role.ASSUMES),
+    Rule("named-equation", _is_named_equation, Role.ASSUMES),
+    Rule("short-as-a-property", _may_define_property, Role.UNCLEAR),
+    Rule("same-symbols", _is_identity, Role.IDENTITY),
+    Rule("calculation", lambda f: f.is_computed, Role.IDENTITY),
+    Rule("asserted", lambda f: f.is_claimed and f.display, Role.IDENTITY),
+    Rule("lone-equation", lambda f: True, Role.UNCLEAR),
+)

@@ -1,0 +1,76 @@
+"""Roles that the sign itself settles, or a directive, or a word that governs any link."""
+
+from __future__ import annotations
+
+from symderive.documents.roles.features import Features, Rule
+from symderive.documents.roles.steps import Role
+from symderive.documents.trees import (
+    is_literal,
+    is_zero,
+)
+from symderive.latex.syntax.names import name_of
+
+_DEFINING_NOTES = ("def", "delta", "triangle")
+_IMPOSING_NOTES = ("!", "set")
+
+
+def _note(f: Features) -> str:
+    return f.link.relation.note.strip("\\ ").lower()
+
+
+def _is_marked(f: Features) -> bool:
+    """Whether the sign itself, or a directive, says that the link defines."""
+    is_defining = f.link.relation.kind != "=" or _note(f) in _DEFINING_NOTES
+    return is_defining or f.link.slot.order == "given"
+
+
+def _names_left(f: Features) -> bool:
+    return _is_marked(f) and f.link.line is None and f.subject is not None
+
+
+def _names_right(f: Features) -> bool:
+    kind = f.link.relation.kind
+    is_name = name_of(f.right) is not None and not is_literal(f.right)
+    return is_name and kind != "=" and (kind == "=:" or not _names_left(f))
+
+
+def _is_forced(f: Features) -> bool:
+    return f.link.slot.order == "claim"
+
+
+def _is_zeroed(f: Features) -> bool:
+    is_wanted = f.cues.zeroing or f.is_granted or f.cues.result == "optimum" or f.zeros or _note(f)
+    is_solved_next = f.link.line and f.cues.sequel
+    return is_zero(f.right) and f.is_slope and bool(is_wanted or is_solved_next)
+
+
+def _is_declaring(f: Features) -> bool:
+    """Whether a relation other than equality only says what a symbol is: x ∼ N(0, 1), λ > 0."""
+    sides = [side.node for side in f.statement.sides]
+    is_short = all(node is not None and (name_of(node) or is_literal(node)) for node in sides)
+    is_law = f.link.relation.kind == "sim" and f.old is None and f.link.line is None
+    return (is_short or is_law) and not (f.is_claimed and (f.display or f.old))
+
+
+EQUALITY = (
+    Rule("index-range", lambda f: f.statement.role == "range", Role.NOTATION),
+    Rule("named-by-sign", _names_right, Role.NAMES),
+    Rule("updated-by-sign", lambda f: _names_left(f) and f.recurs, Role.UPDATES),
+    Rule("defined-by-sign", _names_left, Role.DEFINES),
+    Rule("claim-directive", lambda f: _is_forced(f) and f.sources, Role.CONSEQUENCE),
+    Rule("claim-directive", _is_forced, Role.IDENTITY),
+    Rule("equivalence", lambda f: f.link.relation.kind == "equiv" and f.is_balanced, Role.UNCLEAR),
+    Rule("imposed-by-sign", _is_marked, Role.ASSUMES),
+    Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
+    Rule("set-to-zero", _is_zeroed, Role.STATIONARY),
+    Rule("imposed-by-note", lambda f: _note(f) in _IMPOSING_NOTES, Role.ASSUMES),
+)
+OTHER_RELATION = (
+    Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
+    Rule("claim-directive", _is_forced, Role.UNJUDGED),
+    Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
+    Rule("range-or-constraint", lambda f: f.statement.role, Role.ASSUMES),
+    Rule("supposed", lambda f: f.is_granted and f.statement.is_one_row, Role.ASSUMES),
+    Rule("declaration", _is_declaring, Role.ASSUMES),
+    Rule("other-relation", lambda f: True, Role.UNJUDGED),
+)

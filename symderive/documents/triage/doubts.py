@@ -1,0 +1,246 @@
+"""The guesses that the reading of a false step rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
+from symderive.documents.binding.moments import is_moment
+from symderive.documents.deciding.decide import dependent_pairs
+from symderive.documents.deciding.steps import labels_cited
+from symderive.documents.prose.stances import CLAIMING
+from symderive.documents.roles.steps import Role
+from symderive.documents.trees import is_derivative, is_instance, shown
+from symderive.documents.triage.excuses import FORCE, Case
+from symderive.judge.decide import is_proved
+from symderive.latex.elaborate.readings import OF_STRUCTURE, GuessKind
+from symderive.latex.print.printer import latex
+from symderive.latex.syntax.names import head_of, is_bold, spelt, stem, undecorated
+from symderive.terms import (
+    Call,
+    Entry,
+    Expectation,
+    GaussianDensity,
+    Optimum,
+    Symbol,
+    children,
+    free_names,
+    holds,
+    subterms,
+)
+from symderive.terms.unify import has_unknown
+
+_NO_NAME: frozenset[str] = frozenset()
+# For how many sentences the numbers of an example are surely still meant in another block.
+_FRESH = 6
+
+
+class Doubt(NamedTuple):
+    """The text may mean more by the `names` than was read; with None, by any name.
+
+    That matters only if the failure depends on them. A `firm` doubt is about the step itself.
+    """
+
+    code: str
+    message: str
+    names: frozenset[str] | None = None
+    firm: bool = False
+
+    def bears_on(self, edited: frozenset[str] | None) -> bool:
+        """`edited` are the names that the failure depends on, or None if that is not known."""
+        if self.firm or edited is None:
+            return True
+        return bool(edited if self.names is None else edited & self.names)
+
+
+def doubts_about(case: Case) -> Iterator[Doubt]:
+    yield from _of_role(case)
+    yield from _of_reading(case)
+    yield from _of_words(case)
+    yield from _of_symbols(case)
+
+
+def _of_role(case: Case) -> Iterator[Doubt]:
+    step, setting = case.step, case.setting
+    if step.role is Role.UNCLEAR:
+        message = "it may be a claim or a condition; add `symderive: claim` or `symderive: given`"
+        yield Doubt("unclear-role", message, firm=True)
+    link = step.link
+    if (
+        not (link.slot.display or link.line or link.cues.stance in CLAIMING)
+        and step.rule != "calculation"
+    ):
+        message = "it stands in passing, and may say what its symbols are"
+        yield Doubt("unclear-role", f"{message}; {FORCE}")
+    if step.rule == "restated-name":
+        message = "it differs from the name's definition, and may replace that"
+        yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME)
+    zeroed = [source for source in step.sources if source.zeroed]
+    is_unworked = case.source.zeroed and is_derivative(case.source.previous[0][0])
+    if case.source.zeroed and (len(zeroed) > 1 or is_unworked and step.role is not Role.RESULT):
+        message = "it is not plain which derivative is zero, and it follows from none"
+        yield Doubt("unclear-objective", message, None if len(zeroed) > 1 else _NO_NAME)
+    if any(
+        one.support == "unproved" and one.kind in ("definition", "mean", "covariance")
+        for one in setting.sources
+    ):
+        yield Doubt("unproved-line", "it fails under an earlier line that is not proved", _NO_NAME)
+    for one in (one for one in setting.sources if one.kind in ("definition", "model")):
+        age = case.env.place.ordinal - one.place.ordinal
+        is_old = age > (_FRESH if one.place.section != case.env.place.section else 3 * _FRESH)
+        if is_instance(one.nodes[1]) and is_old:
+            message = f"{spelt(one.nodes[0])} may no longer have the value of an earlier example"
+            yield Doubt("out-of-scope", message, firm=True)
+    if gap := case.outcome.gap or setting.unmet:
+        yield Doubt("unused-hypothesis", gap)
+
+
+def _of_reading(case: Case) -> Iterator[Doubt]:
+    setting, judgement = case.setting, case.outcome.judgement
+    if wanted := _independence(setting):
+        message = f"it holds for independent variables; if that is meant, add `symderive: {wanted}`"
+        yield Doubt("unstated-independence", message)
+    for guess in setting.reading.guesses:
+        yield Doubt(guess.kind, guess.message, guess.names or None, guess.kind in OF_STRUCTURE)
+    for tie in setting.reading.conventions:
+        whole = tie.value.operand if isinstance(tie.value, Entry) else None
+        if isinstance(whole, Symbol) and whole.shape.is_vector and case.env.is_declared(whole.name):
+            continue  # a_i is nothing but an entry of a declared vector a, in whatever font
+        stated = f"${latex(tie.symbol)} := {latex(tie.value)}$"
+        message = f"the text does not state that {stated}; add `symderive: {stated}`"
+        yield Doubt(GuessKind.TIE, message, free_names(tie.value) | {tie.symbol.name})
+    fonts: dict[str, str] = {}
+    for part in (part for side in setting.claim.values for part in subterms(side)):
+        is_letter = isinstance(part, Symbol) and part.name == head_of(part.name) == undecorated(
+            part.name
+        )
+        if (
+            isinstance(part, Symbol)
+            and is_letter
+            and is_bold(other := fonts.setdefault(stem(part.name), part.name)) != is_bold(part.name)
+        ):
+            message = f"{part.name} and {other} may be one symbol"
+            yield Doubt("drifting-name", message)
+    averaged = [any(map(is_moment, subterms(side))) for side in setting.claim.values]
+    for random in setting.full.randoms if averaged[0] != averaged[1] else ():
+        if random.covariance is None and not (
+            random.mean and holds(setting.claim.left, Expectation)
+        ):
+            message = f"the law of {shown(random.symbol.name)} is not stated, and this may state it"
+            yield Doubt("unclear-role", message, _NO_NAME)
+    if name := setting.guessed:
+        message = f"the text does not say what is random; add `symderive: ${shown(name)}$ random`"
+        yield Doubt("guessed-random", message)
+    for need in judgement.needs:
+        # A condition is the author's omission only if the symbol was declared, and plainly.
+        names = free_names(need.term)
+        if not all(case.env.is_declared(x) and case.env.binding(x).declared for x in names):
+            wanted = f"${latex(need.term)}$ is {need.property}"
+            message = f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
+            yield Doubt("unstated-property", message, firm=True)
+    is_derived = case.step.role is Role.CONSEQUENCE
+    before = setting.full.premises[-1].values if is_derived and setting.full.premises else ()
+    solved = {part for side in before for part in subterms(side)}
+    terms = [*setting.claim.values, *(one.value for one in setting.full.definitions)]
+    for call in (part for term in terms for part in subterms(term)):
+        if isinstance(call, GaussianDensity) and has_unknown(children(call)[0].shape.rows):
+            yield Doubt(GuessKind.SHAPE, "the dimension of the Gaussian is not stated", _NO_NAME)
+        if isinstance(call, Call) and call.body is None and call not in solved:
+            message = f"{latex(call)} has no formula; add `symderive: {latex(call)} := …`"
+            yield Doubt("unknown-function", message, free_names(call))
+
+
+def _independence(setting: Setting) -> str:
+    """The directive with which the step is proved, if independence is all that it lacks."""
+    context = setting.full
+    pairs = dependent_pairs(context)
+    apart = context.changed(independent=(*context.independent, *pairs))
+    if not pairs or not is_proved(setting.claim, apart):
+        return ""
+    return "; ".join("${}$ and ${}$ are independent".format(*map(shown, pair)) for pair in pairs)
+
+
+def _of_words(case: Case) -> Iterator[Doubt]:
+    link, cues = case.step.link, case.step.link.cues
+    if cues.loosely:
+        message = f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {FORCE}'
+        yield Doubt("loose-equality", message, firm=True)
+    is_solving = case.source.previous or any(
+        isinstance(side, Optimum) for side in case.setting.claim.values
+    )
+    word = cues.appeal or ("optimum" if cues.result == "optimum" and not is_solving else "")
+    if word and case.step.rule != "after-arrow":
+        message = f'the text\'s "{word}" may bring in something that no formula states; {FORCE}'
+        yield Doubt("unread-prose", message)
+    if cues.conditional and case.env.last_supposition != case.env.place.sentence:
+        yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
+    if any(label not in case.env.labelled for label in labels_cited(link)):
+        message = f"it cites something that was not read; {FORCE}"
+        yield Doubt("unread-reference", message, _NO_NAME)
+
+
+def _of_symbols(case: Case) -> Iterator[Doubt]:
+    env, setting = case.env, case.setting
+    sides = sides_of(setting)
+    lonely, names = sides.lonely, sides.both
+    if case.source.previous:
+        before = [sides_of(setting, premise).both for premise in setting.full.premises[-1:]]
+        lonely, names = names.difference(*before), names.union(*before)
+    is_apart = (
+        lonely if case.source.previous else sides.are_apart or _may_be_condition(case, lonely)
+    )
+    if is_apart:
+        message = "its sides differ in their symbols, so it may be a condition"
+        yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME)
+    for name in sorted(names | reach(setting.claim.values, setting.full.definitions)):
+        if why := env.said_of(name, "unreadable"):
+            message = f"the meaning of {shown(name)} is not settled: {why}"
+            yield Doubt("unread-formula", message, frozenset([name]))
+    averaged = any(is_moment(part) for side in setting.claim.values for part in subterms(side))
+    for name in sorted(names):
+        own, is_declared = frozenset([name]), env.was_declared(name)
+        define = f"add `symderive: {shown(name)} := …`, or declare it"
+        is_lonely = name in lonely and not is_declared
+        # What was supposed in words may be just what the line before the arrow spells out.
+        is_spelt_out = (
+            case.step.rule == "after-arrow" and env.said_of(name, "unread") == "restriction"
+        )
+        if (env.said_of(name, "unread") and not is_spelt_out) or (
+            is_lonely and env.said_of(name, "named")
+        ):
+            message = f"words describe {shown(name)}, and no formula does; {define}"
+            yield Doubt("unread-prose", message, own)
+        elif is_lonely and not (averaged and name in env.scope.constants):
+            message = f"{shown(name)} stands on one side only, and is not defined; {define}"
+            yield Doubt("undefined-name", message, own)
+        elif is_declared:
+            continue
+        elif kin := [other for other in sorted(names) if _may_be_tied(name, other)]:
+            yield Doubt(
+                GuessKind.TIE, f"{shown(name)} may be tied to {shown(kin[0])}; {define}", own
+            )
+        elif env.binding(head_of(name)).spoken > 1:
+            message = f"the prose may say more of {shown(name)} than was read; declare it"
+            yield Doubt("unread-prose", message, _NO_NAME)
+
+
+def _may_be_condition(case: Case, lonely: frozenset[str]) -> bool:
+    """A symbol may drop out of an identity, if the text has just said that it is arbitrary."""
+    env = case.env
+    if not lonely or binds(case.setting.claim.values):
+        return False
+    marks = [env.binding(name).declared for name in lonely]
+    is_fresh = all(one and env.place.ordinal - one.place.ordinal <= _FRESH for one in marks)
+    is_named = any(env.binding(name).named for name in lonely)
+    return not is_fresh or is_named
+
+
+def _may_be_tied(name: str, other: str) -> bool:
+    """As a_i is to A, or x̄ to x_i; but μ_1 and μ_2 are just two vectors."""
+    if name == other or stem(name).lower() != stem(other).lower():
+        return False
+    scripted = [one != head_of(one) for one in (name, other)]
+    if stem(name) != stem(other):
+        return any(scripted)
+    return head_of(name) != head_of(other) or not all(scripted)

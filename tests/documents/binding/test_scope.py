@@ -1,0 +1,124 @@
+"""What reaches a step, each beside its neighbour that does not."""
+
+import pytest
+
+from symderive.api.checking import check_text
+from tests.documents.marked import verdicts
+
+SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$ and $x, y \in \mathbb{R}^n$. "
+SWAP = r" Then \[ x^T A y = y^T A x. \]"
+DATA = r"Let $X \in \mathbb{R}^{n \times d}$, $y \in \mathbb{R}^n$ and $w \in \mathbb{R}^d$. "
+
+
+def last(text):
+    return check_text(text, "tex").steps[-1]
+
+
+def test_proof_goes_on_in_the_scope_of_its_theorem_and_later_text_does_not():
+    lemma = r"\begin{lemma} Let $A$ be symmetric. \end{lemma}"
+    assert last(SQUARE + lemma + r"\begin{proof}" + SWAP + r"\end{proof}").verdict == "proved"
+    step = last(SQUARE + lemma + SWAP)
+    assert (step.verdict, step.code) == ("unchecked", "out-of-scope")
+
+
+def test_conclusion_is_no_hypothesis_in_its_proof():
+    text = SQUARE + r"\begin{theorem} %s $A$ is symmetric. \end{theorem} \begin{proof}"
+    assert last(text % "Suppose" + SWAP + r"\end{proof}").verdict == "proved"
+    assert last(text % "Then" + SWAP + r"\end{proof}").verdict == "unchecked"
+
+
+def test_rebinding_inside_a_block_ends_with_it():
+    inner = r"\begin{example} Let $A$ be any matrix. \end{example}"
+    assert last(SQUARE + "Let $A$ be symmetric. " + inner + SWAP).verdict == "proved"
+    assert (
+        last(SQUARE + "Let $A$ be symmetric. Let $A$ be any matrix." + SWAP).verdict
+        == "conditional"
+    )
+
+
+def test_directive_outlasts_its_block():
+    text = "\\begin{lemma}\n% symderive: A symmetric\n\\end{lemma}"
+    assert last(SQUARE + text + SWAP).verdict == "proved"
+
+
+def test_proof_from_an_unproved_line_says_so():
+    report = check_text(SQUARE + "Hence $A$ is symmetric." + SWAP, "tex")
+    assert [step.verdict for step in report.steps] == ["unchecked", "proved"]
+    assert report.steps[1].assumes == ("A is symmetric",) and report.steps[1].leans
+
+
+def test_reference_brings_in_a_line_of_another_section():
+    text = SQUARE + r"\section{One} Suppose \begin{equation} Ax = 2x + y \label{e} \end{equation}"
+    step = r"\section{Two} %s we get \[ x^T A x = 2 x^T x + x^T y \]"
+    assert last(text + step % r"By \eqref{e},").verdict == "proved"
+    assert last(text + step % "Now").verdict == "unchecked"
+
+
+def test_solution_does_not_hold_for_any_value():
+    solved = (
+        DATA + r"Let $L(w) = \|Xw - y\|^2$. Setting the gradient to zero, \[ X^T X w = X^T y. \]"
+    )
+    step = r" %s \[ \|Xw - y\|^2 = y^T y - y^T X w. \]"
+    assert last(solved + step % "So").verdict == "proved"
+    assert last(solved + step % "For any $w$ we have").verdict == "refuted"
+
+
+def test_later_definition_serves_only_a_name_that_nothing_has_bound():
+    text = r"%s \[ S^T = X^T X. \] That is nice. Define $S = X^T X$."
+    assert verdicts(text % "We have") == "p"
+    assert verdicts(text % "For any square matrix $S$ we have") == "u"
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        ("Let $c$ be a scalar.", "proved"),
+        ("Let $c$ be a function of $w$.", "unchecked"),
+        ("Let $c$ be the loss.", "unchecked"),
+        ("Fix $w$, and let $c$ be its largest entry.", "unchecked"),
+        (r"Put $c = \int_0^1 e^{t w^T w} \, dt$.", "unchecked"),
+        (r"Put $c = \int_0^1 e^{t y^T y} \, dt$.", "proved"),
+    ],
+)
+def test_dependence_is_not_presumed_absent(said, verdict):
+    assert last(DATA + said + r" Then \[ \nabla_w (c + w^T w) = 2w. \]").verdict == verdict
+
+
+def test_model_is_differentiated_unless_it_adds_noise():
+    text = DATA + r"Assume $y = Xw %s$. Then \[ \nabla_w (y^T X w) = X^T y. \]"
+    assert last(text % r"+ \varepsilon").verdict == "proved"
+    assert last(text % "").code == "held-fixed"
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("thin SVD", "proved"), ("factorisation", "unchecked")]
+)
+def test_factors_have_the_properties_of_their_decomposition(name, verdict):
+    text = rf"Let $X = U S V^T$ be the {name}. Then \[ X^T X = V S^T S V^T. \]"
+    assert last(text).verdict == verdict
+
+
+def test_conditional_law_is_not_the_marginal():
+    text = r"Let $x$ be random, and $y \mid x \sim \mathcal{N}(0, s)$."
+    text += r" Then \[ 2 \mathrm{Var}(%s) = 2s. \]"
+    assert last(text % r"y \mid x").verdict == "proved"
+    assert last(text % "y").verdict == "unchecked"
+
+
+def test_perpendicular_vectors():
+    text = SQUARE + r"Suppose $x \perp y$. Then \[ \|x + y\|^2 = \|x\|^2 + %s\|y\|^2. \]"
+    assert (verdicts(text % ""), verdicts(text % "2")) == ("p", "r")
+
+
+def test_both_directions_of_an_equivalence():
+    text = SQUARE + r"\[ x = y %s \]"
+    assert last(text % r"\iff 2x = 2y").verdict == "proved"
+    assert last(text % r"\implies Ax = Ay").verdict == "proved"
+    assert last(text % r"\iff Ax = Ay").code == "one-direction"
+    assert last(text % r"\Leftarrow Ax = Ay").verdict != "proved"
+
+
+def test_new_example_gives_a_letter_another_size():
+    example = r"\begin{example} For $v = \begin{bmatrix} %s \end{bmatrix}$,"
+    example += r" \[ v^T v = %d. \] \end{example}"
+    assert verdicts(example % (r"1 \\ 2", 5) + example % (r"1 \\ 2 \\ 3", 14)) == "pp"

@@ -1,0 +1,60 @@
+"""Each rule of roles by name, and that a changed sign or factor changes none."""
+
+import pytest
+
+from symderive.documents.pipeline import review
+from symderive.documents.sources import read_text
+
+LOSS = r"Let $L(w) = \|Xw - y\|^2$. "
+SQUARES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
+# The sign in the last equation is ±, and the verdict is that of its right form.
+RULES = [
+    ("fresh-name", r"The residual is \[ r = y ± Xw \]", "given"),
+    ("defined-by-sign", r"Then \[ r := y ± Xw \]", "given"),
+    ("defined-by-words", r"\[ r = y \] Now let \[ r = y ± Xw \]", "given"),
+    ("update", r"\[ w = w ± \eta g \]", "given"),
+    ("supposed", SQUARES + r"Suppose \[ A^2 B = B A ± A \]", "given"),
+    ("named-equation", r"Consider the equation \[ A x = b ± c \]", "given"),
+    ("denied", SQUARES + r"It is not true that \[ (A - B)^2 = A^2 ± B^2 \]", "given"),
+    ("questioned", SQUARES + r"True or false? \[ 2(A - B) = 2A ± 2B \]", "unchecked"),
+    ("same-symbols", SQUARES + r"The transpose satisfies \[ (A - B)^T = A^T ± B^T \]", "proved"),
+    ("chain-link", r"\[ c = 2(a - b) = 2a ± 2b \]", "proved"),
+    ("worked", LOSS + r"The gradient: \[ \nabla L(w) = 2 X^T (Xw ± y) \]", "proved"),
+    ("calculation", r"Here $\nabla_x (a^T x - b^T x) = a ± b$.", "proved"),
+    ("restated-name", LOSS + r"We can write \[ L(w) = \|Xw\|^2 ± 2 y^T X w + y^T y \]", "proved"),
+    ("after-arrow", r"\[ a + b = c \Rightarrow a = c ± b \]", "proved"),
+    ("after-zeroing", LOSS + r"The first-order condition is \[ X^T (Xw ± y) = 0 \]", "proved"),
+    ("next-in-solving", r"Suppose \[ A x + b = c. \] Rearranging, \[ A x = c ± b \]", "proved"),
+    (
+        "stated-optimum",
+        r"Let $J(w) = (w + a)^2 + w^2 + b w$. The minimiser is \[ \hat w = (-2a ± b) / 4 \]",
+        "proved",
+    ),
+    ("stated-result", r"The Hessian of the loss is \[ H = A ± B \]", "unchecked"),
+    ("lone-equation", r"\[ A x = b ± c \]", "unchecked"),
+    ("other-relation", r"Hence \[ a^2 \ge 2 a b ± b^2 \]", "unchecked"),
+]
+
+
+def last(text):
+    return review(read_text(text, "tex", "notes"))[0][-1]
+
+
+@pytest.mark.parametrize(("rule", "text", "verdict"), RULES, ids=[row[0] for row in RULES])
+def test_rule_gives_one_role_whatever_the_sign(rule, text, verdict):
+    right, *wrong = (last(text.replace("±", sign)) for sign in ("-", "+", r"- 3 \cdot"))
+    assert [finding.rule for finding in (right, *wrong)] == [rule] * 3
+    assert right.judgement.verdict == verdict
+    expected = "refuted" if verdict == "proved" else verdict
+    assert [finding.judgement.verdict for finding in wrong] == [expected] * 2
+
+
+def test_claim_in_words_is_a_step_and_a_declaration_is_none():
+    finding = last(SQUARES + "Then $A + A^T$ is symmetric.")
+    assert (finding.relation, finding.judgement.code) == ("is", "unjudged-relation")
+    assert review(read_text("Suppose that $A$ is symmetric.", "tex", "notes"))[0] == []
+
+
+def test_inequality_that_only_declares_is_no_step():
+    assert review(read_text(r"Let $\lambda > 0$.", "tex", "notes"))[0] == []
+    assert last(r"So $x^T A^T A x \ge 0$.").relation == ">="
