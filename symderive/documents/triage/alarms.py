@@ -6,7 +6,7 @@ from symderive.documents.deciding.decide import explained, with_repair
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.triage.doubts import Doubt, doubts_about
 from symderive.documents.triage.excuses import QUICK, SLOW, Case, excuse_for
-from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
+from symderive.documents.triage.slips import changed_numbers, edited_names, is_mended_to_nothing
 from symderive.judge.verdicts import Verdict
 
 
@@ -14,9 +14,9 @@ def triage(case: Case) -> Outcome:
     """An alarm needs a step that no allowed reading makes right, and no doubt about its failure."""
     if case.step.link.slot.order == "claim":
         return explained(case.outcome)
+    case = case._replace(outcome=with_repair(case.outcome))
     if excuse := excuse_for(case, QUICK):
         return case.outcome.withheld(*excuse)
-    case = case._replace(outcome=with_repair(case.outcome))
     if (doubt := _doubt(case)) and not _is_near_miss(case.outcome, doubt):
         return case.outcome.withheld(doubt.code, doubt.message)
     if excuse := excuse_for(case, SLOW):
@@ -40,4 +40,4 @@ def _doubt(case: Case) -> Doubt | None:
 def _is_near_miss(outcome: Outcome, doubt: Doubt) -> bool:
     edited = edited_names(outcome)
     is_mended = edited is not None and not (edited and is_mended_to_nothing(outcome))
-    return is_mended and doubt.code != "loose-equality"
+    return is_mended and (doubt.code != "loose-equality" or changed_numbers(outcome) == set())

@@ -11,7 +11,7 @@ from symderive.documents.deciding.decide import dependent_pairs
 from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import is_derivative, is_instance, shown
+from symderive.documents.trees import is_derivative, is_instance, mentions, shown
 from symderive.documents.triage.excuses import FORCE, Case
 from symderive.judge.decide import is_proved
 from symderive.latex.elaborate.readings import OF_STRUCTURE, GuessKind
@@ -91,7 +91,8 @@ def _of_role(case: Case) -> Iterator[Doubt]:
         is_old = age > (_FRESH if one.place.section != case.env.place.section else 3 * _FRESH)
         if is_instance(one.nodes[1]) and is_old:
             message = f"{spelt(one.nodes[0])} may no longer have the value of an earlier example"
-            yield Doubt("out-of-scope", message, firm=True)
+            # Among numbers, some change of a number mends anything.
+            yield Doubt("out-of-scope", message, firm=not mentions(one.nodes[1]))
     if gap := case.outcome.gap or setting.unmet:
         yield Doubt("unused-hypothesis", gap)
 

@@ -16,7 +16,7 @@ from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import Source, Step
 from symderive.documents.trees import is_zero, mentions, shown, unstarred
-from symderive.documents.triage.slips import is_rounded
+from symderive.documents.triage.slips import is_arithmetic_slip, is_rounded
 from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import head_of, name_of, spelt, stem
@@ -123,7 +123,12 @@ def _out_of_scope(case: Case) -> str:
     names = question.names | reach(setting.claim.values, setting.full.definitions)
     ended = sorted(env.out_of_scope(names), key=lambda one: -one.nodes[0].start)
     later = case.ahead(env, names, case.step.link.right.end)
-    doubted = [*later, *ended][:_MOST_OUT_OF_SCOPE]
+    doubted = [*later, *ended]
+    if is_arithmetic_slip(case.outcome):
+        # One more fact could only wipe out the term at fault; another value could change it.
+        defined = {one.symbol.name for one in setting.full.definitions}
+        doubted = [one for one in doubted if name_of(one.nodes[0]) in defined]
+    doubted = doubted[:_MOST_OUT_OF_SCOPE]
     for extra in dict.fromkeys([*((one,) for one in doubted), *[tuple(doubted)] * bool(doubted)]):
         if case.is_proved(question._replace(extra=(*question.extra, *extra))):
             first = extra[0]
@@ -174,7 +179,7 @@ def _drift(case: Case) -> str:
         return equation
 
     context = context.changed(premises=tuple(map(merged, context.premises)))
-    if not pairs or not is_proved(merged(claim), context):
+    if not pairs or is_arithmetic_slip(case.outcome) or not is_proved(merged(claim), context):
         return ""
     return f"it holds only if {pairs[0][0].name} and {pairs[0][1].name} are one symbol"
 

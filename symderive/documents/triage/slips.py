@@ -20,6 +20,7 @@ from symderive.terms import (
     children,
     free_names,
     rational,
+    subterms,
 )
 
 _ROUNDING = Fraction(1, 20)
@@ -68,6 +69,22 @@ def is_mended_to_nothing(outcome: Outcome) -> bool:
     return bool(repair and outcome.setting and repair.term in outcome.setting.claim.values)
 
 
+def is_arithmetic_slip(outcome: Outcome) -> bool:
+    return edited_names(outcome) == frozenset()
+
+
+def changed_numbers(outcome: Outcome) -> set[Fraction] | None:
+    """The magnitudes that an arithmetic repair adds or removes: none, if it turns a sign."""
+    repair, setting = outcome.judgement.repair, outcome.setting
+    if repair is None or setting is None or not is_arithmetic_slip(outcome):
+        return None
+    written, mended = (
+        {abs(value) for part in subterms(side) if (value := rational(part))} - {Fraction(1)}
+        for side in (getattr(setting.claim, repair.side), repair.term)
+    )
+    return written ^ mended
+
+
 def is_rounded(outcome: Outcome, *written: Node) -> bool:
     """Whether decimals are written, and the sides agree about as far as those go."""
     parts = (part for node in written for part in node.walk() if part.kind == "number")
@@ -76,6 +93,9 @@ def is_rounded(outcome: Outcome, *written: Node) -> bool:
     point = outcome.judgement.counterexample
     if not places or point is None:
         return False
+    changed = changed_numbers(outcome)
+    if changed is not None and all(value.denominator == 1 for value in changed):
+        return False  # the repaired step is exact, with every decimal as written
     if point.point:
         values = map(Fraction, decimals)
         return max(places) > 1 or any(x.denominator > 4 and x.numerator != 1 for x in values)
