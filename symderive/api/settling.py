@@ -14,6 +14,7 @@ from symderive.errors import SymderiveError
 from symderive.latex.elaborate.arbitrary import is_named_function
 from symderive.latex.elaborate.matrix_functions import UNSETTLED, holds_entries, of_whole
 from symderive.latex.print.printer import latex
+from symderive.latex.syntax.vocabulary import CALLED_WORDS, OPERATORS
 from symderive.numeric.chains import chain_of
 from symderive.numeric.structure import Structure
 from symderive.terms import Context, Property, Term, Unsupported
@@ -31,6 +32,17 @@ def as_tex(text: str) -> str:
             f"write `^{{{long[1]}{long[2]}}}`, or `^{{{long[1]}}} \\cdot {long[2]}`"
         )
     return _SCIENTIFIC.sub(lambda number: format(Decimal(number[0]), "f"), text)
+
+
+def with_operator_names(assumption: str) -> str:
+    """In a definition, the mean of mean(X) is a function, and no word of the sentence."""
+
+    def marked(call: re.Match[str]) -> str:
+        is_function = call[0].lower() in OPERATORS or call[0] in CALLED_WORDS
+        return rf"\operatorname{{{call[0]}}}" if is_function else call[0]
+
+    name, sign, value = assumption.partition(":=")
+    return name + sign + re.sub(r"(?<![\\\w{])[A-Za-z]{3,}(?=\()", marked, value)
 
 
 def with_matrix_functions(terms: Sequence[Term], context: Context) -> tuple[list[Term], Context]:

@@ -225,6 +225,7 @@ RULES: dict[type, Callable[[Scope, Any], Value]] = {
     terms.Apply: lambda scope, term: _applied(scope, term.function, term.operand),
     terms.MatrixFunction: _matrix_function,
     terms.Cases: _cases,
+    terms.Largest: _unary(lambda value: _largest(values.flattened(value))),
     terms.Softmax: _softmax,
     terms.LogSumExp: lambda scope, term: apply(
         "log", values.total(_applied(scope, "exp", term.operand))

@@ -24,7 +24,7 @@ def _may_have_corner(term: Term) -> bool:
             return function in ("abs", "sign", "relu", "sqrt", "log")
         case terms.Power(_, exponent) | terms.HadamardPower(_, exponent):
             return (power := terms.rational(exponent)) is None or power.denominator > 1
-    return isinstance(term, terms.Norm | terms.Cases)
+    return isinstance(term, terms.Norm | terms.Cases | terms.Largest)
 
 
 class Survey:

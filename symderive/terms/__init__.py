@@ -16,6 +16,7 @@ from symderive.terms.algebra import (
     Inner,
     Inverse,
     Kronecker,
+    Largest,
     LogSumExp,
     MatrixFunction,
     Negate,
@@ -84,6 +85,6 @@ __all__ = [
     "Zero", "add", "bind", "children", "factors_of", "free_indices", "free_names", "free_symbols",
     "fresh_index", "holds", "instance", "map_children", "move_indices", "number", "product",
     "rational", "rename", "size_letters", "subterms", "subtract", "symbol", "unfold",
-    "unfolding", "varied_symbol",
+    "unfolding", "varied_symbol", "Largest",
     "Code", "OverBudget", "code_of",
 ]  # fmt: skip

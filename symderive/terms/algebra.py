@@ -261,6 +261,15 @@ class LogSumExp(Term):
         return self.operand.shape and SCALAR
 
 
+class Largest(Term):
+    """The largest entry."""
+
+    operand: Term
+
+    def find_shape(self) -> Shape:
+        return self.operand.shape and SCALAR
+
+
 class Hadamard(Term):
     left: Term
     right: Term

@@ -15,8 +15,8 @@ def test_random_terms_use_every_operator():
     worlds = map(World, range(400))
     seen = {type(part) for w in worlds for part in t.subterms(w.term(w.shape(), 3))}
     kinds = {kind for kind in vars(t).values() if isinstance(kind, type)}
-    # The kernel has no law for the last two, and tests/numeric holds their values to NumPy's.
-    left_out = {t.Term, t.Binder, t.Cases, t.MatrixFunction}
+    # The kernel has no law for the last three, and tests/numeric holds their values to NumPy's.
+    left_out = {t.Term, t.Binder, t.Cases, t.Largest, t.MatrixFunction}
     assert seen == {kind for kind in kinds if issubclass(kind, t.Term)} - left_out
 
 

@@ -11,6 +11,7 @@ from symderive.latex.elaborate.attempt import MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaborate.named import DEFINED
+from symderive.latex.elaborate.reductions import REDUCTIONS, is_over_index, over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.syntax.names import name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node
@@ -95,12 +96,21 @@ def application(
             raise outside(f"the inverse of {name}", item)
         if any(script.text == "'" for _, script in acting):
             raise outside(f"a prime on {name}", item)
+    reduction = "var" if name == "Var" else name
+    if under is not None and is_over_index(at, reduction, under, following):
+        bracket, outer = unscripted(following)
+        if is_bracket(following):
+            value = over_index(at, reduction, under, bracket.parts[0])
+            return with_scripts(at, value, following, [*acting, *outer]), place + 2
+        end = _unbracketed_reach(at, name, items, place)
+        return over_index(at, reduction, under, node_of(items[place + 1 : end])), end
     if under is not None and name in functions.MOMENTS:
         at.averaged_over.add(spelt(under))
     elif under is not None and name == "softmax":
         acting.insert(0, ("sub", under))
     elif under is not None and name != "log":
-        raise outside(f"a subscript on {name}", item)
+        hint = f" (for one axis, write {name}(X, axis=0))" if name in REDUCTIONS else ""
+        raise outside(f"a subscript on {name}{hint}", item)
     end = place + 2
     after: list[Script] = []
     if is_bracket(following) and not _runs_on(at, name, items, place):

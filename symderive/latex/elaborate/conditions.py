@@ -19,6 +19,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import letters_in
 from symderive.latex.elaborate.constants import is_zero
+from symderive.latex.elaborate.positions import index_value
 from symderive.latex.elaborate.spreading import everywhere
 from symderive.latex.syntax.names import is_counter, letter_in, name_of, slots_of, stem, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
@@ -44,6 +45,12 @@ def _indicator(test: Value, relation: Relation, *, denied: bool = False) -> Valu
     return Value(t.Cases(test.term, relation, then, otherwise), test.shape)
 
 
+def _compared(at: Attempt, side: Node) -> Value:
+    assert at.scope.code is not None
+    is_index = side.kind == "name" and side.text in at.scope.code.indices
+    return index_value(at, side.text) if is_index else at.value(side)
+
+
 def _comparisons(at: Attempt, node: Node) -> list[Value]:
     """An indicator for each sign of a chain such as a < x ≤ b."""
     if node.kind != "relation" or node.text not in _SIGNS:
@@ -54,7 +61,7 @@ def _comparisons(at: Attempt, node: Node) -> list[Value]:
     sides = [before.parts[1] if earlier else before, last]
     # An index that is only compared may still run over an axis that the sum does not name.
     counted = set(at.counted)
-    left, right = (at.value(side) for side in (sides[::-1] if is_reversed else sides))
+    left, right = (_compared(at, side) for side in (sides[::-1] if is_reversed else sides))
     at.counted = counted
     shape = right.shape if left.shape.is_scalar else left.shape
     gap = added(at, [everywhere(left, shape), negated(everywhere(right, shape))])

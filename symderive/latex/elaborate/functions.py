@@ -24,7 +24,7 @@ from symderive.latex.elaborate.constants import is_zero
 from symderive.latex.elaborate.matrices import line_of
 from symderive.latex.elaborate.matrix_functions import of_whole
 from symderive.latex.elaborate.named import DEFINED, UNKNOWN, defined
-from symderive.latex.elaborate.reductions import REDUCTIONS, has_keywords, reduced
+from symderive.latex.elaborate.reductions import EXTREMES, REDUCTIONS, has_keywords, reduced
 from symderive.latex.elaborate.runs import is_dots
 from symderive.latex.elaborate.spreading import broadcast, everywhere
 from symderive.latex.syntax.names import spelt
@@ -35,9 +35,10 @@ from symderive.terms import ONE, Shape
 MOMENTS = ("E", "Var", "Cov")
 _OF_SQUARES = {"tr": "a trace", "det": "a determinant", "logdet": "a determinant"}
 _OF_WHOLE = {"expm": "exp", "logm": "log", "sqrtm": "sqrt"}
+_CLIPS = ("clip", "clamp")
 _STATISTICS = {"E": "mean", "Var": "var"}
 # Words that name a standard function where a bracket follows, and may be symbols elsewhere.
-WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, "transpose", "onehot"])
+WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, *_CLIPS, "transpose", "onehot"])
 _UNCHECKED = {"int": "an integral", "lim": "a limit", "sup": "a supremum", "inf": "an infimum"}
 
 
@@ -50,6 +51,8 @@ def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
     if name in UNKNOWN:
         raise outside(f"the function {name}", argument)
     if name in REDUCTIONS and (has_keywords(argument) or name not in ("softmax", "logsumexp")):
+        return reduced(at, name, argument)
+    if name in EXTREMES and (has_keywords(argument) or argument.kind != "list"):
         return reduced(at, name, argument)
     if argument.kind == "list":
         return _of_several(at, name, argument)
@@ -135,6 +138,9 @@ def _of_several(at: Attempt, name: str, items: Node) -> Value:
         raise outside(f"this use of {name}", items)
     if name in ("min", "max") and not any(map(is_dots, items.parts)):
         return reduce(partial(_extreme, at, name), (at.value(item) for item in items.parts))
+    if name in _CLIPS and len(items.parts) == 3:
+        value, low, high = (at.value(item) for item in items.parts)
+        return _extreme(at, "min", _extreme(at, "max", value, low), high)
     if name == "diag" and not any(map(is_dots, items.parts)):
         blank, count = Node("empty", "", (), items.start, items.end), len(items.parts)
         rows = [

@@ -25,6 +25,7 @@ from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
+from symderive.latex.elaborate.reductions import is_over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
@@ -150,8 +151,10 @@ def _after_operator(
             rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
         value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))
         return value, place + 1 + len(rest)
+    under = dict(scripts).get("sub")
+    if is_over_index(at, name, under, following):
+        return application(at, items, place, name, scripts, wanted)
     if name in binders.OPTIMA and (scripts or name.startswith("arg")):
-        under = dict(scripts).get("sub")
         value = binders.optimum_of(at, binders.OPTIMA[name], under, lambda: at.value(node_of(rest)))
         return value, len(items)
     if name == "d":

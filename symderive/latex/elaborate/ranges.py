@@ -174,6 +174,8 @@ def _related(
         ]
     if relation.text == "!=":
         one, other = _letter(left), letter_in(right)
+        if at.scope.code and (other in at.scope.code.labels or right.kind == "sub"):
+            return [Range(one, None, last, condition=relation)]
         if one in at.bound and other and other not in at.bound:
             return [Range(other, None, last, left)]
         is_pair = other and one < other and not _is_fixed(at, other) and other not in listed

@@ -8,6 +8,7 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import (
     ARRAY,
     MATRIX,
+    SCALAR_KIND,
     Attempt,
     Misfit,
     Value,
@@ -15,11 +16,13 @@ from symderive.latex.elaborate.attempt import (
     outside,
 )
 from symderive.latex.elaborate.named import named
-from symderive.latex.syntax.names import spelt, stem
+from symderive.latex.elaborate.positions import entry_of
+from symderive.latex.syntax.names import slots_of, spelt, stem
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.terms import ONE, Shape, Term
 
 REDUCTIONS = ("mean", "var", "std", "sum", "norm", "softmax", "logsoftmax", "logsumexp")
+EXTREMES = ("max", "min")
 
 _AXES = {"0": 0, "1": 1, "-1": 1, "-2": 0}
 
@@ -42,7 +45,7 @@ def reduced(at: Attempt, name: str, argument: Node) -> Value:
     if not is_matrix and keywords.get("axis") in ("1", "-2"):
         raise Misfit("{} has only one axis", value, excusable=True)
     if at.scope.code is None:
-        if name in ("var", "std") or is_matrix and axis is None:
+        if name in ("var", "std", *EXTREMES) or is_matrix and axis is None:
             raise outside(f"this use of {name}, which has several meanings,", argument)
         at.presume(f"{name} is taken over the entries of its argument")
     if is_matrix and axis is None and name.endswith("softmax"):
@@ -53,6 +56,28 @@ def reduced(at: Attempt, name: str, argument: Node) -> Value:
     options += [rf"\mathrm{{ddof}}={ddof}"] * bool(ddof)
     template = rf"\operatorname{{{name}}}({', '.join(['#1', *options])})"
     return named(template, value, lambda u: _definition(name, u, axis, ddof))
+
+
+def is_over_index(at: Attempt, name: str, under: Node | None, argument: Node) -> bool:
+    """As in max_j Z_ij or softmax_j(Z_ij), where the subscript of the function says which axis."""
+    if at.scope.code is None or under is None or name not in (*REDUCTIONS, *EXTREMES):
+        return False
+    scripts = (part.parts[1] for part in argument.walk() if part.kind in ("sub", "sup"))
+    is_used = any(under in slots_of(script) for script in scripts)
+    return is_used and under.kind == "name"
+
+
+def over_index(at: Attempt, name: str, under: Node, argument: Node) -> Value:
+    index = t.Index(under.text, at.sizes.unknown())
+    outer, at.bound = at.bound, at.bound | {under.text: index}
+    each = at.value(argument, SCALAR_KIND)
+    at.bound = outer
+    if not each.shape.is_scalar:
+        raise Misfit(f"{name} over an index is read for numbers, not {{}}", each, excusable=True)
+    column = Value(t.Stack(index, each.term, "down"), Shape(index.size, ONE))
+    template = rf"\operatorname{{{name}}}(#1)"
+    value = named(template, column, lambda u: _definition(name, u, None, 0))
+    return value if value.shape.is_scalar else entry_of(at, value, [under])
 
 
 def _keywords(name: str, items: Sequence[Node]) -> dict[str, str]:
@@ -89,6 +114,8 @@ def _definition(name: str, u: Term, axis: int | None, ddof: int) -> Term:
         index = t.Index("i", u.shape[1 - axis])
         line = t.Entry(u, index, None) if axis else t.Entry(u, None, index)
         return t.Stack(index, _definition(name, line, None, 0), "down" if axis else "across")
+    if name in EXTREMES:
+        return t.Largest(u) if name == "max" else t.Negate(t.Largest(t.Negate(u)))
     if name == "norm":
         return t.Norm(u, "2" if u.shape.is_vector else "F")
     return t.Softmax(u) if name == "softmax" else t.LogSumExp(u)

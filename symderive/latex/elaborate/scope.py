@@ -47,11 +47,13 @@ class Function(NamedTuple):
 class ArrayCode(NamedTuple):
     """The formulas stand for array code, which broadcasts, and has cases and class labels.
 
-    `labels` are plain names that hold a label. If `by_spelling`, an undeclared capital is no vector
-    and an undeclared small letter no matrix. With `statistics`, E and Var are taken over entries.
+    `labels` are plain names that hold a label, and `indices` the subscripts of the result. If
+    `by_spelling`, an undeclared capital is no vector and an undeclared small letter no matrix.
+    With `statistics`, E and Var are taken over entries.
     """
 
     labels: frozenset[str] = frozenset()
+    indices: frozenset[str] = frozenset()
     by_spelling: bool = True
     statistics: bool = True
 

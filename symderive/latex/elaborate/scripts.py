@@ -72,7 +72,8 @@ def scripted(at: Attempt, node: Node, wanted: str) -> Value:
         return with_scripts(at, value, base, scripts)
     if _is_exponential(at, base, scripts):
         exponent = at.value(scripts[0][1])
-        if kind_of(exponent.shape) == MATRIX:
+        is_square = at.sizes.shape(exponent.shape).is_square
+        if kind_of(exponent.shape) == MATRIX and not is_square and at.scope.code is None:
             raise Misfit(
                 "the exponential of {} is outside what is checked; write \\operatorname{expm}(A), "
                 "or \\exp^{\\odot}(A) for that of each entry",

@@ -80,7 +80,8 @@ def _lies_along_rows(at: Attempt, column: Value, matrix: Value) -> bool:
 def may_spread(at: Attempt, number: Value, array: Value) -> bool:
     """Whether a number that is added to an array is meant for each of its entries.
 
-    Beside a square matrix it may as well lack its I, and an undeclared letter may be a vector.
+    Beside a square matrix it may as well lack its I. An undeclared small letter may be a vector,
+    and an undeclared capital a number.
     """
     if at.scope.code is None:
         return False
@@ -90,5 +91,9 @@ def may_spread(at: Attempt, number: Value, array: Value) -> bool:
     name = term.name if isinstance(term, t.Symbol) and stem(term.name) not in EPSILONS else ""
     if name and name not in at.scope.shapes and name not in at.scope.defined:
         return False
+    if is_entrywise(other) or isinstance(term, t.Call):
+        return True
     shape = at.sizes.shape(array.shape)
-    return not shape.is_square or is_entrywise(other) or is_entrywise(term)
+    is_declared = any(size != ONE and not has_unknown(size) for size in shape)
+    is_plain = shape.is_vector and len(t.free_symbols(term)) == isinstance(term, t.Symbol)
+    return not shape.is_square and (is_declared or is_plain)

@@ -55,6 +55,7 @@ _CALLS: dict[type[Term], str] = {
     t.Determinant: r"\det",
     t.Softmax: r"\operatorname{softmax}",
     t.LogSumExp: r"\operatorname{logsumexp}",
+    t.Largest: r"\max",
     t.Vec: r"\operatorname{vec}",
     t.Diag: r"\operatorname{diag}",
     t.DiagonalOf: r"\operatorname{diag}",
