@@ -3,34 +3,51 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
 
 from symderive import terms as t
-from symderive.api.inputs import Inputs, listed, read_inputs, within_depth
-from symderive.api.problems import split_sides
+from symderive.api.derivation import Derivation
+from symderive.api.inputs import listed, within_depth
+from symderive.api.models import Model, as_written, model_of, read_model
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
 from symderive.latex.print.printer import latex
 from symderive.numeric.compiler import Compiled, compile_formulas
+from symderive.numeric.labels import Labels
 from symderive.terms import Context, Term
 
 
 @within_depth()
 def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -> Compiled:
-    """Compile `formula`, or a tuple of formulas, into a function of `args`.
+    """Compile `formula`, a tuple of formulas or a Derivation into a function of `args`.
 
     Inverses become factorisations, chosen by the form of the matrix and by `assume`. The
     function checks its arguments, and its `.source` is a standalone NumPy/SciPy module.
     """
     arguments = listed_arguments(args)
-    terms, context, names = read_formulas(listed(formula), arguments, assume)
+    if isinstance(formula, Derivation):
+        model = model_of(formula, assume)
+    else:
+        model = _read(listed(formula), arguments, assume)
+    terms, context, names = model.inputs
     found = [find_argument(item, terms, context, names) for item in arguments]
     as_tuple = isinstance(formula, list | tuple)
-    return compile_terms(terms, context, found, name, names, as_tuple=as_tuple)
+    return compile_terms(terms, context, found, name, names, as_tuple=as_tuple, labels=model.labels)
+
+
+def _read(formulas: list[Any], arguments: list[Any], assume: Any) -> Model:
+    """A capital may be a vector if nothing else fits, since each call checks the shapes."""
+    try:
+        return read_model(formulas, arguments, assume)
+    except SymderiveError:
+        with suppress(SymderiveError):
+            return read_model(formulas, arguments, assume, by_spelling=False)
+        raise
 
 
 def compile_terms(
@@ -41,6 +58,7 @@ def compile_terms(
     names: Names | None = None,
     *,
     as_tuple: bool = False,
+    labels: Mapping[str, Labels] | None = None,
 ) -> Compiled:
     """By default the arguments are the free symbols, in reading order. Several terms: a tuple."""
     given = {symbol.name for symbol in t.free_symbols(*arguments or ())}
@@ -49,22 +67,15 @@ def compile_terms(
     if arguments is None:
         arguments = t.free_symbols(*formulas)
     labelled = [(argument, label(argument, names or Names())) for argument in arguments]
-    return compile_formulas(formulas, context, labelled, name, latex, as_tuple or len(terms) > 1)
-
-
-def read_formulas(formulas: list[Any], arguments: list[Any], assume: Any) -> Inputs:
-    """The SymPy symbols among `arguments` lend their shapes to formulas in LaTeX."""
-    if not formulas:
-        raise SymderiveError("there is no formula")
-    symbolic = [item for item in arguments if isinstance(item, sp.MatrixSymbol | sp.Symbol)]
-    inputs = read_inputs([*map(_right_side, formulas), *symbolic], assume)
-    return inputs._replace(terms=inputs.terms[: len(formulas)])
-
-
-def _right_side(formula: Any) -> Any:
-    """On the board, a formula comes with a name for its value."""
-    sides = split_sides(formula.strip("$ ")) if isinstance(formula, str) else ()
-    return sides[1] if len(sides) == 2 else formula
+    unfolded = t.unfolding(definitions)
+    context = context.changed(
+        facts=tuple(fact.changed(term=unfolded(fact.term)) for fact in context.facts),
+        premises=tuple(t.Equation(*map(unfolded, one.values)) for one in context.premises),
+    )
+    as_tuple = as_tuple or len(terms) > 1
+    # A defined name would mean nothing to a reader of the source.
+    title = ", ".join(map(as_written, formulas if definitions else terms))
+    return compile_formulas(formulas, context, labelled, name, title, as_tuple, labels or {})
 
 
 def listed_arguments(args: Any) -> list[Any]:

@@ -18,6 +18,7 @@ _ALIASES = {
     "lam": "lambda",
     "lambda_": "lambda",
     "Lamda": "Lambda",
+    "eps": "epsilon",
 }
 _ACCENTS = ("hat", "bar", "tilde", "dot", "check")
 _FONTS = r"mathbf|boldsymbol|bm|mathrm|mathcal|mathsf|mathit|vec|text|operatorname"

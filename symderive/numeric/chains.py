@@ -112,8 +112,21 @@ def transposed(term: Term) -> Term:
     return t.Transpose(term)
 
 
-def summands_of(term: Term) -> list[Term]:
+def extreme_of(term: Term) -> tuple[str, Term, Term] | None:
+    """A maximum is read as b + relu(a - b), which would lose b beside a far larger a."""
     match term:
+        case t.Add((b, t.Apply("relu", t.Add((a, t.Negate(other)))))) if b == other:
+            return "maximum", a, b
+        case t.Add((a, t.Negate(t.Apply("relu", t.Add((other, t.Negate(b))))))) if a == other:
+            return "minimum", a, b
+    return None
+
+
+def summands_of(term: Term) -> list[Term]:
+    """A maximum or a minimum stays whole."""
+    match term:
+        case _ if extreme_of(term):
+            return [term]
         case t.Add(parts):
             return [summand for part in parts for summand in summands_of(part)]
         case t.Negate(t.Add() as inner):

@@ -91,10 +91,10 @@ class Identifiers:
         return name
 
 
-def statements(result: Code, identifiers: Identifiers) -> list[str]:
-    """Assignments for what is shared or long, then the return."""
+def statements(checks: list[Code], result: Code, identifiers: Identifiers) -> list[str]:
+    """The checks and then the return, after assignments for what is shared or long."""
     uses: Counter[Code] = Counter()
-    pending = [result]
+    pending = [*checks, result]
     while pending:
         uses[value := pending.pop()] += 1
         pending += value.operands if uses[value] == 1 else []
@@ -120,5 +120,8 @@ def statements(result: Code, identifiers: Identifiers) -> list[str]:
         lines.append(f"{name} = {words}")
         return name, Level.ATOM
 
+    for check in checks:
+        line = text(check)
+        lines.append(line)
     last = text(result)
     return [*lines, f"return {last}"]

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from functools import reduce
 
 from symderive import terms as t
-from symderive.numeric import functions, indexing, inverses
-from symderive.numeric.chains import Chain, chain_of, summands_of
+from symderive.numeric import entrywise, functions, indexing, inverses
+from symderive.numeric.chains import Chain, chain_of, extreme_of, summands_of
 from symderive.numeric.code import (
     Code,
-    Identifiers,
     binary,
     call,
     composed,
@@ -20,46 +18,25 @@ from symderive.numeric.code import (
     negated,
     suffixed,
 )
-from symderive.numeric.structure import Structure
-from symderive.terms import ONE, Index, Shape, Size, Term, Unsupported
+from symderive.numeric.emitting import Emitting
+from symderive.numeric.fits import Fit, with_least_squares
+from symderive.terms import ONE, Shape, Size, Term, Unsupported
 
 _LONGEST_SUM = 40
 
 
-class Emitter:
-    """`variables` gives the Python name of each symbol and size letter.
-
-    The matrices in `inverted` are factorised in any case.
-    """
-
-    def __init__(
-        self,
-        variables: dict[str, str],
-        structure: Structure,
-        describe: Callable[[Term], str],
-        identifiers: Identifiers,
-        inverted: set[Term],
-    ) -> None:
-        self.variables, self.structure, self.describe = variables, structure, describe
-        self.identifiers, self.inverted = identifiers, inverted
-        self.counters: dict[Index, str] = {}
-        self.done: dict[Term, Code] = {}
-
+class Emitter(Emitting):
     def of(self, term: Term) -> Code:
         if term not in self.done:
-            chain = inverses.with_least_squares(chain_of(term))
+            chain = with_least_squares(chain_of(term))
             factors = chain.matrices + chain.above
             is_single = len(factors) == 1 and not chain.below and not chain.negative
-            self.done[term] = self.factor(factors[0]) if is_single else self._product(chain)
+            if scale := functions.with_determinants(chain.of(()), self):
+                rest = self._chain(chain.matrices) if chain.matrices else None
+                self.done[term] = binary(scale, "*", rest) if rest else scale
+            else:
+                self.done[term] = self.factor(factors[0]) if is_single else self._product(chain)
         return self.done[term]
-
-    def dense(self, term: Term) -> Code:
-        code = self.of(term)
-        return suffixed(code, ".dense()") if code.lazy else code
-
-    def array(self, term: Term) -> Code:
-        """2-D even if it is a scalar."""
-        return call("np.atleast_2d", self.of(term)) if term.shape.is_scalar else self.dense(term)
 
     def _product(self, chain: Chain) -> Code:
         parts = [self.of(scalar) for scalar in chain.above]
@@ -69,7 +46,7 @@ class Emitter:
         if chain.negative:
             parts[0] = negated(parts[0])
         code = reduce(lambda left, right: binary(left, "*", right), parts)
-        return reduce(lambda top, bottom: binary(top, "/", self.of(bottom)), chain.below, code)
+        return reduce(lambda top, low: entrywise.divided(top, low, self.of), chain.below, code)
 
     def _chain(self, matrices: tuple[Term, ...]) -> Code:
         """From a vector at either end the best order is plain; otherwise the sizes decide."""
@@ -86,11 +63,10 @@ class Emitter:
         return suffixed(code, "[0, 0]") if shape.is_scalar else code
 
     def factor(self, term: Term) -> Code:
-        """One factor of a chain, or a scalar."""
         if isinstance(term, t.Product):  # a scalar such as xᵀy
             return self.of(term)
         code = self._leaf(term) or self._operator(term) or functions.emit(term, self)
-        if code := code or indexing.emit(term, self):
+        if code := code or entrywise.emit(term, self.dense) or indexing.emit(term, self):
             return code
         raise Unsupported(f"{self.describe(term)} cannot be computed from the arguments")
 
@@ -133,10 +109,10 @@ class Emitter:
     def _operator(self, term: Term) -> Code | None:
         match term:
             case t.Inverse(operand) if operand.shape.is_scalar:
-                return binary(literal(1), "/", self.of(operand))
+                return entrywise.divided(literal(1), operand, self.of)
             case t.Inverse(operand):
                 return inverses.factorised(operand, self)
-            case inverses.Fit():
+            case Fit():
                 return inverses.least_squares(term, self)
             case _ if not term.shape.is_scalar and (entries := self.structure.diagonal(term)):
                 return call("Diagonal", self.dense(entries)).changed(lazy=True)
@@ -150,7 +126,7 @@ class Emitter:
                 return self.dense(t.Product(left, right))
             case t.Kronecker(left, right):
                 return call("Kronecker", self.of(left), self.of(right)).changed(lazy=True)
-            case t.Add():
+            case t.Add() if not extreme_of(term):
                 return self._sum(term)
         return None
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from symderive import terms as t
 from symderive.bridge.spelling import plain_name
 from symderive.numeric.code import Code, binary, call, composed, listed, literal, suffixed
+from symderive.numeric.emitting import Emitting
+from symderive.numeric.tables import over_all_values
 from symderive.terms import ONE, Index, Position, Shifted, Size, Term
 
-if TYPE_CHECKING:
-    from symderive.numeric.emitter import Emitter
 
-
-def emit(term: Term, emitter: Emitter) -> Code | None:
+def emit(term: Term, emitter: Emitting) -> Code | None:
     match term:
         case t.Symbol(name, shape, positions):
             member = _members(name, positions, emitter)
@@ -33,6 +30,8 @@ def emit(term: Term, emitter: Emitter) -> Code | None:
         case t.Blocks(rows):
             lines = (listed("[", map(emitter.dense, row), "]") for row in rows)
             return composed("np.block(", *listed("[", lines, "]").pieces, ")")
+        case t.Binder() if code := over_all_values(term, emitter):
+            return code
         case t.SumOver(index, body, first, last):
             zero = emitter.of(t.Zero(body.shape))
             return _loop("sum", index, emitter.dense(body), first, last, emitter, ", ", zero)
@@ -40,13 +39,6 @@ def emit(term: Term, emitter: Emitter) -> Code | None:
             return _loop(
                 "np.prod", index, emitter.dense(body), first, last, emitter, ", dtype=float"
             )
-        case t.Stack(index, t.Transpose(t.Symbol() as member) | (t.Symbol() as member), "down") if (
-            member.positions[-1:] == (index,)
-            and member.positions.count(index) == 1
-            and term.shape.rows == index.size != ONE
-        ):
-            family = _members(member.name, member.positions[:-1], emitter)
-            return suffixed(family, ".reshape(", emitter.size(index.size), ", -1)")
         case t.Stack(index, body, direction):
             function = "np.vstack" if direction == "down" else "np.hstack"
             stack = _loop(function, index, emitter.array(body), None, None, emitter)
@@ -54,13 +46,13 @@ def emit(term: Term, emitter: Emitter) -> Code | None:
     return None
 
 
-def _members(name: str, positions: tuple[Position, ...], emitter: Emitter) -> Code:
+def _members(name: str, positions: tuple[Position, ...], emitter: Emitting) -> Code:
     """The part of a family that its first subscripts pick."""
     family, axes = composed(emitter.variables[name]), [_checked(at, emitter) for at in positions]
     return suffixed(family, *listed("[", axes, "]").pieces) if axes else family
 
 
-def _checked(position: Position, emitter: Emitter) -> Code:
+def _checked(position: Position, emitter: Emitting) -> Code:
     """An offset, which NumPy must not count from the end."""
     offset = _offset(position, emitter)
     if isinstance(position, Shifted):
@@ -72,13 +64,13 @@ def _checked(position: Position, emitter: Emitter) -> Code:
     return call("not_before_start", offset) if may_underrun else offset
 
 
-def _counter(index: Index, emitter: Emitter) -> str:
+def _counter(index: Index, emitter: Emitting) -> str:
     if index not in emitter.counters:
         emitter.counters[index] = emitter.identifiers.fresh(plain_name(index.name))
     return emitter.counters[index]
 
 
-def _offset(position: Position, emitter: Emitter, extra: int = 0) -> Code:
+def _offset(position: Position, emitter: Emitting, extra: int = 0) -> Code:
     """Counted from 0."""
     if isinstance(position, Index):
         position = Shifted(position, 0)
@@ -89,7 +81,7 @@ def _offset(position: Position, emitter: Emitter, extra: int = 0) -> Code:
     return binary(counter, "+" if by > 0 else "-", literal(abs(by))) if by else counter
 
 
-def _axis(position: Position | None, is_scalar: bool, emitter: Emitter) -> Code:
+def _axis(position: Position | None, is_scalar: bool, emitter: Emitting) -> Code:
     if position is None:
         return composed("0" if is_scalar else ":")
     offset = _checked(position, emitter)
@@ -102,7 +94,7 @@ def _loop(
     body: Code,
     first: Position | None,
     last: Position | None,
-    emitter: Emitter,
+    emitter: Emitting,
     *options: str | Code,
 ) -> Code:
     name = _counter(index, emitter)

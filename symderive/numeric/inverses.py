@@ -1,51 +1,19 @@
-"""The choice of a factorisation for each inverse, and least-squares forms inside products."""
+"""The choice of a factorisation for each inverse."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from symderive import terms as t
-from symderive.numeric.chains import Chain, are_same, flipped, multiplied, transposed
+from symderive.numeric.chains import chain_of, multiplied, summands_of, transposed
 from symderive.numeric.code import Code, call, literal, suffixed
+from symderive.numeric.emitting import Emitting
+from symderive.numeric.fits import Fit
 from symderive.numeric.structure import Gram, gram_of
 from symderive.terms import Property, Term
 
-if TYPE_CHECKING:
-    from symderive.numeric.emitter import Emitter
 
-
-class Fit(Term):
-    """(scale · AᵀWA + ridge · I)⁻¹AᵀW as one factor; `matrix` is what is inverted."""
-
-    matrix: Term
-    declared: t.Shape
-
-    def find_shape(self) -> t.Shape:
-        return self.declared
-
-
-def with_least_squares(chain: Chain) -> Chain:
-    """Join each inverse of a Gram matrix with the factors beside it that make it a fit."""
-    factors = list(chain.matrices)
-    for k, factor in enumerate(factors):
-        inverse = factor.operand if isinstance(factor, t.Transpose) else factor
-        if not isinstance(inverse, t.Inverse) or not (gram := gram_of(inverse.operand)):
-            continue
-        if inverse is not factor and gram.weight:
-            continue  # only without a weight is it certainly symmetric
-        side, count = gram.right_side, len(gram.right_side)
-        fit = Fit(inverse.operand, multiplied(side).shape)
-        if are_same(factors[k + 1 : k + 1 + count], side):
-            factors[k : k + 1 + count] = [fit]
-        elif not gram.weight and k >= count and are_same(factors[k - count : k], flipped(side)):
-            factors[k - count : k + 1] = [t.Transpose(fit)]
-        else:
-            continue
-        return with_least_squares(chain.of(factors))
-    return chain
-
-
-def factorised(matrix: Term, emitter: Emitter) -> Code:
+def factorised(matrix: Term, emitter: Emitting) -> Code:
     """The most specific routine that the structure of `matrix` allows."""
     structure, name = emitter.structure, literal(emitter.describe(matrix))
     gram = gram_of(matrix)
@@ -60,14 +28,37 @@ def factorised(matrix: Term, emitter: Emitter) -> Code:
         code = call("TriangularInverse", emitter.dense(matrix), name, lower=lower)
     else:
         routine = "CholeskyInverse" if structure.is_semidefinite(matrix) else "LUInverse"
-        code = call(routine, emitter.dense(matrix), name)
+        code = call(routine, _formed(matrix, name, emitter), name)
     title = (
         f"{emitter.variables[matrix.name]}_inverse" if isinstance(matrix, t.Symbol) else "inverse"
     )
     return code.changed(lazy=True, title=title)
 
 
-def _normal_equations(matrix: Term, gram: Gram, emitter: Emitter) -> Code:
+def _formed(matrix: Term, name: Code, emitter: Emitting) -> Code:
+    """A difference of products, such as a Schur complement, may cancel to rounding noise."""
+    code = emitter.dense(matrix)
+    for taken in _subtracted(matrix):
+        code = call("difference", code, emitter.dense(taken), name)
+    return code
+
+
+def _subtracted(matrix: Term) -> Iterator[Term]:
+    """For each product that is subtracted on the way, how large it makes each row."""
+    ones, parts = t.Ones(t.Shape(matrix.shape.columns, t.ONE)), summands_of(matrix)
+    for chain in map(chain_of, parts):
+        factors = chain.matrices
+        if chain.negative and parts[1:] and factors[1:]:
+            yield t.Product(t.Apply("abs", chain._replace(negative=False).term), ones)
+        # XᵀX - XᵀPX, with a common factor taken out on either side.
+        for k, factor in enumerate(factors if len(factors) == 2 else ()):
+            for inner in map(chain_of, summands_of(factor)[1:]):
+                if inner.negative and inner.matrices[1:]:
+                    sizes = (*factors[:k], inner._replace(negative=False).term, *factors[k + 1 :])
+                    yield chain.of([*(t.Apply("abs", part) for part in sizes), ones]).term
+
+
+def _normal_equations(matrix: Term, gram: Gram, emitter: Emitting) -> Code:
     options = {"weight": emitter.of(gram.weight)} if gram.weight else {}
     if gram.scale.has_coefficient:
         options["scale"] = emitter.of(gram.scale.term)
@@ -80,13 +71,13 @@ def _normal_equations(matrix: Term, gram: Gram, emitter: Emitter) -> Code:
     return code.changed(lazy=True, title="normal")
 
 
-def least_squares(fit: Fit, emitter: Emitter) -> Code:
+def least_squares(fit: Fit, emitter: Emitting) -> Code:
     gram = gram_of(fit.matrix)
     assert gram is not None
     return suffixed(_normal_equations(fit.matrix, gram, emitter), ".fit").changed(lazy=True)
 
 
-def _assumption(matrix: Term, gram: Gram, emitter: Emitter) -> str:
+def _assumption(matrix: Term, gram: Gram, emitter: Emitting) -> str:
     design = multiplied(gram.design)
     if gram.ridge:
         return f"{emitter.describe(matrix)} is invertible"

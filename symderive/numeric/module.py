@@ -8,15 +8,17 @@ from functools import cache
 from importlib.resources import files
 
 _FILES = (
-    "basics", "arguments", "operators", "factorisations", "compensated", "least_squares",
-    "weighted",
+    "basics", "arguments", "properties", "entries", "operators", "factorisations", "compensated",
+    "least_squares", "weighted",
 )  # fmt: skip
 _IMPORTS = {
+    "ContextVar": "from contextvars import ContextVar",
     "cache": "from functools import cache",
     "cached_property": "from functools import cached_property",
     "Any": "from typing import Any",
     "np": "\nimport numpy as np",
     "scipy.linalg": "import scipy.linalg",
+    "scipy.spatial": "import scipy.spatial",
     "scipy.special": "import scipy.special",
     "NDArray": "from numpy.typing import NDArray",
 }

@@ -31,11 +31,29 @@ def written_out(term: Term, context: Context, describe: Callable[[Term], str]) -
             return t.bind(body, [variable], [value])
         case t.GaussianDensity(point, mean, covariance):
             return written_out(_density(t.subtract(point, mean), covariance), context, describe)
+        case t.Apply("log", operand) if inside := _logarithm_of_softmax(operand):
+            return t.map_children(inside, lambda part: written_out(part, context, describe))
         case t.Optimum():
             raise Unsupported(f"{describe(term)} is not solved yet: compile the result of minimize")
         case t.Call() | t.Differential():
             raise Unsupported(f"{describe(term)} has no definition to compute it from")
     return t.map_children(term, lambda part: written_out(part, context, describe))
+
+
+def _logarithm_of_softmax(term: Term) -> Term | None:
+    """The logarithm, moved past whatever only selects entries, to where it cannot underflow."""
+    match term:
+        case t.Softmax():
+            return t.Apply("log", term)
+        case t.Entry(operand) | t.Transpose(operand) if inside := _logarithm_of_softmax(operand):
+            return term.changed(operand=inside)
+        case t.Stack(_, body) if inside := _logarithm_of_softmax(body):
+            return term.changed(body=inside)
+        case t.SumOver(
+            index, t.Cases(t.Add((t.IndexValue(at), _)), "=", picked, t.Zero()) as cases, None, None
+        ) if at == index and (inside := _logarithm_of_softmax(picked)):
+            return term.changed(body=cases.changed(then=inside))
+    return None
 
 
 def _density(gap: Term, covariance: Term) -> Term:

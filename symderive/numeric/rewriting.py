@@ -7,8 +7,16 @@ from itertools import pairwise, product
 
 from symderive import terms as t
 from symderive.judge.decide import is_proved
-from symderive.numeric.chains import Chain, are_same, chain_of, multiplied, summands_of, transposed
-from symderive.numeric.inverses import with_least_squares
+from symderive.numeric.chains import (
+    Chain,
+    are_same,
+    chain_of,
+    flipped,
+    multiplied,
+    summands_of,
+    transposed,
+)
+from symderive.numeric.fits import Centred, in_plain_algebra, with_least_squares
 from symderive.numeric.structure import Structure
 from symderive.numeric.vectorising import vectorised
 from symderive.terms import ONE, Context, Equation, Property, Term
@@ -37,13 +45,16 @@ class Rewriter:
 
     def _holds(self, old: Term, new: Term) -> bool:
         self.tries += 1
-        return self.tries <= _BUDGET and is_proved(Equation(old, new), self.context)
+        claim = Equation(in_plain_algebra(old), in_plain_algebra(new))
+        return self.tries <= _BUDGET and is_proved(claim, self.context)
 
     def _proposals(self, term: Term) -> Iterator[Term]:
         match term:
             case t.Add():
+                yield from _centred_sums(term)
                 yield from _factored(term)
             case t.Product():
+                yield from _centred_products(chain_of(term))
                 yield from _merged_kroneckers(chain_of(term))
                 yield from self._distributed(chain_of(term))
             case t.Inverse(operand) if self.structure.has(operand, Property.ORTHOGONAL):
@@ -128,6 +139,39 @@ def _inverse(matrix: Term) -> Term:
 
 def _joined(left: Term, right: Term) -> Term:
     return chain_of(t.Product(left, right)).term
+
+
+def _summed_in(term: Term) -> list[Term]:
+    """The data whose columns the term adds up: the X of 1ᵀX."""
+    found = []
+    for part in t.subterms(term):
+        factors = chain_of(part).matrices
+        for left, right in (*pairwise(factors), *pairwise(flipped(factors))):
+            if isinstance(left, t.Ones) and left.shape.rows == ONE and isinstance(right, t.Symbol):
+                found.append(right)
+    return list(dict.fromkeys(found))
+
+
+def _centred_sums(total: Term) -> Iterator[Term]:
+    """XᵀX - Xᵀ11ᵀX/n as a product of centred data, in which a large offset does not cancel."""
+    parts = summands_of(total)
+    for data in _summed_in(total):
+        kept = [part for part in parts if data not in _summed_in(part)]
+        if any(data in t.subterms(part) for part in kept) and not t.holds(total, Centred):
+            yield t.rename(t.add(*kept), data, Centred(data))
+
+
+def _centred_products(chain: Chain) -> Iterator[Term]:
+    """XᵀY, where Y is centred, is the same with X centred too."""
+    for k, pair in enumerate(pairwise(chain.matrices)):
+        match pair:
+            case t.Transpose(t.Symbol() as data), Centred():
+                centred = t.Transpose(Centred(data)), pair[1]
+            case t.Transpose(Centred()), t.Symbol() as data:
+                centred = t.Transpose(pair[0].values[0]), Centred(data)
+            case _:
+                continue
+        yield chain.of([*chain.matrices[:k], *centred, *chain.matrices[k + 2 :]]).term
 
 
 def _factored(total: Term) -> Iterator[Term]:

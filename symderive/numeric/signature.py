@@ -1,4 +1,4 @@
-"""The statements that read a function's arguments, find its sizes and check its assumptions."""
+"""The statements that read a function's arguments and find its sizes."""
 
 from __future__ import annotations
 
@@ -7,20 +7,7 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
-from symderive.terms import Fact, Property, Size, Term
-
-# What a routine or a rewrite may rely on, because it is checked on the way in.
-_CHECKS = {
-    Property.SYMMETRIC: "is_symmetric({})",
-    Property.POSITIVE_DEFINITE: "is_symmetric({0}) and {0}.diagonal().min() > 0",
-    Property.POSITIVE_SEMIDEFINITE: "is_symmetric({0}) and {0}.diagonal().min() >= 0",
-    Property.DIAGONAL: "is_diagonal({})",
-    Property.UPPER_TRIANGULAR: "not np.tril({}, -1).any()",
-    Property.LOWER_TRIANGULAR: "not np.triu({}, 1).any()",
-    Property.ORTHOGONAL: "has_orthonormal_columns({})",
-    Property.POSITIVE: "{} > 0",
-    Property.NONNEGATIVE: "{} >= 0",
-}
+from symderive.terms import Size, Term
 
 
 class Parameter(NamedTuple):
@@ -29,24 +16,6 @@ class Parameter(NamedTuple):
     term: Term
     variable: str
     label: str
-
-
-def usable_facts(facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    """Those that are checked: on the way in, or by the Cholesky factorisation that uses them."""
-    return tuple(
-        fact
-        for fact in facts
-        if _is_checked(fact)
-        or (fact.property is Property.POSITIVE_DEFINITE and not fact.term.shape.is_scalar)
-    )
-
-
-def _is_checked(fact: Fact) -> bool:
-    if not isinstance(fact.term, t.Symbol) or fact.term.positions or fact.property not in _CHECKS:
-        return False
-    shape = fact.term.shape
-    is_entrywise = fact.property in (Property.POSITIVE, Property.NONNEGATIVE)
-    return is_entrywise or (shape.is_square and not shape.is_scalar)
 
 
 def axes_of(symbol: t.Symbol, formulas: Sequence[Term]) -> list[Size]:
@@ -63,7 +32,6 @@ def axes_of(symbol: t.Symbol, formulas: Sequence[Term]) -> list[Size]:
 def reading(
     parameters: Sequence[Parameter],
     formulas: Sequence[Term],
-    facts: Sequence[Fact],
     variables: dict[str, str],
     needed: set[str],
 ) -> Iterator[str]:
@@ -85,17 +53,15 @@ def reading(
         option = ", or_column=True" * (axes[-1] in batches and not term.positions)
         yield f"{variable} = given.matrix({label!a}, {variable}, {shape}{option})"
     yield from _sizes(list(dict.fromkeys(sizes)), variables, needed)
-    for term, variable, label in parameters:
-        for fact in (fact for fact in facts if fact.term == term and _is_checked(fact)):
-            claim = f"{label} is {fact.property.value}"
-            yield f"require({_CHECKS[fact.property].format(variable)}, {claim!a})"
 
 
 def batch_sizes(formulas: Sequence[Term]) -> set[Size]:
     """Unnamed counts of columns that pass straight to a result, as with the B of a bare A⁻¹B.
 
-    The author may have meant a vector there.
+    The author may have meant a vector there, unless the formula works along rows.
     """
+    if any(t.holds(formula, t.Stack) for formula in formulas):
+        return set()
     rows = {term.shape.rows for term in (*formulas, *t.free_symbols(*formulas))}
     columns = {formula.shape.columns for formula in formulas if not formula.shape.is_vector}
     return {size for size in columns - rows if (size.letter or "").startswith("?")}

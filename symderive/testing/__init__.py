@@ -1,4 +1,4 @@
-"""Assertions that hold hand-written NumPy code to the formula that it implements."""
+"""Assertions that hold NumPy, PyTorch or JAX code to the formula that it implements."""
 
 from symderive.testing.assertions import (
     assert_gradient,

@@ -6,23 +6,25 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from symderive import terms as t
-from symderive.api.compiling import find_argument, label, listed_arguments, read_formulas
+from symderive.api.compiling import find_argument, label, listed_arguments
 from symderive.api.inputs import Inputs, listed
+from symderive.api.models import Model, as_written, read_model
 from symderive.api.verifying import verify
 from symderive.errors import SymderiveError
 from symderive.judge.verdicts import Verdict
 from symderive.latex.print.plain import plain
-from symderive.latex.print.printer import latex
 from symderive.terms import Fact, Property, Term
-from symderive.testing.cases import Array
 from symderive.testing.checking import cross_check
-from symderive.testing.parameters import parameters_of
+from symderive.testing.exact import Array
+from symderive.testing.frameworks import styles_for
+from symderive.testing.parameters import declared_parameters, parameters_of
 from symderive.testing.runs import Output, Subject
 
 Function = Callable[..., Any]
+
+_GUESSED = "Unless `assume` declares it, a capital is a matrix and a small letter is not"
 
 
 def _symmetric_part(matrix: Array) -> Array:
@@ -45,13 +47,13 @@ class Options(TypedDict, total=False):
     """How a function is called and compared.
 
     `args` lists the symbols in the order of the function's parameters, if their names differ.
-    `assume` is as for `verify`. Vectors are passed 1-D unless `columns`. `rtol` replaces the
-    tolerance that `dtype` and the formula's conditioning give.
+    `assume` is as for `verify`. Vectors are passed 1-D unless `columns`. `dtype` is NumPy's,
+    PyTorch's or JAX's. `rtol` replaces the tolerance that it and the formula's conditioning give.
     """
 
     args: Any
     assume: Any
-    dtype: DTypeLike
+    dtype: Any
     columns: bool
     rtol: float
     seed: int
@@ -68,9 +70,10 @@ def assert_identity(left: Any, right: Any, assume: Any = ()) -> None:
 def assert_matches(function: Function, formula: Any, **options: Unpack[Options]) -> None:
     """Pass if `function` computes `formula`. For a tuple of formulas it returns a tuple."""
     __tracebackhide__ = True
-    inputs = _read(formula, [], options)
+    model = _read(function, formula, [], options)
+    inputs = model.inputs
     outputs = [Output(term, _parts(term, "the term", inputs)) for term in inputs.terms]
-    _check(function, outputs, formula, inputs, ", ".join(map(_shown, inputs.terms)), options)
+    _check(function, outputs, formula, model, ", ".join(map(_shown, inputs.terms)), options)
 
 
 def assert_gradient(
@@ -98,7 +101,8 @@ def _check_derivative(
 ) -> None:
     __tracebackhide__ = True
     variables = listed_arguments(wrt)
-    inputs = _read(objective, variables, options)
+    model = _read(function, objective, variables, options)
+    inputs = model.inputs
     if len(inputs.terms) != 1 or not variables:
         raise SymderiveError("a derivative needs one objective and at least one variable")
     (term,), symbols = inputs.terms, [find_argument(item, *inputs) for item in variables]
@@ -106,7 +110,7 @@ def _check_derivative(
     kind = "Hessian" if order == 2 else "gradient" if term.shape.is_scalar else "Jacobian"
     names = ", ".join(label(symbol, inputs.names) for symbol in symbols)
     several = variables if len(variables) > 1 else wrt
-    _check(function, outputs, several, inputs, f"the {kind} of {_shown(term)} by {names}", options)
+    _check(function, outputs, several, model, f"the {kind} of {_shown(term)} by {names}", options)
 
 
 def _derivative(objective: Term, variable: Term, order: int, inputs: Inputs) -> Output:
@@ -166,36 +170,48 @@ def _parts(term: Term, opening: str, inputs: Inputs) -> dict[str, Term]:
 
 
 def _shown(term: Term) -> str:
-    return plain(latex(term))
+    return plain(as_written(term))
 
 
-def _read(formula: Any, variables: list[Any], options: Options) -> Inputs:
+def _read(function: Function, formula: Any, variables: list[Any], options: Options) -> Model:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"{unknown[0]} is not one of {', '.join(Options.__annotations__)}")
+    if not callable(function):
+        raise SymderiveError(f"the first argument must be a function, not {function}")
+    names = [parameter.name for parameter in declared_parameters(function)]
     symbols = [*variables, *listed_arguments(options.get("args"))]
-    return read_formulas(listed(formula), symbols, options.get("assume", ()))
+    try:
+        model = read_model(listed(formula), [*symbols, *names], options.get("assume", ()))
+    except t.ShapeError as error:
+        raise t.ShapeError(f"{error}. {_GUESSED}" if isinstance(formula, str) else error) from None
+    terms, context, _ = model.inputs
+    for term in terms:
+        for part in t.subterms(t.unfold(term, context.definitions)):
+            if isinstance(part, t.Call):
+                raise t.Unsupported(
+                    f"{_shown(part)} has no definition to test with; give one in assume"
+                )
+    return model
 
 
 def _check(
     function: Function,
     outputs: list[Output],
     asked: Any,
-    inputs: Inputs,
+    model: Model,
     what: str,
     options: Options,
 ) -> None:
     """The function returns a tuple if a tuple was `asked` for."""
     __tracebackhide__ = True
-    dtype, rtol = np.dtype(options.get("dtype", float)), options.get("rtol")
-    if not callable(function):
-        raise SymderiveError(f"the first argument must be a function, not {function}")
-    if dtype.kind != "f":
-        raise SymderiveError(f"dtype must be a floating-point type, not {dtype}")
+    styles, rtol = list(styles_for(function, options.get("dtype"))), options.get("rtol")
     if rtol is not None and not 0 < rtol < 1:
         raise SymderiveError(f"rtol must be between 0 and 1, not {rtol}")
     if loose := sorted(index.name for output in outputs for index in t.free_indices(output.term)):
         raise SymderiveError(f"the index {loose[0]} has no value: sum over it, or put in a number")
-    parameters = parameters_of(function, listed_arguments(options.get("args")), inputs)
+    parameters = parameters_of(function, listed_arguments(options.get("args")), model.inputs)
     is_several, columns = isinstance(asked, list | tuple), options.get("columns", False)
-    subject = Subject(function, parameters, outputs, is_several, dtype, columns, rtol)
-    cross_check(subject, inputs, what, options.get("seed", 0))
+    subject = Subject(
+        function, parameters, outputs, is_several, styles[0], columns, rtol, frozenset(model.labels)
+    )
+    cross_check(subject, styles, model, what, options.get("seed", 0))

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from symderive import terms as t
 from symderive.terms import Fact, Property, Term, Unsupported
-from symderive.testing.cases import Array, Case, Cases
+from symderive.testing.cases import Cases
+from symderive.testing.exact import Array, Case
 from symderive.testing.runs import Comparison, Run, Subject
 
 # A relative error below this is taken for an approximation, and not for a slip.
@@ -49,6 +50,13 @@ class Diagnosis:
                     name = f"result {which + 1}" if self.subject.is_several else "the result"
                     yield from self._in_the_result(which, name)
         yield from self._in_the_arguments()
+        yield from self._in_a_branch()
+
+    def _in_a_branch(self) -> Iterator[str]:
+        right = [run.case.course.branches for run in self.runs if not run.fault]
+        wrong = [run.case.course.branches for run in self.runs if run.fault]
+        for words in sorted(map(str, set.intersection(*wrong).difference(*right))) if right else ():
+            yield f"it is wrong only where {words}"
 
     def _passes(self, subject: Subject, cases: Sequence[Case]) -> bool:
         return bool(cases) and not any(subject.run(case).fault for case in cases)
@@ -182,6 +190,10 @@ def _mistranslations(formula: Term) -> Iterator[tuple[Term, str]]:
                 other, words = a, "a norm is not squared"
             case t.Norm(a, "2") if not a.shape.is_vector:
                 other, words = t.Norm(a, "F"), "the Frobenius norm is used for the spectral norm"
+            case t.Apply("relu", a):
+                other, words = a, "a maximum or a minimum always takes the same side"
+            case t.MatrixFunction(function, a):
+                other, words = t.Apply(function, a), f"{function} is taken of each entry"
             case _:
                 continue
         yield t.rename(formula, part, other), words

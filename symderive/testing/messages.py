@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from string import ascii_letters
 from typing import Any
 
 import numpy as np
 
+from symderive import terms as t
+from symderive.latex.print.plain import plain
+from symderive.numeric.labels import Labels
 from symderive.testing.runs import Run, Subject
 
 
-def mismatch(subject: Subject, run: Run, what: str, cause: str | None, unused: list[str]) -> str:
+def mismatch(
+    subject: Subject,
+    run: Run,
+    what: str,
+    cause: str | None,
+    unused: list[str],
+    labels: Mapping[str, Labels],
+) -> str:
     """`unused` names the formula's symbols that the function does not take."""
     function = getattr(subject.function, "__name__", "the function")
     lines = [f"{function} does not match {what}"]
@@ -21,7 +32,31 @@ def mismatch(subject: Subject, run: Run, what: str, cause: str | None, unused: l
     lines.append("  smallest failing input:")
     for name, term, _ in subject.parameters:
         lines.append(_shown(f"    {name} = ", subject.argument(term, run.case)))
-    return "\n".join([*lines, *_outcome(subject, run)])
+    return "\n".join([*lines, *_outcome(subject, run), f"  shapes: {_shapes(subject, labels)}"])
+
+
+def _shapes(subject: Subject, labels: Mapping[str, Labels]) -> str:
+    """What each argument was taken for. A size that the formula leaves unnamed gets a letter."""
+    terms = [parameter.term for parameter in subject.parameters]
+    taken = t.size_letters(*terms) | {parameter.name for parameter in subject.parameters}
+    spare = (letter for letter in "nmkpqrs" + ascii_letters if letter not in taken)
+    letters: dict[str, t.Size] = {}
+
+    def spelt(size: t.Size) -> str:
+        for letter in sorted(size.letters - letters.keys()):
+            letters[letter] = t.Size.of(next(spare, letter) if letter[0] == "?" else letter)
+        return plain(str(size.replace(letters)))
+
+    parts = []
+    for name, term, _ in subject.parameters:
+        positions = term.positions if isinstance(term, t.Symbol) else ()
+        sizes = [*(at.size for at in positions if isinstance(at, t.Index)), *term.shape]
+        axes = [spelt(size) for size in sizes if size != t.ONE]
+        kind = "×".join(axes) if axes[1:] else f"a vector of {axes[0]}" if axes else "a number"
+        held = labels.get(term.name) if isinstance(term, t.Symbol) else None
+        parts.append(f"{name} is {kind}" + (f" (labels from {held.first})" if held else ""))
+    passed = {"numpy": "", "torch": "; passed as PyTorch tensors", "jax": "; passed as JAX arrays"}
+    return ", ".join(parts) + passed[subject.style.library]
 
 
 def _outcome(subject: Subject, run: Run) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from symderive import terms as t
@@ -27,7 +28,9 @@ def parameters_of(function: Callable[..., Any], args: list[Any], inputs: Inputs)
         return [Parameter(label(term, inputs.names), term) for term in terms]
     symbols = t.free_symbols(*(t.unfold(term, inputs.context.definitions) for term in inputs.terms))
     labels: dict[Term, str] = {symbol: label(symbol, inputs.names) for symbol in symbols}
-    declared = _declared(function)
+    declared = declared_parameters(function)
+    if not declared and len(symbols) == 1:
+        return [Parameter(labels[symbols[0]], symbols[0])]
     found: dict[str, Term] = {}
     for parameter in declared:
         with suppress(SymderiveError):
@@ -46,16 +49,14 @@ def parameters_of(function: Callable[..., Any], args: list[Any], inputs: Inputs)
             f"the function does not say which symbol {what}: list the symbols in the order of "
             f'its parameters, as in args="{", ".join(labels.values())}"'
         )
-    return [
-        Parameter(p.name, found[p.name], p.kind is not p.POSITIONAL_ONLY)
-        for p in declared
-        if p.name in found
-    ]
+    # By position wherever it can be, since wrappers such as jax.grad count their arguments.
+    leading = list(takewhile(lambda p: p.name in found and p.kind is not p.KEYWORD_ONLY, declared))
+    return [Parameter(p.name, found[p.name], p not in leading) for p in declared if p.name in found]
 
 
-def _declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
+def declared_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = inspect.signature(getattr(function, "forward", function)).parameters.values()
     except ValueError:  # some built-in functions have no signature
         return []
     return [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]

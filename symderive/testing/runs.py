@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
+from math import exp, log
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symderive import terms as t
 from symderive.terms import Term
-from symderive.testing.cases import Array, Case
+from symderive.testing.exact import Array, Case
+from symderive.testing.frameworks import Style, taken_back, wants_other_arrays
 from symderive.testing.parameters import Parameter
 
 Fault = Literal["raised", "type", "shape", "value"]
 
 # Room for code that is right but orders its arithmetic otherwise than the formula.
 _MARGIN = 16
+# Half precision has no digits to spare for that, and its sums are commonly kept in float32.
+_HALF_MARGIN, _HALF = 1, 2.0**-12
 # A case whose tolerance is a larger share of the value than this would let a slip through.
 _BLUNT = 0.05
 
@@ -72,15 +78,17 @@ class Subject(NamedTuple):
     parameters: Sequence[Parameter]
     outputs: Sequence[Output]
     is_several: bool
-    dtype: np.dtype[Any]
+    style: Style
     columns: bool
     rtol: float | None
+    labels: frozenset[str] = frozenset()
 
-    def argument(self, term: Term, case: Case) -> Any:
+    def argument(self, term: Term, case: Case) -> NDArray[Any]:
+        """Sizes and labels are integers."""
         if isinstance(term, t.SizeValue):
-            return term.size.at(case.sizes)
-        value = self.as_passed(case.value(term), term.shape).astype(self.dtype)
-        return value if value.ndim else value.item()
+            return np.array(term.size.at(case.sizes))
+        value = self.as_passed(case.value(term), term.shape)
+        return value.astype(np.int64) if t.free_names(term) <= self.labels else value
 
     def as_passed(self, value: Array, shape: t.Shape) -> Array:
         """Without the axes that NumPy code leaves out."""
@@ -89,7 +97,7 @@ class Subject(NamedTuple):
         return value.squeeze(tuple(axis - 2 for axis in (0, 1) if shape[axis] == t.ONE))
 
     def run(self, case: Case) -> Run:
-        values = [(p, self.argument(p.term, case)) for p in self.parameters]
+        values = [(p, self._passed(p.term, case)) for p in self.parameters]
         try:
             with np.errstate(all="ignore"):
                 returned = self.function(
@@ -99,30 +107,44 @@ class Subject(NamedTuple):
         except Exception as error:
             return Run(case, None, error=error)
         results = returned if self.is_several and isinstance(returned, tuple | list) else [returned]
-        arrays = [array for array in map(_real, results) if array is not None]
+        arrays = [array for array in map(taken_back, results) if array is not None]
         if not len(arrays) == len(results) == len(self.outputs):
             return Run(case, returned)
-        return Run(case, returned, [self._compared(x, case, k) for k, x in enumerate(arrays)])
+        return Run(case, returned, [self._compared(*x, case, k) for k, x in enumerate(arrays)])
 
-    def _compared(self, array: Any, case: Case, which: int) -> Comparison:
+    def _passed(self, term: Term, case: Case) -> Any:
+        value = self.argument(term, case)
+        return value.item() if isinstance(term, t.SizeValue) else self.style.passed(value)
+
+    def in_its_own_style(self, styles: Sequence[Style], case: Case) -> Subject:
+        """In the first style that the function takes, or else the one in which it gets furthest."""
+        tried: list[tuple[int, Subject]] = []
+        for style in styles:
+            run = (subject := self._replace(style=style)).run(case)
+            # A tensor that does not require gradients has None for its gradient.
+            is_unanswered = style.library == "torch" and not run.comparisons and not run.error
+            if not (wants_other_arrays(run.error) or is_unanswered):
+                return subject
+            trace = run.error and run.error.__traceback__ and run.error.__traceback__.tb_next
+            tried.append(
+                (sys.maxsize if is_unanswered else trace.tb_lasti if trace else 0, subject)
+            )
+        return max(tried, key=lambda pair: pair[0])[1]
+
+    def _compared(self, got: Array, roundoff: float, case: Case, which: int) -> Comparison:
         output, expected = self.outputs[which], case.expected[which]
-        kinds = [self.dtype, array.dtype] if array.dtype.kind == "f" else [self.dtype]
-        roundoff = max(2.0**-52, *(float(np.finfo(kind).eps) for kind in kinds))
-        size = float(np.abs(expected).max()) or 1.0
-        if self.rtol is None:
-            tolerance = _MARGIN * roundoff * max(case.sensitivity[which], size)
-        else:
+        roundoff = max(roundoff, self.style.roundoff)
+        size = max(float(np.abs(expected).max()), case.usual[which]) or 1.0
+        margin = _HALF_MARGIN if roundoff > _HALF else _MARGIN
+        tolerance = margin * roundoff * max(case.sensitivity[which], size)
+        if case.is_unusual:
+            # Code such as 1 - sigmoid(z) loses a digit for each that the exponential gains.
+            lost = exp(min(case.course.exponent, -log(roundoff) / 2))
+            tolerance = max(tolerance * lost, (self.rtol or 0) * size)
+        elif self.rtol is not None:
             tolerance = self.rtol * size
-        got, shape = array.astype(float), output.term.shape
+        shape = output.term.shape
         is_flat = shape.is_vector and got.shape == (expected.size,)
         if is_flat or got.shape == expected.shape or (shape.is_scalar and got.size == 1):
             got = output.project(got.reshape(expected.shape))
         return Comparison(got, output.project(expected), tolerance)
-
-
-def _real(result: Any) -> Any:
-    try:
-        array = np.asarray(result)
-    except (TypeError, ValueError):
-        return None
-    return array if array.dtype.kind in "biuf" else None

@@ -42,7 +42,9 @@ def compared(seed):
         is_fair = not at_a_jump(term, case) and not overflows(term, case)
         if is_fair and size < 1e100 and tolerance < 1e-6 * max(size, 1):
             got = function(*map(case.value, arguments))
-            assert np.shape(got) == (() if term.shape.is_scalar else expected.shape)
+            is_flat = term.shape.is_vector and np.ndim(got) == 1
+            assert is_flat or np.shape(got) == (() if term.shape.is_scalar else expected.shape)
+            got = np.reshape(got, expected.shape)
             assert np.abs(got - expected).max() <= tolerance, f"seed {seed}: {latex(term)}"
             count += 1
     return count

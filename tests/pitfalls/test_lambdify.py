@@ -20,7 +20,7 @@ def test_an_identity_of_symbolic_size():
 
 def test_names_that_are_not_identifiers_leave_a_product_alone():
     S, P, Q = (sp.MatrixSymbol(name, 2, 2) for name in ("A_{1}", "Z_{1}", "B_{1}"))
-    assert_close(sd.lambdify((t, S), S * sp.Matrix([t, 1]))(2, VALUES[A]), [[4], [10]])
+    assert_close(sd.lambdify((t, S), S * sp.Matrix([t, 1]))(2, VALUES[A]), [4, 10])
     assert_close(sd.lambdify((P, Q), P * Q)(VALUES[A], VALUES[B]), [[2, 3], [4, 7]])
 
 

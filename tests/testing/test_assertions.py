@@ -177,6 +177,27 @@ def test_a_misuse_is_named(check, arguments, options, complaint):
         check(*arguments, **options)
 
 
+def test_an_undeclared_capital_is_a_matrix_and_the_message_says_so():
+    words = failure(assert_matches, lambda Z, w: np.exp(Z) / np.exp(Z).sum() @ w, "softmax(Z) w")
+    assert words.endswith("shapes: Z is n×m, w is a vector of m")
+    with pytest.raises(sd.SymderiveError, match="a capital is a matrix"):
+        assert_gradient(lambda X, W, b, Y: 2 * (X @ W + b - Y), r"\|XW + b - Y\|_F^2", "b")
+    assert_matches(lambda C, w: w @ w + C * w.sum(), r"\|w\|^2 + C \sum_i w_i")
+
+
+def test_no_values_are_invented_for_a_function():
+    assert_matches(np.arctan, r"\arctan(x)")
+    with pytest.raises(sd.SymderiveError, match=r"bessel\(x\) has no definition"):
+        assert_matches(np.i0, r"\operatorname{bessel}(x)")
+
+
+def test_labels_are_integers_that_start_where_they_are_declared_to():
+    classes = r"z \in \mathbb{R}^K, y \in \{1, \dots, K\}"
+    assert_matches(lambda z, y: z[y], "z_y")
+    assert_matches(lambda z, y: z[y - 1], "z_y", assume=classes)
+    assert "(labels from 1)" in failure(assert_matches, lambda z, y: z[y], "z_y", assume=classes)
+
+
 def test_an_unknown_option_is_refused():
     with pytest.raises(TypeError, match="atol is not one of"):
         assert_matches(lambda x: x, x, atol=1)

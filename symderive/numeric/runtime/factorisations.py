@@ -9,11 +9,13 @@ import scipy.linalg
 
 from symderive.numeric.runtime.basics import (
     EPSILON,
+    ROUNDOFF,
     Array,
     InputError,
     broken,
     is_symmetric,
     power_of_two,
+    precision,
 )
 from symderive.numeric.runtime.operators import Diagonal, Operator
 
@@ -34,13 +36,27 @@ class Inverse(Operator):
             raise broken(f"the determinant of {self.name} is positive", "it is negative")
         return np.float64(np.log(np.abs(pivots)).sum())
 
-    def det(self) -> np.float64:
-        """Of the matrix itself."""
-        return np.float64(np.sign(self.pivots()).prod() * np.exp(self.log_det(absolute=True)))
-
     def require_regular(self, reciprocal_condition: float) -> None:
-        if not reciprocal_condition > EPSILON:
-            raise broken(f"{self.name} is invertible", "it is singular to working precision")
+        if not reciprocal_condition > ROUNDOFF.get():
+            raise broken(f"{self.name} is invertible", f"it is singular to {precision()}")
+
+
+def pivots_of(matrix: Array) -> Array:
+    """Numbers whose product is the determinant of a matrix, which may be singular."""
+    lu, swaps, _ = scipy.linalg.lapack.dgetrf(matrix)
+    pivots: Array = np.where(swaps == np.arange(len(lu)), 1, -1) * lu.diagonal()
+    return pivots
+
+
+def difference(total: Array, subtracted: Array, name: str) -> Array:
+    """`total`, if each row has kept some digits after a row of size `subtracted` was taken off."""
+    left = np.abs(total).sum(axis=1, keepdims=True)
+    if ((left > 0) & (left < 1e-11 * np.abs(subtracted))).any():
+        raise InputError(
+            f"the terms of {name} cancel and leave too few digits to invert it; "
+            "if the data have a large offset, centre them first"
+        )
+    return total
 
 
 class DiagonalInverse(Diagonal, Inverse):
@@ -123,9 +139,23 @@ def matrix_power(matrix: Array, exponent: Any, name: str) -> Array:
     if exponent == int(exponent):
         base = matrix if exponent >= 0 else LUInverse(matrix, name).dense()
         return np.array(np.linalg.matrix_power(base, abs(int(exponent))), dtype=np.float64)
-    values, vectors = np.linalg.eigh(matrix)
-    noise = len(values) * EPSILON * abs(values[-1])
-    if not is_symmetric(matrix) or values[0] < -noise:
-        raise InputError(f"{name} has no power {exponent}: it is not positive semidefinite")
-    root: Array = vectors * np.where(values > noise, values, 0.0) ** exponent @ vectors.T
+    values, vectors = spectrum(matrix, f"{name} has no power {exponent}")
+    root: Array = vectors * values**exponent @ vectors.T
     return root
+
+
+def matrix_logarithm(matrix: Array, name: str) -> Array:
+    values, vectors = spectrum(matrix, f"{name} has no logarithm")
+    if not values.all():
+        raise broken(f"{name} is positive definite", f"it is singular to {precision()}")
+    logarithm: Array = vectors * np.log(values) @ vectors.T
+    return logarithm
+
+
+def spectrum(matrix: Array, complaint: str) -> tuple[Array, Array]:
+    """The eigenvalues and eigenvectors of a semidefinite matrix. Rounding noise becomes 0."""
+    values, vectors = np.linalg.eigh(matrix)
+    noise = max(len(values) * EPSILON, ROUNDOFF.get()) * abs(values[-1])
+    if not is_symmetric(matrix) or values[0] < -noise:
+        raise InputError(f"{complaint}: it is not positive semidefinite")
+    return np.where(values > noise, values, 0.0), vectors

@@ -7,7 +7,15 @@ from functools import cached_property
 import numpy as np
 import scipy.linalg
 
-from symderive.numeric.runtime.basics import EPSILON, Array, InputError, broken, power_of_two
+from symderive.numeric.runtime.basics import (
+    EPSILON,
+    ROUNDOFF,
+    Array,
+    InputError,
+    broken,
+    power_of_two,
+    precision,
+)
 from symderive.numeric.runtime.compensated import normal_residual
 from symderive.numeric.runtime.factorisations import Inverse
 from symderive.numeric.runtime.operators import Formed, Operator
@@ -30,11 +38,12 @@ class NormalEquations(Inverse):
     @cached_property
     def factor(self) -> tuple[Array, Array, float]:
         """R with balanced columns, their scales, and R's reciprocal condition number."""
+        noise = rank_noise(self.A)
         gram = self.A.T @ self.A
         gram[np.diag_indices(len(gram))] += self.ridge
         if gram.diagonal().min() > 1e-250 and np.isfinite(gram).all():
             upper, failed = scipy.linalg.lapack.dpotrf(gram)
-            if not failed and (factor := balanced(upper))[2] > CHOLESKY_LIMIT:
+            if not failed and (factor := balanced(upper))[2] > max(CHOLESKY_LIMIT, noise):
                 return factor
         # Householder QR, a strip at a time, so that A is never copied whole.
         upper = np.sqrt(self.ridge) * np.eye(len(gram))
@@ -42,8 +51,8 @@ class NormalEquations(Inverse):
         for start in range(0, len(self.A), height):
             upper = np.linalg.qr(np.vstack([self.A[start : start + height], upper]), mode="r")
         factor = balanced(upper)
-        if not factor[2] > 8 * EPSILON * max(len(gram), len(self.A) ** 0.5):
-            raise broken(self.assumption, "it is rank-deficient to working precision")
+        if not factor[2] > noise:
+            raise broken(self.assumption, f"it is rank-deficient to {precision()}")
         return factor
 
     def solve_balanced(self, other: Array) -> Array:
@@ -64,6 +73,11 @@ class NormalEquations(Inverse):
         if self.ridge > 0 and len(self.A) < self.shape[0]:  # the dual system is the smaller
             return LeastSquares(NormalEquations(self.A.T, self.assumption, self.ridge)).T
         return LeastSquares(self)
+
+
+def rank_noise(A: Array) -> float:
+    """The reciprocal condition number that rounding alone gives to dependent columns."""
+    return float(max(8 * EPSILON * max(A.shape[1], len(A) ** 0.5), 2 * ROUNDOFF.get()))
 
 
 def balanced(upper: Array) -> tuple[Array, Array, float]:
@@ -115,5 +129,5 @@ def pseudo_inverse(A: Array) -> Operator:
     try:
         _ = normal.factor
     except InputError:
-        return Formed(np.linalg.pinv(A, rcond=max(A.shape) * EPSILON))
+        return Formed(np.linalg.pinv(A, rcond=max(max(A.shape) * EPSILON, 2 * ROUNDOFF.get())))
     return normal.fit if is_tall else normal.fit.T

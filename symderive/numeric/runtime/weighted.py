@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from symderive.numeric.runtime.basics import EPSILON, Array, is_diagonal
+from symderive.numeric.runtime.basics import EPSILON, Array, is_diagonal, is_symmetric
 from symderive.numeric.runtime.factorisations import (
     CholeskyInverse,
     Inverse,
@@ -74,7 +74,7 @@ def weight_root(weight: Any) -> Array | Operator | None:
     matrix = weight.matrix if isinstance(weight, LUInverse) else weight
     if isinstance(matrix, Operator):
         return None
-    if np.abs(matrix - matrix.T).max() > len(matrix) * EPSILON * np.abs(matrix).max():
+    if not is_symmetric(matrix, slack=len(matrix) * EPSILON):
         return None
     upper, failed = scipy.linalg.lapack.dpotrf(matrix)
     if failed:
