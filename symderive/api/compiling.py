@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -12,7 +11,7 @@ import sympy as sp
 from symderive import terms as t
 from symderive.api.derivation import Derivation
 from symderive.api.inputs import listed, within_depth
-from symderive.api.models import Model, as_written, model_of, read_model
+from symderive.api.models import as_written, model_of, read_model
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
@@ -33,21 +32,12 @@ def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -
     if isinstance(formula, Derivation):
         model = model_of(formula, assume)
     else:
-        model = _read(listed(formula), arguments, assume)
+        # A capital may be a vector if nothing else fits, since each call checks the shapes.
+        model = read_model(listed(formula), arguments, assume, by_spelling=False)
     terms, context, names = model.inputs
     found = [find_argument(item, terms, context, names) for item in arguments]
     as_tuple = isinstance(formula, list | tuple)
     return compile_terms(terms, context, found, name, names, as_tuple=as_tuple, labels=model.labels)
-
-
-def _read(formulas: list[Any], arguments: list[Any], assume: Any) -> Model:
-    """A capital may be a vector if nothing else fits, since each call checks the shapes."""
-    try:
-        return read_model(formulas, arguments, assume)
-    except SymderiveError:
-        with suppress(SymderiveError):
-            return read_model(formulas, arguments, assume, by_spelling=False)
-        raise
 
 
 def compile_terms(

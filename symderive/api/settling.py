@@ -20,7 +20,7 @@ from symderive.numeric.structure import Structure
 from symderive.terms import Context, Property, Term, Unsupported
 
 _SCIENTIFIC = re.compile(r"(?<![\w.^])(\d+(?:\.\d*)?|\.\d+)[eE]([-+]?\d{1,3})(?![\d.^_])")
-_LONG_EXPONENT = re.compile(r"\^\s*(\d)(\d+|\.\d+)")
+_LONG_EXPONENT = re.compile(r"\^\s*(\d\d+|\d\.\d+|-\d+(?:\.\d+)?)")
 _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
@@ -28,8 +28,8 @@ def as_tex(text: str) -> str:
     """Numbers as a program writes them, which TeX would cut into a product."""
     if long := _LONG_EXPONENT.search(text):
         raise SymderiveError(
-            f"cannot read `{text}`: in TeX, `{long[0]}` raises only to the power {long[1]}; "
-            f"write `^{{{long[1]}{long[2]}}}`, or `^{{{long[1]}}} \\cdot {long[2]}`"
+            f"cannot read `{text}`: in TeX, `{long[0]}` raises only its first character; "
+            f"write `^{{{long[1]}}}` if all of it is the exponent"
         )
     return _SCIENTIFIC.sub(lambda number: format(Decimal(number[0]), "f"), text)
 

@@ -53,7 +53,9 @@ def _powers(chain: Chain, power: Term) -> list[tuple[Term, Term]]:
         for factor in side:
             inner = chain_of(factor)
             match factor:
-                case t.Power(base, own) if t.holds(base, t.Determinant):
+                case t.Apply("exp", own):
+                    found.append((t.Apply("exp", t.number(1)), t.Product(own, exponent)))
+                case t.Power(base, own):
                     found.append((base, t.Product(own, exponent)))
                 case t.Apply("sqrt", base):
                     found.append((base, t.Quotient(exponent, t.number(2))))

@@ -64,7 +64,9 @@ def batch_sizes(formulas: Sequence[Term]) -> set[Size]:
         return set()
     rows = {term.shape.rows for term in (*formulas, *t.free_symbols(*formulas))}
     columns = {formula.shape.columns for formula in formulas if not formula.shape.is_vector}
-    return {size for size in columns - rows if (size.letter or "").startswith("?")}
+    parts = (part for formula in formulas for part in t.subterms(formula))
+    counted = {part.size for part in parts if isinstance(part, t.SizeValue)}
+    return {size for size in columns - rows - counted if (size.letter or "").startswith("?")}
 
 
 def _text(size: Size, variables: dict[str, str]) -> str:

@@ -101,6 +101,11 @@ def test_a_model_compiles_without_loops_and_is_what_the_assertions_expect(
     ("formula", "assume", "complaint"),
     [
         ("A + b", r"A \in \mathbb{R}^{n \times n}, b \in \mathbb{R}^n", "each row or each column"),
+        (
+            "A + (b - mean(b))",
+            r"A \in \mathbb{R}^{n \times n}, b \in \mathbb{R}^n",
+            "each row or each column",
+        ),
         ("A + b", r"A \in \mathbb{R}^{n \times d}, b \in \mathbb{R}^k", "fits neither"),
         ("A + b", r"A \in \mathbb{R}^{n \times n}, b \in \mathbb{R}", "cannot add"),
         (r"\exp(A) b", r"A \in \mathbb{R}^{n \times n}", r"expm}\(A\)` for the first, or `\\exp"),
@@ -124,6 +129,15 @@ def test_labels_count_from_0_unless_they_are_declared_otherwise():
             sd.SymderiveError, match=f"y holds labels from .*, but it holds {label}"
         ):
             function(b, label)
+
+
+def test_a_capital_may_be_a_vector_only_where_the_call_checks_it():
+    squares = r"\|Y - X\beta\|^2"
+    assert_allclose(sd.lambdify("X, Y, beta", squares)(X, c, A[0]), ((c - X @ A[0]) ** 2).sum())
+    with pytest.raises(sd.SymderiveError, match="a capital is a matrix"):
+        assert_matches(lambda X, Y, beta: ((Y - X @ beta) ** 2).sum(), squares)
+    with pytest.raises(sd.SymderiveError, match="Z must be"):
+        sd.lambdify("Z", "Z - mean(Z, axis=1)")(c)
 
 
 def test_extreme_values_keep_their_digits():

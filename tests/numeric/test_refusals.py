@@ -73,6 +73,7 @@ def test_what_leaves_the_range_is_never_taken_for_0():
     assert "is about 1e-400" in refusal(sd.lambdify("A", r"\det A"), np.eye(200) / 100)
     assert "overflows" in refusal(sd.lambdify("a, b", "e^a / e^b"), 709, 710)
     assert "overflows" in refusal(sd.lambdify("x", r"x / \|x\|"), [1e200, 1e200])
+    assert_allclose(sd.lambdify("A, c", r"\det(A) e^c")(np.exp(20) * np.eye(45), -900), 1)
     assert sd.lambdify("x", r"1 / (1 + e^{-x})")(-1000) == 0
     assert sd.lambdify("A", r"\det A")([[1, 2], [2, 4]]) == 0
 

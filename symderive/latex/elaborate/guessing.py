@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from symderive.latex.elaborate.attempt import (
     ARRAY,
@@ -26,6 +27,7 @@ from symderive.latex.syntax.names import (
     is_bold,
     is_capital,
     slots_of,
+    spelt,
     stem,
     template_of,
     undecorated,
@@ -221,7 +223,12 @@ def _in_code(at: Attempt, name: str, options: dict[str, float], is_array: bool) 
     if not at.scope.code.by_spelling or name in at.scope.defined:
         return options
     if not is_capital(name):
-        return {kind: cost for kind, cost in options.items() if kind != MATRIX}
+        # Y - Xβ is not to be saved by making a number of β.
+        pairs = (pair for part in parts if part.kind == "product" for pair in pairwise(part.parts))
+        is_applied = any(is_capital(core_of(a)[0]) and spelt(b) == name for a, b in pairs)
+        is_vector = is_applied and min(options, key=options.__getitem__) == COLUMN
+        barred = (MATRIX, SCALAR_KIND) if is_vector else (MATRIX,)
+        return {kind: cost for kind, cost in options.items() if kind not in barred}
     is_number = (
         _by_spelling(name)[SCALAR_KIND] == 0
         or name in at.scope.sizes

@@ -61,7 +61,9 @@ def _lies_along_rows(at: Attempt, column: Value, matrix: Value) -> bool:
     """Whether the column has an entry for each column of the matrix, and not for each row."""
     length, axes = at.sizes.resolve(column.shape.rows), at.sizes.shape(matrix.shape)
     fits = [length == axis for axis in axes]
-    if all(fits) and any(isinstance(part, t.Call) for part in t.subterms(column.term)):
+    calls = (part for part in t.subterms(column.term) if isinstance(part, t.Call))
+    if all(fits) and any("{axis}" in call.name for call in calls):
+        # What was reduced along an axis goes back to the rows or columns that it came from.
         return any(isinstance(part, t.Transpose) for part in t.subterms(column.term)[:2])
     if not any(fits) and not has_unknown(length):
         fits = list(map(has_unknown, axes))
