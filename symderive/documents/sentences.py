@@ -60,10 +60,10 @@ class Reader:
         number = place.sentence if goes_on(sentence, self.previous) else self.number()
         env.place = place._replace(paragraph=paragraph, sentence=number, ordinal=place.ordinal + 1)
         self.previous = sentence
-        annotation = self._declare(sentence)
+        bygone, annotation = env.bygone, self._declare(sentence)
         if not self._has_begun:
             return
-        if annotation.rebound or annotation.retracts != "nowhere":
+        if annotation.rebound or annotation.retracts != "nowhere" or env.bygone != bygone:
             self.lines.set_aside()
         slots = nearby = self._cues[id(sentence)]
         if following is not None and explains(following, sentence):

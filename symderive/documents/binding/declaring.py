@@ -31,6 +31,8 @@ def declare(env: Environment, sentence: Sentence, annotation: Annotation) -> Non
         _rebind(env, subject)
     if annotation.retracts != "nowhere":
         env.retraction = env.mark("retracted", annotation.retracts)
+    if annotation.circumstance:
+        env.turn_to(annotation.circumstance)
     for setting, value in annotation.conventions:
         setattr(env.scope, setting, value)
     if annotation.independence:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.partitions import moments_of_parts
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.trees import (
     by_inverse,
@@ -30,6 +31,7 @@ from symderive.terms import (
     Shape,
     Symbol,
     Transpose,
+    free_indices,
     free_names,
 )
 from symderive.terms.unify import has_unknown
@@ -150,16 +152,21 @@ def define(env: Environment, definition: Hypothesis) -> None:
     if complex_among(env, *names_of(value)):
         env.note(name, field=env.mark("implied"))
     if value.kind == "matrix" and env.binding(name).random is not None:
-        # The law of the whole says something of its parts, which is not worked out.
+        # The law of the whole may say more of its parts than their moments.
         mark_unreadable(env, value)
     env.define(name, definition)
     if is_passing:
         return
+    if unwrapped(value).kind == "matrix":
+        for moment in list(moments_of_parts(env, name)):
+            (assume if moment.kind == "premise" else state_moment)(env, moment)
     scope.depends.pop(name, None)
     if definition.kind == "definition":
         scope.define(left)
     scope.learn(readings[0])
-    term = readings[0].terms[1]
+    own, term = readings[0].terms[:2]
+    if indices := free_indices(term) - free_indices(own):
+        scope.depend(left, (index.name for index in indices))
     names = free_names(term) - scope.sizes
     is_guessed = not names.isdisjoint(dict(readings[0].learned.usages))
     is_plain = len(readings) == 1 and not any(map(has_unknown, term.shape))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis, Place
 from symderive.documents.prose.annotation import Extent
+from symderive.documents.prose.circumstances import Circumstance
 from symderive.documents.trees import is_derivative, mentions, unstarred
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import call_of, head_of, name_of, template_of
@@ -73,6 +74,9 @@ class Environment:
         self.retraction: Mark | None = None
         # The last sentence from which a passing supposition was read.
         self.last_supposition = -1
+        # The circumstance of each kind with the sentences said in it, and those of ended ones.
+        self.circumstances: dict[str, tuple[Circumstance, frozenset[int]]] = {}
+        self.bygone: frozenset[int] = frozenset()
         self.layout = ""
         self.broadcasts = False
 
@@ -89,6 +93,12 @@ class Environment:
         chapter = number if kind == "chapter" else place.chapter
         self.place = place._replace(section=number, statement=statement, chapter=chapter)
         self.sections, self.layout = (*self.sections, number), ""
+
+    def turn_to(self, circumstance: Circumstance) -> None:
+        old, sentences = self.circumstances.get(circumstance.kind, (circumstance, frozenset()))
+        if not (old.name <= circumstance.name or circumstance.name <= old.name):
+            self.bygone, sentences = self.bygone | sentences, frozenset()
+        self.circumstances[circumstance.kind] = circumstance, sentences | {self.place.sentence}
 
     def binding(self, name: str) -> Binding:
         return self.bindings.get(name, _UNBOUND)
@@ -115,6 +125,9 @@ class Environment:
     def holds(self, hypothesis: Hypothesis) -> bool:
         place = hypothesis.place
         if hypothesis.kind in ("fact", "rank") and place.chapter not in (0, self.place.chapter):
+            return False
+        is_situational = hypothesis.kind not in ("definition", "model", "function")
+        if is_situational and place.sentence in self.bygone:
             return False
         if hypothesis.support == "supposed" and self.retraction and self.text_of(self.retraction):
             return place.ordinal >= self.retraction.place.ordinal and self._extends(hypothesis)

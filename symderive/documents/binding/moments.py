@@ -86,10 +86,12 @@ def randoms_of(
     fixed = [name for name in unstated if name in averaged and name not in names]
     calls = (part for one in averages for part in subterms(one) if isinstance(part, Call))
     functions = dict.fromkeys(call.name for call in calls if call.body is None)
+    # Independent variables need not be so given a third.
+    is_plain = all(env.binding(name).random is None for name in given)
     pairs = {
         pair: (strength, mark.text)
         for pair, (strength, mark) in env.independent.items()
-        if names.issuperset(pair) and env.reaches(mark.place, mark.extent)
+        if is_plain and names.issuperset(pair) and env.reaches(mark.place, mark.extent)
     }
     independent = tuple(pair for pair in pairs if pairs[pair][0] == "independent")
     uncorrelated = [pair for pair in pairs if pair not in independent]

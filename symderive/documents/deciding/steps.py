@@ -55,8 +55,15 @@ def question_for(env: Environment, link: Link, source: Source) -> Question:
 def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
     """What is yet to be shown, or was refuted, proves nothing; nor does a line prove itself."""
     is_pending = line.extent in ("nowhere", "statement") and line.support == "unproved"
+    # A letter that was declared anew has left behind what the line supposed of it.
+    marks = filter(None, (env.binding(name).declared for name in line.names()))
+    is_rebound = any(mark.place.ordinal > line.place.ordinal for mark in marks)
     return not (
-        is_pending or env.holds(line) and line.kind == "premise" or line.nodes[1] is link.right.node
+        is_pending
+        or is_rebound
+        or env.holds(line)
+        and line.kind == "premise"
+        or line.nodes[1] is link.right.node
     )
 
 

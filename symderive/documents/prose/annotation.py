@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from symderive.documents.outline.blocks import Sentence, Slot, Word
 from symderive.documents.prose import vocabulary as english
+from symderive.documents.prose.circumstances import Circumstance, circumstance_of
 from symderive.documents.prose.clauses import declared_in
 from symderive.documents.prose.conventions import conventions_in
 from symderive.documents.prose.declarations import Declaration, declared_by
@@ -33,12 +34,21 @@ _REPORTED = re.compile(
     r"|\b(?:some|many|other|most) (?:\w+ ){1,2}(?:assum|suppos|requir|take)"
     r"|\b(?:might|could|would|sometimes) (?:\w+ )?(?:assum|suppos|requir)"
 )
+# "Hopfield assumed", but not "is assumed" or "as we assumed".
+_PAST = re.compile(
+    r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bhave )(?<!\bwe )\b(?:assumed|supposed|required) that"
+)
 _RETRACTING = re.compile(
     r"\b(?:drop\w*|relax\w*|remov\w+|lift\w*|without|no longer) (?:\w+ ){0,3}"
     r"(?:assum|restriction|requir|hypothes)"
+    r"|\b(?:assumption|restriction|requirement|constraint)s? (?:is|are) (?:now )?"
+    r"(?:dropped|relaxed|removed|lifted)"
 )
 _DEFINING = re.compile(r"\b(?:let|put|define|set|write|denote|consider)\b")
-_GENERALISING = re.compile(r"^(?:\w+ )?(?:in general|(?:in|for) the general case|more generally)\b")
+_GENERALISING = re.compile(
+    r"^(?:\w+ )?(?:in general|(?:in|for) the general case|more generally"
+    r"|for (?:an? )?(?:arbitrary|general) (?:\w+ ){0,2}(?:matri\w+|vectors?)(?! \$))\b"
+)
 
 
 class Said(NamedTuple):
@@ -63,6 +73,7 @@ class Annotation(NamedTuple):
     conventions: tuple[tuple[str, str], ...]
     independence: str
     is_foreign: bool
+    circumstance: Circumstance | None
 
 
 def annotate(sentence: Sentence) -> Annotation:
@@ -91,6 +102,7 @@ def annotate(sentence: Sentence) -> Annotation:
         tuple(conventions_in(sentence)),
         "" if names_a_pair else unnamed_strength(words),
         is_foreign,
+        circumstance_of(words),
     )
 
 
@@ -122,7 +134,7 @@ def extent_at(sentence: Sentence, place: int, stance: Stance) -> Extent:
     ):
         return "sentence"
     is_possible = re.search(r"\b(?:can|may|might) be (?:complex|singular|negative|zero)\b", text)
-    return "sentence" if is_possible or "contradiction" in text else "lasting"
+    return "sentence" if is_possible or "contradiction" in text or _PAST.search(text) else "lasting"
 
 
 def _rebound(words: Sequence[Word]) -> Iterator[Node]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symderive.documents.outline.blocks import Sentence, Slot, Word
+from symderive.documents.prose.lead_ins import other_matter
 from symderive.documents.prose.phrases import plain, text_at
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
 from symderive.documents.prose.vocabulary import words
@@ -74,7 +75,7 @@ class Cues(NamedTuple):
     `provisos` are the names that the sentence restricts, as in "if i ≠ j". `bare` says that no
     word stands between this formula and the display before it, `inside` that the nearest words
     are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
-    equation of the formula.
+    equation of the formula, and `other_matter` are leading words that are no part of the working.
     """
 
     stance: Stance = ""
@@ -95,6 +96,7 @@ class Cues(NamedTuple):
     inside: bool = False
     explains: bool = False
     sequel: Statement | None = None
+    other_matter: str = ""
 
 
 def cues_in(
@@ -161,6 +163,7 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         bare=not fresh or fresh == [":"],
         inside=any(_is_beside(word, slot) for word in sentence.words[max(0, start - 12) : start]),
         explains=any(word in _EXPLAINING for word in lead[-40:] if isinstance(word, str)),
+        other_matter=other_matter(fresh, before.words[-_WINDOW:] if before else ()),
     )
 
 

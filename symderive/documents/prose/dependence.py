@@ -16,6 +16,7 @@ _DEPENDING = re.compile(
     r"(?:(?:be|is|are|as) )?(?:\w+ ){0,2}?(?:functions? of|depend\w*(?: \w+ly| only)? (?:up)?on)\b"
 )
 _POSSESSIVES = ("its", "their")
+_PLURALS = english.words("are functions depend both all")
 _REACH = 9
 
 
@@ -25,8 +26,10 @@ def dependence_in(words: Sequence[Word]) -> Iterator[Declaration]:
     while place < len(words):
         subjects, end = group_at(words, place)
         if subjects and _is_lone(words[end - 1]):
+            is_plural = not _PLURALS.isdisjoint(text_at(words, end + k) for k in range(3))
             for source in _sources(words, place, end):
-                for member in subjects_of(subjects[-1]):
+                described = subjects if is_plural else subjects[-1:]
+                for member in (member for one in described for member in subjects_of(one)):
                     yield Declaration("depends", member, other=source)
         place = max(end, place + 1)
 
@@ -52,7 +55,9 @@ def _sources(words: Sequence[Word], start: int, end: int) -> Sequence[Node | Non
     is_described = is_closed if is_apposed else opening > end
     phrase = [word for word in words[opening:stop] if isinstance(word, str) and is_described]
     owner = text_at(words, stop + 1) if phrase and text_at(words, stop) == "of" else ""
-    if owner in _POSSESSIVES or phrase[:1] and phrase[0] in _POSSESSIVES:
+    is_output = text_at(words, start - 1) in ("output", "result", "estimate")
+    is_owned = is_output and text_at(words, start - 2) in _POSSESSIVES
+    if is_owned or owner in _POSSESSIVES or phrase[:1] and phrase[0] in _POSSESSIVES:
         earlier = map(subject_of, words[max(0, start - 30) : start])
         return [member for node in earlier if node for member in subjects_of(node)] or [None]
     nouns = [word for word in phrase if word not in english.ARRAY_NOUNS][-1:]
@@ -61,8 +66,15 @@ def _sources(words: Sequence[Word], start: int, end: int) -> Sequence[Node | Non
     if text_at(words, stop) == "of" and phrase[:1] == ["the"] and nouns[0] in english.LOADED:
         # The mean of a random vector is a parameter, and that of some numbers is computed.
         is_moment = nouns[0] in english.MOMENTS and "sample" not in phrase
-        return [] if is_moment else _first_group(words[stop : stop + 5])
+        return [] if is_moment else _first_group(words[stop : _owners_end(words, stop) + 1])
     return []
+
+
+def _owners_end(words: Sequence[Word], place: int) -> int:
+    """The end of "of the squares of the entries of"."""
+    while text_at(words, place) == "of":
+        place = phrase_end(words, place + 1)
+    return place
 
 
 def _first_group(words: Sequence[Word]) -> list[Node]:

@@ -11,7 +11,7 @@ from symderive.documents.prose.independence import independence_of
 from symderive.documents.prose.phrases import part_among, plain, space_of, subject_of, text_at
 from symderive.documents.prose.qualifiers import is_negated, is_qualified
 from symderive.documents.trees import subjects_of
-from symderive.latex.syntax.names import fence_call, name_of
+from symderive.latex.syntax.names import call_of, fence_call, name_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Property
 
@@ -30,8 +30,15 @@ def described_by(
     said = set(text.split())
     relative = text_at(rest, 0) == "to"  # "orthogonal to y" is no property of x
     members = [member for subject in subjects for member in subjects_of(subject)]
-    if meaning := _meaning(text, plain(rest)):
-        yield from (Declaration("meaning", m, meaning) for m in members if _is_symbol(m))
+    meaning = _meaning(text, plain(rest))
+    if meaning == "deviation" and not all(map(call_of, members)):
+        meaning = ""  # a plain letter is the deviation of one thing
+    if meaning:
+        yield from (
+            Declaration("meaning", m, meaning)
+            for m in members
+            if _is_symbol(m) or meaning == "deviation"
+        )
         text = text.replace(" unit ", " ")
     if said & {"norm", "product"} and said.isdisjoint(english.USUAL_NORMS):
         fences = (member for member in members if fence_call(member))

@@ -41,7 +41,7 @@ _WORDS: dict[Stance, frozenset[str]] = {
     "announced": words("show prove verify claim goal check"),
     "stated": words("is are have has reads equals be"),
     "mentioned": words(
-        "satisfy satisfies obey obeys given consider example e.g. instance constraint constraints "
+        "satisfy satisfies obey obeys given consider constraint constraints "
         "condition conditions equation equations system model problem solution solutions update "
         "iteration recursion want need needs seek"
     ),
@@ -56,6 +56,7 @@ _WORDS: dict[Stance, frozenset[str]] = {
     ),
     "supposed": _CONDITIONALS,
 }
+TELLING = frozenset().union(*_WORDS.values())
 _STANCE_OF = {word: stance for stance, found in _WORDS.items() for word in found}
 # A clause that opens with one of these is subordinate, so what follows its comma is asserted.
 _SUBORDINATING = (_WORDS["asserted"] | _CONDITIONALS).union(

@@ -95,6 +95,7 @@ KINDS = {
 MEANINGS = {
     "sigmoid": "sigmoid",
     "logistic function": "sigmoid",
+    "standard deviation": "deviation",
     "softmax": "softmax",
     "softplus": "softplus",
     "relu": "relu",

@@ -13,6 +13,7 @@ from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import is_derivative, is_instance, mentions, shown
 from symderive.documents.triage.excuses import FORCE, Case
+from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
 from symderive.judge.decide import is_proved
 from symderive.latex.elaborate.readings import OF_STRUCTURE, GuessKind
 from symderive.latex.print.printer import latex
@@ -34,6 +35,8 @@ from symderive.terms.unify import has_unknown
 _NO_NAME: frozenset[str] = frozenset()
 # For how many sentences the numbers of an example are surely still meant in another block.
 _FRESH = 6
+# The rules by which an equation is a claim for want of any other sign.
+_LONE = ("same-symbols", "asserted")
 
 
 class Doubt(NamedTuple):
@@ -70,6 +73,7 @@ def _of_role(case: Case) -> Iterator[Doubt]:
     if (
         not (link.slot.display or link.line or link.cues.stance in CLAIMING)
         and step.rule != "calculation"
+        and not case.env.differentiates(link.pair[0])
     ):
         message = "it stands in passing, and may say what its symbols are"
         yield Doubt("unclear-role", f"{message}; {FORCE}")
@@ -176,6 +180,11 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         yield Doubt("unread-prose", message)
     if cues.conditional and case.env.last_supposition != case.env.place.sentence:
         yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
+    is_lone = link.line is None and not link.chained and case.step.rule in _LONE
+    is_far = edited_names(case.outcome) is None or is_mended_to_nothing(case.outcome)
+    if cues.other_matter and is_lone and is_far and not binds(case.setting.claim.values):
+        message = f'the words before it ("{cues.other_matter}") may make it a condition; {FORCE}'
+        yield Doubt("unread-prose", message, firm=True)
     if any(label not in case.env.labelled for label in labels_cited(link)):
         message = f"it cites something that was not read; {FORCE}"
         yield Doubt("unread-reference", message, _NO_NAME)
@@ -229,6 +238,8 @@ def _of_symbols(case: Case) -> Iterator[Doubt]:
 def _may_be_condition(case: Case, lonely: frozenset[str]) -> bool:
     """A symbol may drop out of an identity, if the text has just said that it is arbitrary."""
     env = case.env
+    if any(map(is_moment, subterms(case.setting.claim.left))):
+        lonely -= env.scope.constants
     if not lonely or binds(case.setting.claim.values):
         return False
     marks = [env.binding(name).declared for name in lonely]

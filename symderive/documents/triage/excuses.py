@@ -15,7 +15,7 @@ from symderive.documents.deciding.decide import explained
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import Source, Step
-from symderive.documents.trees import is_zero, mentions, shown, unstarred
+from symderive.documents.trees import is_zero, mentions, shown, unstarred, zero_at
 from symderive.documents.triage.slips import is_arithmetic_slip, is_rounded
 from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Verdict
@@ -103,6 +103,10 @@ def _earlier_slip(case: Case) -> str:
     line = case.step.link.line
     sound = line and line.sound and line.sound.node
     agrees = sound is not None and case.is_proved(case.question._replace(left=sound))
+    before = case.step.link.before
+    slope = before.head.node if before and before.is_false and case.source.zeroed else None
+    if slope is not None and case.env.differentiates(slope):
+        agrees |= case.is_proved(case.question._replace(previous=((slope, zero_at(slope)),)))
     return "it agrees with the line before the false one, so the slip is there" * agrees
 
 

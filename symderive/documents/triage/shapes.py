@@ -74,12 +74,15 @@ def _may_be_reused(env: Environment, link: Link) -> bool:
     is_vague, display = any(map(is_unknown, _letters(env, link))), link.slot.display
     names = names_of(*link.pair).items()
     keys = {key for name, node in names for key in (name, head_of(name), template_of(node)) if key}
-    marks = filter(None, (env.binding(key).declared for key in keys))
+    marks = list(filter(None, (env.binding(key).declared for key in keys)))
     age = max((env.place.ordinal - mark.place.ordinal for mark in marks), default=0)
     is_written = any(has_written_size(env, node) for _, node in names)
     is_unsure = is_vague and not (display or link.cues.stance == "asserted")
-    return is_unsure or age > (
-        _FRESH_FOR_DISPLAY if display and not (is_vague or is_written) else _FRESH
+    is_ended = not all(map(env.text_of, marks))
+    return (
+        is_unsure
+        or is_ended
+        or age > (_FRESH_FOR_DISPLAY if display and not (is_vague or is_written) else _FRESH)
     )
 
 

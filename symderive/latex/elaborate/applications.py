@@ -23,7 +23,7 @@ FIRST, WHOLE = "acting on one factor", "acting on the whole product"
 
 _INSIDE, _OUTSIDE = "on the argument", "on the result"
 
-_STANDARD = ("sigmoid", "softmax", "softplus", "relu")
+_STANDARD = ("sigmoid", "softmax", "softplus", "relu", "deviation")
 
 
 def is_symbol(at: Attempt, name: str) -> bool:

@@ -86,7 +86,7 @@ def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
         if is_lone and is_array and _is_parameter(at, inside) or inside.kind == "relation":
             return True
         return is_lone and at.choose(head, "call", {_PRODUCT: 0, _CALL: 1}) == _CALL
-    is_bare = clues.has("bare", name) or name in scope.defined or is_array
+    is_bare = clues.has("bare", name) or {name, head_of(name)} & scope.defined or is_array
     if inside.kind == "relation" or is_lone and (not is_bare or _is_parameter(at, inside)):
         return True
     if is_lone:

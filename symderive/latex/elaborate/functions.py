@@ -32,7 +32,7 @@ from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.latex.syntax.vocabulary import ELEMENTWISE
 from symderive.terms import ONE, Shape
 
-MOMENTS = ("E", "Var", "Cov")
+MOMENTS = ("E", "Var", "Cov", "deviation")
 _OF_SQUARES = {"tr": "a trace", "det": "a determinant", "logdet": "a determinant"}
 _OF_WHOLE = {"expm": "exp", "logm": "log", "sqrtm": "sqrt"}
 _CLIPS = ("clip", "clamp")
@@ -177,4 +177,8 @@ def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripte
     left, right = values[0], values[-1]
     if left.shape.columns != ONE or right.shape.columns != ONE:
         raise Misfit("a covariance is read for columns, not for {}", left, excusable=True)
+    if name == "deviation":
+        if not left.shape.is_scalar:
+            raise outside("the standard deviation of a vector", argument)
+        return Value(t.Apply("sqrt", t.Covariance(left.term, left.term)), left.shape)
     return Value(t.Covariance(left.term, right.term), Shape(left.shape.rows, right.shape.rows))

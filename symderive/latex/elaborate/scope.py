@@ -197,6 +197,7 @@ class Scope:
     def mean(self, subject: Node, meaning: str) -> None:
         """One of sigmoid, softmax, softplus, relu, identity, ones, basis, delta, differential.
 
+        A function may be the standard "deviation".
         An inner product ⟨·, ·⟩ or a norm ‖·‖ may be "arbitrary".
         """
         subject = fence_call(subject) or subject

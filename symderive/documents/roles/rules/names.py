@@ -79,7 +79,10 @@ def _is_inferred(f: Features) -> bool:
     """Whether a name with no definition is said to come out at a value."""
     before = f.link.before
     is_solved = f.sources and before and before.role is not Role.DEFINES and not f.is_sibling
-    is_drawn = f.is_claimed and (f.is_unknown or f.sources) and not optimum_of(f.right)
+    is_described = f.stance == "asserted" and f.env.said_of(f.subject or "", "unread")
+    is_drawn = (
+        f.is_claimed and (f.is_unknown or f.sources or is_described) and not optimum_of(f.right)
+    )
     is_open = name_of(f.left) is not None and not is_closed(f.right)
     is_zeroed = f.cues.zeroing and f.is_unknown
     return bool(is_drawn or is_zeroed or (is_open and (f.is_in_use or is_solved)))
