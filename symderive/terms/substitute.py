@@ -139,7 +139,7 @@ class _Unfolding:
             case Derivative(_, variable) if varied_symbol(variable).name in self.table:
                 return self._by_defined(term)
             case Differential(operand, variables):
-                held = self._without(*(variable.name for variable in variables))
+                held = self._without(*(varied_symbol(variable).name for variable in variables))
                 return Differential(held.of(operand), variables)
         return map_children(term, self.of)
 

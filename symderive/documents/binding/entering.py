@@ -13,6 +13,7 @@ from symderive.documents.trees import (
     conditions_in,
     function_named,
     has_moment,
+    is_closed,
     is_instance,
     is_zero,
     mentions,
@@ -21,7 +22,7 @@ from symderive.documents.trees import (
 )
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
-from symderive.latex.syntax.names import name_of, stem, template_of
+from symderive.latex.syntax.names import name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import (
     Covariance,
@@ -91,6 +92,8 @@ def assume(env: Environment, equation: Hypothesis) -> None:
     readings = read(env.scope, [left, right])
     if isinstance(readings, Failure):
         mark_unreadable(env, left, right)
+        if equation.support == "supposed" and isinstance(read(env.scope, [left]), Failure):
+            env.notations |= {spelt(left)}
         return
     env.scope.learn(readings[0])
     given = conditions_in(left)
@@ -122,10 +125,10 @@ def define_unreadably(env: Environment, left: Node, held: Iterable[str] = ()) ->
     """The name has a formula that is of no use, so it may depend on all that the formula holds."""
     if (name := name_of(left)) is None:
         env.scope.define_function(left, None)
-        env.undefine(function_named(left) or "")
-        return
+        name = function_named(left) or ""
+    else:
+        env.scope.depend(left, set(held) - {name})
     env.undefine(name)
-    env.scope.depend(left, set(held) - {name})
     env.note(name, unreadable=env.mark("its definition could not be used"))
 
 
@@ -183,6 +186,11 @@ def complex_among(env: Environment, *names: str) -> str:
 
 def _define_function(env: Environment, definition: Hypothesis) -> None:
     left, body = definition.nodes
+    if is_closed(body) and env.definition_of(function_named(left)):
+        # "f(x) = 1/2" after a formula for f speaks of one x, or of another f.
+        if definition.extent not in ("sentence", "nowhere"):
+            define_unreadably(env, left)
+        return
     env.scope.define_function(left, body)
     if isinstance(readings := read(env.scope, [left, body]), Failure):
         define_unreadably(env, left)

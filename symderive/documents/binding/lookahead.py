@@ -21,7 +21,7 @@ def definition_in(slot: Slot, cues: Cues) -> Pair | None:
     left, right = (side.node for side in statement.sides[:2])
     is_said = cues.stance == "defined" or (cues.explains and cues.stance == "stated")
     kind = statement.relations[0].kind
-    if left is None or right is None or not (kind == ":=" or kind == "=" and is_said):
+    if left is None or right is None or not (kind == ":=" or kind in ("=", "equiv") and is_said):
         return None
     name = name_of(left)
     if name is None:

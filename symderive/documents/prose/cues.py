@@ -142,7 +142,7 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
     text, near = plain(fresh), {word for word in fresh if isinstance(word, str)}
     reply = after.words[:12] if after and slot.display and end == len(sentence.words) else ()
     stance = stance_of(lead, display=slot.display, rest=following)
-    if borrowed and stance in (*GRANTING, "denied", "announced"):
+    if borrowed and stance in (*GRANTING, "denied", "announced", "cited"):
         # These govern their own sentence only, unless it points ahead.
         stance = stance if stance in GRANTING and _points_ahead(borrowed) else "mentioned"
     loosely = _LOOSENESS.findall(" ".join([text, *rest]))

@@ -76,7 +76,7 @@ def _meaning(text: str, rest: str) -> str:
         if meaning == "ones" and f" {key} " in f"{text}{rest} ":
             return meaning
         before, found, after = text.partition(f" {key} ")
-        if found and english.GENERIC_NOUNS.issuperset(after.split()):
+        if found and english.GENERIC_NOUNS.issuperset(after.strip(" ,").split()):
             is_altered = meaning == "identity" and is_qualified(
                 before.split(), after.split(), rest.split()
             )

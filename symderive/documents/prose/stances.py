@@ -68,6 +68,7 @@ _DENYING = re.compile(
     r"(?:true|hold|have|write|say|case|impl\w+|mean|follow|conclude|assume|expect|get|gilt|vrai)\b"
     r"|\b(?:false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|disprove|lose|falsch|faux)\b"
 )
+_PHRASAL = words("arrive arrives arrived arriving up left us")
 _LONGEST_CLAUSE = 40
 
 
@@ -156,6 +157,8 @@ def _stance_at(lead: Sequence[Word], place: int) -> Stance:
     if is_sought:
         return "defined" if place == len(lead) - 1 else ""
     if place == len(lead) - 1 and word in ("with", "at", "for"):
+        if word != "for" and _PHRASAL.intersection(before[-1:]):
+            return "asserted"  # it belongs to the verb: "arrive at", "end up with"
         return "defined" if word == "with" else "supposed"
     if word == "given" and following in ("by", "as"):
         return "stated"

@@ -20,6 +20,7 @@ from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, is_bold, spelt, stem, undecorated
 from symderive.terms import (
     Call,
+    Covariance,
     Entry,
     Expectation,
     GaussianDensity,
@@ -160,6 +161,10 @@ def _independence(setting: Setting) -> str:
     """The directive with which the step is proved, if independence is all that it lacks."""
     context = setting.full
     pairs = dependent_pairs(context)
+    written = (setting.claim.right, *(one.value for one in context.definitions))
+    parts = (part for term in written for part in subterms(term))
+    if any(isinstance(part, Covariance) and len(set(children(part))) > 1 for part in parts):
+        return ""  # nobody writes out a covariance that they take to be zero
     apart = context.changed(independent=(*context.independent, *pairs))
     if not pairs or not is_proved(setting.claim, apart):
         return ""
@@ -182,7 +187,8 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
     is_lone = link.line is None and not link.chained and case.step.rule in _LONE
     is_far = edited_names(case.outcome) is None or is_mended_to_nothing(case.outcome)
-    if cues.other_matter and is_lone and is_far and not binds(case.setting.claim.values):
+    is_free = not (binds(case.setting.claim.values) or case.setting.full.definitions)
+    if cues.other_matter and is_lone and is_far and is_free:
         message = f'the words before it ("{cues.other_matter}") may make it a condition; {FORCE}'
         yield Doubt("unread-prose", message, firm=True)
     if any(label not in case.env.labelled for label in labels_cited(link)):

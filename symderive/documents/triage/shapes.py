@@ -14,7 +14,7 @@ from symderive.documents.roles.steps import Link
 from symderive.documents.trees import applications, is_literal, is_zero, names_of
 from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.syntax.names import head_of, name_of, template_of
+from symderive.latex.syntax.names import head_of, name_of, spelt, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms.unify import is_unknown
 
@@ -51,6 +51,9 @@ def _letters(env: Environment, link: Link) -> list[str]:
 def _excuse(env: Environment, link: Link) -> str:
     if env.broadcasts:
         return "unless it broadcasts, which is not read"
+    parts = (part for side in link.pair for part in side.walk() if env.notations)
+    if own := env.notations.intersection(map(spelt, parts)):
+        return f"unless {min(own)} is the text's own notation"
     products = (part for side in link.pair for part in side.walk() if part.kind == "product")
     if any(is_zero(factor) for product in products for factor in product.parts):
         return "unless the zero has another shape"

@@ -67,6 +67,8 @@ def _misshapen(env: Environment, step: Step) -> Outcome | None:
     failure = read_near(env, Question(left, right))[1]
     if not isinstance(failure, Failure) or failure.kind != "ill-shaped":
         return None
+    if link.cues.stance == "defined" and left.kind == "binary":
+        return None  # the text may give a sign a meaning of its own, as in M/A
     if step.role is Role.DEFINES and not isinstance(read(env.scope, [right]), Failure):
         declared = env.binding(name_of(left) or function_named(left) or "").declared
         if declared is None or declared.place.paragraph != env.place.paragraph:

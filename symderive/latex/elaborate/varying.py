@@ -222,6 +222,10 @@ class _Graph:
             ):
                 return False
             name = spelt(head)
+        whole = self.at.entities.get(name) if name == head_of(name) else None
+        is_entry = isinstance(variable, t.Symbol) and sought != head_of(sought)
+        if is_open and is_entry and whole and not whole.shape.is_scalar and _overlap(name, sought):
+            return True  # a w_j that was not tied to w is still no stranger to it
         seen, pending = {name}, [name]
         while pending:
             for needed in self.needs(pending.pop(), variable):

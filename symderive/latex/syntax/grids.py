@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from symderive.latex.syntax.pieces import Piece
 from symderive.latex.syntax.tree import Node, Unreadable
 
 _CONDITIONING = ("if", "for", "when", "otherwise", "else")
+
+_MATRICES = re.compile(r"[pbBvV]?(?:small)?matrix|array")
 
 
 def spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -27,6 +30,9 @@ def environment_of(piece: Piece, parse: Callable[[Sequence[Piece]], Node]) -> No
     name, body = piece.text, piece.arguments[0]
     if "matrix" not in name and "cases" not in name and name != "array":
         return Node("group", "(", (parse(body),), piece.start, piece.end)
+    if "cases" not in name and not _MATRICES.fullmatch(name):
+        # It may take arguments, or stand for a determinant.
+        raise Unreadable(f"unknown environment {name}; add its definition", piece.start)
     grid: list[list[list[Piece]]] = [[[]]]
     for part in body:
         if part[:2] == ("sign", "row"):

@@ -117,7 +117,7 @@ def _is_letter(piece: Piece) -> bool:
 def _is_word(word: str, cursor: Cursor, font: str, script: str, *, whole: bool) -> bool:
     if word in words.PLAIN_NAMES or whole and font in (*words.UPRIGHT, "\\mathit"):
         return True
-    if whole and word in words.CALLED_WORDS and cursor.peek_text() in ("(", "\\left"):
+    if whole and word in words.CALLED_WORDS and cursor.peek_text() in ("(", "[", "\\left"):
         return True
     if word.lower() in words.OPERATORS and (word[1:].islower() or word == "ReLU"):
         bracket = cursor.peek_text() in ("(", "[", "\\left", "\\{", "\\big", "\\Big")

@@ -191,7 +191,7 @@ NAMED_FUNCTIONS = command_set("Pr")
 # Short runs of plain letters that name a function before a bracket, as in a program.
 CALLED_WORDS = word_set(
     "mean std sum norm sec csc cot sech csch coth arcsin arccos arctanh erfc gelu GELU silu SiLU"
-    " clip clamp expm logm sqrtm floor ceil round gcd"
+    " clip clamp expm logm sqrtm floor ceil round gcd SE"
 )
 
 # Runs of plain letters that are one name, and not a product.

@@ -38,7 +38,8 @@ def _may_be_derived(f: Features) -> bool:
 
 
 def _is_imposed(f: Features) -> bool:
-    is_listed = f.cues.system and not f.is_claimed and f.stance != "stated"
+    is_posed = is_closed(f.right) and not (f.has_defined_name or f.statement.opener)
+    is_listed = f.cues.system and (is_posed or not f.is_claimed and f.stance != "stated")
     return f.is_granted or f.statement.role == "constraint" or (is_listed and not f.is_balanced)
 
 
