@@ -131,7 +131,7 @@ def test_a_difference_that_cancels_is_not_inverted(formula):
     [
         ("u u^T", "u unit norm", [0.6, 0.8], [3, 4]),
         ("u u^T", "u^T u = 1", [0.6, 0.8], [3, 4]),
-        (r"\sum_i u_i u_i^T", "u_i^T u_i = 1", [[0.6, 0.8], [1, 0]], [[0.6, 0.8], [1, 1]]),
+        (r"\sum_i u_i u_i^T", r"\|u_i\| = 1", [[0.6, 0.8], [1, 0]], [[0.6, 0.8], [1, 1]]),
         ("u u^T", r"\mathbf{1}^T u = 1", [0.2, 0.8], [0.6, 0.8]),
         ("U^T", "U idempotent", [[1, 5], [0, 0]], [[2, 1], [0, 2]]),
         ("U^T", "U skew-symmetric", [[0, 1], [-1, 0]], [[0, 1], [1, 0]]),

@@ -9,7 +9,7 @@ from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.outline.blocks import Sentence
 from symderive.documents.prose.annotation import annotate
 from symderive.documents.prose.declarations import is_entry_notation
-from symderive.documents.trees import function_named
+from symderive.documents.trees import function_named, mentions, symbols_in
 from symderive.judge.verdicts import Remark
 from symderive.latex.syntax.names import name_of
 
@@ -31,7 +31,10 @@ def obey(env: Environment, directive: Sentence, *, models: bool = True) -> list[
         understood = True
         if statement.role == "range" or is_entry_notation(*nodes):
             continue
-        if function_named(nodes[0]) or (name_of(nodes[0]) and (models or kinds == [":="])):
+        # ‖u‖ = 1 and f(x) = c are about one u or x.
+        is_formula = not symbols_in(nodes[0]).isdisjoint(mentions(nodes[1]))
+        is_function = function_named(nodes[0]) and (kinds == [":="] or is_formula)
+        if is_function or (name_of(nodes[0]) and (models or kinds == [":="])):
             define(env, Hypothesis("model" if kinds == ["="] else "definition", nodes, env.place))
         else:
             assume(env, Hypothesis("premise", nodes, env.place))

@@ -183,7 +183,8 @@ def _drift(case: Case) -> str:
         return equation
 
     context = context.changed(premises=tuple(map(merged, context.premises)))
-    if not pairs or is_arithmetic_slip(case.outcome) or not is_proved(merged(claim), context):
+    # A step that one edit makes right with the names apart has no need of them as one.
+    if not pairs or case.outcome.judgement.repair or not is_proved(merged(claim), context):
         return ""
     return f"it holds only if {pairs[0][0].name} and {pairs[0][1].name} are one symbol"
 

@@ -146,3 +146,6 @@ def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
         if not isinstance(term, t.Inverse) and not isinstance(parent, t.Inverse | t.Power):
             yield Edit(t.Inverse(term), "an inverse is missing")
             yield Edit(t.Power(term, t.number(2)), "a square is missing")
+    is_divisor = isinstance(parent, t.Quotient) and children(parent)[1] is term
+    if is_divisor and term.shape.is_scalar and isinstance(term, t.Symbol | t.SizeValue):
+        yield Edit(t.Apply("sqrt", term), "a square root is missing")

@@ -49,3 +49,9 @@ def test_claims_follow_from_an_assumption_and_then_from_each_other():
 def test_unknown_directive_is_noted():
     notes = check_text("% symderive: frobnicate\n\\[ a + a = 2a \\]", "tex").notes
     assert [(note.code, note.line) for note in notes] == [("bad-directive", 1)]
+
+
+def test_value_of_one_norm_does_not_define_the_norm():
+    text = "% symderive: \\|u\\| = 1\nLet $u, v \\in \\mathbb{R}^n$. Then \\[ \\|#\\|^2 = 1 \\]"
+    assert verdicts(text.replace("#", "u")) in "pt"
+    assert verdicts(text.replace("#", "v")) in "cru"
