@@ -60,6 +60,8 @@ class Law(NamedTuple):
 def _stated_moments(scope: Scope, stated: Random, member: Member) -> tuple[Value, Matrix]:
     assert stated.mean is not None and stated.covariance is not None
     inner = scope.at_member(stated.symbol, member[1])
+    if not free_indices(stated.mean) | free_indices(stated.covariance) <= inner.indices.keys():
+        raise Unsupported(f"a moment of {stated.symbol.name} has an index that it lacks")
     covariance = inner.value(stated.covariance)
     if not values.is_exact(covariance):
         raise Unsupported("a moment is computed only where the covariance is fixed and rational")

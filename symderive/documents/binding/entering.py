@@ -85,6 +85,8 @@ def state_moment(env: Environment, moment: Hypothesis) -> None:
 def assume(env: Environment, equation: Hypothesis) -> None:
     """Keep an equation: as a definition, a moment of a random symbol, or a premise."""
     left, right = equation.nodes
+    if equation.support == "supposed" and left.kind == "binary":
+        env.notations |= {spelt(left)}
     lasting = equation._replace(extent="lasting") if equation.extent == "section" else equation
     if (solved := by_inverse(left, right)) and env.definition_of(name_of(solved[0])) is None:
         define(env, lasting._replace(kind="definition", nodes=solved))
@@ -92,8 +94,6 @@ def assume(env: Environment, equation: Hypothesis) -> None:
     readings = read(env.scope, [left, right])
     if isinstance(readings, Failure):
         mark_unreadable(env, left, right)
-        if equation.support == "supposed" and isinstance(read(env.scope, [left]), Failure):
-            env.notations |= {spelt(left)}
         return
     env.scope.learn(readings[0])
     given = conditions_in(left)

@@ -77,7 +77,7 @@ class Environment:
         # The circumstance of each kind with the sentences said in it, and those of ended ones.
         self.circumstances: dict[str, tuple[Circumstance, frozenset[int]]] = {}
         self.bygone: frozenset[int] = frozenset()
-        # Expressions such as M/A, which mean nothing as they stand and which the text defines.
+        # Expressions such as M/A, to which the text may have given a meaning of its own.
         self.notations: frozenset[str] = frozenset()
         self.layout = ""
         self.broadcasts = False

@@ -172,8 +172,6 @@ def _stated(
         value: Term | None = terms[1] if len(terms) > 1 else Zero(whole.shape)
         if value is not None and whole is not subject and len(terms) > 1:
             value = _of_whole(hypothesis.kind, whole, value, "iid" in how)
-        if value is not None and not free_indices(value) <= free_indices(whole):
-            value = None
         random = Random(
             whole, gaussian="gaussian" in how, iid="iid" in how and bool(whole.positions)
         )

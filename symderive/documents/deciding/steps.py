@@ -58,6 +58,7 @@ def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
     # A letter that was declared anew has left behind what the line supposed of it.
     marks = filter(None, (env.binding(name).declared for name in line.names()))
     is_rebound = any(mark.place.ordinal > line.place.ordinal for mark in marks)
+    is_rebound &= not env.holds(line)
     return not (
         is_pending
         or is_rebound

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from symderive.documents.outline.blocks import Sentence, Slot, Word
 from symderive.documents.prose.lead_ins import other_matter
-from symderive.documents.prose.phrases import plain, text_at
+from symderive.documents.prose.phrases import group_at, plain, text_at
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
 from symderive.documents.prose.vocabulary import words
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.statements import Statement
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, items_of
 
 Result = Literal["", "optimum", "gradient", "hessian"]
 
@@ -70,8 +70,8 @@ _WINDOW = 80
 class Cues(NamedTuple):
     """`appeal` is a nearby word that may justify a step by something unread.
 
-    `result` says that the words present the formula as an optimum or a derivative, and `by` is the
-    variable that they name. `loosely` is a word by which the sides need not be equal, and
+    `result` says that the words present the formula as an optimum or a derivative, and they may
+    name its `variables`. `loosely` is a word by which the sides need not be equal, and
     `provisos` are the names that the sentence restricts, as in "if i ≠ j". `bare` says that no
     word stands between this formula and the display before it, `inside` that the nearest words
     are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
@@ -86,7 +86,7 @@ class Cues(NamedTuple):
     constrains: bool = False
     constant: bool = False
     result: Result = ""
-    by: Node | None = None
+    variables: tuple[Node, ...] = ()
     appeal: str = ""
     loosely: str = ""
     cites: tuple[str, ...] = ()
@@ -97,6 +97,11 @@ class Cues(NamedTuple):
     explains: bool = False
     sequel: Statement | None = None
     other_matter: str = ""
+    is_alternative: bool = False
+
+    @property
+    def by(self) -> Node | None:
+        return self.variables[0] if self.variables else None
 
 
 def cues_in(
@@ -155,7 +160,8 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         constant=re.search(r"\bconstant|\bnot depend|\bindependent of", text) is not None,
         conditional=any(is_conditional(own, place) for place in range(len(own))),
         result=_result(fresh[-16:]),
-        by=_variable(fresh),
+        variables=_variables(fresh),
+        is_alternative=text_at(own, len(own) - 1) == "or",
         appeal=min(_APPEALS.intersection([*near, *rest]), default=""),
         loosely=loosely[-1] if loosely else "",
         cites=_cited(sentence, start - len(fresh), start, before if borrowed else None),
@@ -188,14 +194,15 @@ def _equates(slot: Slot) -> bool:
     return any(relation.kind == "=" for relation in slot.statement.relations)
 
 
-def _variable(lead: Sequence[Word]) -> Node | None:
+def _variables(lead: Sequence[Word]) -> tuple[Node, ...]:
     for place, word in reversed(list(enumerate(lead))):
         is_named = plain(lead[max(0, place - 2) : place]).endswith(
             ("respect to", "w.r.t.", "wrt", "function of", "depend on")
         )
         if is_named and isinstance(word, Slot):
-            return word.statement.sides[0].node
-    return None
+            group = [word.statement.sides[0].node, *group_at(lead, place)[0][1:]]
+            return tuple(one for node in group if node for one in items_of(node))
+    return ()
 
 
 def _cited(sentence: Sentence, start: int, end: int, before: Sentence | None) -> tuple[str, ...]:

@@ -160,6 +160,10 @@ def _stance_at(lead: Sequence[Word], place: int) -> Stance:
         if word != "for" and _PHRASAL.intersection(before[-1:]):
             return "asserted"  # it belongs to the verb: "arrive at", "end up with"
         return "defined" if word == "with" else "supposed"
+    if word in ("take", "fix", "pick") and not following:
+        return "defined"
+    if word == "must" and following == "have":
+        return "mentioned"
     if word == "given" and following in ("by", "as"):
         return "stated"
     if word in ("write", "written", "expressed") and not words("can may also").isdisjoint(before):

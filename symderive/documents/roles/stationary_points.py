@@ -58,7 +58,7 @@ class StationaryPoints:
             held = names_of(body)
             if link.cues.by and name_of(link.cues.by) not in mentions(body):
                 continue
-            named = [link.cues.by] if link.cues.by else []
+            named = [one for one in link.cues.variables if name_of(one) in mentions(body)]
             sought = [held[name] for name in solved if name in held]
             if (
                 variables := named

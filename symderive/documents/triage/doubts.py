@@ -11,7 +11,7 @@ from symderive.documents.deciding.decide import dependent_pairs
 from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import is_derivative, is_instance, mentions, shown
+from symderive.documents.trees import function_named, is_derivative, is_instance, mentions, shown
 from symderive.documents.triage.excuses import FORCE, Case
 from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
 from symderive.judge.decide import is_proved
@@ -80,7 +80,9 @@ def _of_role(case: Case) -> Iterator[Doubt]:
         yield Doubt("unclear-role", f"{message}; {FORCE}")
     if step.rule == "restated-name":
         message = "it differs from the name's definition, and may replace that"
-        yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME)
+        old = case.env.definition_of(function_named(link.pair[0]))
+        is_elsewhere = old is not None and not (link.slot.display or case.env.is_near(old.place))
+        yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME, is_elsewhere)
     zeroed = [source for source in step.sources if source.zeroed]
     is_unworked = case.source.zeroed and is_derivative(case.source.previous[0][0])
     if case.source.zeroed and (len(zeroed) > 1 or is_unworked and step.role is not Role.RESULT):
@@ -145,7 +147,7 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
             wanted = f"${latex(need.term)}$ is {need.property}"
             message = f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
             yield Doubt("unstated-property", message, firm=True)
-    is_derived = case.step.role is Role.CONSEQUENCE
+    is_derived = case.step.role is Role.CONSEQUENCE and not any(averaged)
     before = setting.full.premises[-1].values if is_derived and setting.full.premises else ()
     solved = {part for side in before for part in subterms(side)}
     terms = [*setting.claim.values, *(one.value for one in setting.full.definitions)]

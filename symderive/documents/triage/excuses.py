@@ -15,7 +15,7 @@ from symderive.documents.deciding.decide import explained
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import Source, Step
-from symderive.documents.trees import is_zero, mentions, shown, unstarred, zero_at
+from symderive.documents.trees import is_closed, is_zero, mentions, shown, unstarred, zero_at
 from symderive.documents.triage.slips import is_arithmetic_slip, is_rounded
 from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Verdict
@@ -58,7 +58,7 @@ class Case(NamedTuple):
 
 
 def _alternative(case: Case) -> str:
-    is_varied = case.step.rule == "alternative"
+    is_varied = case.step.rule == "alternative" or case.step.link.cues.is_alternative
     return f"it varies the row before, as a second root or case does; {FORCE}" * is_varied
 
 
@@ -129,9 +129,13 @@ def _out_of_scope(case: Case) -> str:
     later = case.ahead(env, names, case.step.link.right.end)
     doubted = [*later, *ended]
     if is_arithmetic_slip(case.outcome):
-        # One more fact could only wipe out the term at fault; another value could change it.
+        # The number of some example could only wipe out the term at fault.
         defined = {one.symbol.name for one in setting.full.definitions}
-        doubted = [one for one in doubted if name_of(one.nodes[0]) in defined]
+        doubted = [
+            one
+            for one in doubted
+            if name_of(one.nodes[0]) in defined or not is_closed(one.nodes[-1])
+        ]
     doubted = doubted[:_MOST_OUT_OF_SCOPE]
     for extra in dict.fromkeys([*((one,) for one in doubted), *[tuple(doubted)] * bool(doubted)]):
         if case.is_proved(question._replace(extra=(*question.extra, *extra))):

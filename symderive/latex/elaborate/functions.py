@@ -177,6 +177,8 @@ def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripte
     left, right = values[0], values[-1]
     if left.shape.columns != ONE or right.shape.columns != ONE:
         raise Misfit("a covariance is read for columns, not for {}", left, excusable=True)
+    if name == "Cov" and len(items) == 1 and left.shape.is_scalar and items[0].kind == "product":
+        at.doubt(f"Cov({spelt(items[0])}) is read as a variance, and may lack a comma")
     if name == "deviation":
         if not left.shape.is_scalar:
             raise outside("the standard deviation of a vector", argument)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.documents.prose.declarations import is_entry_notation
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
+from symderive.documents.trees import is_closed, symbols_in
 
 
 def _is_questioned(f: Features) -> bool:
@@ -40,8 +41,10 @@ def _follows_line(f: Features) -> bool:
         is_turned = f.cues.rearranging or (f.is_next_row and f.subject is None and not f.is_granted)
         return is_turned and not f.is_balanced
     if f.is_next_row:
-        # Two equations in two symbols may be a system.
-        is_paired = len(f.letters(f.left, f.right)) == 2 and f.subject is None
+        # Equations in two symbols, or with numbers on the right, may be a system.
+        above = before.equation or f.link.pair
+        is_posed = is_closed(f.right) and is_closed(above[1]) and len(symbols_in(above[0])) > 1
+        is_paired = (is_posed or len(f.letters(f.left, f.right)) == 2) and f.subject is None
         return before.is_solving or not (is_paired or f.is_balanced or f.stance == "supposed")
     is_solved = f.subject is not None and not f.recurs
     return f.is_claimed and (is_solved or not f.is_balanced)
