@@ -21,6 +21,7 @@ from symderive.latex.syntax.names import head_of, is_bold, spelt, stem, undecora
 from symderive.terms import (
     Call,
     Covariance,
+    Differential,
     Entry,
     Expectation,
     GaussianDensity,
@@ -130,6 +131,10 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
         ):
             message = f"{part.name} and {other} may be one symbol"
             yield Doubt("drifting-name", message)
+    left, right = (holds(side, Differential) for side in setting.claim.values)
+    if left and not right and free_names(setting.claim.right):
+        message = "only one side holds a differential, so the d may be part of a name"
+        yield Doubt(GuessKind.SCALAR_OR_OPERATOR, message, firm=True)
     averaged = [any(map(is_moment, subterms(side))) for side in setting.claim.values]
     for random in setting.full.randoms if averaged[0] != averaged[1] else ():
         if random.covariance is None and not (
@@ -189,13 +194,25 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
     is_lone = link.line is None and not link.chained and case.step.rule in _LONE
     is_far = edited_names(case.outcome) is None or is_mended_to_nothing(case.outcome)
-    is_free = not (binds(case.setting.claim.values) or case.setting.full.definitions)
+    is_unfolded = case.setting.full.definitions and not _is_recurrence(case.setting)
+    is_free = not (binds(case.setting.claim.values) or is_unfolded)
     if cues.other_matter and is_lone and is_far and is_free:
         message = f'the words before it ("{cues.other_matter}") may make it a condition; {FORCE}'
         yield Doubt("unread-prose", message, firm=True)
     if any(label not in case.env.labelled for label in labels_cited(link)):
         message = f"it cites something that was not read; {FORCE}"
         yield Doubt("unread-reference", message, _NO_NAME)
+
+
+def _is_recurrence(setting: Setting) -> bool:
+    """Whether the sides hold different members of one sequence, as x_t and x_{t-1} are."""
+    left, right = (
+        {part for part in subterms(side) if isinstance(part, Symbol)}
+        for side in setting.claim.values
+    )
+    return any(
+        head_of(one.name) == head_of(other.name) for one in left - right for other in right - left
+    )
 
 
 def _of_symbols(case: Case) -> Iterator[Doubt]:

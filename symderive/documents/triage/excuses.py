@@ -58,7 +58,9 @@ class Case(NamedTuple):
 
 
 def _alternative(case: Case) -> str:
-    is_varied = case.step.rule == "alternative" or case.step.link.cues.is_alternative
+    link = case.step.link
+    is_other_value = link.cues.is_alternative and is_closed(link.pair[1])
+    is_varied = case.step.rule == "alternative" or is_other_value
     return f"it varies the row before, as a second root or case does; {FORCE}" * is_varied
 
 
@@ -75,6 +77,8 @@ def _one_case(case: Case) -> str:
     parts = [part for side in sides for part in subterms(side)]
     is_piecewise = any(isinstance(part, Apply) and part.function in _PIECEWISE for part in parts)
     names = bound if is_piecewise else bound & indices
+    if is_arithmetic_slip(case.outcome):
+        return ""  # with one sign or number changed, it holds in every case
     return f"it is stated for some values of {min(names)} only; {FORCE}" if names else ""
 
 

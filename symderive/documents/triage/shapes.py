@@ -11,11 +11,12 @@ from symderive.documents.binding.gathering import Question
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.roles.steps import Link
-from symderive.documents.trees import applications, is_literal, is_zero, names_of
+from symderive.documents.trees import applications, is_literal, is_zero, mentions, names_of
 from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.syntax.names import head_of, name_of, spelt, template_of
+from symderive.latex.syntax.names import head_of, name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 from symderive.terms.unify import is_unknown
 
 _MOST_EDITS = 40
@@ -62,6 +63,13 @@ def _excuse(env: Environment, link: Link) -> str:
     for head, inside in (pair for side in link.pair for pair in applications(side)):
         if name_of(inside) and inside != head and name_of(head) not in env.scope.functions:
             return f"unless {name_of(head)} is a function of {name_of(inside)}"
+    used = env.definitions_for(mentions(link.pair[0]) | mentions(link.pair[1]))
+    for side in (*link.pair, *(one.nodes[1] for one in used if one.kind == "function")):
+        for head, _ in applications(side):
+            name = name_of(head) or ""
+            is_known = env.definition_of(name) or env.is_declared(name) or is_literal(head)
+            if not is_known and (stem(name) in FUNCTION_LETTERS or side not in link.pair):
+                return f"unless the function {name} has values of another shape"
     for letter in _letters(env, link):
         if (
             letter in env.definitions

@@ -64,9 +64,12 @@ def _skeleton(term: Term) -> Iterator[object]:
 
 
 def is_mended_to_nothing(outcome: Outcome) -> bool:
-    """Whether the repair only copies the other side, as it does for the condition AB = BA."""
-    repair = outcome.judgement.repair
-    return bool(repair and outcome.setting and repair.term in outcome.setting.claim.values)
+    """Whether the repair only copies the other side, as for the condition AB = BA, or a premise."""
+    repair, setting = outcome.judgement.repair, outcome.setting
+    if repair is None or setting is None:
+        return False
+    mended = setting.claim.changed(**{repair.side: repair.term})
+    return repair.term in setting.claim.values or mended in setting.full.premises
 
 
 def is_arithmetic_slip(outcome: Outcome) -> bool:

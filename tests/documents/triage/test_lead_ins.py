@@ -2,6 +2,7 @@
 
 import pytest
 
+from symderive.api.checking import check_text
 from tests.documents.marked import verdicts
 
 VECTORS = r"Let $x, y \in \mathbb{R}^n$. "
@@ -58,3 +59,32 @@ def test_sign_slip_among_exact_decimals_is_no_rounding():
 @pytest.mark.parametrize("lead", ["We arrive at", "We end up with", "This leaves us with"])
 def test_preposition_of_a_verb_supposes_nothing(lead):
     assert verdicts(VECTORS + lead + r" \[ (x + y)^T x = x^T x - y^T x. \]") == "r"
+
+
+def test_each_variable_that_the_words_name_has_its_derivative_set_to_zero():
+    text = r"""Let \[ L(a, b) = (a - 1)^2 + (b - 2 c)^2. \]
+    Setting the derivatives with respect to $a$ and $b$ to zero gives \[ a = 1, \qquad b = %s. \]"""
+    assert verdicts(text % "2 c")[-2:] == "pp"
+    assert verdicts(text % "-2 c")[-1] in "ru"
+
+
+def test_second_root_is_not_compared_with_the_first():
+    steps = check_text("Solve $x^2 - 5x + 6 = 0$. So $x = 2$ or $x = 3$.", "tex").steps
+    assert not any(step.suspect or step.verdict == "refuted" for step in steps)
+
+
+def test_slip_beside_an_absolute_value_is_no_matter_of_cases():
+    text = r"Let $v \in \mathbb{R}^n$. For $k \neq 0$ we get \[ \|k v\| = %s |k| \|v\|. \]"
+    assert verdicts(text % "")[-1] in "pt"
+    assert verdicts(text % "2")[-1] == "r"
+
+
+def test_differential_alone_on_one_side_may_be_a_name():
+    assert verdicts(r"So \[ \mathrm{d}x = x \]") == "u"
+    assert verdicts(r"So \[ \mathrm{d}(x^2) = x \, \mathrm{d}x \]") == "r"
+
+
+def test_function_with_no_formula_may_have_values_of_any_shape():
+    text = r"Let $x \in \mathbb{R}^n$ and $y, w \in \mathbb{R}^p$. Then \[ y = %s + w \]"
+    assert verdicts(text % "h(2x)") != "s"
+    assert verdicts(text % "2x") == "s"
