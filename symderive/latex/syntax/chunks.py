@@ -84,7 +84,7 @@ def _flattened(pieces: Sequence[Piece]) -> Iterator[Piece]:
     for at, piece in enumerate(pieces):
         if piece.kind != "environment":
             yield piece
-        elif "matrix" in piece.text or "cases" in piece.text or piece.text == "array":
+        elif "matrix" in piece.text.lower() or "cases" in piece.text or piece.text == "array":
             alone = at == 0 or pieces[at - 1].kind != "relation"
             if alone and _is_system([piece]) and (len(solid) == 1 or piece.text == "array"):
                 yield from _flattened(piece.arguments[0])

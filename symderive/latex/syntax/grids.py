@@ -10,7 +10,7 @@ from symderive.latex.syntax.tree import Node, Unreadable
 
 _CONDITIONING = ("if", "for", "when", "otherwise", "else")
 
-_MATRICES = re.compile(r"[pbBvV]?(?:small)?matrix|array")
+_MATRICES = re.compile(r"[pbBvV]?(?:matrix|smallmatrix|NiceMatrix)|array")
 
 
 def spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -28,7 +28,7 @@ def spaced_cells(pieces: Sequence[Piece]) -> list[list[Piece]]:
 
 def environment_of(piece: Piece, parse: Callable[[Sequence[Piece]], Node]) -> Node:
     name, body = piece.text, piece.arguments[0]
-    if "matrix" not in name and "cases" not in name and name != "array":
+    if "matrix" not in name.lower() and "cases" not in name and name != "array":
         return Node("group", "(", (parse(body),), piece.start, piece.end)
     if "cases" not in name and not _MATRICES.fullmatch(name):
         # It may take arguments, or stand for a determinant.
