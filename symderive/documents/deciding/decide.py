@@ -5,13 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from symderive.documents.binding.contexts import Setting, binds, sides_of
+from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
 from symderive.documents.binding.gathering import Obligation
 from symderive.documents.binding.moments import zero_covariances
 from symderive.documents.deciding.outcomes import ACCEPTED, ALARMS, Outcome
 from symderive.judge.decide import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Call, Context, Equation, Fact, Zero, free_names, subterms
+from symderive.terms import (
+    Call,
+    Context,
+    Derivative,
+    Equation,
+    Fact,
+    Term,
+    Zero,
+    free_names,
+    holds,
+    subterms,
+)
 
 _MILDEST_FIRST = (*ACCEPTED, Verdict.UNCHECKED, Verdict.CONDITIONAL, *ALARMS)
 
@@ -105,11 +116,24 @@ def dependent_pairs(context: Context) -> list[tuple[str, str]]:
 
 
 def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
+    if all(_is_vacuous(side, setting.full) for side in setting.claim.values):
+        reason = "both sides are zero, since nothing in them is known to depend on the variable"
+        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
     if _vanishes_by_definition(setting):
         reason = "both sides are zero, since a derivative in a definition is read as of a constant"
         return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
     assumes = dict.fromkeys((*judgement.assumes, *setting.assumes, *_needed(setting)))
     return Outcome(judgement.changed(assumes=tuple(assumes)), setting)
+
+
+def _is_vacuous(side: Term, context: Context) -> bool:
+    """Whether it holds derivatives, and only of what lacks their variable."""
+    slopes = [part for part in subterms(side) if isinstance(part, Derivative)]
+    return bool(slopes) and all(
+        free_names(one.variable).isdisjoint(reach([one.body], context.definitions))
+        for one in slopes
+        if not holds(one.body, Derivative)
+    )
 
 
 def _vanishes_by_definition(setting: Setting) -> bool:

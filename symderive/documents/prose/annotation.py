@@ -44,6 +44,10 @@ _RETRACTING = re.compile(
     r"|\b(?:assumption|restriction|requirement|constraint)s? (?:is|are) (?:now )?"
     r"(?:dropped|relaxed|removed|lifted)"
 )
+# "Now add $v$ to $u$" changes u, unless the sentence goes on to draw something from the sum.
+_ALTERING = re.compile(
+    r"(?:^|; )(?:(?:now|next|then|,|we) ){0,3}(?:add|subtract) [^;]{0,80} (?:to|from) \$(?=$| [.;])"
+)
 _DEFINING = re.compile(r"\b(?:let|put|define|set|write|denote|consider)\b")
 _GENERALISING = re.compile(
     r"^(?:\w+ )?(?:in general|(?:in|for) the general case|more generally"
@@ -151,6 +155,9 @@ def _rebound(words: Sequence[Word]) -> Iterator[Node]:
             subjects = group_at(words, place + 1)[0]
         members = (member for subject in subjects for member in subjects_of(subject))
         yield from (one for one in members if not one.parts and one.text not in INDEX_LETTERS)
+    if found := _ALTERING.search(text := plain(words)):
+        target = subject_of(words[text.count(" ", 0, found.end())])
+        yield from [target] if target and name_of(target) else []
 
 
 def _existing(words: Sequence[Word]) -> Iterator[Node]:

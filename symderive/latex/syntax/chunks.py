@@ -47,6 +47,8 @@ def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
             )
             if is_wide or sign in ("|", "mid", "||") and _opens_remark(flat, at):
                 sign = "gap"
+            if sign == "gap" and current and _is_missing_term(flat, at, current):
+                continue
             if sign in ("row", "gap", *_PUNCTUATION) or sign == "&" and current and current.signs:
                 before.add(sign)
                 current = None
@@ -185,6 +187,14 @@ def _relation_follows(flat: list[Piece], at: int) -> bool:
         if piece.kind in ("relation", "words") or piece[:2] == ("sign", "row"):
             return piece.kind != "sign"
     return False
+
+
+def _is_missing_term(flat: list[Piece], at: int, current: Chunk) -> bool:
+    """In a row of a system, as in `x \\quad - z = 1`, a gap only keeps the columns in line."""
+    if current.signs or not current.pieces or current.pieces[-1].text in CLOSERS:
+        return False
+    after = (piece for piece in flat[at : at + 8] if piece.text not in ("gap", "space"))
+    return next(after, flat[at]).text in ("+", "-") and _relation_follows(flat, at)
 
 
 def _opens_remark(flat: list[Piece], at: int) -> bool:

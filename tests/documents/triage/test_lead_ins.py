@@ -88,3 +88,20 @@ def test_function_with_no_formula_may_have_values_of_any_shape():
     text = r"Let $x \in \mathbb{R}^n$ and $y, w \in \mathbb{R}^p$. Then \[ y = %s + w \]"
     assert verdicts(text % "h(2x)") != "s"
     assert verdicts(text % "2x") == "s"
+
+
+def test_gap_in_a_row_of_a_system_does_not_end_its_left_side():
+    rows = r"Solve \begin{align*} x + 3y + z &= 4 \\ -7x \quad\quad - 3z &= -1 \end{align*}"
+    assert [step.left[:3] for step in check_text(rows, "tex").steps] == ["x +", "-7x"]
+
+
+def test_adding_to_a_name_ends_its_definition():
+    text = r"Let $u = K x$. %s Then \[ B u = B K x + B r. \]"
+    assert verdicts(text % "Now add $r$ to $u$.")[-1] == "u"
+    assert verdicts(text % "" + r" \[ B u = B K x \]")[-1] == "p"
+
+
+def test_derivatives_that_are_all_zero_prove_nothing():
+    text = r"""Let $\mathbf{w} = \mathbf{a} - \mathbf{b}$. Then
+    \[ \frac{\partial E(\mathbf{w})}{\partial w_i} = 3 \frac{\partial y^2}{\partial w_i} \]"""
+    assert verdicts(text)[-1] == "u"

@@ -37,14 +37,17 @@ def _follows_line(f: Features) -> bool:
         return False
     if not f.keeps_symbols or f.sources[0].zeroed or f.is_sibling:
         return False
+    # Rows with several unknowns on the left and a number on the right may be a system.
+    above = before.equation or f.link.pair
+    is_posed = is_closed(f.right) and is_closed(above[1]) and len(symbols_in(above[0])) > 1
+    if is_posed and f.is_next_row and f.subject is None and not before.is_solving:
+        return False
     if before.role in (Role.DEFINES, Role.IDENTITY):
         is_turned = f.cues.rearranging or (f.is_next_row and f.subject is None and not f.is_granted)
         return is_turned and not f.is_balanced
     if f.is_next_row:
-        # Equations in two symbols, or with numbers on the right, may be a system.
-        above = before.equation or f.link.pair
-        is_posed = is_closed(f.right) and is_closed(above[1]) and len(symbols_in(above[0])) > 1
-        is_paired = (is_posed or len(f.letters(f.left, f.right)) == 2) and f.subject is None
+        # So may two equations in two symbols.
+        is_paired = len(f.letters(f.left, f.right)) == 2 and f.subject is None
         return before.is_solving or not (is_paired or f.is_balanced or f.stance == "supposed")
     is_solved = f.subject is not None and not f.recurs
     return f.is_claimed and (is_solved or not f.is_balanced)
