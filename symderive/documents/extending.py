@@ -96,6 +96,8 @@ def _says_more(env: Environment, head: Node, old: Node | None, new: Node, outcom
     """Whether a later side of a chain says more of the name that the chain defines."""
     if old is None or _is_vague(env, old):
         return True
+    if outcome.failure:
+        return False
     arguments = names_of(*(call_of(head) or (None, ()))[1]).keys()
     shown = [len(arguments & mentions(value)) for value in (old, new)]
     if shown[0] != shown[1]:

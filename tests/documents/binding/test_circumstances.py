@@ -93,3 +93,9 @@ def test_function_that_words_call_the_standard_deviation():
     text = r"Let $u$ be a random variable, and let $\sigma(\cdot)$ be the standard deviation. Then "
     assert verdicts(text + r"\[ \sigma(u)^2 = E[u^2] - E[u]^2 \]") == "p"
     assert verdicts(text + r"\[ \sigma(u)^2 = E[u^2] + E[u]^2 \]") in "ru"
+
+
+def test_unreadable_last_side_leaves_the_definition_before_it():
+    text = r"Let \[ f(a) = 2 a = \int_0^a 2 \, dt. \] Then \[ f(3 b) = %s b. \]"
+    assert verdicts(text % "6")[-1] == "p"
+    assert verdicts(text % "5")[-1] in "ru"
