@@ -175,7 +175,9 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
 
 def _leads_on(sentence: Sentence) -> bool:
     """A sentence that only declares says nothing of a display that follows it."""
-    return _points_ahead(sentence.words) or text_at(sentence.words, 0) not in _DECLARING
+    is_complete = re.search(r"\b(?:assum|suppos)\w* that \$ \w", plain(sentence.words))
+    declares = is_complete or text_at(sentence.words, 0) in _DECLARING
+    return _points_ahead(sentence.words) or not declares
 
 
 def _points_ahead(said: Sequence[Word]) -> bool:

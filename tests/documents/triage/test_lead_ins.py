@@ -105,3 +105,8 @@ def test_derivatives_that_are_all_zero_prove_nothing():
     text = r"""Let $\mathbf{w} = \mathbf{a} - \mathbf{b}$. Then
     \[ \frac{\partial E(\mathbf{w})}{\partial w_i} = 3 \frac{\partial y^2}{\partial w_i} \]"""
     assert verdicts(text)[-1] == "u"
+
+
+def test_finished_supposition_does_not_make_the_next_display_a_condition():
+    said = r"Let $A \in \mathbb{R}^{n \times n}$. \footnote{Some assume that $A$ is orthogonal.}"
+    assert verdicts(VECTORS + said + r" \[ \|Ax\|^2 = \|x\|^2 \]") in "rcu"
