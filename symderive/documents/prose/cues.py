@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symderive.documents.outline.blocks import Sentence, Slot, Word
+from symderive.documents.prose.flow import points_ahead
 from symderive.documents.prose.lead_ins import other_matter
 from symderive.documents.prose.phrases import group_at, plain, text_at
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
@@ -62,7 +63,6 @@ _RETRACTING = re.compile(
     r"(?:false|wrong|incorrect|no ,)|(?:this|that|but|however|what)\b.*"
     r"\b(?:false|wrong|incorrect|nonsense|not (?:quite )?(?:work|right|true|correct|hold))"
 )
-_POINTERS = words("following follows below these")
 _DECLARING = words("let suppose assume consider take fix given define")
 _WINDOW = 80
 
@@ -149,7 +149,7 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
     stance = stance_of(lead, display=slot.display, rest=following)
     if borrowed and stance in (*GRANTING, "denied", "announced", "cited"):
         # These govern their own sentence only, unless it points ahead.
-        stance = stance if stance in GRANTING and _points_ahead(borrowed) else "mentioned"
+        stance = stance if stance in GRANTING and points_ahead(borrowed) else "mentioned"
     loosely = _LOOSENESS.findall(" ".join([text, *rest]))
     return Cues(
         "denied" if _LATE_DENIALS.search(" ".join(rest)) else stance,
@@ -177,11 +177,7 @@ def _leads_on(sentence: Sentence) -> bool:
     """A sentence that only declares says nothing of a display that follows it."""
     is_complete = re.search(r"\b(?:assum|suppos)\w* that \$ \w", plain(sentence.words))
     declares = is_complete or text_at(sentence.words, 0) in _DECLARING
-    return _points_ahead(sentence.words) or not declares
-
-
-def _points_ahead(said: Sequence[Word]) -> bool:
-    return any(word in _POINTERS for word in said if isinstance(word, str))
+    return points_ahead(sentence.words) or not declares
 
 
 def _result(lead: Sequence[Word]) -> Result:

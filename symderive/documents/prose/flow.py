@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from symderive.documents.outline.blocks import Block, Sentence, Slot
+from symderive.documents.outline.blocks import Block, Sentence, Slot, Word
 from symderive.documents.prose.phrases import plain
 from symderive.documents.prose.vocabulary import words
 
 _EXPLAINING = words("where here with wobei où donde")
 _GOING_ON = re.compile(r"(?:then|hence|thus|therefore|so|in (?:this|that) case|where|this gives)\b")
+_POINTERS = words("following follows below these")
 _WORKING = words("then show prove compute find derive differentiate verify solve calculate")
 
 
@@ -24,11 +26,15 @@ def goes_on(sentence: Sentence, before: Sentence | None) -> bool:
     if before is None or before.paragraph != sentence.paragraph:
         return False
     first = sentence.words[0]
-    return (
-        first.display
-        if isinstance(first, Slot)
-        else bool(_GOING_ON.match(plain(sentence.words[:3])))
-    )
+    if not isinstance(first, Slot):
+        return bool(_GOING_ON.match(plain(sentence.words[:3])))
+    # A display with no words of its own is no part of a sentence that was finished without it.
+    is_awaited = points_ahead(before.words) or any(slot.display for _, slot in before.slots())
+    return first.display and is_awaited
+
+
+def points_ahead(said: Sequence[Word]) -> bool:
+    return any(word in _POINTERS for word in said if isinstance(word, str))
 
 
 def is_self_contained(item: Block) -> bool:

@@ -99,3 +99,9 @@ def test_unreadable_last_side_leaves_the_definition_before_it():
     text = r"Let \[ f(a) = 2 a = \int_0^a 2 \, dt. \] Then \[ f(3 b) = %s b. \]"
     assert verdicts(text % "6")[-1] == "p"
     assert verdicts(text % "5")[-1] in "ru"
+
+
+def test_bare_display_is_under_a_supposition_only_if_that_points_to_it():
+    text = SQUARE + "When $A$ is symmetric %s.\n\n" + SWAP
+    assert verdicts(text % "there is little to do") == "u"
+    assert verdicts(text % "the following holds") == "p"
