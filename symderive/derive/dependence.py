@@ -5,10 +5,13 @@ from __future__ import annotations
 from math import inf
 
 from symderive import terms as t
-from symderive.terms import Symbol, Term
+from symderive.terms import Linearity, Symbol, Term, is_euclidean
 
-# Linear in their one operand.
-LINEAR = t.Transpose | t.Trace | t.SumOver | t.Entry | t.Diag | t.DiagonalOf | t.Vec | t.Expectation
+
+def is_linear(term: Term) -> bool:
+    """Whether it is a linear map of one operand, as a trace is."""
+    is_structure = isinstance(term, t.Add | t.Negate | t.Blocks | t.Stack)
+    return term.operator.linearity is Linearity.LINEAR and not is_structure
 
 
 def mentions(term: Term, *unknowns: Symbol) -> bool:
@@ -32,11 +35,4 @@ def degree(term: Term, *unknowns: Symbol) -> float:
         case t.Power(_, exponent) | t.HadamardPower(_, exponent):
             power = t.rational(exponent)
             return inside[0] * int(power) if power and power > 0 and power % 1 == 0 else inf
-    return max(inside) if isinstance(term, LINEAR | t.Add | t.Negate | t.Blocks) else inf
-
-
-def is_euclidean(term: Term) -> bool:
-    """A norm that is the root of the sum of the squared entries."""
-    if not isinstance(term, t.Norm):
-        return False
-    return term.kind == "F" or (term.kind == "2" and term.operand.shape.is_vector)
+    return max(inside) if is_linear(term) or isinstance(term, t.Add | t.Negate | t.Blocks) else inf

@@ -8,11 +8,11 @@ from contextlib import suppress
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
 from symderive.derive.chains import Chain, cited, needed
-from symderive.derive.dependence import degree, is_euclidean, mentions
+from symderive.derive.dependence import degree, mentions
 from symderive.derive.expanding import constants_out, expansion
 from symderive.derive.monomials import split, written, written_sum
 from symderive.search.simplify import simplify
-from symderive.terms import Context, Fact, Symbol, Term, Unsupported
+from symderive.terms import Context, Fact, Symbol, Term, Unsupported, is_euclidean
 
 MOST_EXPANDED = 9
 MOST_FROM_ONE_TERM = 6

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
-from symderive.derive.dependence import LINEAR, is_euclidean, mentions
+from symderive.derive.dependence import is_linear, mentions
 from symderive.derive.entrywise import entry_form, lifted, placeholders
 from symderive.derive.expanding import constants_out, with_operand
 from symderive.derive.monomials import Monomial, chain, links, split, written
-from symderive.terms import Elementwise, Shape, Symbol, Term, Unsupported
+from symderive.terms import Elementwise, Shape, Symbol, Term, Unsupported, is_euclidean
 
 _ONE, _TWO = t.number(1), t.number(2)
 _SLOPES: dict[Elementwise, Callable[[Term], Term]] = {
@@ -112,7 +112,7 @@ class Calculus:
             return self.by_linearity(atom)
         if isinstance(atom, t.SumOver):
             return constants_out(self.algebra, atom.changed(body=self.by_linearity(atom.body)))
-        if isinstance(atom, LINEAR if self.enters else t.Expectation):
+        if is_linear(atom) if self.enters else isinstance(atom, t.Expectation):
             return with_operand(atom, self.by_linearity(inside[0]))
         if not self.enters:
             return self.d(atom)

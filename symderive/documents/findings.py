@@ -34,7 +34,7 @@ _LONGEST_PREDICATE = 120
 
 def finding_of(env: Environment, step: Step, source: Source, outcome: Outcome) -> Finding:
     link, setting, judgement = step.link, outcome.setting, outcome.judgement
-    names = frozenset().union(*map(free_names, setting.claim.values)) if setting else ()
+    names = frozenset().union(*map(free_names, setting.claim.sides)) if setting else ()
     return Finding(
         link.relation.start,
         (source.left.start, source.left.end),

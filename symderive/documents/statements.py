@@ -81,7 +81,7 @@ def _learn(env: Environment, outcome: Outcome) -> None:
         return
     if not setting.reading.reshaped:
         env.scope.learn(setting.reading)
-    parts = (part for side in setting.claim.values for part in subterms(side))
+    parts = (part for side in setting.claim.sides for part in subterms(side))
     slopes = (part for part in parts if isinstance(part, Derivative))
     has_jacobian = any(
         not (one.body.shape.is_scalar or one.variable.shape.is_scalar) for one in slopes

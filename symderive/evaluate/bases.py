@@ -25,13 +25,13 @@ _POINTS = 8
 
 def fails_at_a_negative_base(claim: Equation, context: Context) -> bool:
     """Whether the sides differ once whole powers and odd roots of negative numbers are allowed."""
-    sides = [terms.unfold(side, context.definitions) for side in claim.values]
+    sides = [terms.unfold(side, context.definitions) for side in claim.sides]
     exponents = [x for side in sides for x in map(_doubtful_exponent, subterms(side)) if x]
     if not exponents:
         return False
     whole = frozenset().union(*map(free_names, exponents))
     with suppress(SymderiveError), ctx.workprec(PRECISION):
-        problem = Problem(claim.values, context, negative_bases=True)
+        problem = Problem(claim.sides, context, negative_bases=True)
         search, trial = Search(problem, problem.seed, Budget(_WORK)), Trial(problem)
         rounds = list(islice(Sizing(problem).generic(search.choose), 2))
         for turn, sizes in enumerate(islice(cycle(rounds), _POINTS)):

@@ -24,7 +24,7 @@ from symderive.evaluate.obstacles import Budget, Undefined
 from symderive.evaluate.outcomes import Agreement, NoPoint, Outcome
 from symderive.evaluate.points import TRIES, Search, natural_pool
 from symderive.evaluate.problem import Problem
-from symderive.evaluate.scope import Scope
+from symderive.evaluate.rules import scope_of
 from symderive.evaluate.shrinking import Shrinking
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort
@@ -213,7 +213,7 @@ class _Comparison:
     def _landmarks(self) -> Iterator[Difference | None]:
         """The sides count as agreeing only if all of these points can be paid for."""
         problem, search, sizes = self.problem, self.search, self.fertile[0]
-        marks = Landmarks(problem, Scope(search.draws(sizes, self.pool)))
+        marks = Landmarks(problem, scope_of(search.draws(sizes, self.pool)))
         generic = dict.fromkeys(problem.survey.symbols, Style.GENERIC)
         for beyond in self.sizing.around(self.fertile[:], marks.counts()):
             yield self._try(beyond, self.pool, _VARIED, generic)

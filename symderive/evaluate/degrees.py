@@ -6,14 +6,7 @@ from collections.abc import Mapping
 from math import inf
 
 from symderive import terms
-from symderive.evaluate.operators import is_euclidean
-from symderive.terms import Term, children, rational
-
-_LINEAR = (
-    terms.Add, terms.Negate, terms.Transpose, terms.Trace, terms.Vec, terms.Diag, terms.DiagonalOf,
-    terms.Blocks, terms.Entry, terms.SumOver, terms.Stack, terms.Expectation,
-)  # fmt: skip
-_BILINEAR = (terms.Product, terms.Inner, terms.Hadamard, terms.Kronecker, terms.Covariance)
+from symderive.terms import Term, children, is_euclidean, rational
 
 
 class Degrees:
@@ -73,9 +66,9 @@ class Degrees:
             case terms.Call(name, arguments) if not any(map(self.of, arguments)):
                 return self.weights.get(name, 0)
         parts = [self.of(child) for child in children(term)]
-        if isinstance(term, _LINEAR):
+        if term.operator.linearity is terms.Linearity.LINEAR:
             return max(parts)
-        if isinstance(term, _BILINEAR):
+        if term.operator.linearity is terms.Linearity.BILINEAR:
             return sum(parts)
         return inf if any(parts) else 0
 

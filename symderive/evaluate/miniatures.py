@@ -21,6 +21,7 @@ class Miniature:
 
     def __init__(self, claim: Equation, context: Context) -> None:
         records = (claim, *context.premises, *context.definitions, *context.facts, *context.randoms)
+        records += context.bounds
         self._sides = [x for record in records for x in record.values if isinstance(x, Term)]
         self.claim, self.context = claim, context
         self.replaced: list[int] = []

@@ -13,6 +13,7 @@ from symderive.evaluate.matrices import FRACTIONS, INTEGERS, Pool, Style
 from symderive.evaluate.obstacles import Budget, Need, Undefined
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.properties import INEQUALITIES
+from symderive.evaluate.rules import scope_of
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution, Solver
@@ -60,7 +61,7 @@ class Search:
         """
         if self.solver and effort:
             solution = self.solver.solve(draws, effort)
-        elif not is_met((solution := Solution(Scope(draws))).scope, self.problem.constraints):
+        elif not is_met((solution := Solution(scope_of(draws))).scope, self.problem.constraints):
             raise Undefined("a premise does not hold")
         for fact in self.problem.inequalities:
             if not all(map(INEQUALITIES[fact.property], solution.scope.values_of(fact.term))):

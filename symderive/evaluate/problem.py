@@ -25,6 +25,7 @@ from symderive.terms import (
     free_indices,
     free_names,
 )
+from symderive.terms.context import as_fact
 
 
 class Constraint(NamedTuple):
@@ -52,6 +53,7 @@ class Problem:
         self.denied = [Fact(unfolded(fact.term), fact.property) for fact in context.denied]
         facts = [Fact(unfolded(fact.term), fact.property) for fact in context.facts]
         self.facts = tuple(facts)
+        facts += [as_fact(bound.mapped(unfolded)) for bound in context.bounds]
         premises = [Equation(unfolded(p.left), unfolded(p.right)) for p in context.premises]
         self.survey = Survey(self.goals)
         self.survey.add(side for premise in premises for side in (premise.left, premise.right))

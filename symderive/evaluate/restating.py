@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from symderive import terms
-from symderive.evaluate.operators import is_euclidean
 from symderive.evaluate.properties import ENTRYWISE, of_transpose
 from symderive.terms import (
     Add,
@@ -26,6 +25,7 @@ from symderive.terms import (
     Term,
     Transpose,
     Zero,
+    is_euclidean,
     rational,
 )
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from symderive.evaluate import calculus, moments, operators, optima
+from symderive.evaluate.draws import Draws, Member
 from symderive.evaluate.obstacles import OutOfRange, Undefined
 from symderive.evaluate.values import Value, standard, work_of
 from symderive.terms import (
@@ -20,15 +20,7 @@ from symderive.terms import (
     free_names,
 )
 
-if TYPE_CHECKING:
-    from symderive.evaluate.draws import Draws, Member
-
-_RULES: dict[type, Callable[[Scope, Any], Value]] = {
-    **operators.RULES,
-    **calculus.RULES,
-    **moments.RULES,
-    **optima.RULES,
-}
+Rules = Mapping[type[Term], Callable[["Scope", Any], Value]]
 
 
 class Scope:
@@ -37,7 +29,10 @@ class Scope:
     That difference keeps a premise such as y = Xw + z from following w under a derivative.
     """
 
-    def __init__(self, draws: Draws, settled: Mapping[Member, Value] | None = None) -> None:
+    def __init__(
+        self, rules: Rules, draws: Draws, settled: Mapping[Member, Value] | None = None
+    ) -> None:
+        self.rules = rules
         self.draws = draws
         self.sizes: Mapping[str, int] = draws.sizes
         self.settled = settled or {}
@@ -46,11 +41,15 @@ class Scope:
         # The members that were looked up, the calls that were made, and the distributions built.
         self.seen: dict[Member, Value] = {}
         self.calls: dict[tuple[str, tuple[str, ...]], Value] = {}
-        self.laws: dict[Member, moments.Law] = {}
+        self.laws: dict[Member, Any] = {}
         self._outer: Scope | None = None
         self._changed_names: frozenset[str] = frozenset()
         self._changed_indices: frozenset[Index] = frozenset()
         self._known: dict[int, tuple[Term, Value]] = {}
+
+    def afresh(self, settled: Mapping[Member, Value]) -> Scope:
+        """The same draws with other settled values, and nothing bound or remembered."""
+        return Scope(self.rules, self.draws, settled)
 
     def value(self, term: Term) -> Value:
         known = self._known.get(id(term))
@@ -63,7 +62,7 @@ class Scope:
         ):
             return self._outer.value(term)
         try:
-            value = _RULES[type(term)](self, term)
+            value = self.rules[type(term)](self, term)
         except Undefined as undefined:
             undefined.culprits = undefined.culprits or (term,)
             raise
@@ -99,7 +98,7 @@ class Scope:
         derived = self.draws.problem.derived.get(name)
         if derived is None:
             return self.draws.value(member, *self.dimensions(shape))
-        outside = Scope(self.draws, self.settled)
+        outside = self.afresh(self.settled)
         outside.seen = self.seen
         return outside.at_member(derived.symbol, positions).value(derived.value)
 

@@ -17,6 +17,7 @@ from symderive.evaluate.draws import Draws, Member
 from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.problem import Constraint, Problem
 from symderive.evaluate.properties import is_zero
+from symderive.evaluate.rules import scope_of
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.systems import System, is_met, residuals
 from symderive.evaluate.values import Matrix
@@ -62,7 +63,7 @@ class Solver:
 
     def solve(self, draws: Draws, effort: Effort) -> Solution:
         constraints = self.problem.constraints
-        scope, degenerate, guided = Scope(draws), False, False
+        scope, degenerate, guided = scope_of(draws), False, False
         for count, constraint in enumerate(constraints, start=1):
             if not is_met(scope, [constraint]):
                 found = self._meet(scope, constraints[:count], effort)

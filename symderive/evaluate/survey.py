@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from symderive import terms
-from symderive.terms import ONE, Index, Position, Shape, Size, SizeOrder, Symbol, Term, children
-
-_TRANSCENDENTAL = (
-    terms.Apply,
-    terms.MatrixFunction,
-    terms.Softmax,
-    terms.LogSumExp,
-    terms.GaussianDensity,
+from symderive.terms import (
+    ONE,
+    Index,
+    Position,
+    Shape,
+    Size,
+    SizeOrder,
+    Symbol,
+    Term,
+    Trait,
+    children,
 )
+
 _PLAIN = frozenset([terms.Product, terms.Add, terms.Negate, terms.Transpose, terms.Number])
 
 
@@ -24,7 +28,7 @@ def _may_have_corner(term: Term) -> bool:
             return function in ("abs", "sign", "relu", "sqrt", "log")
         case terms.Power(_, exponent) | terms.HadamardPower(_, exponent):
             return (power := terms.rational(exponent)) is None or power.denominator > 1
-    return isinstance(term, terms.Norm | terms.Cases | terms.Largest)
+    return Trait.CORNERS in term.operator.traits
 
 
 class Survey:
@@ -72,11 +76,12 @@ class Survey:
                 for end in (first, last):
                     if isinstance(end, Size) and end.letters:
                         self._within(end, index.size)
-            case terms.PseudoInverse() | terms.Apply("sign") | terms.Cases():
+            case terms.Apply("sign"):
                 self.has_jumps = True
-            case terms.Expectation() | terms.Covariance():
-                self.has_moments = True
-        self.transcendental |= isinstance(term, _TRANSCENDENTAL)
+        if traits := term.operator.traits:
+            self.has_jumps |= Trait.JUMPS in traits
+            self.has_moments |= Trait.MOMENT in traits
+            self.transcendental |= Trait.TRANSCENDENTAL in traits
         self.has_corners |= _may_have_corner(term)
         self._note_sizes(term.values)
 

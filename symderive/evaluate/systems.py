@@ -46,7 +46,7 @@ class System:
     """A step is a column, which says how far to go from the start along each of the `moves`."""
 
     def __init__(self, scope: Scope, constraints: Sequence[Constraint], names: Sequence[str]):
-        self.scope = Scope(scope.draws, scope.settled)
+        self.scope = scope.afresh(scope.settled)
         self.budget = scope.draws.budget
         # A symbol's own linear properties are kept by how it moves, unless one is yet to be met.
         kept = not isinstance(constraints[-1].term, Symbol)
@@ -83,7 +83,7 @@ class System:
         return moved
 
     def placed(self, moved: dict[Member, Matrix]) -> Scope:
-        return Scope(self.scope.draws, {**self.scope.settled, **moved})
+        return self.scope.afresh({**self.scope.settled, **moved})
 
     def residual_at(self, moved: dict[Member, Matrix]) -> Matrix:
         return self._column(self.placed(moved))
@@ -113,7 +113,7 @@ class System:
         """What does not hold the member keeps its value, but moments and calls hide theirs."""
         survey = base.draws.problem.survey
         if survey.has_moments or member[0] in survey.functions:
-            return Scope(base.draws, {**base.settled, member: value})
+            return base.afresh({**base.settled, member: value})
         return base.settling({member: value}, self._varying[member[0]])
 
 

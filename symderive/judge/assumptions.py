@@ -16,7 +16,7 @@ _RANKS = (
 
 def assumptions_of(claim: Equation, proof: Proved) -> tuple[Fact | Equation, ...]:
     theory = proof.theory
-    parts = [part for side in claim.values for part in subterms(side)]
+    parts = [part for side in claim.sides for part in subterms(side)]
     written: dict[Term, Term] = {}
     if proof.presupposed and (theory.context.definitions or theory.substituted):
         for part in (one for one in parts if free_names(one)):

@@ -61,7 +61,7 @@ class Inquiry:
             raise ShapeError(f"the left side is {left} and the right is {right}")
         self.claim, self.context, self.within = claim, context, within
         self.obstacle = ""
-        sides = self._sides = [t.unfold(side, context.definitions) for side in claim.values]
+        sides = self._sides = [t.unfold(side, context.definitions) for side in claim.sides]
         self.averages = any(t.holds(side, t.Expectation, t.Covariance) for side in sides)
         if self.averages and not context.randoms and any(map(t.free_names, sides)):
             raise _Undistributed("nothing in the expectation is said to be random")

@@ -23,7 +23,8 @@ def names_of(term: Term) -> frozenset[str]:
 
 
 def _mentions(record: Frozen) -> set[str]:
-    return set().union(*(names_of(value) for value in record.values if isinstance(value, Term)))
+    own = {record.function} if isinstance(record, t.Curvature) else set()
+    return own.union(*(names_of(value) for value in record.values if isinstance(value, Term)))
 
 
 def relevant(claim: Equation, context: Context) -> Context:
@@ -40,7 +41,14 @@ def relevant(claim: Equation, context: Context) -> Context:
                     found |= names_of(definition.value)
         return found
 
-    records = (*context.facts, *context.premises, *context.denied, *context.randoms)
+    records = (
+        *context.facts,
+        *context.premises,
+        *context.denied,
+        *context.randoms,
+        *context.bounds,
+        *context.curvatures,
+    )
     pending = {record: expanded(_mentions(record)) for record in records}
     names = expanded(_mentions(claim))
     while near := [r for r, own in pending.items() if own <= {_SIZES} or own & names - {_SIZES}]:
@@ -49,6 +57,8 @@ def relevant(claim: Equation, context: Context) -> Context:
         facts=tuple(dict.fromkeys(one for one in context.facts if one not in pending)),
         definitions=tuple(one for one in context.definitions if one.symbol.name in names),
         premises=tuple(one for one in context.premises if one not in pending),
+        bounds=tuple(one for one in context.bounds if one not in pending),
+        curvatures=tuple(one for one in context.curvatures if one not in pending),
         denied=tuple(one for one in context.denied if one not in pending),
         randoms=tuple(one for one in context.randoms if one not in pending),
         independent=tuple(pair for pair in context.independent if names.issuperset(pair)),

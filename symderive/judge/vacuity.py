@@ -21,7 +21,7 @@ def forced_to_vanish(
     if not witness.zeros:
         return None
     unfolded = t.unfolding(context.definitions)
-    sides = [unfolded(side) for side in claim.values]
+    sides = [unfolded(side) for side in claim.sides]
     premises = [Equation(*map(unfolded, premise.values)) for premise in context.premises]
     numbers = _given_numbers([Equation(*map(unfolded, one.values)) for one in stated.premises])
     names = _names(*sides) - numbers

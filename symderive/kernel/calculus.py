@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from symderive import terms as t
-from symderive.kernel.differentiate import derivative, differential
+from symderive.kernel.differentiate import Differentiation, derivative
+from symderive.kernel.operators import DIFFERENTIALS
 from symderive.terms import Context, Fact, Term, Unsupported
 from symderive.terms.walk import free_names, map_children, subterms
 
@@ -42,10 +43,11 @@ class Calculus:
         match term:
             case t.Derivative(body, variable):
                 self._guard(body, t.varied_symbol(variable))
-                return derivative(term)
+                return derivative(DIFFERENTIALS, term)
             case t.Differential(body, variables):
                 changes = [
-                    differential(self._guard(body, x), x, direction_of(x)) for x in variables
+                    Differentiation(DIFFERENTIALS, x, direction_of(x)).or_zero(self._guard(body, x))
+                    for x in variables
                 ]
                 return t.add(*changes) if changes else t.Zero(body.shape)
             case t.At(body, variable, value):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from symderive import terms as t
-from symderive.kernel.spelling import is_euclidean, spelled_out
-from symderive.terms import ONE, Term, Unsupported, number, subtract
+from symderive.kernel.spelling import spelled_out
+from symderive.terms import ONE, Term, Unsupported, is_euclidean, number, subtract
 from symderive.terms.walk import free_names
 
 # The slope of each function at u, given u, the function's value, and a matrix of ones.
@@ -25,19 +26,11 @@ _SLOPES: dict[str, Callable[[Term, Term, Term], Term]] = {
     "sigmoid": lambda u, value, one: t.Hadamard(value, subtract(one, value)),
     "tanh": lambda u, value, one: subtract(one, t.Hadamard(value, value)),
 }
-_LINEAR = (t.Negate, t.Transpose, t.Trace, t.Vec, t.Diag, t.DiagonalOf, t.Entry, t.Expectation)
-_BILINEAR = (t.Product, t.Inner, t.Hadamard, t.Kronecker, t.Covariance)
+
+Rules = Mapping[type[Term], Callable[["Differentiation", Any], Term | None]]
 
 
-def differential(term: Term, variable: t.Symbol, direction: Term) -> Term:
-    """How fast `term` changes as `variable` moves along `direction`.
-
-    The term must be unfolded and hold no derivative. Other members of a family stay put.
-    """
-    return _Differential(variable, direction).or_zero(term)
-
-
-def derivative(term: t.Derivative) -> Term:
+def derivative(rules: Rules, term: t.Derivative) -> Term:
     """The matrix of the differentials along each entry of the variable."""
     symbol = t.varied_symbol(term.variable)
     part = term.variable
@@ -53,7 +46,8 @@ def derivative(term: t.Derivative) -> Term:
         running.append(free)
         position = free or place
         units.append(number(1) if position is None else t.Basis(size, position))
-    change = differential(term.body, symbol, t.Product(units[0], t.Transpose(units[1])))
+    direction = t.Product(units[0], t.Transpose(units[1]))
+    change = Differentiation(rules, symbol, direction).or_zero(term.body)
     down, across = running
     if not term.body.shape.is_scalar and (down or across):
         down, across = None, down or across
@@ -68,11 +62,14 @@ def _total(*parts: Term | None) -> Term | None:
     return t.add(*present) if present else None
 
 
-class _Differential:
-    """None stands for zero."""
+class Differentiation:
+    """How fast terms change as `variable` moves along `direction`. None stands for zero.
 
-    def __init__(self, variable: t.Symbol, direction: Term) -> None:
-        self.variable, self.direction = variable, direction
+    The terms must be unfolded and hold no derivative. Other members of a family stay put.
+    """
+
+    def __init__(self, rules: Rules, variable: t.Symbol, direction: Term) -> None:
+        self.rules, self.variable, self.direction = rules, variable, direction
         self.done: dict[Term, Term | None] = {}
 
     def or_zero(self, term: Term) -> Term:
@@ -82,54 +79,67 @@ class _Differential:
         if self.variable.name not in free_names(term):
             return None
         if term not in self.done:
-            self.done[term] = self._rule(term)
+            self.done[term] = self.rules[type(term)](self, term)
         return self.done[term]
 
-    def _rule(self, term: Term) -> Term | None:
-        d = self.or_zero
-        if isinstance(term, _LINEAR):
-            return term.changed(operand=d(term.operand))
-        if isinstance(term, _BILINEAR):
-            left, right = self.of(term.left), self.of(term.right)
-            return _total(left and term.changed(left=left), right and term.changed(right=right))
-        match term:
-            case t.Symbol(_, _, positions):
-                pairs = zip(positions, self.variable.positions, strict=True)
-                return t.product(*(t.Delta(a, b) for a, b in pairs if a != b), self.direction)
-            case t.Add(parts):
-                return _total(*map(self.of, parts))
-            case t.Blocks(rows):
-                return t.Blocks(tuple(tuple(map(d, row)) for row in rows))
-            case t.SumOver() | t.Stack() | t.ProductOver():
-                return self._over_index(term)
-            case t.Quotient(top, bottom):
-                above, below = self.of(top), self.of(bottom)
-                times = t.Product if bottom.shape.is_scalar else t.Hadamard
-                return _total(
-                    above and t.Quotient(above, bottom),
-                    below and t.Negate(times(term, t.Quotient(below, bottom))),
-                )
-            case t.Power(base, exponent) if not base.shape.is_scalar:
-                return self._matrix_power(base, exponent)
-            case t.Power() | t.HadamardPower():
-                return self._power(term)
-            case t.Inverse(inside):
-                return t.Negate(t.Product(t.Product(term, d(inside)), term))
-            case t.Determinant(t.Power(base, exponent)):
-                return self.of(t.Power(t.Determinant(base), exponent))
-            case t.Determinant(inside):
-                return t.Product(term, t.Trace(t.Product(t.Inverse(inside), d(inside))))
-            case t.Norm(inside) if is_euclidean(term):
-                return t.Quotient(t.Inner(inside, d(inside)), term)
-            case t.Apply(function, inside) if function in _SLOPES:
-                return t.Hadamard(_SLOPES[function](inside, term, t.Ones(term.shape)), d(inside))
-            case t.Call(body=None):
-                return _total(*(self._chain_rule(term, k) for k in range(len(term.arguments))))
-        if (plainer := spelled_out(term)) is not None:
-            return self.of(plainer)
+    def constant(self, term: Term) -> None:
+        return None
+
+    def no_rule(self, term: Term) -> Term:
         raise Unsupported(f"no rule differentiates this {type(term).__name__.lower()}")
 
-    def _over_index(self, term: t.SumOver | t.Stack | t.ProductOver) -> Term:
+    def spelled(self, term: Term) -> Term | None:
+        plainer = spelled_out(term)
+        return self.no_rule(term) if plainer is None else self.of(plainer)
+
+    def linear(self, term: Term) -> Term:
+        return t.map_children(term, self.or_zero)
+
+    def bilinear(self, term: Term) -> Term | None:
+        left, right = map(self.of, t.children(term))
+        return _total(left and term.changed(left=left), right and term.changed(right=right))
+
+    def symbol(self, term: t.Symbol) -> Term:
+        pairs = zip(term.positions, self.variable.positions, strict=True)
+        return t.product(*(t.Delta(a, b) for a, b in pairs if a != b), self.direction)
+
+    def sum(self, term: t.Add) -> Term | None:
+        return _total(*map(self.of, term.terms))
+
+    def quotient(self, term: t.Quotient) -> Term | None:
+        above, below, bottom = self.of(term.numerator), self.of(term.denominator), term.denominator
+        times = t.Product if bottom.shape.is_scalar else t.Hadamard
+        return _total(
+            above and t.Quotient(above, bottom),
+            below and t.Negate(times(term, t.Quotient(below, bottom))),
+        )
+
+    def inverse(self, term: t.Inverse) -> Term:
+        return t.Negate(t.Product(t.Product(term, self.or_zero(term.operand)), term))
+
+    def determinant(self, term: t.Determinant) -> Term | None:
+        inside = term.operand
+        if isinstance(inside, t.Power):
+            return self.of(t.Power(t.Determinant(inside.base), inside.exponent))
+        return t.Product(term, t.Trace(t.Product(t.Inverse(inside), self.or_zero(inside))))
+
+    def norm(self, term: t.Norm) -> Term | None:
+        if not is_euclidean(term):
+            return self.spelled(term)
+        return t.Quotient(t.Inner(term.operand, self.or_zero(term.operand)), term)
+
+    def applied(self, term: t.Apply) -> Term | None:
+        if term.function not in _SLOPES:
+            return self.spelled(term)
+        slope = _SLOPES[term.function](term.operand, term, t.Ones(term.shape))
+        return t.Hadamard(slope, self.or_zero(term.operand))
+
+    def chain_rule(self, term: t.Call) -> Term | None:
+        if term.body is not None:
+            return self.no_rule(term)
+        return _total(*(self._chain_rule(term, k) for k in range(len(term.arguments))))
+
+    def over_index(self, term: t.SumOver | t.Stack | t.ProductOver) -> Term:
         index = t.fresh_index(term.index, self.variable, self.direction, term)
         if index != term.index:
             index = t.fresh_index(index, self.variable, self.direction, term, term.body)
@@ -139,8 +149,10 @@ class _Differential:
         rates = t.SumOver(index, t.Quotient(self.or_zero(body), body), term.first, term.last)
         return t.Product(term, rates)
 
-    def _power(self, term: t.Power | t.HadamardPower) -> Term | None:
+    def power(self, term: t.Power | t.HadamardPower) -> Term | None:
         base, exponent = term.base, term.exponent
+        if isinstance(term, t.Power) and not base.shape.is_scalar:
+            return self._matrix_power(base, exponent)
         power = t.rational(exponent)
         if power == 2 and isinstance(base, t.Norm) and is_euclidean(base):
             return t.Product(number(2), t.Inner(base.operand, self.or_zero(base.operand)))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import product as every_pair
 from itertools import starmap
+from typing import Any
 
 from symderive import terms as t
 from symderive.kernel import matrices, scalars, signs
-from symderive.kernel.algebra import constant, minus, plus, require_short, scaled
+from symderive.kernel.algebra import minus, plus, require_short
 from symderive.kernel.arranging import Arranging
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.determinants import determinant
@@ -17,10 +18,8 @@ from symderive.kernel.domains import Domains, outside_optima
 from symderive.kernel.labels import Label, is_fixed, sort_of
 from symderive.kernel.moments import Moments
 from symderive.kernel.networks import Head, Poly
-from symderive.kernel.optima import least_value, minimiser
 from symderive.kernel.positions import Positions
-from symderive.kernel.spelling import is_euclidean, spelled_out
-from symderive.terms import ONE, Context, Fact, Property, Shape, Term, Unsupported
+from symderive.terms import ONE, Context, Fact, Property, Shape, Term, Unsupported, is_euclidean
 from symderive.terms.walk import free_indices, free_names, subterms
 
 
@@ -29,12 +28,13 @@ class Lowering:
 
     def __init__(
         self,
+        rules: Mapping[type[Term], Callable[[Lowering, Any], Poly]],
         atoms: Atoms,
         context: Context,
         worked_out: Callable[[Term], Term],
         declared: dict[str, tuple[Fact, ...]],
     ) -> None:
-        self.atoms, self.worked_out = atoms, worked_out
+        self.rules, self.atoms, self.worked_out = rules, atoms, worked_out
         self.positions = Positions(atoms)
         self.arranging = Arranging(atoms, self.positions, self.of)
         self.moments = Moments(atoms, context, self._stated_moment)
@@ -47,7 +47,7 @@ class Lowering:
 
     def of(self, term: Term) -> Poly:
         if term not in self.done:
-            self.done[term] = self._lower(term)
+            self.done[term] = term.shape and self.rules[type(term)](self, term)
             require_short(self.done[term])
         return self.done[term]
 
@@ -72,77 +72,8 @@ class Lowering:
             if isinstance(part, t.Optimum):
                 self.domains.presuppose(part)
 
-    def _lower(self, term: Term) -> Poly:
-        atoms, of = self.atoms, self.of
-        rows, columns = term.shape
-        match term:
-            case t.Symbol():
-                return self._entry_by_entry(self._symbol(term), term.shape)
-            case t.Product(left, right):
-                scaling = left.shape.is_scalar or right.shape.is_scalar
-                return atoms.product(of(left), of(right), ONE if scaling else right.shape.rows)
-            case t.Transpose(inside):
-                return atoms.transposed(of(inside))
-            case t.Add(parts):
-                return plus(*map(of, parts))
-            case t.Negate(inside):
-                return scaled(of(inside), -1)
-            case t.Number(value):
-                return constant(value)
-            case t.Zero():
-                return {}
-            case t.Ones():
-                return self._entry_by_entry(constant(1), term.shape)
-            case t.Identity(size):
-                return self._entry_by_entry(atoms.identity(size), term.shape)
-            case t.Inverse(inside):
-                return self._inverse(inside)
-            case t.Quotient(top, bottom):
-                return atoms.times(of(top), self._power(bottom, t.number(-1)))
-            case t.Power(base, exponent) if not base.shape.is_scalar:
-                return self._matrix_power(base, exponent)
-            case t.Power(base, exponent) | t.HadamardPower(base, exponent):
-                return self._power(base, exponent)
-            case t.Trace(inside):
-                return atoms.trace(of(inside), inside.shape.rows)
-            case t.Inner(left, right):
-                return atoms.summed(atoms.times(of(left), of(right)), atoms.axes(left.shape))
-            case t.Hadamard(left, right):
-                return atoms.times(of(left), of(right))
-            case t.Norm() if is_euclidean(term):
-                return self._power(term, t.number(1))
-            case _ if (plainer := spelled_out(term)) is not None:
-                return of(plainer)
-            case t.Norm(inside, kind):
-                return matrices.norm(atoms, of(inside), (kind, inside.shape))
-            case t.Apply(function, inside):
-                return self._function(function, inside)
-            case t.Determinant(inside):
-                return self._determinant(inside)
-            case t.PseudoInverse(inside):
-                return matrices.pseudo_inverse(atoms, of(inside), columns, rows)
-            case t.Diag(inside):
-                column = of(inside if inside.shape.columns == ONE else t.Transpose(inside))
-                return atoms.times(atoms.identity(rows), column)
-            case t.DiagonalOf(inside):
-                return atoms.diagonal(of(inside), rows)
-            case t.Pi():
-                return atoms.network((atoms.head("pi", Head("pi")), (), 1))
-            case t.SizeValue(size):
-                return atoms.size_value(size)
-            case t.Call(name, arguments, _, None):
-                detail = name, term.shape, *(argument.shape for argument in arguments)
-                call = atoms.whole("call", detail, list(map(of, arguments)), atoms.axes(term.shape))
-                return atoms.use(call)[0]
-            case t.Expectation(inside):
-                return self.moments.expectation(of(inside))
-            case t.Optimum(kind):
-                sign = 1 if kind.endswith("min") else -1
-                objective, variable = self.domains.objective(term)
-                if kind.startswith("arg"):
-                    return minimiser(atoms, scaled(objective, sign), variable)
-                return scaled(least_value(atoms, scaled(objective, sign), variable), sign)
-        return self.arranging.of(term)
+    def symbol(self, symbol: t.Symbol) -> Poly:
+        return self.entry_by_entry(self._symbol(symbol), symbol.shape)
 
     def _symbol(self, symbol: t.Symbol) -> Poly:
         shifts, member = self.positions.of_member(symbol)
@@ -156,7 +87,7 @@ class Lowering:
         poly = self.atoms.network((head, (*member, *axes), 1))
         return minus(poly, self.atoms.transposed(poly)) if built is Property.SKEW else poly
 
-    def _entry_by_entry(
+    def entry_by_entry(
         self, poly: Poly, shape: Shape, function: Callable[[Poly], Poly] = lambda poly: poly
     ) -> Poly:
         """Apply a function of one number, at each position of the axes that are written out."""
@@ -188,9 +119,9 @@ class Lowering:
                 scalars.assume_nonnegative(atoms, entry)
             return {}
 
-        self._entry_by_entry(self.of(term), term.shape, assume)
+        self.entry_by_entry(self.of(term), term.shape, assume)
 
-    def _power(self, base: Term, exponent: Term) -> Poly:
+    def power(self, base: Term, exponent: Term) -> Poly:
         """Entry by entry. Powers are taken before multiplying out, which would hide the factors."""
         atoms, power = self.atoms, self.of(exponent)
         value = power.get((), 0) if power.keys() <= {()} else None
@@ -204,31 +135,29 @@ class Lowering:
             return scalars.magnitude(atoms, square, Fraction(value, 2))
         poly, shape = self.of(base), base.shape
         if value is not None and value.denominator == 1:
-            return self._entry_by_entry(
+            return self.entry_by_entry(
                 poly, shape, lambda x: scalars.integer_power(atoms, x, int(value))
             )
         if value is not None:
             self.require(base, Property.NONNEGATIVE)
-            return self._entry_by_entry(poly, shape, lambda x: scalars.magnitude(atoms, x, value))
+            return self.entry_by_entry(poly, shape, lambda x: scalars.magnitude(atoms, x, value))
         if scalars.is_count(atoms, power):
             if min(power.values()) < 0:
                 self.require(base, Property.NONZERO)
-            return self._entry_by_entry(poly, shape, lambda x: scalars.count_power(atoms, x, power))
+            return self.entry_by_entry(poly, shape, lambda x: scalars.count_power(atoms, x, power))
         return self.of(t.Apply("exp", t.Product(exponent, t.Apply("log", base))))
 
-    def _function(self, name: str, inside: Term) -> Poly:
+    def function(self, name: str, inside: Term) -> Poly:
         if name == "sqrt":
-            return self._power(inside, t.number(Fraction(1, 2)))
+            return self.power(inside, t.number(Fraction(1, 2)))
         if name == "log":
             self.require(inside, Property.POSITIVE)
         function = scalars.FUNCTIONS[name]
-        return self._entry_by_entry(
-            self.of(inside), inside.shape, lambda x: function(self.atoms, x)
-        )
+        return self.entry_by_entry(self.of(inside), inside.shape, lambda x: function(self.atoms, x))
 
-    def _inverse(self, term: Term) -> Poly:
+    def inverse(self, term: Term) -> Poly:
         if term.shape.is_scalar:
-            return self._power(term, t.number(-1))
+            return self.power(term, t.number(-1))
         size = term.shape.rows
         if not self.of(term):
             raise Unsupported("the step inverts a matrix that is 0")
@@ -241,7 +170,7 @@ class Lowering:
                 return self.of(t.Kronecker(t.Inverse(left), t.Inverse(right)))
         return matrices.inverse(self.atoms, self.of(term), size)
 
-    def _matrix_power(self, base: Term, exponent: Term) -> Poly:
+    def matrix_power(self, base: Term, exponent: Term) -> Poly:
         atoms, size, power = self.atoms, base.shape.rows, self.of(exponent)
         if not power.keys() <= {()}:
             return matrices.unknown_power(atoms, self.of(base), size, power)
@@ -254,7 +183,7 @@ class Lowering:
             poly = matrices.root(atoms, poly, size)
         return matrices.integer_power(atoms, poly, size, abs(value.numerator))
 
-    def _determinant(self, term: Term) -> Poly:
+    def determinant(self, term: Term) -> Poly:
         """Laws that multiplying out would hide come first: of products, and of blocks."""
         det, size = t.Determinant, term.shape.rows
         match term:

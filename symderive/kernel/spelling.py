@@ -27,11 +27,6 @@ _FUNCTIONS: dict[str, Callable[[Term, Term], Term]] = {
 }
 
 
-def is_euclidean(norm: t.Norm) -> bool:
-    shape = norm.operand.shape
-    return norm.kind == "F" or shape.is_scalar or (norm.kind == "2" and shape.is_vector)
-
-
 def _total(term: Term) -> Term:
     return t.Inner(t.Ones(term.shape), term)
 

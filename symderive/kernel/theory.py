@@ -13,6 +13,7 @@ from symderive.kernel.calculus import Calculus
 from symderive.kernel.domains import outside_optima
 from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Poly
+from symderive.kernel.operators import NORMAL_FORMS
 from symderive.kernel.ranges import on_common_ranges, ranges_differ
 from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
 from symderive.terms.walk import children, free_indices, free_names, subterms
@@ -65,14 +66,16 @@ class Theory:
         self.statement, self.context = Statement(claim, context, explicit), context
         self.atoms = Atoms(BUDGET, explicit)
         self.calculus = Calculus(context)
-        self.lowering = Lowering(self.atoms, context, self.prepared, self.calculus.declared)
+        self.lowering = Lowering(
+            NORMAL_FORMS, self.atoms, context, self.prepared, self.calculus.declared
+        )
         self.substituted: list[Equation] = []
         self._values: list[t.Definition] = []
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
-        claim = Equation(*map(self.prepared, claim.values))
+        claim = Equation(*map(self.prepared, claim.sides))
         premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
         if ranges_differ([side for one in (claim, *premises.values()) for side in one.values]):
-            claim = Equation(*map(on_common_ranges, claim.values))
+            claim = Equation(*map(on_common_ranges, claim.sides))
             premises = {k: Equation(*map(on_common_ranges, e.values)) for k, e in premises.items()}
         if context.randoms:
             self._require_constants(claim, premises.values())
@@ -120,7 +123,7 @@ class Theory:
     def _require_constants(self, claim: Equation, premises: Iterable[Equation]) -> None:
         """A premise about outcomes may make its other symbols random, unseen by the kernel."""
         randoms = self.lowering.moments.randoms.keys()
-        averaged = [p for side in claim.values for p in subterms(side) if isinstance(p, _MOMENTS)]
+        averaged = [p for side in claim.sides for p in subterms(side) if isinstance(p, _MOMENTS)]
         for premise in premises:
             names = _names_outside_moments(t.subtract(*premise.values))
             doubtful = (names - randoms) & set().union(*map(free_names, averaged))

@@ -6,6 +6,16 @@ from fractions import Fraction
 from typing import Literal
 
 from symderive.terms.base import Term
+from symderive.terms.operators import (
+    BILINEAR,
+    LAID_OUT,
+    LEAF,
+    LINEAR,
+    NONLINEAR,
+    Linearity,
+    Operator,
+    Trait,
+)
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Size
 
 Elementwise = Literal[
@@ -35,12 +45,16 @@ class Symbol(Term):
     declared: Shape = SCALAR
     positions: tuple[Position, ...] = ()
 
+    operator = LEAF
+
     def find_shape(self) -> Shape:
         return self.declared
 
 
 class Scalar(Term):
     """Base of the leaves that are always 1×1."""
+
+    operator = LEAF
 
     def find_shape(self) -> Shape:
         return SCALAR
@@ -69,6 +83,8 @@ class IndexValue(Scalar):
 class Identity(Term):
     size: Size
 
+    operator = LEAF
+
     def find_shape(self) -> Shape:
         return Shape(self.size, self.size)
 
@@ -76,12 +92,16 @@ class Identity(Term):
 class Zero(Term):
     declared: Shape
 
+    operator = LEAF
+
     def find_shape(self) -> Shape:
         return self.declared
 
 
 class Ones(Term):
     declared: Shape
+
+    operator = LEAF
 
     def find_shape(self) -> Shape:
         return self.declared
@@ -91,6 +111,8 @@ class Add(Term):
     """`a - b` is `Add((a, Negate(b)))`. Nothing broadcasts: 1 - h needs Ones."""
 
     terms: tuple[Term, ...]
+
+    operator = LINEAR
 
     def find_shape(self) -> Shape:
         first = self.terms[0].shape
@@ -102,6 +124,8 @@ class Add(Term):
 class Negate(Term):
     operand: Term
 
+    operator = LINEAR
+
     def find_shape(self) -> Shape:
         return self.operand.shape
 
@@ -111,6 +135,8 @@ class Product(Term):
 
     left: Term
     right: Term
+
+    operator = BILINEAR
 
     def find_shape(self) -> Shape:
         left, right = self.left.shape, self.right.shape
@@ -126,6 +152,8 @@ class Quotient(Term):
     numerator: Term
     denominator: Term
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         top, bottom = self.numerator.shape, self.denominator.shape
         fits = bottom.is_scalar or top.is_scalar or top == bottom
@@ -139,6 +167,8 @@ class Power(Term):
     base: Term
     exponent: Term
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         require(self.exponent.shape.is_scalar, "an exponent cannot be {}", self.exponent.shape)
         return square(self.base, "a power")
@@ -147,12 +177,16 @@ class Power(Term):
 class Transpose(Term):
     operand: Term
 
+    operator = LINEAR
+
     def find_shape(self) -> Shape:
         return self.operand.shape.transposed
 
 
 class Inverse(Term):
     operand: Term
+
+    operator = NONLINEAR
 
     def find_shape(self) -> Shape:
         return square(self.operand, "an inverse")
@@ -161,12 +195,16 @@ class Inverse(Term):
 class PseudoInverse(Term):
     operand: Term
 
+    operator = Operator(Linearity.NONE, Trait.JUMPS, LAID_OUT)
+
     def find_shape(self) -> Shape:
         return self.operand.shape.transposed
 
 
 class Trace(Term):
     operand: Term
+
+    operator = Operator(Linearity.LINEAR, Trait.PLAIN, r"\operatorname{tr}")
 
     def find_shape(self) -> Shape:
         square(self.operand, "a trace")
@@ -175,6 +213,8 @@ class Trace(Term):
 
 class Determinant(Term):
     operand: Term
+
+    operator = Operator(Linearity.NONE, Trait.PLAIN, r"\det")
 
     def find_shape(self) -> Shape:
         square(self.operand, "a determinant")
@@ -187,6 +227,8 @@ class Norm(Term):
     operand: Term
     kind: Literal["2", "F", "1", "inf"] = "2"
 
+    operator = Operator(Linearity.NONE, Trait.CORNERS, LAID_OUT)
+
     def find_shape(self) -> Shape:
         return self.operand.shape and SCALAR
 
@@ -196,6 +238,8 @@ class Inner(Term):
 
     left: Term
     right: Term
+
+    operator = BILINEAR
 
     def find_shape(self) -> Shape:
         left, right = self.left.shape, self.right.shape
@@ -209,6 +253,8 @@ class Apply(Term):
     function: Elementwise
     operand: Term
 
+    operator = Operator(Linearity.NONE, Trait.TRANSCENDENTAL, LAID_OUT)
+
     def find_shape(self) -> Shape:
         return self.operand.shape
 
@@ -218,6 +264,8 @@ class MatrixFunction(Term):
 
     function: Literal["exp", "log"]
     operand: Term
+
+    operator = Operator(Linearity.NONE, Trait.TRANSCENDENTAL, LAID_OUT)
 
     def find_shape(self) -> Shape:
         return square(self.operand, f"{self.function}m")
@@ -235,6 +283,8 @@ class Cases(Term):
     then: Term
     otherwise: Term | None
 
+    operator = Operator(Linearity.NONE, Trait.CORNERS | Trait.JUMPS, LAID_OUT)
+
     def find_shape(self) -> Shape:
         test, then, otherwise = (
             self.test.shape,
@@ -249,6 +299,8 @@ class Cases(Term):
 class Softmax(Term):
     operand: Term
 
+    operator = Operator(Linearity.NONE, Trait.TRANSCENDENTAL, r"\operatorname{softmax}")
+
     def find_shape(self) -> Shape:
         require(self.operand.shape.is_vector, "softmax needs a vector, not {}", self.operand.shape)
         return self.operand.shape
@@ -256,6 +308,8 @@ class Softmax(Term):
 
 class LogSumExp(Term):
     operand: Term
+
+    operator = Operator(Linearity.NONE, Trait.TRANSCENDENTAL, r"\operatorname{logsumexp}")
 
     def find_shape(self) -> Shape:
         return self.operand.shape and SCALAR
@@ -266,6 +320,8 @@ class Largest(Term):
 
     operand: Term
 
+    operator = Operator(Linearity.NONE, Trait.CORNERS, r"\max")
+
     def find_shape(self) -> Shape:
         return self.operand.shape and SCALAR
 
@@ -273,6 +329,8 @@ class Largest(Term):
 class Hadamard(Term):
     left: Term
     right: Term
+
+    operator = BILINEAR
 
     def find_shape(self) -> Shape:
         left, right = self.left.shape, self.right.shape
@@ -284,6 +342,8 @@ class HadamardPower(Term):
     base: Term
     exponent: Term
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         require(self.exponent.shape.is_scalar, "an exponent cannot be {}", self.exponent.shape)
         return self.base.shape
@@ -292,6 +352,8 @@ class HadamardPower(Term):
 class Kronecker(Term):
     left: Term
     right: Term
+
+    operator = BILINEAR
 
     def find_shape(self) -> Shape:
         left, right = self.left.shape, self.right.shape
@@ -303,6 +365,8 @@ class Vec(Term):
 
     operand: Term
 
+    operator = Operator(Linearity.LINEAR, Trait.PLAIN, r"\operatorname{vec}")
+
     def find_shape(self) -> Shape:
         return Shape(self.operand.shape.length, ONE)
 
@@ -311,6 +375,8 @@ class Diag(Term):
     """The diagonal matrix of a vector."""
 
     operand: Term
+
+    operator = Operator(Linearity.LINEAR, Trait.PLAIN, r"\operatorname{diag}")
 
     def find_shape(self) -> Shape:
         shape = self.operand.shape
@@ -323,6 +389,8 @@ class DiagonalOf(Term):
 
     operand: Term
 
+    operator = Operator(Linearity.LINEAR, Trait.PLAIN, r"\operatorname{diag}")
+
     def find_shape(self) -> Shape:
         return Shape(square(self.operand, "a diagonal").rows, ONE)
 
@@ -331,6 +399,8 @@ class Blocks(Term):
     """A written-out matrix, whose entries may be matrices."""
 
     rows: tuple[tuple[Term, ...], ...]
+
+    operator = LINEAR
 
     def find_shape(self) -> Shape:
         height = width = Size.of(0)

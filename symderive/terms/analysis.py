@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Literal, Self
 
 from symderive.terms.algebra import Symbol, require
 from symderive.terms.base import Term
+from symderive.terms.operators import (
+    LAID_OUT,
+    NONLINEAR,
+    Linearity,
+    Operator,
+    Trait,
+)
 from symderive.terms.sizes import SCALAR, Shape
 
 
@@ -22,6 +30,8 @@ class Call(Term):
     body: Term | None = None
     returns: Shape = SCALAR
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         shapes = [argument.shape for argument in self.arguments]
         if self.body is None:
@@ -33,12 +43,51 @@ class Call(Term):
         return self.body.shape
 
 
-class At(Term):
+class VariableBinder(Term):
+    """Base of the terms whose `variable` is bound in the fields that `scoped` names."""
+
+    scoped: ClassVar[tuple[str, ...]] = ("body",)
+
+    @property
+    def bound(self) -> Symbol:
+        variable: Symbol = self.__dict__["variable"]
+        return variable
+
+    def operands(self, *, inside: bool) -> list[Term]:
+        """Returns the terms inside the variable's scope, or those outside it."""
+        found: list[Term] = []
+        for name, value in self._fields():
+            if name != "variable" and (name in self.scoped) == inside:
+                _mapped(value, found.append)
+        return found
+
+    def rebuilt(
+        self, variable: Symbol, inside: Callable[[Term], Term], outside: Callable[[Term], Term]
+    ) -> Self:
+        changes: dict[str, Callable[[Term], Term]] = {
+            "variable": lambda _: variable,
+            **dict.fromkeys(self.scoped, inside),
+        }
+        return type(self)(*(_mapped(x, changes.get(name, outside)) for name, x in self._fields()))
+
+    def _fields(self) -> Iterator[tuple[str, Any]]:
+        return zip(self.__match_args__, self.values, strict=True)
+
+
+def _mapped(value: Any, change: Callable[[Term], object]) -> Any:
+    if isinstance(value, Term):
+        return change(value)
+    return tuple(_mapped(part, change) for part in value) if type(value) is tuple else value
+
+
+class At(VariableBinder):
     """`body` where `variable` is `value`. Derivatives in the body are taken first."""
 
     body: Term
     variable: Symbol
     value: Term
+
+    operator = NONLINEAR
 
     def find_shape(self) -> Shape:
         wanted, given = self.variable.shape, self.value.shape
@@ -58,6 +107,8 @@ class Derivative(Term):
     variable: Term
     transposed: bool = False
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         body, variable = self.body.shape, self.variable.shape
         if body.is_scalar or variable.is_scalar:
@@ -75,16 +126,20 @@ class Differential(Term):
     operand: Term
     variables: tuple[Symbol, ...]
 
+    operator = NONLINEAR
+
     def find_shape(self) -> Shape:
         return self.operand.shape
 
 
-class Optimum(Term):
+class Optimum(VariableBinder):
     """Over all values of `variable`, which is bound in `body`."""
 
     kind: Literal["min", "max", "argmin", "argmax"]
     variable: Symbol
     body: Term
+
+    operator = NONLINEAR
 
     def find_shape(self) -> Shape:
         require(self.body.shape.is_scalar, "an objective cannot be {}", self.body.shape)
@@ -96,6 +151,8 @@ class Expectation(Term):
 
     operand: Term
 
+    operator = Operator(Linearity.LINEAR, Trait.MOMENT, LAID_OUT)
+
     def find_shape(self) -> Shape:
         return self.operand.shape
 
@@ -105,6 +162,8 @@ class Covariance(Term):
 
     left: Term
     right: Term
+
+    operator = Operator(Linearity.BILINEAR, Trait.MOMENT, LAID_OUT)
 
     def find_shape(self) -> Shape:
         left, right = self.left.shape, self.right.shape
@@ -116,6 +175,8 @@ class GaussianDensity(Term):
     point: Term
     mean: Term
     covariance: Term
+
+    operator = Operator(Linearity.NONE, Trait.TRANSCENDENTAL, LAID_OUT)
 
     def find_shape(self) -> Shape:
         point, mean, spread = self.point.shape, self.mean.shape, self.covariance.shape

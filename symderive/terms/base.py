@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from symderive.terms.operators import Operator
 from symderive.terms.sizes import Shape
 
 
@@ -21,7 +22,8 @@ class Frozen:
     _hash: ClassVar[int] = 0
 
     def __init_subclass__(cls) -> None:
-        cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
+        fields = (name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind))
+        cls.__match_args__ = tuple(fields)  # type: ignore[misc]
 
     def __init__(self, *values: Any, **named: Any) -> None:
         names, fields = self.__match_args__, self.__dict__
@@ -56,6 +58,8 @@ class Frozen:
 
 class Term(Frozen):
     """A formula as its author wrote it. Constructors neither check nor simplify."""
+
+    operator: ClassVar[Operator]
 
     def find_shape(self) -> Shape:
         raise NotImplementedError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from symderive.terms.algebra import Add, Negate, Number, Product, Quotient, Symbol
+from symderive.terms.algebra import Add, Negate, Norm, Number, Product, Quotient, Symbol
 from symderive.terms.base import Term
 from symderive.terms.sizes import Shape, Size
 
@@ -46,6 +46,14 @@ def factors_of(term: Term) -> list[Term]:
     if isinstance(term, Product):
         return [*factors_of(term.left), *factors_of(term.right)]
     return [term]
+
+
+def is_euclidean(term: Term) -> bool:
+    """Whether the term is a norm that is the root of the sum of the squared entries."""
+    if not isinstance(term, Norm):
+        return False
+    shape = term.operand.shape
+    return term.kind == "F" or shape.is_scalar or (term.kind == "2" and shape.is_vector)
 
 
 def rational(term: Term) -> Fraction | None:

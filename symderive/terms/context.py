@@ -1,11 +1,13 @@
-"""A claim, and what is known where it stands."""
+"""What is known where a claim stands."""
 
 from __future__ import annotations
 
 from enum import StrEnum
+from typing import Literal
 
 from symderive.terms.algebra import Symbol
 from symderive.terms.base import Frozen, Term
+from symderive.terms.claims import Equation, Inequality
 from symderive.terms.sizes import Size
 
 
@@ -42,13 +44,6 @@ class Fact(Frozen):
     property: Property
 
 
-class Equation(Frozen):
-    """As a claim or a premise, it holds for every value of its free indices."""
-
-    left: Term
-    right: Term
-
-
 class Definition(Frozen):
     """`symbol` abbreviates `value` everywhere, under derivatives too. No cycles.
 
@@ -69,6 +64,18 @@ class Random(Frozen):
     iid: bool = False
 
 
+class Curvature(Frozen):
+    """What is supposed of the arbitrary function whose Calls have this name, in the Euclidean norm.
+
+    `constant` is the μ of "strongly convex", or the L of "smooth" (the gradient is L-Lipschitz)
+    and of "Lipschitz".
+    """
+
+    function: str
+    kind: Literal["convex", "strictly convex", "strongly convex", "concave", "smooth", "Lipschitz"]
+    constant: Term | None = None
+
+
 class SizeOrder(Frozen):
     smaller: Size
     larger: Size
@@ -76,7 +83,7 @@ class SizeOrder(Frozen):
 
 
 class Context(Frozen):
-    """`premises` hold at one point only: models, constraints, the equation before.
+    """`premises` and `bounds` hold at one point only: models, constraints, the line before.
 
     `denied` are properties that the text rules out. Neither they nor the `unoffered` ones, which
     may well hold, are ever offered as a condition.
@@ -91,3 +98,14 @@ class Context(Frozen):
     independent: tuple[tuple[str, str], ...] = ()
     size_orders: tuple[SizeOrder, ...] = ()
     unoffered: tuple[Fact, ...] = ()
+    bounds: tuple[Inequality, ...] = ()
+    curvatures: tuple[Curvature, ...] = ()
+
+
+def as_fact(bound: Inequality) -> Fact:
+    """Returns the property of the bound's gap that says the same."""
+    if bound.relation.is_semidefinite:
+        kinds = Property.POSITIVE_SEMIDEFINITE, Property.POSITIVE_DEFINITE
+    else:
+        kinds = Property.NONNEGATIVE, Property.POSITIVE
+    return Fact(bound.gap, kinds[bound.relation.is_strict])

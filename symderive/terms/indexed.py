@@ -6,6 +6,11 @@ from typing import Literal
 
 from symderive.terms.algebra import Scalar, require
 from symderive.terms.base import Term
+from symderive.terms.operators import (
+    LEAF,
+    LINEAR,
+    NONLINEAR,
+)
 from symderive.terms.sizes import ONE, Index, Position, Shape, Size
 
 
@@ -15,6 +20,8 @@ class Entry(Term):
     operand: Term
     row: Position | None
     column: Position | None
+
+    operator = LINEAR
 
     def find_shape(self) -> Shape:
         rows, columns = self.operand.shape
@@ -26,6 +33,8 @@ class Basis(Term):
 
     size: Size
     position: Position
+
+    operator = LEAF
 
     def find_shape(self) -> Shape:
         return Shape(self.size, ONE)
@@ -50,6 +59,8 @@ class SumOver(Binder):
     first: Position | None = None
     last: Position | None = None
 
+    operator = LINEAR
+
     def find_shape(self) -> Shape:
         return self.body.shape
 
@@ -59,6 +70,8 @@ class ProductOver(Binder):
     body: Term
     first: Position | None = None
     last: Position | None = None
+
+    operator = NONLINEAR
 
     def find_shape(self) -> Shape:
         require(self.body.shape.is_scalar, "a product over an index of {} factors", self.body.shape)
@@ -71,6 +84,8 @@ class Stack(Binder):
     index: Index
     body: Term
     direction: Literal["down", "across"]
+
+    operator = LINEAR
 
     def find_shape(self) -> Shape:
         rows, columns = self.body.shape

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from symderive.terms.algebra import Add, IndexValue, SizeValue, Symbol, Transpose
-from symderive.terms.analysis import At, Call, Derivative, Differential, Optimum
+from symderive.terms.analysis import At, Call, Derivative, Differential, VariableBinder
 from symderive.terms.base import Term
 from symderive.terms.build import number
 from symderive.terms.codes import Unsupported
@@ -132,10 +132,8 @@ class _Unfolding:
             case Call(_, arguments, parameters, Term() as body):
                 inner = self._without(*(parameter.name for parameter in parameters)).of(body)
                 return bind(inner, parameters, [self.of(argument) for argument in arguments])
-            case At(body, variable, value):
-                return At(self._without(variable.name).of(body), variable, self.of(value))
-            case Optimum(kind, variable, body):
-                return Optimum(kind, variable, self._without(variable.name).of(body))
+            case VariableBinder(bound=variable):
+                return term.rebuilt(variable, self._without(variable.name).of, self.of)
             case Derivative(_, variable) if varied_symbol(variable).name in self.table:
                 return self._by_defined(term)
             case Differential(operand, variables):
@@ -208,15 +206,12 @@ class _Binding:
                 term = _clear_of(term, *self.values.values(), *self.values)
             case Call(body=Term()):
                 return self.of(unfold(term))
-            case At(body, variable, value):
-                fresh, body = self._renamed(variable, body)
-                return At(self.of(body), fresh, self.of(value))
-            case Optimum(kind, variable, body):
-                fresh, body = self._renamed(variable, body)
-                return Optimum(kind, fresh, self.of(body))
+            case VariableBinder(bound=variable):
+                fresh = self._fresh(variable, *term.operands(inside=True))
+                return term.rebuilt(fresh, lambda x: self.of(rename(x, variable, fresh)), self.of)
             case Derivative(_, variable) if self._touches(symbol := varied_symbol(variable)):
-                fresh, renamed = self._renamed(symbol, term)
-                return At(self.of(renamed), fresh, self.of(symbol))
+                fresh = self._fresh(symbol, term)
+                return At(self.of(rename(term, symbol, fresh)), fresh, self.of(symbol))
             case Differential(_, variables) if any(map(self._touches, variables)):
                 raise Unsupported("a substitution into a differential")
         return map_children(term, self.of)
@@ -224,22 +219,23 @@ class _Binding:
     def _touches(self, symbol: Symbol) -> bool:
         return symbol.name in self.names or symbol.name in self.arriving
 
-    def _renamed(self, variable: Symbol, body: Term) -> tuple[Symbol, Term]:
+    def _fresh(self, variable: Symbol, *scoped: Term) -> Symbol:
         if not self._touches(variable):
-            return variable, body
+            return variable
         if variable.positions:
             raise Unsupported("a substitution for one member of a family under a binder")
         name = variable.name
-        while name in self.names or name in self.arriving or name in _all_names(body):
+        while name in self.names or name in self.arriving or name in _all_names(scoped):
             name += "'"
-        fresh = variable.changed(name=name)
-        return fresh, rename(body, variable, fresh)
+        return variable.changed(name=name)
 
 
-def _all_names(term: Term) -> set[str]:
-    return {part.name for part in subterms(term) if isinstance(part, Symbol)}
+def _all_names(terms: Iterable[Term]) -> set[str]:
+    return {part.name for term in terms for part in subterms(term) if isinstance(part, Symbol)}
 
 
 def rename(term: Term, old: Term, new: Term) -> Term:
     """Replace every occurrence, free or bound: for renaming, and for edits of what is written."""
+    if old is new:
+        return term
     return new if term == old else map_children(term, lambda child: rename(child, old, new))

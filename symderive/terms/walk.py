@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from operator import is_
 from typing import Any
 
 from symderive.terms.algebra import Symbol
-from symderive.terms.analysis import At, Call, Optimum
+from symderive.terms.analysis import Call, VariableBinder
 from symderive.terms.base import Frozen, Term
 from symderive.terms.indexed import Binder
 from symderive.terms.sizes import Index, Shape, Shifted, Size
@@ -73,8 +73,8 @@ def _refill(value: Any, terms: Iterator[Term]) -> Any:
 
 def bound_symbols(term: Term) -> tuple[Symbol, ...]:
     """The symbols that this node binds in its `body`."""
-    if isinstance(term, At | Optimum):
-        return (term.variable,)
+    if isinstance(term, VariableBinder):
+        return (term.bound,)
     return term.parameters if isinstance(term, Call) else ()
 
 
@@ -86,20 +86,19 @@ def free_names(term: Term) -> frozenset[str]:
 
 
 def _free_names(term: Term) -> frozenset[str]:
-    outside: tuple[Term, ...]
+    outside: Sequence[Term]
     match term:
         case Symbol(name):
             return frozenset([name])
-        case At(body, _, value):
-            outside = (value,)
-        case Optimum(_, _, body):
-            outside = ()
+        case VariableBinder():
+            scoped, outside = term.operands(inside=True), term.operands(inside=False)
         case Call(_, outside, _, Term() as body):
-            pass
+            scoped = [body]
         case _:
             return frozenset().union(*map(free_names, children(term)))
     # Binding one member leaves the rest of its family free.
-    inside = free_names(body) - {s.name for s in bound_symbols(term) if not s.positions}
+    bound = {symbol.name for symbol in bound_symbols(term) if not symbol.positions}
+    inside = frozenset().union(*map(free_names, scoped)) - bound
     return inside.union(*map(free_names, outside))
 
 

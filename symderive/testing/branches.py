@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symderive import terms as t
-from symderive.evaluate.operators import chosen_cases
+from symderive.evaluate.rules.algebra import chosen_cases
 from symderive.evaluate.scope import Scope
 from symderive.latex.print.plain import plain
 from symderive.latex.print.printer import latex

@@ -19,7 +19,7 @@ from symderive.evaluate.matrices import DIGITS, FRACTIONS, Pool, Style
 from symderive.evaluate.obstacles import Budget, Undefined
 from symderive.evaluate.points import Search
 from symderive.evaluate.problem import Problem
-from symderive.evaluate.scope import Scope
+from symderive.evaluate.rules import scope_of
 from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution
 from symderive.evaluate.values import PRECISION
@@ -121,7 +121,7 @@ class Cases:
     @cached_property
     def _constants(self) -> list[fmpq]:
         """The size of each number that is written in a condition, such as 6 or 10^{-8}."""
-        scope = Scope(Search(self._problem, 0, Budget(WORK)).draws({}, FRACTIONS))
+        scope = scope_of(Search(self._problem, 0, Budget(WORK)).draws({}, FRACTIONS))
         found = {fmpq(1)}
         for part in (part for branch in self.branches for part in t.subterms(branch.test)):
             if not (t.free_names(part) or t.size_letters(part) or t.free_indices(part)):

@@ -67,7 +67,7 @@ class Case:
                     key: x if key[0] in tested and _is_whole(x) else arb_mat(x) * blur
                     for key, x in self._scope.seen.items()
                 }
-                rough = Scope(self._scope.draws, blurred)
+                rough = self._scope.afresh(blurred)
                 rough.draws.budget.left = WORK
                 balls = [arb_mat(rough.value(goal)).entries() for goal in self._goals]
         except Undefined:

@@ -109,7 +109,7 @@ def setting_of(
     premises = [equation for _, equation in equations]
     near = reach(own, definitions)
     wide = reach([*own, *(side for e in premises for side in (e.left, e.right))], definitions)
-    chance = randoms_of(env, claim.values, definitions, said, given)
+    chance = randoms_of(env, claim.sides, definitions, said, given)
     near, wide = (names | reach(chance.moments, definitions) for names in (near, wide))
     # What is said of a variable restricts an optimum over it.
     optima = (part for term in own for part in subterms(term) if isinstance(part, Optimum))
@@ -186,7 +186,7 @@ def _unoffered(
     """
     opened = [
         [side, *(one.value for one in definitions if one.symbol.name in reach([side], definitions))]
-        for side in claim.values
+        for side in claim.sides
     ]
     return tuple(
         Fact(symbol, value)
@@ -200,9 +200,9 @@ def _unoffered(
 
 def _is_solved_variable(unknown: Term, claim: Equation) -> bool:
     """A formula for a derivative is meant at every point, and not at the solution alone."""
-    parts = (part for side in claim.values for part in subterms(side))
+    parts = (part for side in claim.sides for part in subterms(side))
     is_varied = any(isinstance(part, Derivative) and part.variable == unknown for part in parts)
-    return is_varied and not any(isinstance(side, Zero) for side in claim.values)
+    return is_varied and not any(isinstance(side, Zero) for side in claim.sides)
 
 
 def _is_result(fact: Fact, defined: set[str]) -> bool:

@@ -34,7 +34,7 @@ def up_to_constant(
         return outcome.withheld(*_UNSAID)
     defined = {definition.symbol.name for definition in setting.lean.definitions}
     beside = setting.claim.right if on_right else setting.claim.left
-    named = [one for one in free_symbols(*setting.claim.values) if by and one.name == name_of(by)]
+    named = [one for one in free_symbols(*setting.claim.sides) if by and one.name == name_of(by)]
     variables = named or [symbol for symbol in _held_by_all(beside) if symbol.name not in defined]
     for variable in variables:
         if is_proved(slopes := _slopes(setting, variable), setting.lean):
@@ -53,7 +53,7 @@ def _held_by_all(side: Term) -> list[Symbol]:
 
 
 def _slopes(setting: Setting, variable: Symbol) -> Equation:
-    return Equation(*(Derivative(side, variable) for side in setting.claim.values))
+    return Equation(*(Derivative(side, variable) for side in setting.claim.sides))
 
 
 def _slip(setting: Setting, variable: Symbol, *, is_named: bool) -> Outcome | None:

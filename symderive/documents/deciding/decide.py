@@ -116,7 +116,7 @@ def dependent_pairs(context: Context) -> list[tuple[str, str]]:
 
 
 def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
-    if all(_is_vacuous(side, setting.full) for side in setting.claim.values):
+    if all(_is_vacuous(side, setting.full) for side in setting.claim.sides):
         reason = "both sides are zero, since nothing in them is known to depend on the variable"
         return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
     if _vanishes_by_definition(setting):
@@ -139,7 +139,7 @@ def _is_vacuous(side: Term, context: Context) -> bool:
 def _vanishes_by_definition(setting: Setting) -> bool:
     claim, context = setting.claim, setting.full
     is_derived = binds(one.value for one in context.definitions)
-    if not is_derived or not all(map(free_names, claim.values)):
+    if not is_derived or not all(map(free_names, claim.sides)):
         return False
     return is_proved(Equation(claim.left, Zero(claim.left.shape)), context.changed(premises=()))
 

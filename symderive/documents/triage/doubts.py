@@ -120,7 +120,7 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
         message = f"the text does not state that {stated}; add `symderive: {stated}`"
         yield Doubt(GuessKind.TIE, message, free_names(tie.value) | {tie.symbol.name})
     fonts: dict[str, str] = {}
-    for part in (part for side in setting.claim.values for part in subterms(side)):
+    for part in (part for side in setting.claim.sides for part in subterms(side)):
         is_letter = isinstance(part, Symbol) and part.name == head_of(part.name) == undecorated(
             part.name
         )
@@ -131,11 +131,11 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
         ):
             message = f"{part.name} and {other} may be one symbol"
             yield Doubt("drifting-name", message)
-    left, right = (holds(side, Differential) for side in setting.claim.values)
+    left, right = (holds(side, Differential) for side in setting.claim.sides)
     if left and not right and free_names(setting.claim.right):
         message = "only one side holds a differential, so the d may be part of a name"
         yield Doubt(GuessKind.SCALAR_OR_OPERATOR, message, firm=True)
-    averaged = [any(map(is_moment, subterms(side))) for side in setting.claim.values]
+    averaged = [any(map(is_moment, subterms(side))) for side in setting.claim.sides]
     for random in setting.full.randoms if averaged[0] != averaged[1] else ():
         if random.covariance is None and not (
             random.mean and holds(setting.claim.left, Expectation)
@@ -155,7 +155,7 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
     is_derived = case.step.role is Role.CONSEQUENCE and not any(averaged)
     before = setting.full.premises[-1].values if is_derived and setting.full.premises else ()
     solved = {part for side in before for part in subterms(side)}
-    terms = [*setting.claim.values, *(one.value for one in setting.full.definitions)]
+    terms = [*setting.claim.sides, *(one.value for one in setting.full.definitions)]
     for call in (part for term in terms for part in subterms(term)):
         if isinstance(call, GaussianDensity) and has_unknown(children(call)[0].shape.rows):
             yield Doubt(GuessKind.SHAPE, "the dimension of the Gaussian is not stated", _NO_NAME)
@@ -184,7 +184,7 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         message = f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {FORCE}'
         yield Doubt("loose-equality", message, firm=True)
     is_solving = case.source.previous or any(
-        isinstance(side, Optimum) for side in case.setting.claim.values
+        isinstance(side, Optimum) for side in case.setting.claim.sides
     )
     word = cues.appeal or ("optimum" if cues.result == "optimum" and not is_solving else "")
     if word and case.step.rule != "after-arrow":
@@ -195,7 +195,7 @@ def _of_words(case: Case) -> Iterator[Doubt]:
     is_lone = link.line is None and not link.chained and case.step.rule in _LONE
     is_far = edited_names(case.outcome) is None or is_mended_to_nothing(case.outcome)
     is_unfolded = case.setting.full.definitions and not _is_recurrence(case.setting)
-    is_free = not (binds(case.setting.claim.values) or is_unfolded)
+    is_free = not (binds(case.setting.claim.sides) or is_unfolded)
     if cues.other_matter and is_lone and is_far and is_free:
         message = f'the words before it ("{cues.other_matter}") may make it a condition; {FORCE}'
         yield Doubt("unread-prose", message, firm=True)
@@ -208,7 +208,7 @@ def _is_recurrence(setting: Setting) -> bool:
     """Whether the sides hold different members of one sequence, as x_t and x_{t-1} are."""
     left, right = (
         {part for part in subterms(side) if isinstance(part, Symbol)}
-        for side in setting.claim.values
+        for side in setting.claim.sides
     )
     return any(
         head_of(one.name) == head_of(other.name) for one in left - right for other in right - left
@@ -228,11 +228,11 @@ def _of_symbols(case: Case) -> Iterator[Doubt]:
     if is_apart:
         message = "its sides differ in their symbols, so it may be a condition"
         yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME)
-    for name in sorted(names | reach(setting.claim.values, setting.full.definitions)):
+    for name in sorted(names | reach(setting.claim.sides, setting.full.definitions)):
         if why := env.said_of(name, "unreadable"):
             message = f"the meaning of {shown(name)} is not settled: {why}"
             yield Doubt("unread-formula", message, frozenset([name]))
-    averaged = any(is_moment(part) for side in setting.claim.values for part in subterms(side))
+    averaged = any(is_moment(part) for side in setting.claim.sides for part in subterms(side))
     for name in sorted(names):
         own, is_declared = frozenset([name]), env.was_declared(name)
         define = f"add `symderive: {shown(name)} := …`, or declare it"
@@ -265,7 +265,7 @@ def _may_be_condition(case: Case, lonely: frozenset[str]) -> bool:
     env = case.env
     if any(map(is_moment, subterms(case.setting.claim.left))):
         lonely -= env.scope.constants
-    if not lonely or binds(case.setting.claim.values):
+    if not lonely or binds(case.setting.claim.sides):
         return False
     marks = [env.binding(name).declared for name in lonely]
     is_fresh = all(one and env.place.ordinal - one.place.ordinal <= _FRESH for one in marks)

@@ -71,7 +71,7 @@ def _rounded(case: Case) -> str:
 
 
 def _one_case(case: Case) -> str:
-    question, sides = case.question, case.setting.claim.values
+    question, sides = case.question, case.setting.claim.sides
     bound = case.step.link.cues.provisos & (mentions(question.left) | mentions(question.right))
     indices = {index.name for side in sides for index in free_indices(side)}
     parts = [part for side in sides for part in subterms(side)]
@@ -83,8 +83,8 @@ def _one_case(case: Case) -> str:
 
 
 def _same_optimum(case: Case) -> str:
-    sides = case.setting.claim.values
-    if not all(isinstance(side, Optimum) and side.kind in ("min", "max") for side in sides):
+    sides = [side for side in case.setting.claim.sides if isinstance(side, Optimum)]
+    if len(sides) < 2 or not all(side.kind in ("min", "max") for side in sides):
         return ""
     located = Equation(*(side.changed(kind="arg" + side.kind) for side in sides))
     reason = "the two problems have one solution but not one value; write argmin or argmax"
@@ -128,7 +128,7 @@ def _one_solution(case: Case) -> str:
 
 def _out_of_scope(case: Case) -> str:
     env, question, setting = case.env, case.question, case.setting
-    names = question.names | reach(setting.claim.values, setting.full.definitions)
+    names = question.names | reach(setting.claim.sides, setting.full.definitions)
     ended = sorted(env.out_of_scope(names), key=lambda one: -one.nodes[0].start)
     later = case.ahead(env, names, case.step.link.right.end)
     doubted = [*later, *ended]
@@ -167,7 +167,7 @@ def _held_fixed(case: Case) -> str:
     setting, context = case.setting, case.setting.full
     models = {name_of(one.nodes[0]) for one in setting.sources if one.support == "supposed"}
     kept = tuple(one for one in context.definitions if one.symbol.name not in models)
-    if kept == context.definitions or not binds(setting.claim.values):
+    if kept == context.definitions or not binds(setting.claim.sides):
         return ""
     name = min(one.symbol.name for one in context.definitions if one not in kept)
     reason = f"it holds if {shown(name)} is held fixed, but the text gives it a formula"
@@ -177,7 +177,7 @@ def _held_fixed(case: Case) -> str:
 def _drift(case: Case) -> str:
     """A hat or a font that comes and goes."""
     claim, context = case.setting.claim, case.setting.full
-    sides = [*claim.values, *(side for one in context.premises for side in one.values)]
+    sides = [*claim.sides, *(side for one in context.premises for side in one.values)]
     pairs = [
         (one, other)
         for one, other in combinations(free_symbols(*sides), 2)

@@ -69,7 +69,7 @@ def is_mended_to_nothing(outcome: Outcome) -> bool:
     if repair is None or setting is None:
         return False
     mended = setting.claim.changed(**{repair.side: repair.term})
-    return repair.term in setting.claim.values or mended in setting.full.premises
+    return repair.term in setting.claim.sides or mended in setting.full.premises
 
 
 def is_arithmetic_slip(outcome: Outcome) -> bool:

@@ -52,7 +52,7 @@ class _Search:
         return self.bare != self.context and not self._proves(alike, self.bare)
 
     def working(self, side: str) -> Iterator[Edit]:
-        own, other = self.claim.values if side == "left" else reversed(self.claim.values)
+        own, other = self.claim.sides if side == "left" else reversed(self.claim.sides)
         if (listing := _work_of_listing(own)) > self.budget.left // 2:
             return
         self.budget.left -= listing
@@ -75,7 +75,7 @@ class _Search:
     @cached_property
     def _point(self) -> Point | None:
         """Finding a point is what costs, so one serves every edit of both sides."""
-        sides = [t.move_indices(side, self.places) for side in self.claim.values]
+        sides = [t.move_indices(side, self.places) for side in self.claim.sides]
         return sample(sides, self.context, seed=0, within=self.budget)
 
     def _is_plausible(self, term: Term, wanted: Term) -> bool:
@@ -105,7 +105,7 @@ def _work_of_listing(side: Term) -> int:
 
 def _named(slip: str, claim: Equation) -> str:
     if slip == ORDER:
-        for part in (part for side in claim.values for part in subterms(side)):
+        for part in (part for side in claim.sides for part in subterms(side)):
             if isinstance(part, t.Transpose | t.Inverse) and _holds_product(part.operand):
                 verb = "transposing" if isinstance(part, t.Transpose) else "inverting"
                 return f"{verb} reverses a product" if _alone(part, claim) else slip
@@ -119,7 +119,7 @@ def _holds_product(term: Term) -> bool:
 
 def _alone(part: Term, claim: Equation) -> bool:
     """On one side only, so that the step is what opened it."""
-    return sum(part in subterms(side) for side in claim.values) == 1
+    return sum(part in subterms(side) for side in claim.sides) == 1
 
 
 def remainder(claim: Equation, context: Context, budget: Budget) -> Term | None:

@@ -31,7 +31,7 @@ from symderive.latex.print.names import (
     restyled,
     subscripts,
 )
-from symderive.terms import ONE, SCALAR, Equation, Fact, Shape, Size, Term
+from symderive.terms import ONE, SCALAR, Claim, Fact, Shape, Size, Term
 
 
 class Style(NamedTuple):
@@ -50,16 +50,6 @@ _FUNCTIONS = {
     "sigmoid": r"\sigma",
     "relu": r"\operatorname{ReLU}",
 }
-_CALLS: dict[type[Term], str] = {
-    t.Trace: r"\operatorname{tr}",
-    t.Determinant: r"\det",
-    t.Softmax: r"\operatorname{softmax}",
-    t.LogSumExp: r"\operatorname{logsumexp}",
-    t.Largest: r"\max",
-    t.Vec: r"\operatorname{vec}",
-    t.Diag: r"\operatorname{diag}",
-    t.DiagonalOf: r"\operatorname{diag}",
-}
 _NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty"}
 _OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
 
@@ -69,17 +59,18 @@ def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None
     return _Printer(style, term, written).of(term).text
 
 
-def sentence(statement: Fact | Equation | str, style: Style = AS_WRITTEN, math: str = "") -> str:
+def sentence(statement: Fact | Claim | str, style: Style = AS_WRITTEN, math: str = "") -> str:
     """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
     if isinstance(statement, Fact):
         return f"{math}{latex(statement.term, style)}{math} is {statement.property.value}"
-    if isinstance(statement, Equation):
-        return f"{math}{latex(statement.left, style)} = {latex(statement.right, style)}{math}"
+    if isinstance(statement, Claim):
+        left, right = (latex(side, style) for side in statement.sides)
+        return f"{math}{left} {statement.relation.latex} {right}{math}"
     return statement
 
 
 def prose(
-    parts: Iterable[str | Term | Fact | Equation], style: Style = AS_WRITTEN, math: str = "$"
+    parts: Iterable[str | Term | Fact | Claim], style: Style = AS_WRITTEN, math: str = "$"
 ) -> str:
     """Words and the terms that they mention, run together."""
     return "".join(
@@ -99,8 +90,8 @@ class _Printer:
         self.whole = whole
 
     def of(self, term: Term) -> Piece:
-        piece = self._leaf(term) or self._algebra(term) or self._indexed(term)
-        piece = piece or self._analysis(term)
+        piece = self._named(term) or self._leaf(term) or self._algebra(term)
+        piece = piece or self._indexed(term) or self._analysis(term)
         text = self.written(term) if self.written else None
         return piece if text is None else piece._replace(text=text)
 
@@ -213,8 +204,12 @@ class _Printer:
                 return self._circled(left, r"\otimes", right)
             case t.Blocks(rows):
                 return matrix(map(self._text, row) for row in rows)
-        name = _CALLS.get(type(term))
-        return self._sized(term.values[0]).after(name) if name else None
+        return None
+
+    def _named(self, term: Term) -> Piece | None:
+        if not term.operator.name:
+            return None
+        return joined(map(self._sized, t.children(term)), ", ").after(term.operator.name)
 
     def _cases(self, term: t.Cases) -> Piece:
         if _is_indicator(term):

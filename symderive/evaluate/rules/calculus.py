@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-
 from flint import arb_mat
 
 from symderive.evaluate import values
 from symderive.evaluate.functions import apply
+from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
 from symderive.terms import (
     At,
@@ -20,9 +18,6 @@ from symderive.terms import (
     free_indices,
     varied_symbol,
 )
-
-if TYPE_CHECKING:
-    from symderive.evaluate.scope import Scope
 
 _BUMPS = 3
 
@@ -110,7 +105,7 @@ def _text(argument: Value) -> str:
     return entries if dimensions(argument) == (1, 1) else f"({entries})"
 
 
-RULES: dict[type, Callable[[Scope, Any], Value]] = {
+RULES: Rules = {
     Derivative: _derivative,
     Differential: _differential,
     At: _at,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -12,11 +12,9 @@ from symderive import terms
 from symderive.evaluate import linear_algebra, values
 from symderive.evaluate.functions import apply, entry_power, rational_of
 from symderive.evaluate.obstacles import OutOfRange, Undefined
+from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Value, dimensions, scalar, standard, times, transposed
-
-if TYPE_CHECKING:
-    from symderive.evaluate.scope import Scope
-
+from symderive.terms import is_euclidean
 
 _EXPONENTIAL = ("exp", "sinh", "cosh", "tanh", "sigmoid", "softplus", "erf")
 _LARGEST_EXPONENT = 30
@@ -34,13 +32,6 @@ def _applied(scope: Scope, function: str, operand: terms.Term) -> Value:
 def _quotient(scope: Scope, term: terms.Quotient) -> Value:
     top, bottom = scope.value(term.numerator), apply("reciprocal", scope.value(term.denominator))
     return (values.hadamard if dimensions(top) == dimensions(bottom) else times)(top, bottom)
-
-
-def is_euclidean(term: terms.Term) -> bool:
-    """Whether the term is the root of a sum of squared entries."""
-    return isinstance(term, terms.Norm) and (
-        term.kind == "F" or (term.kind == "2" and term.operand.shape.is_vector)
-    )
 
 
 def _charge_for_eigenvalues(scope: Scope, matrix: Value) -> None:
@@ -201,7 +192,7 @@ def _binary(operation: Callable[[Value, Value], Value]) -> Callable[[Scope, Any]
     return lambda scope, term: operation(scope.value(term.left), scope.value(term.right))
 
 
-RULES: dict[type, Callable[[Scope, Any], Value]] = {
+RULES: Rules = {
     terms.Symbol: lambda scope, term: scope.look_up(scope.member(term), term.declared),
     terms.Number: lambda scope, term: scalar(fmpq(*term.value.as_integer_ratio())),
     terms.Pi: lambda scope, term: scalar(arb.pi()),

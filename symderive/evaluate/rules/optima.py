@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -12,12 +11,9 @@ from symderive import terms
 from symderive.evaluate import linear_algebra, properties, values
 from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.obstacles import Undefined
-from symderive.evaluate.operators import is_euclidean
+from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Value, minus, plus, scaled, standard, times
-from symderive.terms import Optimum, Term, Unsupported
-
-if TYPE_CHECKING:
-    from symderive.evaluate.scope import Scope
+from symderive.terms import Optimum, Term, Unsupported, is_euclidean
 
 _INCREASING = ("exp", "log", "sqrt", "sinh", "tanh", "sigmoid", "softplus")
 _NOT_QUADRATIC = "an optimum can be computed only for a quadratic, or a monotone function of one"
@@ -123,4 +119,4 @@ def _optimum(scope: Scope, term: Optimum) -> Value:
     return values.reshaped(best, rows, columns) if wants_point else value
 
 
-RULES: dict[type, Callable[[Scope, Any], Value]] = {Optimum: _optimum}
+RULES: Rules = {Optimum: _optimum}

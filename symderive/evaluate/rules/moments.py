@@ -7,17 +7,19 @@ unless some are independent. Sources are skewed and have few outcomes, unless a 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from math import comb, inf, isqrt, prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
 from symderive.evaluate import values
 from symderive.evaluate.degrees import Degrees
+from symderive.evaluate.draws import Member
 from symderive.evaluate.linear_algebra import squares_of
 from symderive.evaluate.obstacles import Undefined
+from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Matrix, Value
 from symderive.terms import (
     Covariance,
@@ -29,10 +31,6 @@ from symderive.terms import (
     Unsupported,
     free_indices,
 )
-
-if TYPE_CHECKING:
-    from symderive.evaluate.draws import Member
-    from symderive.evaluate.scope import Scope
 
 # A weighted sum of a function's values. Each key gives the step along one axis of some sources.
 _Rule = dict[tuple[tuple[int, int, int], ...], fmpq]
@@ -239,7 +237,7 @@ def _expectation(scope: Scope, term: Expectation) -> Value:
     return _expected(scope, term.operand)
 
 
-RULES: dict[type, Callable[[Scope, Any], Value]] = {
+RULES: Rules = {
     Expectation: _expectation,
     Covariance: _covariance,
 }

@@ -1,0 +1,18 @@
+"""The value of every operator. Each module ends with the table of its own."""
+
+from __future__ import annotations
+
+from symderive.evaluate.draws import Draws
+from symderive.evaluate.rules import algebra, calculus, moments, optima
+from symderive.evaluate.scope import Rules, Scope
+
+RULES: Rules = {
+    **algebra.RULES,
+    **calculus.RULES,
+    **moments.RULES,
+    **optima.RULES,
+}
+
+
+def scope_of(draws: Draws) -> Scope:
+    return Scope(RULES, draws)
