@@ -14,7 +14,8 @@ from symderive.latex.tokens.token import Token
 from symderive.report.describe import describe_finding
 from symderive.report.locate import Locator
 from symderive.report.notation import notation_of
-from symderive.report.steps import SKIPPED, UNREADABLE, Note, Report, Step
+from symderive.report.records import SKIPPED, UNREADABLE
+from symderive.report.steps import Note, Report, Step
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 

@@ -12,7 +12,8 @@ from symderive.documents.sources.files import real
 from symderive.documents.sources.project import Project
 from symderive.errors import SymderiveError
 from symderive.report.explain import explanation
-from symderive.report.steps import Report, Step, place_of
+from symderive.report.records import place_of
+from symderive.report.steps import Report, Step
 
 # As a report prints it, so that a place can be pasted.
 _PLACE = r"(?s)(.+?)(?::cell ?(\d{1,9}))?:(\d{1,9})(?::(\d{1,9}))?:?"

@@ -17,7 +17,8 @@ from symderive.documents.sources.formats import KINDS
 from symderive.documents.sources.project import Project
 from symderive.judge.verdicts import Verdict
 from symderive.report import wording
-from symderive.report.steps import UNREADABLE, Note, Report, Step
+from symderive.report.records import UNREADABLE
+from symderive.report.steps import Note, Report, Step
 
 
 class DocumentWarning(UserWarning):

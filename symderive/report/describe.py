@@ -12,7 +12,8 @@ from symderive.latex.tokens.lexer import untokenize
 from symderive.latex.tokens.token import Token
 from symderive.report.locate import Locator
 from symderive.report.notation import Notation, one_line, without_layout
-from symderive.report.steps import Step, Typeset
+from symderive.report.records import Typeset
+from symderive.report.steps import Step
 from symderive.terms import Code, Equation, Fact, Property
 
 # A condition is named in the words that the verdict `conditional` promises.

@@ -6,11 +6,11 @@ import os
 from pathlib import Path
 
 from symderive.report import wording
-from symderive.report.steps import UNREADABLE, Note, Report, Step
+from symderive.report.records import UNREADABLE, Note, ReportRecord, StepRecord
 from symderive.report.terminal import listed
 
 
-def workflow_commands(report: Report, strict: bool = False, workspace: str = "") -> str:
+def workflow_commands(report: ReportRecord, strict: bool = False, workspace: str = "") -> str:
     """GitHub counts paths from the `workspace`, wherever in it the command was run."""
     lines = [_annotation(item, strict, workspace) for item in listed(report, strict)]
     closing = [
@@ -22,9 +22,9 @@ def workflow_commands(report: Report, strict: bool = False, workspace: str = "")
     return "\n".join([*lines, plain.rstrip()])
 
 
-def _annotation(item: Step | Note, strict: bool, workspace: str) -> str:
+def _annotation(item: StepRecord | Note, strict: bool, workspace: str) -> str:
     item = item.changed(file=_from_workspace(item.file or "", workspace))
-    if isinstance(item, Step):
+    if isinstance(item, StepRecord):
         level = "error" if item.fails(strict) or item.is_internal_error else "warning"
         title, end_line = item.kind, item.end_line
         lines = [wording.headline(item), *(f"{k}: {text}" for k, text in wording.details(item))]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from symderive.report import wording
+from symderive.report.records import ReportRecord, StepRecord
 from symderive.report.relations import IN_WORDS, sign_of
-from symderive.report.steps import Report, Step
 from symderive.report.terminal import listed
 
 # A short report shows every step; a long one, only those that need the author.
@@ -27,7 +27,7 @@ def _math(latex: str, fence: str = "$") -> str:
     return f"{fence}{latex}{fence}" if is_safe and latex else _words(latex)
 
 
-def _statement(step: Step) -> str:
+def _statement(step: StepRecord) -> str:
     left, right, _ = step.typeset
     sign = sign_of(step.relation, step.right)
     if step.relation != IN_WORDS:
@@ -36,7 +36,7 @@ def _statement(step: Step) -> str:
     return " ".join(filter(None, [subject, sign, _math(right) if right else _words(step.right)]))
 
 
-def step_markdown(step: Step) -> str:
+def step_markdown(step: StepRecord) -> str:
     fix, label = step.typeset.fix, "warning: suspect" if step.suspect else step.verdict
     where = f" ({_words(step.place)})" if step.place else ""
     items = [f"needs: {_words(need)}" for need in step.needs]
@@ -61,11 +61,11 @@ def step_markdown(step: Step) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def report_markdown(report: Report) -> str:
+def report_markdown(report: ReportRecord) -> str:
     is_short = len(report.steps) <= _SHORT
     blocks = [
         step_markdown(item)
-        if isinstance(item, Step)
+        if isinstance(item, StepRecord)
         else f"**note** ({_words(item.place)}): {_words(item.message)}"
         for item in listed(report.changed(skipped=()), verbose=is_short)
     ]

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
-from symderive.report.steps import Excerpt
+from symderive.report.records import Excerpt
 
 _MOST_LINES = 5
 _MARGIN = 200

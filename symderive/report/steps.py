@@ -1,241 +1,34 @@
-"""What a check returns: steps, notes, and the report that holds them."""
+"""What a check returns: records that show themselves, in a terminal and in Jupyter."""
 
 from __future__ import annotations
 
-from collections import Counter
-from typing import Any, NamedTuple
+from symderive.report.jupyter import report_markdown, step_markdown
+from symderive.report.records import Note, ReportRecord, StepRecord
+from symderive.report.terminal import report_text, step_text
 
-from symderive.documents.sources.rewriting import Change
-from symderive.judge.verdicts import Verdict
-from symderive.report.relations import sign_of
-from symderive.terms import Frozen
-from symderive.terms.codes import Code
-
-SCHEMA = 1
-ERRORS = (Verdict.REFUTED, Verdict.ILL_SHAPED)
-DOUBTS = (Verdict.CONDITIONAL, Verdict.UNCHECKED)
-UNREADABLE = "unreadable-file"
-SKIPPED, EXCLUDED, UNREAD_KIND = "skipped", "excluded", "unread-kind"
+__all__ = ["Note", "Report", "Step"]
 
 
-class Excerpt(NamedTuple):
-    """Whole source lines from `first_line` on, and the marked part as offsets within them."""
-
-    text: str
-    first_line: int
-    start: int
-    end: int
-
-
-class Edit(NamedTuple):
-    """A fix as changes to the document's text. It is not applied if there is an `objection`."""
-
-    changes: tuple[Change, ...]
-    objection: str = ""
-
-
-class Typeset(NamedTuple):
-    """A step's formulas with the author's macros expanded, so that any renderer can show them.
-
-    A side that is words, and no formula, is empty.
-    """
-
-    left: str
-    right: str
-    fix: str | None = None
-
-
-class Step(Frozen):
-    """One relation, judged. A step is true, as a Python value, only if it is proved.
-
-    `fix` is LaTeX for the side `fix_side`, with which the step is proved; `remainder` is left
-    minus right. `counterexample` has "values", "left" and "right", each as rows of entries.
-    `code` is a stable name for the reason. A `suspect` is unchecked, but false as it was read, and
-    has a counterexample and a fix. A proof `leans` if it rests on an unproved line or on a guess.
-    """
-
-    verdict: Verdict
-    left: str
-    right: str
-    reason: str = ""
-    assumes: tuple[str, ...] = ()
-    needs: tuple[str, ...] = ()
-    counterexample: dict[str, Any] | None = None
-    fix: str | None = None
-    fix_side: str = "right"
-    remainder: str | None = None
-    file: str | None = None
-    cell: int | None = None
-    line: int | None = None
-    column: int | None = None
-    end_line: int | None = None
-    excerpt: Excerpt | None = None
-    edit: Edit | None = None
-    expanded: Typeset | None = None
-    relation: str = "="
-    suspect: bool = False
-    code: str = ""
-    leans: bool = False
-
-    def fails(self, strict: bool = False) -> bool:
-        return self.verdict in ERRORS or (strict and self.verdict in DOUBTS)
-
-    @property
-    def is_internal_error(self) -> bool:
-        return self.code == Code.INTERNAL_ERROR
-
-    @property
-    def kind(self) -> str:
-        """The verdict, but for a suspect, which reports set apart."""
-        return "suspect" if self.suspect else self.verdict.value
-
-    @property
-    def statement(self) -> str:
-        return " ".join(filter(None, [self.left, sign_of(self.relation, self.right), self.right]))
-
-    @property
-    def place(self) -> str:
-        return place_of(self.file, self.cell, self.line, self.column)
-
-    @property
-    def typeset(self) -> Typeset:
-        return self.expanded or Typeset(self.left, self.right, self.fix)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "cell": self.cell,
-            "line": self.line,
-            "column": self.column,
-            "end_line": self.end_line,
-            "verdict": self.verdict.value,
-            "left": self.left,
-            "right": self.right,
-            "reason": self.reason,
-            "assumes": list(self.assumes),
-            "needs": list(self.needs),
-            "counterexample": self.counterexample,
-            "fix": self.fix,
-            "fix_side": None if self.fix is None else self.fix_side,
-            "relation": self.relation,
-            "suspect": self.suspect,
-            "code": self.code,
-        }
-
-    def __bool__(self) -> bool:
-        return self.verdict == Verdict.PROVED
-
-    def __hash__(self) -> int:
-        return hash((self.verdict, self.left, self.right, self.place))
-
-    def __repr__(self) -> str:
-        return f"<Step {self.kind}: {self.statement}>"
+class Step(StepRecord):
+    __doc__ = StepRecord.__doc__
 
     def __str__(self) -> str:
-        from symderive.report.terminal import step_text
-
         return step_text(self)
 
     def _repr_markdown_(self) -> str:
-        from symderive.report.jupyter import step_markdown
-
         return step_markdown(self)
 
 
-class Note(Frozen):
-    """Doubtful writing that is not a false step, or a file that could not be read."""
-
-    file: str
-    cell: int | None
-    line: int
-    code: str
-    message: str
-    column: int | None = None
-    excerpt: Excerpt | None = None
-
-    @property
-    def place(self) -> str:
-        return place_of(self.file, self.cell, self.line if self.column else None, self.column)
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("file", "cell", "line", "code", "message")}
-
-
-class Report(Frozen):
-    """The steps and notes of a check, in reading order. `files` are all that were read.
-
-    `skipped` has a note for each step that a `skip` directive left out.
-    """
+class Report(ReportRecord):
+    __doc__ = ReportRecord.__doc__
 
     steps: tuple[Step, ...] = ()
-    notes: tuple[Note, ...] = ()
-    files: tuple[str, ...] = ()
-    skipped: tuple[Note, ...] = ()
-
-    @property
-    def summary(self) -> dict[str, int]:
-        counts = Counter(step.verdict for step in self.steps)
-        return {verdict.value: counts[verdict] for verdict in Verdict}
-
-    @property
-    def caveats(self) -> dict[str, int]:
-        """What the counts of the verdicts do not show."""
-        proofs = [step for step in self.steps if step.verdict == Verdict.PROVED]
-        return {
-            "suspects": sum(step.suspect for step in self.steps),
-            "leaning_proofs": sum(step.leans for step in proofs),
-            "internal_errors": sum(step.is_internal_error for step in self.steps),
-            "skipped_steps": len(self.skipped),
-            "excluded": len(self.noted(EXCLUDED)),
-            "unread_kinds": len(self.noted(UNREAD_KIND)),
-        }
-
-    @property
-    def claims(self) -> int:
-        return sum(step.verdict != Verdict.GIVEN for step in self.steps)
-
-    @property
-    def unreadable(self) -> tuple[Note, ...]:
-        return self.noted(UNREADABLE)
-
-    def noted(self, code: str) -> tuple[Note, ...]:
-        return tuple(note for note in self.notes if note.code == code)
 
     def failures(self, strict: bool = False) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if step.fails(strict))
 
-    def exit_code(self, strict: bool = False) -> int:
-        if self.unreadable or any(step.is_internal_error for step in self.steps):
-            return 2
-        return 1 if self.failures(strict) or (strict and not self.claims) else 0
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "schema": SCHEMA,
-            "steps": [step.to_json() for step in self.steps],
-            "notes": [note.to_json() for note in self.notes],
-            "summary": self.summary,
-            "caveats": self.caveats,
-        }
-
-    def __bool__(self) -> bool:
-        return self.exit_code() == 0
-
-    def __repr__(self) -> str:
-        counts = ", ".join(f"{n} {verdict}" for verdict, n in self.summary.items() if n)
-        return f"<Report: {counts or 'no steps'}>"
-
     def __str__(self) -> str:
-        from symderive.report.terminal import report_text
-
         return report_text(self)
 
     def _repr_markdown_(self) -> str:
-        from symderive.report.jupyter import report_markdown
-
         return report_markdown(self)
-
-
-def place_of(file: str | None, cell: int | None, line: int | None, column: int | None) -> str:
-    parts = (file, None if cell is None else f"cell {cell}", line, column)
-    return ":".join(str(part) for part in parts if part is not None)

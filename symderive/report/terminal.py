@@ -7,7 +7,15 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from symderive.report import wording
-from symderive.report.steps import EXCLUDED, UNREAD_KIND, UNREADABLE, Excerpt, Note, Report, Step
+from symderive.report.records import (
+    EXCLUDED,
+    UNREAD_KIND,
+    UNREADABLE,
+    Excerpt,
+    Note,
+    ReportRecord,
+    StepRecord,
+)
 from symderive.report.wording import printable
 
 _CODES = {
@@ -28,7 +36,7 @@ class Look(NamedTuple):
 PLAIN = Look()
 
 
-def step_text(step: Step, look: Look = PLAIN) -> str:
+def step_text(step: StepRecord, look: Look = PLAIN) -> str:
     label = "warning[suspect]" if step.suspect else step.kind
     lines = [_heading(step.place, label, step.kind, wording.headline(step), look)]
     if step.excerpt is None:
@@ -87,7 +95,7 @@ def _excerpt(excerpt: Excerpt, role: str, look: Look) -> Iterator[str]:
             yield f"{look.paint(' ' * digits + ' |', 'gutter')} {indent}{look.paint(marks, role)}"
 
 
-def in_order(report: Report, items: Iterable[Step | Note]) -> list[Step | Note]:
+def in_order(report: ReportRecord, items: Iterable[StepRecord | Note]) -> list[StepRecord | Note]:
     rank = {file: place for place, file in enumerate(report.files)}
     return sorted(
         items,
@@ -95,7 +103,9 @@ def in_order(report: Report, items: Iterable[Step | Note]) -> list[Step | Note]:
     )
 
 
-def listed(report: Report, strict: bool = False, verbose: bool = False) -> list[Step | Note]:
+def listed(
+    report: ReportRecord, strict: bool = False, verbose: bool = False
+) -> list[StepRecord | Note]:
     """What needs the author. What was left out is only counted, unless `verbose` asks for all."""
     if verbose:
         return in_order(report, [*report.steps, *report.notes, *report.skipped])
@@ -107,21 +117,21 @@ def listed(report: Report, strict: bool = False, verbose: bool = False) -> list[
     return in_order(report, [*steps, *_remarks(report), *report.unreadable])
 
 
-def _remarks(report: Report) -> list[Note]:
+def _remarks(report: ReportRecord) -> list[Note]:
     return [note for note in report.notes if note.code not in (UNREADABLE, EXCLUDED, UNREAD_KIND)]
 
 
 def report_text(
-    report: Report, look: Look = PLAIN, *, strict: bool = False, verbose: bool = False
+    report: ReportRecord, look: Look = PLAIN, *, strict: bool = False, verbose: bool = False
 ) -> str:
     blocks = [
-        step_text(item, look) if isinstance(item, Step) else note_text(item, look)
+        step_text(item, look) if isinstance(item, StepRecord) else note_text(item, look)
         for item in listed(report, strict, verbose)
     ]
     return "\n\n".join([*blocks, summary_text(report, look, hint=not (strict or verbose))])
 
 
-def summary_text(report: Report, look: Look = PLAIN, *, hint: bool = False) -> str:
+def summary_text(report: ReportRecord, look: Look = PLAIN, *, hint: bool = False) -> str:
     line = wording.tally(report) + wording.verdict_counts(report, look.paint)
     if notes := len(_remarks(report)):
         line += f"; {wording.counted(notes, 'note')}"

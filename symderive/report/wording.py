@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symderive.judge.verdicts import Verdict
-from symderive.report.steps import EXCLUDED, UNREAD_KIND, Note, Report, Step
+from symderive.report.records import EXCLUDED, UNREAD_KIND, Note, ReportRecord, StepRecord
 
 MEANINGS = {
     Verdict.PROVED: "true for all sizes",
@@ -28,14 +28,14 @@ class Cause(NamedTuple):
     """Unchecked steps that share a code."""
 
     steps: int
-    first: Step
+    first: StepRecord
 
 
-def headline(step: Step) -> str:
+def headline(step: StepRecord) -> str:
     return step.reason or meaning(step)
 
 
-def meaning(step: Step) -> str:
+def meaning(step: StepRecord) -> str:
     if step.suspect:
         return SUSPECT
     if step.relation != "=" and step.verdict == Verdict.REFUTED:
@@ -61,7 +61,7 @@ def latex_matrix(rows: Rows) -> str:
     return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
 
 
-def details(step: Step) -> list[tuple[str, str]]:
+def details(step: StepRecord) -> list[tuple[str, str]]:
     """Labelled lines of plain text, which follow the headline."""
     lines = [("needs", need) for need in step.needs]
     if point := step.counterexample:
@@ -75,12 +75,14 @@ def details(step: Step) -> list[tuple[str, str]]:
     return lines + [("assumes", premise) for premise in step.assumes]
 
 
-def tally(report: Report) -> str:
+def tally(report: ReportRecord) -> str:
     """Such as "2 files, 9 steps"."""
     return f"{counted(len(report.files), 'file')}, {counted(len(report.steps), 'step')}"
 
 
-def verdict_counts(report: Report, paint: Callable[[str, str], str] = lambda text, _: text) -> str:
+def verdict_counts(
+    report: ReportRecord, paint: Callable[[str, str], str] = lambda text, _: text
+) -> str:
     """Such as ": 7 proved, 2 unchecked (1 suspect)", to follow the tally."""
     counts = [paint(f"{n:,} {name}", name) for name, n in report.summary.items() if n]
     if suspects := report.caveats["suspects"]:
@@ -88,7 +90,7 @@ def verdict_counts(report: Report, paint: Callable[[str, str], str] = lambda tex
     return ": " * bool(counts) + ", ".join(counts)
 
 
-def caveats(report: Report) -> list[str]:
+def caveats(report: ReportRecord) -> list[str]:
     """Sentences on what the verdicts rest on, and on what has none."""
     counts, lines = report.caveats, []
     if errors := counts["internal_errors"]:
@@ -113,7 +115,7 @@ def _first_places(notes: Sequence[Note]) -> str:
     return ", ".join(files[:_MOST_NAMED] + ["..."] * (len(files) > _MOST_NAMED))
 
 
-def coverage(report: Report) -> str:
+def coverage(report: ReportRecord) -> str:
     """How much was not checked, so that silence is never taken for approval."""
     claims, unchecked = report.claims, report.summary["unchecked"]
     if not claims:
@@ -124,9 +126,9 @@ def coverage(report: Report) -> str:
     return f"{unchecked:,} of {counted(claims, 'claim')} ({share}) went unchecked."
 
 
-def commonest_causes(report: Report, most: int = 3) -> list[Cause]:
+def commonest_causes(report: ReportRecord, most: int = 3) -> list[Cause]:
     """Of the unchecked steps that a report does not list anyway."""
-    groups: dict[str, list[Step]] = {}
+    groups: dict[str, list[StepRecord]] = {}
     for step in report.steps:
         if step.verdict == Verdict.UNCHECKED and not (step.suspect or step.is_internal_error):
             groups.setdefault(step.code, []).append(step)

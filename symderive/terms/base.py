@@ -23,7 +23,8 @@ class Frozen:
 
     def __init_subclass__(cls) -> None:
         fields = (name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind))
-        cls.__match_args__ = tuple(fields)  # type: ignore[misc]
+        inherited = getattr(cls, "__match_args__", ())
+        cls.__match_args__ = tuple(dict.fromkeys((*inherited, *fields)))  # type: ignore[misc]
 
     def __init__(self, *values: Any, **named: Any) -> None:
         names, fields = self.__match_args__, self.__dict__

@@ -12,7 +12,7 @@ from symderive.latex.tokens.token import Token
 from symderive.report.fixes.changes import changes_between, own_spellings
 from symderive.report.fixes.source import Source, Unplaced
 from symderive.report.notation import Notation, one_line, spelled
-from symderive.report.steps import ERRORS, Edit
+from symderive.report.records import ERRORS, Edit
 from symderive.terms import Equation, Transpose, subterms
 
 
