@@ -8,9 +8,9 @@ from symderive import terms as t
 from symderive.derive.lines import Worked
 from symderive.derive.monomials import links
 from symderive.derive.signs import Signs
-from symderive.terms import Equation, Fact, Property, Term
+from symderive.terms import Claim, Curvature, Fact, Property, Term
 
-Assumed = Fact | Equation | str
+Assumed = Fact | Claim | Curvature | str
 _IMPLIED_BY = {
     Property.NONZERO: Property.POSITIVE,
     Property.NONNEGATIVE: Property.POSITIVE,

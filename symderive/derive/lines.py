@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Literal
 
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Equation, Fact, Frozen, Symbol, Term
+from symderive.terms import Claim, Context, Curvature, Equation, Fact, Frozen, Symbol, Term
 
 # Words, with `$…$` around any LaTeX, and the terms that they mention.
-Phrase = str | Term | Fact | Equation
+Phrase = str | Term | Fact | Claim | Curvature
 Prose = tuple[Phrase, ...]
 
 FAILED = (Verdict.REFUTED, Verdict.ILL_SHAPED, Verdict.CONDITIONAL)
@@ -42,7 +42,7 @@ class Worked(Frozen):
     lines: tuple[Line, ...]
     context: Context
     results: tuple[Term, ...]
-    assumes: tuple[Fact | Equation | str, ...] = ()
+    assumes: tuple[Fact | Claim | Curvature | str, ...] = ()
     conclusion: Prose = ()
     task: Literal["gradient", "jacobian", "hessian", "minimize", "solve", ""] = ""
     objective: Term | None = None

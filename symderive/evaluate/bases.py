@@ -17,13 +17,19 @@ from symderive.evaluate.sizing import Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Trial
 from symderive.evaluate.values import PRECISION
-from symderive.terms import Context, Equation, Term, free_names, subterms
+from symderive.terms import (
+    Claim,
+    Context,
+    Term,
+    free_names,
+    subterms,
+)
 
 _WORK = 6_000
 _POINTS = 8
 
 
-def fails_at_a_negative_base(claim: Equation, context: Context) -> bool:
+def fails_at_a_negative_base(claim: Claim, context: Context) -> bool:
     """Whether the sides differ once whole powers and odd roots of negative numbers are allowed."""
     sides = [terms.unfold(side, context.definitions) for side in claim.sides]
     exponents = [x for side in sides for x in map(_doubtful_exponent, subterms(side)) if x]
@@ -32,7 +38,8 @@ def fails_at_a_negative_base(claim: Equation, context: Context) -> bool:
     whole = frozenset().union(*map(free_names, exponents))
     with suppress(SymderiveError), ctx.workprec(PRECISION):
         problem = Problem(claim.sides, context, negative_bases=True)
-        search, trial = Search(problem, problem.seed, Budget(_WORK)), Trial(problem)
+        search = Search(problem, problem.seed, Budget(_WORK))
+        trial = Trial(problem, claim.relation)
         rounds = list(islice(Sizing(problem).generic(search.choose), 2))
         for turn, sizes in enumerate(islice(cycle(rounds), _POINTS)):
             others = Style.NEGATIVE if turn < _POINTS // 2 else Style.GENERIC

@@ -30,7 +30,13 @@ from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Match, Trial, counterexample
 from symderive.evaluate.values import PRECISION
-from symderive.terms import Code, Context, Equation, OverBudget, code_of
+from symderive.terms import (
+    Claim,
+    Code,
+    Context,
+    OverBudget,
+    code_of,
+)
 
 _WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 25_000, 20_000
 _POINTS = 6
@@ -45,7 +51,7 @@ _EXACT, _VARIED = Effort(newton=False), Effort(varied=True, newton=False)
 
 
 def compare(
-    claim: Equation,
+    claim: Claim,
     context: Context,
     *,
     thorough: bool = True,
@@ -60,9 +66,7 @@ def compare(
                 f"the sides are {claim.left.shape} and {claim.right.shape}", Code.UNSUPPORTED
             )
         with ctx.workprec(PRECISION):
-            return _Comparison(Problem([claim.left, claim.right], context), thorough, budget).run(
-                shrink
-            )
+            return _Comparison(claim, context, thorough, budget).run(shrink)
     except SymderiveError as error:
         return NoPoint(str(error), code_of(error))
     except RecursionError:
@@ -71,11 +75,9 @@ def compare(
         budget.renew()
 
 
-def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> frozenset[str]:
+def always_zero(claim: Claim, context: Context, suspects: frozenset[str]) -> frozenset[str]:
     """Returns those of an Agreement's zeros for which no point was found where they are not 0."""
-    comparison = _Comparison(
-        Problem([claim.left, claim.right], context), False, Budget(_WITNESS_WORK)
-    )
+    comparison = _Comparison(claim, context, False, Budget(_WITNESS_WORK))
     with suppress(SymderiveError), ctx.workprec(PRECISION):
         for _ in comparison.varied():
             if comparison.matches and suspects.isdisjoint(comparison.zeros):
@@ -84,11 +86,12 @@ def always_zero(claim: Equation, context: Context, suspects: frozenset[str]) -> 
 
 
 class _Comparison:
-    def __init__(self, problem: Problem, thorough: bool, budget: Budget) -> None:
+    def __init__(self, claim: Claim, context: Context, thorough: bool, budget: Budget) -> None:
+        problem = Problem(claim.sides, context)
         self.problem, self.thorough = problem, thorough
         self.search = Search(problem, problem.seed, budget)
         self.sizing = Sizing(problem)
-        self.trial = Trial(problem)
+        self.trial = Trial(problem, claim.relation)
         self.pool = natural_pool(problem)
         self.fertile: list[Sizes] = []
         self.matches = self.vacuous = 0
@@ -111,6 +114,8 @@ class _Comparison:
         if not self.problem.distributions_are_faithful:
             reason = "a hypothesis restricts a random symbol beyond its mean and covariance"
             return NoPoint(reason, Code.UNSTATED_DISTRIBUTION)
+        if self.problem.context.curvatures:
+            return NoPoint("no function was drawn that is what the text supposes", Code.NO_POINT)
         if ones := [x for x, size in difference.scope.sizes.items() if size == 1]:
             # det(u vᵀ) = 0 is no slip, though it is false of 1×1 matrices.
             size = "a size" if ones[0].startswith("?") else ones[0]

@@ -5,7 +5,13 @@ from __future__ import annotations
 from symderive import terms as t
 from symderive.evaluate.sizing import STAND_IN
 from symderive.evaluate.survey import Survey
-from symderive.terms import Context, Equation, Size, Term, subterms
+from symderive.terms import (
+    Claim,
+    Context,
+    Size,
+    Term,
+    subterms,
+)
 from symderive.terms.unify import resize
 
 _LARGEST_SIZE = 12
@@ -19,9 +25,9 @@ _COMPOSED = (t.Blocks, t.Kronecker, t.Vec, t.Stack)
 class Miniature:
     """`claim` and `context` have a size that varies for each of the `replaced` ones."""
 
-    def __init__(self, claim: Equation, context: Context) -> None:
-        records = (claim, *context.premises, *context.definitions, *context.facts, *context.randoms)
-        records += context.bounds
+    def __init__(self, claim: Claim, context: Context) -> None:
+        stated = (*context.premises, *context.bounds, *context.facts, *context.curvatures)
+        records = (claim, *stated, *context.definitions, *context.randoms)
         self._sides = [x for record in records for x in record.values if isinstance(x, Term)]
         self.claim, self.context = claim, context
         self.replaced: list[int] = []

@@ -9,12 +9,13 @@ from flint import arb
 from symderive.evaluate import properties, values
 from symderive.evaluate.draws import Member
 from symderive.evaluate.obstacles import OutOfRange, Undefined
+from symderive.evaluate.orders import may_hold
 from symderive.evaluate.outcomes import BOTH_SIDES, Counterexample, Table
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.scope import Scope
 from symderive.evaluate.solving import Solution
 from symderive.evaluate.values import Matrix, Real
-from symderive.terms import Index, Shifted, Symbol, free_indices, subterms
+from symderive.terms import Index, Relation, Shifted, Symbol, free_indices, subterms
 
 _DIGITS = (6, 12, 24, 48)
 _LONGEST_EXACT = 200  # bits
@@ -37,8 +38,8 @@ class Match(NamedTuple):
 
 
 class Trial:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, relation: Relation = Relation.EQUAL) -> None:
+        self.problem, self.relation = problem, relation
         self.left, self.right = problem.goals
         self.indices: frozenset[Index] = frozenset()
         self.shifts: list[Shifted] = []
@@ -64,7 +65,7 @@ class Trial:
                 left, right = scope.value(self.left), scope.value(self.right)
             except OutOfRange:
                 continue
-            if not values.agree(left, right):
+            if not may_hold(self.relation, left, right):
                 self._require_reach(scope.seen.keys() - reached)
                 self._require_denials(solution.scope)
                 return Difference(scope, left, right)

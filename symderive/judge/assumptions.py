@@ -5,7 +5,16 @@ from __future__ import annotations
 from symderive import terms as t
 from symderive.kernel.domains import as_written
 from symderive.kernel.proof import Proved
-from symderive.terms import Equation, Fact, Property, Term, Unsupported, free_names, subterms
+from symderive.terms import (
+    Claim,
+    Curvature,
+    Fact,
+    Property,
+    Term,
+    Unsupported,
+    free_names,
+    subterms,
+)
 
 _RANKS = (
     Property.INVERTIBLE,
@@ -14,7 +23,7 @@ _RANKS = (
 )
 
 
-def assumptions_of(claim: Equation, proof: Proved) -> tuple[Fact | Equation, ...]:
+def assumptions_of(claim: Claim, proof: Proved) -> tuple[Fact | Claim | Curvature, ...]:
     theory = proof.theory
     parts = [part for side in claim.sides for part in subterms(side)]
     written: dict[Term, Term] = {}

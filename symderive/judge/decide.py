@@ -12,19 +12,28 @@ from symderive.judge.inquiry import REMEMBERED, inquiry_into
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
-from symderive.terms import Code, Context, Equation, Fact, ShapeError, code_of
+from symderive.terms import (
+    Claim,
+    Code,
+    Context,
+    Curvature,
+    Equation,
+    Fact,
+    ShapeError,
+    code_of,
+)
 
 NO_CONTEXT = Context()
 # What explaining one false step may cost, in steps of the evaluator.
 _REPAIR_WORK, _CONDITION_WORK, _SHRINKING_WORK = 50_000, 40_000, 40_000
 
 
-def judge(claim: Equation, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
+def judge(claim: Claim, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
     """Without `teach`, a false step is only refuted: no conditions, repair or small numbers."""
     return _guarded(lambda: (_taught if teach else _judgement)(claim, relevant(claim, context)))
 
 
-def judge_and_mend(claim: Equation, context: Context) -> Judgement:
+def judge_and_mend(claim: Claim, context: Context) -> Judgement:
     """A false step gets its repair, if there is one, and nothing else that takes long."""
     return _guarded(lambda: _mended(claim, relevant(claim, context)))
 
@@ -40,7 +49,7 @@ def _guarded(work: Callable[[], Judgement]) -> Judgement:
         return Judgement(Verdict.UNCHECKED, "the step is nested too deeply", code=Code.OVER_BUDGET)
 
 
-def is_proved(claim: Equation, context: Context = NO_CONTEXT) -> bool:
+def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
     try:
         return inquiry_into(claim, relevant(claim, context)).is_proved
     except (SymderiveError, RecursionError):
@@ -58,27 +67,32 @@ def forget() -> None:
 
 
 @lru_cache(REMEMBERED)
-def _judgement(claim: Equation, context: Context) -> Judgement:
+def _judgement(claim: Claim, context: Context) -> Judgement:
     inquiry = inquiry_into(claim, context)
     if inquiry.by_proof:
         return inquiry.by_proof
     outcome = inquiry.close_look
     if isinstance(outcome, Counterexample):
-        return _refuted(context, outcome)
+        return _refuted(claim, context, outcome)
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
-        reason = f"both sides agree at {outcome.points} points, but {unproved}"
-        return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, context.premises)
+        holds = "both sides agree" if isinstance(claim, Equation) else "it holds"
+        reason = f"{holds} at {outcome.points} points, but {unproved}"
+        supposed: tuple[Claim | Curvature, ...] = (*context.premises, *context.bounds)
+        supposed += context.curvatures
+        return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, supposed)
     return Judgement(Verdict.UNCHECKED, outcome.reason, code=outcome.code)
 
 
-def _refuted(context: Context, counterexample: Counterexample) -> Judgement:
-    reason = "the two sides differ" + " where the earlier equations hold" * bool(context.premises)
+def _refuted(claim: Claim, context: Context, counterexample: Counterexample) -> Judgement:
+    reason = "the two sides differ" if isinstance(claim, Equation) else "the inequality fails"
+    if context.bounds or context.premises:
+        reason += f" where the earlier {'lines' if context.bounds else 'equations'} hold"
     return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
 
 
 @lru_cache(REMEMBERED)
-def _taught(claim: Equation, context: Context) -> Judgement:
+def _taught(claim: Claim, context: Context) -> Judgement:
     if _judgement(claim, context).verdict != Verdict.REFUTED:
         return _judgement(claim, context)
     # Loaded only for a false step: most documents have none, and start-up is most of their time.
@@ -92,12 +106,13 @@ def _taught(claim: Equation, context: Context) -> Judgement:
     if judgement.repair:
         return judgement
     budget = Budget(_CONDITION_WORK)
-    judgement = judgement.changed(remainder=remainder(claim, context, budget))
+    if isinstance(claim, Equation):
+        judgement = judgement.changed(remainder=remainder(claim, context, budget))
     return _under(judgement, missing_conditions(inquiry_into(claim, context), 2, budget))
 
 
 @lru_cache(REMEMBERED)
-def _mended(claim: Equation, context: Context) -> Judgement:
+def _mended(claim: Claim, context: Context) -> Judgement:
     from symderive.judge.explain.conditions import missing_conditions
     from symderive.judge.explain.repairs import repair
 

@@ -20,8 +20,10 @@ from symderive.kernel.proof import Proved
 from symderive.kernel.theory import BUDGET, Statement
 from symderive.search.prover import Prover, begin
 from symderive.terms import (
+    Claim,
     Code,
     Context,
+    Curvature,
     Equation,
     Fact,
     OverBudget,
@@ -44,7 +46,7 @@ class _Undistributed(Unsupported):
 
 
 @lru_cache(REMEMBERED)
-def inquiry_into(claim: Equation, context: Context) -> Inquiry:
+def inquiry_into(claim: Claim, context: Context) -> Inquiry:
     return Inquiry(claim, context)
 
 
@@ -55,10 +57,12 @@ class Inquiry:
     are never remembered, so that how far it goes does not depend on what was judged before.
     """
 
-    def __init__(self, claim: Equation, context: Context, within: Budget | None = None) -> None:
+    def __init__(self, claim: Claim, context: Context, within: Budget | None = None) -> None:
         left, right = claim.left.shape, claim.right.shape
         if left != right:
             raise ShapeError(f"the left side is {left} and the right is {right}")
+        if claim.relation.is_semidefinite and not left.is_square:
+            raise ShapeError(f"the semidefinite order needs square matrices, not {left}")
         self.claim, self.context, self.within = claim, context, within
         self.obstacle = ""
         sides = self._sides = [t.unfold(side, context.definitions) for side in claim.sides]
@@ -72,7 +76,7 @@ class Inquiry:
     def first_look(self) -> Outcome:
         return self._witness(self.claim, self.context)
 
-    def _witness(self, claim: Equation, context: Context) -> Outcome:
+    def _witness(self, claim: Claim, context: Context) -> Outcome:
         return evaluated(claim, context, thorough=False, shrink=False, within=self.within)
 
     def _charge(self, work: int) -> None:
@@ -179,6 +183,8 @@ class Inquiry:
         return proof
 
     def _starts(self, context: Context) -> Iterator[Proved | Prover]:
+        if not isinstance(self.claim, Equation):
+            return
         for explicit in self._modes:
             if self.within and self.within.is_spent:
                 return
@@ -200,7 +206,9 @@ class Inquiry:
     def _modes(self) -> tuple[bool, ...]:
         """Whether to write short axes out entry by entry, in the order worth trying."""
         records = (self.claim, *self.context.premises, *self.context.definitions)
-        parts = [part for record in records for side in record.values for part in subterms(side)]
+        parts = [
+            part for record in records for side in record.values[:2] for part in subterms(side)
+        ]
         sizes = {size for part in parts for size in part.shape}
         sizes |= {part.index.size for part in parts if isinstance(part, t.SumOver | t.ProductOver)}
         if not any(1 < (size.constant or 0) <= 6 for size in sizes):
@@ -230,7 +238,7 @@ class Inquiry:
         tried, used = self.claim, self.context.changed(premises=premises)
         same = used == self.context
         outcome = self.first_look if same else self._witness(tried, used)
-        assumes: tuple[Fact | Equation | str, ...] = assumptions_of(self.claim, proof)
+        assumes: tuple[Fact | Claim | Curvature | str, ...] = assumptions_of(self.claim, proof)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
             used = used.changed(facts=(*used.facts, *proof.presupposed))
             tried, assumes = _NOTHING, (*assumes, _UNEVALUATED)

@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from symderive import terms as t
-from symderive.terms import Context, Equation, Frozen, Term, subterms
+from symderive.terms import (
+    Claim,
+    Context,
+    Frozen,
+    Term,
+    subterms,
+)
 
 # Stands for every size that is used as a number, so that n = 2m reaches a claim about n.
 _SIZES = "#"
@@ -27,7 +33,7 @@ def _mentions(record: Frozen) -> set[str]:
     return own.union(*(names_of(value) for value in record.values if isinstance(value, Term)))
 
 
-def relevant(claim: Equation, context: Context) -> Context:
+def relevant(claim: Claim, context: Context) -> Context:
     """What shares no name with the claim, even through others, can always be satisfied apart."""
     if not any(context.values):
         return context

@@ -7,11 +7,18 @@ from symderive.evaluate.compare import always_zero
 from symderive.evaluate.miniatures import Miniature
 from symderive.evaluate.outcomes import BOTH_SIDES, Agreement
 from symderive.judge.witnesses import evaluated
-from symderive.terms import Context, Equation, Term, free_names, subterms
+from symderive.terms import (
+    Claim,
+    Context,
+    Equation,
+    Term,
+    free_names,
+    subterms,
+)
 
 
 def forced_to_vanish(
-    claim: Equation, stated: Context, context: Context, tried: Equation, witness: Agreement
+    claim: Claim, stated: Context, context: Context, tried: Claim, witness: Agreement
 ) -> str | None:
     """Returns the symbol, or BOTH_SIDES, that is 0 wherever `context` holds, if there is one.
 

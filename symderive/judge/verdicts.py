@@ -6,7 +6,15 @@ from enum import StrEnum
 from typing import Literal
 
 from symderive.evaluate.outcomes import Counterexample
-from symderive.terms import Context, Equation, Fact, Frozen, Term
+from symderive.terms import (
+    Claim,
+    Context,
+    Curvature,
+    Fact,
+    Frozen,
+    Relation,
+    Term,
+)
 
 
 class Verdict(StrEnum):
@@ -23,11 +31,13 @@ class Repair(Frozen):
     """A replacement for one side, with which the step is proved.
 
     `unique` says that no other small edit, of different value, was also found to work.
+    With a `relation`, that sign replaces the step's own, and `term` may be the side as it stands.
     """
 
     side: Literal["left", "right"]
     term: Term
     unique: bool = True
+    relation: Relation | None = None
 
 
 class Judgement(Frozen):
@@ -39,7 +49,7 @@ class Judgement(Frozen):
 
     verdict: Verdict
     reason: str = ""
-    assumes: tuple[Fact | Equation | str, ...] = ()
+    assumes: tuple[Fact | Claim | Curvature | str, ...] = ()
     needs: tuple[Fact, ...] = ()
     counterexample: Counterexample | None = None
     repair: Repair | None = None
@@ -60,7 +70,7 @@ class Finding(Frozen):
     left_span: tuple[int, int]
     right_span: tuple[int, int]
     judgement: Judgement
-    claim: Equation | None = None
+    claim: Claim | None = None
     context: Context | None = None
     reading: str = ""
     rule: str = ""

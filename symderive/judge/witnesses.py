@@ -6,11 +6,11 @@ from symderive.evaluate.compare import compare
 from symderive.evaluate.miniatures import Miniature
 from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Counterexample, NoPoint, Outcome
-from symderive.terms import Code, Context, Equation
+from symderive.terms import Claim, Code, Context
 
 
 def evaluated(
-    claim: Equation,
+    claim: Claim,
     context: Context,
     *,
     thorough: bool = True,

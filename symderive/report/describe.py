@@ -14,7 +14,7 @@ from symderive.report.locate import Locator
 from symderive.report.notation import Notation, one_line, without_layout
 from symderive.report.records import Typeset
 from symderive.report.steps import Step
-from symderive.terms import Code, Equation, Fact, Property
+from symderive.terms import Claim, Code, Fact, Property
 
 # A condition is named in the words that the verdict `conditional` promises.
 _CONDITIONS = {
@@ -24,9 +24,10 @@ _CONDITIONS = {
 }
 
 
-def describe_judgement(claim: Equation, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
+def describe_judgement(claim: Claim, judgement: Judgement, style: Style = AS_WRITTEN) -> Step:
     """The Step of a claim that stands in no file."""
-    return _step(latex(claim.left, style), latex(claim.right, style), judgement, style)
+    step = _step(latex(claim.left, style), latex(claim.right, style), judgement, style)
+    return step.changed(relation=claim.relation.value)
 
 
 def describe_finding(

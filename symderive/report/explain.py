@@ -8,7 +8,16 @@ from symderive.report.relations import IN_WORDS, sign_of
 from symderive.report.steps import Step
 from symderive.report.terminal import Look, labelled, step_text
 from symderive.report.wording import meaning
-from symderive.terms import Context, Equation, Random, Shape, Size, Term, free_names, free_symbols
+from symderive.terms import (
+    Claim,
+    Context,
+    Random,
+    Shape,
+    Size,
+    Term,
+    free_names,
+    free_symbols,
+)
 
 
 def explanation(step: Step, finding: Finding, look: Look) -> str:
@@ -26,7 +35,7 @@ def explanation(step: Step, finding: Finding, look: Look) -> str:
     return "\n".join([step_text(step, look), "", *labelled(lines, look)])
 
 
-def _context(claim: Equation, context: Context) -> list[tuple[str, str]]:
+def _context(claim: Claim, context: Context) -> list[tuple[str, str]]:
     """Only what bears on the claim's symbols, directly or through a definition."""
     terms: list[Term] = [claim.left, claim.right]
     names = set().union(*map(free_names, terms))
@@ -52,6 +61,10 @@ def _context(claim: Equation, context: Context) -> list[tuple[str, str]]:
         for premise in context.premises
         if (free_names(premise.left) | free_names(premise.right)) & names
     ]
+    lines += [
+        ("premise", sentence(bound)) for bound in context.bounds if free_names(bound.gap) & names
+    ]
+    lines += [("hypothesis", sentence(curvature)) for curvature in context.curvatures]
     return lines + [("random", _random(r)) for r in context.randoms if r.symbol.name in names]
 
 

@@ -38,6 +38,18 @@ class Written:
     def __pow__(self, other):
         return Written(t.Power(self.term, plain(other)))
 
+    def __le__(self, other):
+        return bound(self, "<=", other)
+
+    def __lt__(self, other):
+        return bound(self, "<", other)
+
+    def __ge__(self, other):
+        return bound(self, ">=", other)
+
+    def __gt__(self, other):
+        return bound(self, ">", other)
+
     def __neg__(self):
         return Written(t.Negate(self.term))
 
@@ -121,6 +133,10 @@ def equation(left, right):
     return t.Equation(plain(left), plain(right))
 
 
+def bound(left, relation, right):
+    return t.Inequality(plain(left), plain(right), t.Relation(relation))
+
+
 def fact(term, name):
     return t.Fact(plain(term), t.Property[name.upper().replace(" ", "_")])
 
@@ -140,9 +156,11 @@ def context(*given, **fields):
         "definitions": t.Definition,
         "randoms": t.Random,
         "size_orders": t.SizeOrder,
+        "bounds": t.Inequality,
+        "curvatures": t.Curvature,
     }
     known = {name: tuple(g for g in given if isinstance(g, kind)) for name, kind in kinds.items()}
-    return t.Context(**known, **fields)
+    return t.Context(**known | fields)
 
 
 def outcome(left, right, *given, **fields):

@@ -58,7 +58,7 @@ def missing_conditions(inquiry: Inquiry, most: int, budget: Budget) -> tuple[Fac
 
 def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
     context = inquiry.context
-    written = [side for equation in (inquiry.claim, *context.premises) for side in equation.values]
+    written = [side for equation in (inquiry.claim, *context.premises) for side in equation.sides]
     sides = [t.unfold(side, context.definitions) for side in written]
     parts = [part for side in sides for part in subterms(side)]
     varied = {t.varied_symbol(p.variable).name for p in parts if isinstance(p, t.Derivative)}

@@ -8,7 +8,15 @@ from typing import Literal, NamedTuple
 
 from symderive import terms as t
 from symderive.judge.explain.tidying import over, tidied, times, written_form
-from symderive.terms import Equation, ShapeError, Term, children, factors_of, map_children, subterms
+from symderive.terms import (
+    Claim,
+    ShapeError,
+    Term,
+    children,
+    factors_of,
+    map_children,
+    subterms,
+)
 
 SIGN, ORDER = "a sign is wrong", "the order of the factors matters"
 _NUMBER = "a number is wrong"
@@ -31,7 +39,7 @@ def small_edits(term: Term, other_side: Term) -> list[Edit]:
     return sorted(list(edits.values())[1:], key=lambda edit: (edit.slip != SIGN, weight(edit.term)))
 
 
-def answer_side(claim: Equation) -> Literal["left", "right"]:
+def answer_side(claim: Claim) -> Literal["left", "right"]:
     """The side that a fix may change. The other is the line before, or else poses the problem."""
     left, right = claim.left, claim.right
     is_posed_last = t.holds(right, *_TASKS) and not t.holds(left, *_TASKS)

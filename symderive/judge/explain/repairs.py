@@ -15,14 +15,23 @@ from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits,
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
 from symderive.search.simplify import simplify
-from symderive.terms import Context, Equation, Term, subterms
+from symderive.terms import (
+    Claim,
+    Context,
+    Equation,
+    Inequality,
+    Term,
+    subterms,
+)
 
 _WORK, _MOST_TRIED = 6000, 4
 _LONGEST_REMAINDER = 60
 
 
-def repair(claim: Equation, context: Context, budget: Budget) -> tuple[Repair, str] | None:
+def repair(claim: Claim, context: Context, budget: Budget) -> tuple[Repair, str] | None:
     """The repair and the name of the slip. The problem's own side is tried last."""
+    if isinstance(claim, Inequality):
+        return None
     answer, search = answer_side(claim), _Search(claim, context, budget)
     for side in (answer, "left" if answer == "right" else "right"):
         working = search.working(side)
@@ -35,13 +44,13 @@ def repair(claim: Equation, context: Context, budget: Budget) -> tuple[Repair, s
 
 
 class _Search:
-    def __init__(self, claim: Equation, context: Context, budget: Budget) -> None:
+    def __init__(self, claim: Claim, context: Context, budget: Budget) -> None:
         self.claim, self.context, self.budget = claim, context, budget
         self.bare = context.changed(definitions=(), premises=())
         indices = sorted(t.free_indices(claim.left) | t.free_indices(claim.right))
         self.places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
 
-    def _proves(self, claim: Equation, context: Context) -> bool:
+    def _proves(self, claim: Claim, context: Context) -> bool:
         return Inquiry(claim, context, self.budget).is_proved
 
     def rivals(self, edit: Edit, first: Edit) -> bool:
@@ -103,7 +112,7 @@ def _work_of_listing(side: Term) -> int:
     return length * edits // 2
 
 
-def _named(slip: str, claim: Equation) -> str:
+def _named(slip: str, claim: Claim) -> str:
     if slip == ORDER:
         for part in (part for side in claim.sides for part in subterms(side)):
             if isinstance(part, t.Transpose | t.Inverse) and _holds_product(part.operand):
@@ -117,7 +126,7 @@ def _holds_product(term: Term) -> bool:
     return any(sum(not f.shape.is_scalar for f in t.factors_of(part)) > 1 for part in parts)
 
 
-def _alone(part: Term, claim: Equation) -> bool:
+def _alone(part: Term, claim: Claim) -> bool:
     """On one side only, so that the step is what opened it."""
     return sum(part in subterms(side) for side in claim.sides) == 1
 

@@ -59,18 +59,26 @@ def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None
     return _Printer(style, term, written).of(term).text
 
 
-def sentence(statement: Fact | Claim | str, style: Style = AS_WRITTEN, math: str = "") -> str:
+def sentence(
+    statement: Fact | Claim | t.Curvature | str, style: Style = AS_WRITTEN, math: str = ""
+) -> str:
     """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
     if isinstance(statement, Fact):
         return f"{math}{latex(statement.term, style)}{math} is {statement.property.value}"
     if isinstance(statement, Claim):
         left, right = (latex(side, style) for side in statement.sides)
         return f"{math}{left} {statement.relation.latex} {right}{math}"
+    if isinstance(statement, t.Curvature):
+        name, constant = statement.function.partition("(")[0], statement.constant
+        modulus = "" if constant is None else f"{math}{latex(constant, style)}{math}-"
+        return f"{math}{name}{math} is {modulus}{statement.kind}"
     return statement
 
 
 def prose(
-    parts: Iterable[str | Term | Fact | Claim], style: Style = AS_WRITTEN, math: str = "$"
+    parts: Iterable[str | Term | Fact | Claim | t.Curvature],
+    style: Style = AS_WRITTEN,
+    math: str = "$",
 ) -> str:
     """Words and the terms that they mention, run together."""
     return "".join(

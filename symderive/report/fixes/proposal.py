@@ -13,7 +13,7 @@ from symderive.report.fixes.changes import changes_between, own_spellings
 from symderive.report.fixes.source import Source, Unplaced
 from symderive.report.notation import Notation, one_line, spelled
 from symderive.report.records import ERRORS, Edit
-from symderive.terms import Equation, Transpose, subterms
+from symderive.terms import Claim, Transpose, subterms
 
 
 def proposal(
@@ -46,7 +46,7 @@ def proposal(
     return fix, Edit(tuple(changes), objection)
 
 
-def _objection(finding: Finding, claim: Equation, repair: Repair) -> str:
+def _objection(finding: Finding, claim: Claim, repair: Repair) -> str:
     other = claim.right if repair.side == "left" else claim.left
     if finding.suspect:
         return "its reading rests on a guess"
@@ -69,6 +69,6 @@ def _applied(changes: list[Change], source: Source) -> str:
     return "".join([*parts, source.text[reached : source.side.end]])
 
 
-def _writes_primes(claim: Equation, text: str) -> bool:
+def _writes_primes(claim: Claim, text: str) -> bool:
     parts = [*subterms(claim.left), *subterms(claim.right)]
     return any(isinstance(p, Transpose) and p.span and text[p.span[1] - 1] == "'" for p in parts)
