@@ -149,6 +149,8 @@ LAWS: dict[type[Term], Laws] = {
     t.Derivative: WORKED_OUT,
     t.Differential: WORKED_OUT,
     t.Optimum: Laws(_optimum, _D.no_rule),
+    t.Integral: NO_LAWS,
+    t.Infinity: NO_LAWS,
     t.Expectation: Laws(lambda low, x: low.moments.expectation(low.of(x.operand)), _D.linear),
     t.Covariance: Laws(_spelled, _D.bilinear),
     t.GaussianDensity: SHORTHAND,

@@ -70,6 +70,7 @@ from symderive.terms.context import (
     SizeOrder,
 )
 from symderive.terms.indexed import Basis, Binder, Delta, Entry, ProductOver, Stack, SumOver
+from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_sign
 from symderive.terms.operators import Linearity, Trait
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
 from symderive.terms.substitute import (
@@ -127,7 +128,9 @@ __all__ = [
     "Index",
     "IndexValue",
     "Inequality",
+    "Infinity",
     "Inner",
+    "Integral",
     "Inverse",
     "Kronecker",
     "Largest",
@@ -169,6 +172,7 @@ __all__ = [
     "Unsupported",
     "VariableBinder",
     "Vec",
+    "WHOLE_LINE",
     "Zero",
     "add",
     "bind",
@@ -181,6 +185,7 @@ __all__ = [
     "free_symbols",
     "fresh_index",
     "holds",
+    "infinite_sign",
     "instance",
     "is_euclidean",
     "map_children",

@@ -22,6 +22,7 @@ from symderive.terms import (
     Equation,
     Fact,
     Index,
+    Integral,
     Inverse,
     Negate,
     Optimum,
@@ -66,7 +67,7 @@ class Setting(NamedTuple):
 
 def binds(terms: Iterable[Term]) -> bool:
     """Whether a symbol varies in these terms, so that what holds at one point is of no use."""
-    varying = Derivative | Differential | Optimum
+    varying = Derivative | Differential | Optimum | Integral
     return any(isinstance(part, varying) for term in terms for part in subterms(term))
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from symderive.evaluate.draws import Draws
-from symderive.evaluate.rules import algebra, calculus, moments, optima
+from symderive.evaluate.rules import algebra, calculus, integrals, moments, optima
 from symderive.evaluate.scope import Rules, Scope
 
 RULES: Rules = {
     **algebra.RULES,
     **calculus.RULES,
+    **integrals.RULES,
     **moments.RULES,
     **optima.RULES,
 }

@@ -75,7 +75,7 @@ def _anywhere(term: Term, parent: Term | None, counts: list[t.SizeValue]) -> Ite
             yield Edit(t.Covariance(edit.term, edit.term), edit.slip)
         return
     for k, child in enumerate(children(term)):
-        if not (isinstance(term, t.Optimum | t.At | t.Derivative) and child is term.variable):
+        if child is not vars(term).get("variable"):
             for edit in _anywhere(child, term, counts):
                 yield Edit(_with_child(term, k, edit.term), edit.slip)
 

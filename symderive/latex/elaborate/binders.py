@@ -138,7 +138,7 @@ def _bound(
     return Value(t.ProductOver(index, term, *ends), body.shape)
 
 
-def _is_whole_space(space: Node) -> bool:
+def is_whole_space(space: Node) -> bool:
     """Whether the set holds every real array of its shape, as ℝⁿ does and ℤⁿ, 𝕊ⁿ and ℝ₊ do not."""
     base, scripts = unscripted(space)
     is_real = base.kind == "name" and stem(base.text) == "R"
@@ -152,7 +152,7 @@ def optimum_of(
         raise Unreadable(f"this {kind} does not say what it is taken over")
     items = list(items_of(under))
     space = read_space(items[-1].parts[1]) if items[-1].text == "in" else None
-    if space is not None and _is_whole_space(items[-1].parts[1]):
+    if space is not None and is_whole_space(items[-1].parts[1]):
         items[-1] = items[-1].parts[0]
     if any(item.kind == "relation" for item in items):
         raise outside(f"{kind} under constraints", under)

@@ -39,7 +39,12 @@ _CLIPS = ("clip", "clamp")
 _STATISTICS = {"E": "mean", "Var": "var"}
 # Words that name a standard function where a bracket follows, and may be symbols elsewhere.
 WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, *_CLIPS, "transpose", "onehot"])
-_UNCHECKED = {"int": "an integral", "lim": "a limit", "sup": "a supremum", "inf": "an infimum"}
+_UNCHECKED = {
+    "oint": "a contour integral",
+    "lim": "a limit",
+    "sup": "a supremum",
+    "inf": "an infimum",
+}
 
 
 def refuse_unchecked(operator: Node) -> None:

@@ -8,6 +8,7 @@ from symderive.latex.elaborate import (
     conditions,
     constants,
     derivatives,
+    integrals,
     matrices,
     metrics,
     products,
@@ -111,5 +112,6 @@ RULES: dict[str, Rule] = {
     "matrix": matrices.matrix_of,
     "relation": conditions.indicator_of,
     "cases": conditions.cases_of,
+    "integral": integrals.integral_of,
     "at": derivatives.evaluated_at,
 } | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

@@ -27,7 +27,16 @@ _FIXING = ("^{*", "'", "_{0}", "_{t", "^{t", "^{(t", "_{\\math", "^{\\math")
 _MOMENTS = ("m", "\\mu", "\\sigma", "\\Sigma", "\\Lambda", "\\rho")
 _MEAN = "\\bar{"
 _LOSSES = ("L", "J", "\\ell")
-_BINDERS = (t.Derivative, t.Differential, t.Optimum, t.SumOver, t.ProductOver, t.At, t.Call)
+_BINDERS = (
+    t.Derivative,
+    t.Differential,
+    t.Optimum,
+    t.SumOver,
+    t.ProductOver,
+    t.At,
+    t.Call,
+    t.Integral,
+)
 
 
 def with_varying(
@@ -87,7 +96,7 @@ def _variables(term: Term) -> tuple[Variable, ...]:
             return (t.varied_symbol(term.variable),)
         case t.Differential():
             return term.variables
-        case t.Optimum() | t.At():
+        case t.Optimum() | t.At() | t.Integral():
             return (term.variable,)
         case t.Call():
             return replaced_parameters(term)

@@ -120,6 +120,8 @@ class _Printer:
                 return number_piece(value)
             case t.Pi():
                 return Piece(r"\pi")
+            case t.Infinity():
+                return Piece(r"\infty")
             case t.SizeValue(size) if not is_named(size):
                 return Piece(r"\mathrm{size}")
             case t.SizeValue(size) if size.letter:
@@ -361,6 +363,11 @@ class _Printer:
                 return Piece(rf"\mathrm{{d}}{piece.text}", Level.CALL, piece.tall)
             case t.Optimum(kind, variable, body):
                 return self._prefixed(f"{_OPTIMA[kind]}_{braced(self._text(variable))}", body)
+            case t.Integral(variable, body, limits):
+                ends = zip("_^", map(self._text, limits or ()), strict=False)
+                sign = r"\int" + "".join(script + braced(end) for script, end in ends)
+                piece = self._prefixed(sign, body)
+                return piece._replace(text=rf"{piece.text} \, \mathrm{{d}}{self._text(variable)}")
             case t.Expectation(operand):
                 return self.of(operand).after(r"\mathbb{E}", "[", "]")
             case t.Covariance(left, right) if left == right and shape_of(left) == SCALAR:

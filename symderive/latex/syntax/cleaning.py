@@ -49,7 +49,7 @@ _DIGRAPHS = {
     (">", "="): ">=",
     ("perp", "perp"): "perp",
 }
-_UNBRACKETED = ("partial", "d", "int", "arg", "nabla")
+_UNBRACKETED = ("partial", "d", "int", "iint", "iiint", "arg", "nabla")
 _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeqnarray", "empheq")
 
 

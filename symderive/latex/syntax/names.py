@@ -75,6 +75,9 @@ def spelt(node: Node) -> str:
             return r"\begin{cases}" + r" \\ ".join(parts) + r"\end{cases}"
         case "row":
             return " & ".join(parts)
+        case "integral":
+            limits = "".join(f"{sign}{{{x}}}" for sign, x in zip("_^", parts[2:], strict=True) if x)
+            return f"\\int{limits} {parts[1]}\\,d{parts[0]}"
         case "at":
             return f"{parts[0]}|_{{{parts[1]}}}"
     return text or _joined(parts)

@@ -9,6 +9,7 @@ from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
 from symderive.latex.syntax.brackets import paired
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.grids import environment_of, spaced_cells
+from symderive.latex.syntax.integrals import with_integrals
 from symderive.latex.syntax.names import ESTIMATES, is_counter, is_density
 from symderive.latex.syntax.pieces import Piece, macros_in
 from symderive.latex.syntax.tree import Kind, Node, Unreadable, spanning
@@ -24,7 +25,7 @@ _LEAVES: dict[str, Kind] = {
     "words": "words",
     "dots": "dots",
 }
-_OPERANDS = {*_LEAVES, "fence", "group", "fraction", "root", "accent", "environment"}
+_OPERANDS = {*_LEAVES, "fence", "group", "fraction", "root", "accent", "environment", "integral"}
 _BLANKS = ("space", "gap", "&", "row")
 _END = Piece("end", "", 0, 0)
 
@@ -66,7 +67,7 @@ class _Parser:
             for piece in pieces
             if piece.kind != "label" and not (piece.kind == "sign" and piece.text in _BLANKS)
         ]
-        self.pieces += (_END, _END)
+        self.pieces = [*with_integrals(self.pieces), _END, _END]
         self.at = 0
         self.script = script
 
@@ -247,7 +248,13 @@ class _Parser:
             return Node(inner.kind, inner.text, inner.parts, start, end)
         if kind == "accent":
             return Node("accent", text, parts, start, end)
+        if kind == "integral":
+            return Node("integral", "", tuple(_placed(part, start) for part in parts), start, end)
         return Node("fraction" if kind == "fraction" else "root", "", parts, start, end)
+
+
+def _placed(node: Node, start: int) -> Node:
+    return Node("empty", "", (), start, start) if node.kind == "empty" else node
 
 
 def _is_prefix(node: Node) -> bool:

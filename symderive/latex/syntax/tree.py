@@ -31,6 +31,7 @@ Kind = Literal[
     "cases",  # of "row" nodes: a value, then its condition, which is "empty" for otherwise
     "row",
     "at",  # a body, and what stands under its evaluation bar
+    "integral",  # the variable, the integrand, and the two limits, which may be "empty"
 ]
 
 

@@ -173,7 +173,10 @@ OPERATOR_COMMANDS = {"\\" + word: name for word, name in OPERATORS.items()} | _s
     {
         "sum": r"\sum ∑",
         "prod": r"\prod ∏",
-        "int": r"\int \iint \iiint \oint ∫",
+        "int": r"\int ∫",
+        "iint": r"\iint ∬",
+        "iiint": r"\iiint",
+        "oint": r"\oint",
         "nabla": r"\nabla \grad \gradient \triangledown \bigtriangledown ∇",
         "partial": r"\partial ∂",
         "d": r"\dd \differential",

@@ -177,7 +177,7 @@ def test_a_convention_does_not_accuse(formula, doubt):
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        (r"\int f(c) dc", "an integral"),
+        (r"\oint f(c) dc", "a contour integral"),
         (r"\lim_{c \to 0} c", "a limit"),
         ("c + O(c^2)", "order term"),
         ("A^H", "conjugate transpose"),

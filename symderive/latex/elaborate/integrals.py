@@ -1,0 +1,74 @@
+"""Integrals: the variable, the range that it runs over, and the integrand."""
+
+from __future__ import annotations
+
+from symderive import terms as t
+from symderive.latex.elaborate.attempt import SCALAR_KIND, Attempt, Misfit, Value, outside
+from symderive.latex.elaborate.binders import is_whole_space
+from symderive.latex.syntax.names import name_of, spelt, stem
+from symderive.latex.syntax.spaces import read_space
+from symderive.latex.syntax.tree import Node
+from symderive.terms import Term
+
+
+def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
+    written, integrand, lower, upper = node.parts
+    written = written.parts[0] if written.kind == "group" else written
+    is_square = written.kind == "sup" and written.parts[1].text == "2"
+    name = written.parts[0] if is_square else written
+    is_between = upper.kind != "empty" and not _is_infinite(lower, upper)
+    if is_between or is_square:
+        at.value(name, SCALAR_KIND)
+    body = at.value(integrand, wanted)
+    variable = at.value(name)
+    if not isinstance(variable.term, t.Symbol):
+        raise outside(f"an integral over {spelt(written)}", written)
+    if (is_between or is_square) and not variable.shape.is_scalar:
+        raise Misfit(
+            "an integral between limits is over a number, not {}", variable, excusable=True
+        )
+    at.varied[variable.term.name] = name
+    limits = _limits(at, written, variable, lower, upper)
+    if not is_square:
+        return Value(t.Integral(variable.term, body.term, limits), body.shape)
+    square = t.Symbol(f"({spelt(written)})")
+    inside = t.At(body.term, variable.term, t.Apply("sqrt", square))
+    return Value(t.Integral(square, inside, limits), body.shape)
+
+
+def _is_infinite(*limits: Node) -> bool:
+    return all(any(part.text == "inf" for part in limit.walk()) for limit in limits)
+
+
+def _limits(
+    at: Attempt, written: Node, variable: Value, lower: Node, upper: Node
+) -> tuple[Term, Term] | None:
+    if lower.kind == upper.kind == "empty":
+        return None
+    if upper.kind != "empty":
+        return limit_of(at, lower, written), limit_of(at, upper, written)
+    if (lower.kind, lower.text) == ("relation", "in") and lower.parts[0] == written:
+        lower = lower.parts[1]
+    if (space := read_space(lower)) is not None and is_whole_space(lower):
+        at.same_shape(variable, Value(variable.term, space), "{} is not {}")
+        return t.WHOLE_LINE
+    # The 𝒳 of x and the Θ of θ are all that these can be. Any other set may be a part of that.
+    if not name_of(lower) or lower.parts and lower != written:
+        raise outside(f"an integral over {spelt(lower)}", lower)
+    if stem(lower.text).lower() not in (stem(spelt(written)).lower(), "\\omega"):
+        raise outside(f"an integral over the set {spelt(lower)}", lower)
+    return None
+
+
+def limit_of(at: Attempt, node: Node, variable: Node) -> Term:
+    """A number or an infinity, which may be written `x = 0`."""
+    if (node.kind, node.text) == ("relation", "=") and node.parts[0] == variable:
+        node = node.parts[1]
+    if (node.kind, node.text) == ("mark", "inf"):
+        return t.Infinity()
+    if node.kind == "negate" and node.parts[0].text == "inf":
+        return t.Negate(t.Infinity())
+    value = at.value(node, SCALAR_KIND)
+    if not value.shape.is_scalar:
+        raise Misfit("a limit is read for numbers, not for {}", value, excusable=True)
+    return value.term
