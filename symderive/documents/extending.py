@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.hypotheses import Support
+from symderive.documents.binding.hypotheses import Hypothesis, Support
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.roles.steps import (
     EQUALITIES,
     GIVEN,
+    INEQUALITIES,
     JUDGED,
     SILENT,
     Line,
@@ -21,7 +22,7 @@ from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.names import call_of
 from symderive.latex.syntax.tree import Node
-from symderive.terms import Call, Equation, Optimum, subterms
+from symderive.terms import Call, Equation, Optimum, Relation, subterms
 
 
 def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> Line:
@@ -48,7 +49,11 @@ def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> 
         if is_open and _says_more(env, head, line.value, right, outcome):
             support = line.support if outcome.accepted else "unproved"
             line = line._replace(value=right, support=support)
+    is_shown = line.is_shown and (outcome.accepted or step.role in GIVEN)
     return line._replace(
+        bound=_bound(env, line, step, is_shown),
+        is_shown=is_shown,
+        is_equal=line.is_equal and link.relation.kind in EQUALITIES,
         last=link.right,
         slot=link.slot,
         place=env.place,
@@ -58,6 +63,23 @@ def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> 
         is_false=line.is_false or is_false,
         is_stationary=line.is_stationary or is_stationary(env, link, source),
     )
+
+
+def _bound(env: Environment, line: Line, step: Step, is_shown: bool) -> Hypothesis | None:
+    """Returns the inequality between the ends of the chain, if its signs all point one way."""
+    kind, head, last = step.link.relation.kind, line.head.node, step.link.right.node
+    before = step.link.line
+    is_mixed = before is not None and not (before.bound or before.is_equal)
+    if head is None or last is None or is_mixed or step.role in SILENT:
+        return None
+    signs = [Relation(line.bound.detail)] if line.bound else []
+    signs += [Relation(kind)] if kind in INEQUALITIES else []
+    is_ordered = len({(sign.descends, sign.is_semidefinite) for sign in signs}) == 1
+    if not is_ordered or kind not in (*EQUALITIES, *INEQUALITIES):
+        return None
+    sign = max(signs, key=lambda one: one.is_strict)
+    support: Support = "proved" if is_shown else "unproved"
+    return Hypothesis("bound", (head, last), env.place, support=support, detail=sign.value)
 
 
 def support_of(step: Step, outcome: Outcome) -> Support:

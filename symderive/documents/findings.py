@@ -2,34 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.outline.blocks import Slot
-from symderive.documents.roles.steps import ASSERTED, Role, Source, Step
+from symderive.documents.roles.steps import ASSERTED, INEQUALITIES, Source, Step
 from symderive.judge.verdicts import Finding, Judgement, Verdict
 from symderive.terms import free_names
 
 # The signs that are steps, each with the relation that a report gives it.
 RELATIONS = dict.fromkeys(("=", ":=", "=:", "equiv"), "=") | {
-    kind: kind
-    for kind in (
-        "<=",
-        "<",
-        ">=",
-        ">",
-        "preceq",
-        "prec",
-        "succeq",
-        "succ",
-        "propto",
-        "sim",
-        "approx",
-    )
+    kind: kind for kind in (*INEQUALITIES, "propto", "sim", "approx")
 }
-_LONGEST_PREDICATE = 120
 
 
 def finding_of(env: Environment, step: Step, source: Source, outcome: Outcome) -> Finding:
@@ -62,32 +47,17 @@ def _leans(step: Step, source: Source, outcome: Outcome) -> bool:
     return bool(setting.reading.guesses or uses_unproved or after_unproved)
 
 
-def claim_in_words(slot: Slot, last_word: str, text: str) -> Finding:
-    """The step of "then $AB$ is symmetric"."""
-    subject = slot.statement.sides[0]
-    ahead = text[subject.end : subject.end + _LONGEST_PREDICATE]
-    verb = re.search(rf"\b(?:is|are)\s+((?s:.*?){re.escape(last_word)})", ahead, re.IGNORECASE)
-    sign, start, end = (verb.start(), *verb.span(1)) if verb else (0, 0, 0)
-    reason = "claims in words are not judged"
-    return Finding(
-        subject.end + sign,
-        (subject.start, subject.end),
-        (subject.end + start, subject.end + end),
-        Judgement(Verdict.UNCHECKED, reason, code="unjudged-relation"),
-        reading=Role.UNJUDGED.value,
-        rule="claim-in-words",
-        relation="is",
-    )
+def internal_error(error: Exception) -> Judgement:
+    reason = f"internal error, please report it: {type(error).__name__}: {error}"
+    return Judgement(Verdict.UNCHECKED, reason, code="internal-error")
 
 
 def abandoned(slot: Slot, after: int, error: Exception) -> Iterator[Finding]:
     """The signs of a statement that an internal error kept from being judged."""
-    reason = f"internal error, please report it: {type(error).__name__}: {error}"
     statement = slot.statement
     for sign, left, right in zip(
         statement.relations, statement.sides, statement.sides[1:], strict=False
     ):
         if sign.kind in RELATIONS and sign.start > after:
-            judgement = Judgement(Verdict.UNCHECKED, reason, code="internal-error")
             spans = (left.start, left.end), (right.start, right.end)
-            yield Finding(sign.start, *spans, judgement, relation=RELATIONS[sign.kind])
+            yield Finding(sign.start, *spans, internal_error(error), relation=RELATIONS[sign.kind])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
+from symderive.documents.binding.bounds import bounds_of, curvatures_of
 from symderive.documents.binding.contexts import as_definition, fact_of
 from symderive.documents.binding.directives import obey
 from symderive.documents.binding.environment import Environment
@@ -124,6 +125,11 @@ def _bound(
             premises.append(Equation(*sides))
     facts = [(h, f) for h, sides in said if sides and (f := fact_of(env, h, sides, said, terms))]
     chance = randoms_of(env, terms, definitions, said)
+    bounds = [bound for _, bound in bounds_of(said)]
+    if None in bounds:
+        raise SymderiveError(
+            "between matrices, write \\succeq or \\preceq for the order that is meant"
+        )
     return terms, Context(
         tuple(fact for hypothesis, fact in facts if hypothesis.kind != "denied"),
         tuple(definitions),
@@ -132,4 +138,6 @@ def _bound(
         chance.randoms,
         chance.independent,
         tuple(env.size_orders.values()),
+        bounds=tuple(filter(None, bounds)),
+        curvatures=tuple(one for _, one in curvatures_of(said, reading.terms)),
     )

@@ -1,17 +1,25 @@
-"""What a step leaves for those after it: a definition or a premise."""
+"""What a step leaves for those after it: a definition, a premise or a bound."""
 
 from __future__ import annotations
 
 from symderive.documents.binding.declaring import within_block
-from symderive.documents.binding.entering import assume, define, define_unreadably, mark_unreadable
+from symderive.documents.binding.entering import (
+    assume,
+    assume_bound,
+    define,
+    define_unreadably,
+    mark_confined,
+    mark_unreadable,
+)
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.hypotheses import Hypothesis, Kind
+from symderive.documents.binding.hypotheses import Hypothesis, Kind, Support
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.extending import is_stationary, support_of
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import (
     EQUALITIES,
+    INEQUALITIES,
     JUDGED,
     SILENT,
     Line,
@@ -25,9 +33,11 @@ from symderive.documents.trees import (
     is_closed,
     is_derivative,
     is_literal,
+    mentions,
     names_of,
     unstarred,
 )
+from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import name_of
 
 _FONTS = ("%s", r"\mathbf{%s}", r"\boldsymbol{%s}", r"\vec{%s}")
@@ -39,6 +49,8 @@ def record_link(
     """Keep an equation that later steps may rest on. Returns what a label of it would name."""
     link, role = step.link, step.role
     left, right = link.left.node, link.right.node
+    if role not in SILENT and link.relation.kind in INEQUALITIES:
+        return _record_bound(env, step, outcome, extent)
     if role in SILENT or link.relation.kind not in EQUALITIES:
         return None
     if left is None or right is None:
@@ -49,11 +61,7 @@ def record_link(
         define(env, Hypothesis("definition", (right, left), env.place, extent=extent))
         return None
     support = support_of(step, outcome)
-    if outcome.is_blamed:
-        extent = "nowhere"
-    elif extent == "lasting":
-        is_conclusion = support == "unproved" and env.place.statement
-        extent = "statement" if is_conclusion else within_block(env, "section")
+    extent = "nowhere" if outcome.is_blamed else _reach(env, support, extent)
     kind: Kind = "stationary" if is_stationary(env, link, source) else "premise"
     premise = Hypothesis(kind, (left, right), env.place, None, extent, support)
     is_inner = link.line is not None and role in JUDGED and not is_literal(right)
@@ -62,6 +70,53 @@ def record_link(
     if is_news and not (outcome.is_blamed or is_inner):
         assume(env, premise._replace(support="supposed" if support == "given" else support))
     return premise
+
+
+def _reach(env: Environment, support: Support, extent: Extent) -> Extent:
+    if extent != "lasting":
+        return extent
+    is_conclusion = support == "unproved" and env.place.statement
+    return "statement" if is_conclusion else within_block(env, "section")
+
+
+def _record_bound(
+    env: Environment, step: Step, outcome: Outcome, extent: Extent
+) -> Hypothesis | None:
+    """The inner rows of a chain are kept only as a whole."""
+    link, nodes = step.link, (step.link.left.node, step.link.right.node)
+    if nodes[0] is None or nodes[1] is None:
+        mark_confined(env, *filter(None, nodes))
+        return None
+    settle_facts(env, link, outcome)
+    support = support_of(step, outcome) if step.role in JUDGED else "supposed"
+    stated = Hypothesis("bound", link.pair, env.place, support=support, detail=link.relation.kind)
+    if link.cues.quantified & stated.names() and not outcome.accepted:
+        # It is used at these values alone, though it says more of its other symbols.
+        others = (x for name, x in names_of(*link.pair).items() if name not in link.cues.quantified)
+        mark_confined(env, *others)
+    is_inner = link.line is not None and not link.slot.statement.is_one_row
+    return record_bound(env, stated, "nowhere" if outcome.is_blamed else extent, keep=not is_inner)
+
+
+def record_bound(env: Environment, bound: Hypothesis, extent: Extent, *, keep: bool) -> Hypothesis:
+    bound = bound._replace(extent=_reach(env, bound.support, extent))
+    if keep:
+        assume_bound(env, bound)
+    return bound
+
+
+def settle_facts(env: Environment, link: Link, outcome: Outcome) -> None:
+    """A sentence declares its properties before they are judged. Now they get their standing."""
+    starts = link.left.start, link.right.start
+    own = [side.node for side in link.slot.statement.sides if side.node and side.start in starts]
+    for fact in env.said_about(frozenset().union(*map(mentions, own))):
+        if fact.kind == "fact" and any(fact.nodes[0] is node for node in own):
+            if outcome.is_blamed:
+                env.revise(fact, fact._replace(extent="nowhere", support="unproved"))
+            elif outcome.judgement.verdict is Verdict.PROVED:
+                env.revise(fact, fact._replace(support="proved"))
+            elif outcome.judgement.verdict is not Verdict.GIVEN and fact.support == "given":
+                env.revise(fact, fact._replace(support="unproved"))
 
 
 def record_name(env: Environment, line: Line, first: Link, extent: Extent) -> Hypothesis | None:

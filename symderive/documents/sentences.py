@@ -11,8 +11,9 @@ from symderive.documents.binding.entering import define, mark_unreadable
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.lookahead import Lookahead, definition_in
-from symderive.documents.findings import RELATIONS, abandoned, claim_in_words
+from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
+from symderive.documents.predicates import take_predicate
 from symderive.documents.prose.annotation import Annotation, annotate, extent_at
 from symderive.documents.prose.cues import Cues, cues_in, says_zero
 from symderive.documents.prose.flow import explains, goes_on
@@ -71,10 +72,12 @@ class Reader:
             nearby = slots + self._cues[id(following)]
         self._define_ahead(nearby)
         self._formulas(sentence, slots)
-        for slot, stance, word in annotation.claims:
-            subject = slot.statement.sides[0].node
-            if subject and is_claimed(env, subject, stance):
-                self.findings.append(claim_in_words(slot, word, self.text))
+        for claim in annotation.claims:
+            subject = claim.slot.statement.sides[0].node
+            if subject and is_claimed(env, subject, claim.stance):
+                cues = next(cues for slot, cues in slots if slot is claim.slot)
+                cues = cues._replace(questioned=cues.questioned or self.is_questioned)
+                self.findings.append(take_predicate(env, self.ahead, claim, cues, self.text))
 
     def _declare(self, sentence: Sentence) -> Annotation:
         if self._early and self._early[0] is sentence:

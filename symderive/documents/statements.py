@@ -14,7 +14,7 @@ from symderive.documents.findings import RELATIONS, finding_of
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.cues import Cues
-from symderive.documents.recording import record_link, record_name
+from symderive.documents.recording import record_bound, record_link, record_name
 from symderive.documents.roles.classify import classify
 from symderive.documents.roles.features import Features
 from symderive.documents.roles.lines import Lines
@@ -58,14 +58,19 @@ def take(
     lines.stationary.note_expression(env, slot, cues)
     if line is not None and first is not None:
         kept = record_name(env, line, first, extent) if line.names else _whole(line, kept)
+        if line.bound and line.links > 1 and line.role is not Role.ASSUMES:
+            reach = "nowhere" if line.is_false else extent
+            kept = record_bound(
+                env, line.bound, reach, keep=not statement.is_one_row or bool(first.line)
+            )
         env.labelled.update(dict.fromkeys(statement.labels, kept) if kept else {})
-        lines.finish(env, line)
+        lines.finish(env, line, cues)
 
 
 def _whole(line: Line, link: Hypothesis | None) -> Hypothesis | None:
     """A label names the two ends of its chain."""
     head, last = line.head.node, line.last.node
-    if link is None or head is None or last is None or not line.exact:
+    if link is None or head is None or last is None or not (line.exact and line.is_equal):
         return link
     is_proved = line.support == link.support == "proved" and not line.is_false
     support = link.support if is_proved or line.links == 1 else "unproved"

@@ -124,6 +124,14 @@ def has_operator(node: Node, *operators: str) -> bool:
     return any(part.kind == "operator" and part.text in operators for part in node.walk())
 
 
+def may_need_bounds(node: Node) -> bool:
+    """Whether the tree has a kink or runs to infinity, so that it may equal another in part."""
+    marks = ("group", "|"), ("mark", "inf")
+    return has_operator(node, "max", "min", "sign", "relu", "abs") or any(
+        part.kind in ("root", "cases") or (part.kind, part.text) in marks for part in node.walk()
+    )
+
+
 def has_moment(node: Node) -> bool:
     return any(part.text in ("E", "Var", "Cov") for part in node.walk())
 

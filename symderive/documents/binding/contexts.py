@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from symderive.documents.binding.bounds import bounds_of, curvatures_of
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis
+from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis, Read
 from symderive.documents.binding.moments import is_moment, randoms_of
 from symderive.latex.elaborate.readings import Reading
 from symderive.latex.syntax.names import spelt
@@ -14,6 +15,7 @@ from symderive.latex.syntax.spaces import read_size
 from symderive.terms import (
     Add,
     Call,
+    Claim,
     Context,
     Definition,
     Derivative,
@@ -40,8 +42,6 @@ from symderive.terms import (
     subterms,
 )
 
-Read = tuple[Hypothesis, tuple[Term, ...]]
-
 _LISTED = ("supposed", "unproved")
 
 
@@ -53,7 +53,7 @@ class Setting(NamedTuple):
     lists if it needs them, and `unproved` all that only an unproved step states.
     """
 
-    claim: Equation
+    claim: Claim
     lean: Context
     full: Context
     reading: Reading
@@ -62,7 +62,7 @@ class Setting(NamedTuple):
     guessed: str = ""
     unmet: str = ""
     carried: frozenset[Fact] = frozenset()
-    unproved: frozenset[Fact | Equation] = frozenset()
+    unproved: frozenset[Fact | Claim] = frozenset()
 
 
 def binds(terms: Iterable[Term]) -> bool:
@@ -74,7 +74,7 @@ def binds(terms: Iterable[Term]) -> bool:
 def setting_of(
     env: Environment,
     reading: Reading,
-    claim: Equation,
+    claim: Claim,
     previous: Sequence[Equation],
     aliases: Sequence[Definition],
     said: Sequence[Read],
@@ -106,10 +106,19 @@ def setting_of(
                 origin[definition] = hypothesis
         elif hypothesis.kind in EQUATIONS:
             equations.append((hypothesis, Equation(*terms)))
-    equations = _constraining(equations, claim, previous, definitions, own)
+    stated_bounds = bounds_of(said)
+    bounds = [(h, bound) for h, bound in stated_bounds if bound]
+    if len(bounds) < len(stated_bounds):
+        unmet = "an inequality between matrices may compare entries, or be the semidefinite order"
+    limited = [*own, *(side for _, bound in bounds for side in bound.sides)]
+    curvatures = curvatures_of(said, [*limited, *(one.value for one in definitions)])
+    own += [one.constant for _, one in curvatures if one.constant]
+    equations = _constraining(equations, claim, previous, definitions, limited)
     premises = [equation for _, equation in equations]
     near = reach(own, definitions)
-    wide = reach([*own, *(side for e in premises for side in (e.left, e.right))], definitions)
+    wide = reach(
+        [*own, *limited, *(side for e in premises for side in (e.left, e.right))], definitions
+    )
     chance = randoms_of(env, claim.sides, definitions, said, given)
     near, wide = (names | reach(chance.moments, definitions) for names in (near, wide))
     # What is said of a variable restricts an optimum over it.
@@ -135,13 +144,15 @@ def setting_of(
             randoms=chance.randoms,
             independent=chance.independent,
             unoffered=unoffered,
+            bounds=() if lean else tuple(dict.fromkeys(bound for _, bound in bounds)),
+            curvatures=tuple(dict.fromkeys(one for _, one in curvatures)),
         )
         letters = size_letters(claim, built) if orders else frozenset()
         ordered = tuple(o for o in orders if size_letters(o) <= letters)
         return built.changed(size_orders=ordered) if ordered else built
 
     used = [(d, h) for d, h in origin.items() if d.symbol.name in near]
-    sources = [h for _, h in used] + [h for h, _ in equations]
+    sources = [h for _, h in used] + [h for h, _ in (*equations, *bounds, *curvatures)]
     sources += [h for h, fact in facts if free_names(fact.term) <= near]
     sources += [h for h, _ in said if h.kind in ("mean", "covariance")]
     assumes: list[Equation | str] = [
@@ -150,7 +161,11 @@ def setting_of(
     assumes += [*reading.assumes, *chance.assumes]
     stated = frozenset(fact for _, fact in facts)
     sure = [(h, fact) for h, fact in facts if h.support != "unproved"]
-    lines = [*equations, *((h, Equation(*d.values)) for d, h in used)]
+    lines: list[tuple[Hypothesis, Claim]] = [
+        *equations,
+        *bounds,
+        *((h, Equation(*d.values)) for d, h in used),
+    ]
     return Setting(
         claim,
         context(near, (), True),
@@ -177,7 +192,7 @@ def _is_compared(definition: Definition, terms: Sequence[Term]) -> bool:
 def _unoffered(
     env: Environment,
     reading: Reading,
-    claim: Equation,
+    claim: Claim,
     own: Sequence[Term],
     definitions: Sequence[Definition],
 ) -> tuple[Fact, ...]:
@@ -199,7 +214,7 @@ def _unoffered(
     )
 
 
-def _is_solved_variable(unknown: Term, claim: Equation) -> bool:
+def _is_solved_variable(unknown: Term, claim: Claim) -> bool:
     """A formula for a derivative is meant at every point, and not at the solution alone."""
     parts = (part for side in claim.sides for part in subterms(side))
     is_varied = any(isinstance(part, Derivative) and part.variable == unknown for part in parts)
@@ -246,10 +261,10 @@ class Sides(NamedTuple):
         return bool(self.left - self.right and self.right - self.left)
 
 
-def sides_of(setting: Setting, equation: Equation | None = None) -> Sides:
+def sides_of(setting: Setting, equation: Claim | None = None) -> Sides:
     context = setting.full
     found = []
-    for side in (equation or setting.claim).values:
+    for side in (equation or setting.claim).sides:
         names = free_of_definitions([side], context.definitions)
         moments = [
             term
@@ -284,7 +299,7 @@ def _is_circular(definition: Definition, others: Sequence[Definition]) -> bool:
 
 def _constraining(
     equations: list[tuple[Hypothesis, Equation]],
-    claim: Equation,
+    claim: Claim,
     previous: Sequence[Equation],
     definitions: Sequence[Definition],
     own: Sequence[Term],
@@ -293,7 +308,7 @@ def _constraining(
 
     A claim gains nothing by having been claimed before.
     """
-    same = (claim, Equation(claim.right, claim.left))
+    same = (claim, claim.changed(left=claim.right, right=claim.left))
     kept = {
         (hypothesis, equation): _unknowns(equation.values, definitions)
         for hypothesis, equation in equations

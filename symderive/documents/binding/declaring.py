@@ -132,6 +132,13 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         _declare_fact(env, said, detail, is_directive)
     elif kind == "perpendicular" and other is not None:
         _declare_perpendicular(env, said, other, is_directive)
+    elif kind in ("bound", "curvature"):
+        nodes = (subject, other) if other else (subject,)
+        support = _support(env, said, is_directive)
+        if support == "unproved" and env.place.statement and extent == "lasting":
+            extent = "statement"
+        limit = Hypothesis("bound" if kind == "bound" else "curvature", nodes, env.place)
+        env.add(limit._replace(extent=extent, support=support, detail=str(detail)))
     elif kind == "tie" and other is not None and second:
         scope.tie(subject, other, detail)  # type: ignore[arg-type]
         for member, node in names_of(subject).items():
@@ -150,6 +157,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
     elif kind == "unread":
         if detail != "restriction" or env.is_declared(name):
             env.note(name, unread=env.mark(str(detail)))
+    elif kind == "confined":
+        env.note(name, confined=env.mark("confined"))
     elif kind == "named":
         env.note(name, named=env.mark("named"))
     elif kind == "aspect":

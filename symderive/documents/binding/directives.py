@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from symderive.documents.binding.declaring import declare
-from symderive.documents.binding.entering import assume, define
+from symderive.documents.binding.entering import assume, assume_bound, define
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.outline.blocks import Sentence
@@ -12,6 +14,7 @@ from symderive.documents.prose.declarations import is_entry_notation
 from symderive.documents.trees import function_named, mentions, symbols_in
 from symderive.judge.verdicts import Remark
 from symderive.latex.syntax.names import name_of
+from symderive.terms import Relation
 
 
 def obey(env: Environment, directive: Sentence, *, models: bool = True) -> list[Remark]:
@@ -26,6 +29,10 @@ def obey(env: Environment, directive: Sentence, *, models: bool = True) -> list[
         problems += [side.problem for side in statement.sides if side.problem]
         nodes = tuple(side.node for side in statement.sides if side.node is not None)
         kinds = [relation.kind for relation in statement.relations]
+        if len(nodes) == len(kinds) + 1 and kinds and set(kinds) <= {*Relation} - {"="}:
+            understood = True
+            for kind, sides in zip(kinds, pairwise(nodes), strict=True):
+                assume_bound(env, Hypothesis("bound", sides, env.place, detail=kind))
         if len(nodes) != 2 or kinds not in (["="], [":="]):
             continue
         understood = True

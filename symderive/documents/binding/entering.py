@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import product
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
@@ -18,6 +19,7 @@ from symderive.documents.trees import (
     is_zero,
     mentions,
     names_of,
+    subjects_of,
     unwrapped,
 )
 from symderive.latex.elaborate.reader import read
@@ -29,6 +31,7 @@ from symderive.terms import (
     Expectation,
     Product,
     Property,
+    Relation,
     Shape,
     Symbol,
     Transpose,
@@ -61,6 +64,26 @@ def mark_random(env: Environment, subject: Node, how: str = "") -> None:
 def mark_unreadable(env: Environment, *nodes: Node) -> None:
     for name in names_of(*nodes):
         env.note(name, unreadable=env.mark("a formula that could not be read may constrain it"))
+
+
+def mark_confined(env: Environment, *nodes: Node) -> None:
+    for name in names_of(*nodes):
+        env.note(name, confined=env.mark("confined"))
+
+
+def assume_bound(env: Environment, bound: Hypothesis) -> None:
+    """The sign of a name is declared as a property, and the range of an index is not kept."""
+    larger, smaller = bound.nodes[:: 1 if Relation(bound.detail).descends else -1]
+    if is_zero(smaller) and all(map(name_of, subjects_of(larger))):
+        return
+    for pair in product(*map(subjects_of, bound.nodes)):
+        is_index = any(
+            name_of(node) in ("i", "j", *env.scope.indices) for node in pair if name_of(node)
+        )
+        if is_index or isinstance(read(env.scope, pair), Failure):
+            mark_confined(env, *pair)
+        else:
+            env.add(bound._replace(nodes=pair))
 
 
 def state_moment(env: Environment, moment: Hypothesis) -> None:

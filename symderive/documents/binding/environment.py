@@ -17,9 +17,10 @@ from symderive.latex.syntax.tree import Node
 from symderive.terms import SizeOrder
 
 # A step is tried with a bounded share of the text, so that time is linear in the document.
-_KEPT_FOR_A_NAME = 12
+_KEPT_FOR_A_NAME = 16
 _MOST_DEFINITIONS = 16
 _MOST_PREMISES = 6
+_MOST_BOUNDS = 8
 
 
 class Mark(NamedTuple):
@@ -33,7 +34,8 @@ class Mark(NamedTuple):
 class Binding(NamedTuple):
     """What is known of a name apart from its hypotheses.
 
-    `unread` is a word, and `unreadable` a formula, that says more of it than was read. `named`
+    `unread` is a word, and `unreadable` a formula, that says more of it than was read. `confined`
+    says that it lies in a set that was not read, which matters to inequalities alone. `named`
     says that words give it a role, and `spoken` counts how often prose has it stand alone.
     `random` holds "gaussian" or "iid" if it is either, and is None if it is not random.
     """
@@ -43,6 +45,7 @@ class Binding(NamedTuple):
     used: Place | None = None
     unread: Mark | None = None
     unreadable: Mark | None = None
+    confined: Mark | None = None
     named: Mark | None = None
     field: Mark | None = None
     random: frozenset[str] | None = None
@@ -126,7 +129,10 @@ class Environment:
 
     def holds(self, hypothesis: Hypothesis) -> bool:
         place = hypothesis.place
-        if hypothesis.kind in ("fact", "rank") and place.chapter not in (0, self.place.chapter):
+        if hypothesis.kind in ("fact", "rank", "bound", "curvature") and place.chapter not in (
+            0,
+            self.place.chapter,
+        ):
             return False
         is_situational = hypothesis.kind not in ("definition", "model", "function")
         if is_situational and place.sentence in self.bygone:
@@ -181,10 +187,12 @@ class Environment:
     def add(self, hypothesis: Hypothesis) -> None:
         """A repetition replaces the first saying, unless that reaches further."""
         self._note_extent(hypothesis)
-        subjects = hypothesis.nodes if hypothesis.kind in EQUATIONS else hypothesis.nodes[:1]
+        subjects = (
+            hypothesis.nodes if hypothesis.kind in (*EQUATIONS, "bound") else hypothesis.nodes[:1]
+        )
         for name in frozenset().union(*map(mentions, subjects)):
             kept = self.about.get(name, ())
-            same = [old for old in kept if old[:2] == hypothesis[:2] and old[3] == hypothesis[3]]
+            same = [old for old in kept if _content(old) == _content(hypothesis)]
             is_weaker = hypothesis.extent != "lasting" or hypothesis.support == "unproved"
             if not (
                 is_weaker and any(old.extent != "sentence" and self.holds(old) for old in same)
@@ -204,7 +212,7 @@ class Environment:
             for other in hypothesis.names() & self.about.keys():
                 self.about[other] = tuple(one for one in self.about[other] if one != hypothesis)
         self.independent = {pair: how for pair, how in self.independent.items() if name not in pair}
-        self.note(name, unread=None, unreadable=None, named=None, spoken=0)
+        self.note(name, unread=None, unreadable=None, confined=None, named=None, spoken=0)
 
     def forget(self, name: str, node: Node) -> None:
         """The name now means something new."""
@@ -238,6 +246,16 @@ class Environment:
         found = [one for one in self.said_about(names) if one.kind in EQUATIONS]
         return sorted(found, key=lambda one: one.nodes[0].start)[-_MOST_PREMISES:]
 
+    def bounds_about(self, names: Iterable[str]) -> list[Hypothesis]:
+        """What is supposed outlasts what was only drawn from it."""
+        found = [one for one in self.said_about(names) if one.kind == "bound"]
+        found.sort(key=lambda one: (one.support in ("given", "supposed"), one.nodes[0].start))
+        return found[-_MOST_BOUNDS:]
+
+    def revise(self, old: Hypothesis, new: Hypothesis) -> None:
+        for name in old.names() & self.about.keys():
+            self.about[name] = tuple(new if one == old else one for one in self.about[name])
+
     def out_of_scope(self, names: Iterable[str]) -> list[Hypothesis]:
         """What was said of these names and does not reach here, though the author may think so."""
         tables = (self.definitions, self.former)
@@ -248,6 +266,10 @@ class Environment:
 
     def _ever_said(self, names: Iterable[str]) -> Iterable[Hypothesis]:
         return {one: None for name in sorted(names) for one in self.about.get(name, ())}
+
+
+def _content(hypothesis: Hypothesis) -> object:
+    return hypothesis.kind, hypothesis.nodes, hypothesis.property, hypothesis.detail
 
 
 def _general(definition: Hypothesis) -> str | None:

@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from symderive.documents.binding.contexts import Read, Setting, setting_of
+from symderive.documents.binding.bounds import meanings_of
+from symderive.documents.binding.contexts import Setting, setting_of
 from symderive.documents.binding.entering import has_written_size
 from symderive.documents.binding.environment import Environment, Mark
-from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.hypotheses import Hypothesis, Read
 from symderive.documents.binding.moments import is_moment
-from symderive.documents.trees import Pair, conditions_in, has_moment, is_derivative, mentions
+from symderive.documents.trees import (
+    Pair,
+    conditions_in,
+    has_moment,
+    is_derivative,
+    may_need_bounds,
+    mentions,
+)
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node
-from symderive.terms import Definition, Equation, Symbol, free_names, subterms
+from symderive.terms import Definition, Equation, Relation, Symbol, claim_of, free_names, subterms
 
 
 class Question(NamedTuple):
-    """Is `left` equal to `right`, given the equations just before?
+    """Does `left` stand in the relation to `right`, given the equations just before?
 
     Each alias pairs a name such as x* with the unknown that it stands for. `extra` hypotheses
     count although they do not reach here, and premises from the offset `until` on do not count.
-    With `of_slope`, the sides stand for a derivative.
+    With `of_slope`, the sides stand for a derivative. What is declared within the span `own` is
+    the question itself, or comes after it.
     """
 
     left: Node
@@ -35,6 +44,8 @@ class Question(NamedTuple):
     extra: tuple[Hypothesis, ...] = ()
     of_slope: bool = False
     until: int | None = None
+    relation: Relation = Relation.EQUAL
+    own: range = range(0)
 
     @property
     def chains(self) -> list[list[Node]]:
@@ -80,7 +91,8 @@ def _is_stale(env: Environment, node: Node, declared: Mark | None) -> bool:
 
 def bare(env: Environment, question: Question, alone: Sequence[Reading]) -> Obligation:
     """The question with no hypothesis of the text."""
-    return Obligation(tuple(_setting(env, question, one) for one in alone), layout=env.layout)
+    settings = (setting for one in alone for setting in _settings(env, question, one))
+    return Obligation(tuple(settings), layout=env.layout)
 
 
 def bound(env: Environment, question: Question, scope: Scope, alone: list[Reading]) -> Obligation:
@@ -98,7 +110,7 @@ def bound(env: Environment, question: Question, scope: Scope, alone: list[Readin
         hypotheses.remove(dropped := chains[at_fault][0])
         if env.is_near(dropped.place):
             gap = f"an earlier statement does not fit this step: {joint.reason}"
-    settings = [_setting(env, question, reading, hypotheses) for reading in readings]
+    settings = [x for reading in readings for x in _settings(env, question, reading, hypotheses)]
     distinct = {(s.claim, s.full): s for s in reversed(settings)}
     kept = tuple(s for s in settings if distinct[s.claim, s.full] is s)
     return Obligation(kept, gap, env.layout, env.text_of(env.unnamed_independence))
@@ -110,6 +122,8 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     names |= {part for part, tie in env.scope.ties.items() if name_of(tie.whole) in question.names}
     definitions = env.definitions_for(names, extra)
     names = names.union(*(one.names() for one in definitions))
+    bounds = _bounds(env, question, names, definitions)
+    names = names.union(*(one.names() for one in bounds))
     premises = _premises(env, question, names)
     averages = any(is_moment(part) for term in reading.terms for part in subterms(term))
     moments = []
@@ -123,12 +137,13 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
             if one.kind in ("mean", "covariance") and (given if one.conditional else is_plain)
         ]
     wide = names.union(*(one.names() for one in (*premises, *moments)))
-    definitions = env.definitions_for(wide, extra) if wide != names else definitions
+    definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions
     wide = wide.union(*(one.names() for one in definitions))
     facts = [
         one
         for one in (*env.said_about(wide), *extra)
         if one.kind in ("fact", "denied", "rank") and len(mentions(one.nodes[0]) - wide) <= 2
+        if not _is_circular(one, question)
     ]
     if question.of_slope:
         solved = ("model", env.scope.variable and name_of(env.scope.variable))
@@ -139,7 +154,35 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
         until = question.until
         definitions = [one for one in definitions if one.nodes[0].start < until]
     definitions.sort(key=lambda one: -one.nodes[0].start)
-    return [*definitions, *facts, *moments, *premises]
+    return [*definitions, *facts, *moments, *premises, *bounds]
+
+
+def _is_circular(hypothesis: Hypothesis, question: Question) -> bool:
+    """A claim gains nothing by being declared, or by having been claimed before."""
+    if hypothesis.nodes[0].start in question.own:
+        return True
+    sides = {question.left, question.right}
+    is_same = sides.issuperset(hypothesis.nodes) and (question.own or hypothesis.kind == "bound")
+    return bool(is_same) and hypothesis.support == "unproved"
+
+
+def _bounds(
+    env: Environment, question: Question, names: frozenset[str], definitions: list[Hypothesis]
+) -> list[Hypothesis]:
+    """An equation has no use for them, unless something in it has a kink."""
+    nodes = [question.left, question.right, *(one.nodes[1] for one in definitions)]
+    if question.relation is Relation.EQUAL and not any(map(may_need_bounds, nodes)):
+        return []
+    near = env.bounds_about(names)
+    found = env.bounds_about(names.union(*(one.names() for one in near)))
+    found += [one for one in env.said_about(names) if one.kind == "curvature"]
+    found += [one for one in question.extra if one.kind in ("bound", "curvature")]
+    return [
+        one
+        for one in dict.fromkeys(found)
+        if one in question.extra or question.until is None or one.nodes[0].start < question.until
+        if one in question.extra or not _is_circular(one, question)
+    ]
 
 
 def _premises(env: Environment, question: Question, names: frozenset[str]) -> list[Hypothesis]:
@@ -153,11 +196,12 @@ def _premises(env: Environment, question: Question, names: frozenset[str]) -> li
     return premises
 
 
-def _setting(
+def _settings(
     env: Environment, question: Question, reading: Reading, hypotheses: Sequence[Hypothesis] = ()
-) -> Setting:
+) -> Iterator[Setting]:
+    """Yields one for each meaning of the sign."""
     terms = iter(reading.terms)
-    claim = Equation(next(terms), next(terms))
+    left, right = next(terms), next(terms)
     previous = [Equation(next(terms), next(terms)) for _ in question.previous]
     pairs = [(next(terms), next(terms)) for _ in question.aliases]
     aliases = [Definition(new, old) for new, old in pairs if isinstance(new, Symbol)]
@@ -165,4 +209,10 @@ def _setting(
         (one, tuple(islice(terms, sum(map(len, one.chains()))))) for one in hypotheses
     ]
     given = conditions_in(question.left, question.right)
-    return setting_of(env, reading, claim, previous, aliases, said, given)
+    meanings = meanings_of(question.relation, left.shape)
+    if len(meanings) > 1:
+        choice = "between matrices the sign may compare entries, or stand for \\succeq or \\preceq"
+        reading = reading._replace(choices=(*reading.choices, choice))
+    for relation in meanings:
+        claim = claim_of(left, relation, right)
+        yield setting_of(env, reading, claim, previous, aliases, said, given)

@@ -8,7 +8,7 @@ from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.vocabulary import SQUARE_PROPERTIES
 from symderive.documents.trees import mentions, outer_square, transposed
 from symderive.latex.syntax.tree import Node
-from symderive.terms import Property
+from symderive.terms import Property, Term
 
 Kind = Literal[
     "definition",  # holds everywhere
@@ -16,6 +16,8 @@ Kind = Literal[
     "function",
     "premise",
     "stationary",  # a premise that a derivative is zero
+    "bound",  # an inequality, whose relation is the detail
+    "curvature",  # of a function, with its constant if it has one; the detail is its kind
     "fact",
     "denied",
     "rank",
@@ -54,6 +56,7 @@ class Hypothesis(NamedTuple):
     extent: Extent = "lasting"
     support: Support = "given"
     conditional: bool = False
+    detail: str = ""
 
     def names(self) -> frozenset[str]:
         return frozenset().union(*map(mentions, self.nodes))
@@ -68,6 +71,11 @@ class Hypothesis(NamedTuple):
                 return [[nodes[0]], [nodes[1], outer_square(nodes[0])]]
             case "rank":
                 return [[nodes[0]]]
+            case "curvature":
+                return [[constant] for constant in nodes[1:]]
             case "function":
                 return []
         return [list(nodes)]
+
+
+Read = tuple[Hypothesis, tuple[Term, ...]]

@@ -13,6 +13,7 @@ from symderive.judge.decide import is_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import (
     Call,
+    Claim,
     Context,
     Derivative,
     Equation,
@@ -61,7 +62,9 @@ def evaluate(obligation: Obligation) -> Outcome:
 def with_repair(outcome: Outcome) -> Outcome:
     """None is sought if each side has symbols that nothing ties to the other."""
     setting = outcome.setting
-    if setting is None or (not setting.full.premises and sides_of(setting).are_apart):
+    if setting is None:
+        return outcome
+    if not (setting.full.premises or setting.full.bounds) and sides_of(setting).are_apart:
         return outcome
     return _mildest(outcome, judge_and_mend)
 
@@ -71,7 +74,7 @@ def explained(outcome: Outcome) -> Outcome:
     return _mildest(outcome, judge)
 
 
-def _mildest(outcome: Outcome, judging: Callable[[Equation, Context], Judgement]) -> Outcome:
+def _mildest(outcome: Outcome, judging: Callable[[Claim, Context], Judgement]) -> Outcome:
     if outcome.setting is None or outcome.final or not outcome.is_false:
         return outcome
     settings = (outcome.setting, *outcome.rivals)
@@ -155,7 +158,8 @@ def _needed(setting: Setting) -> list[Fact]:
 
 
 def _constrains_a_function(context: Context) -> bool:
-    parts = (part for one in context.premises for side in one.values for part in subterms(side))
+    stated = (*context.premises, *context.bounds)
+    parts = (part for one in stated for side in one.sides for part in subterms(side))
     return any(isinstance(part, Call) and part.body is None for part in parts)
 
 

@@ -11,11 +11,12 @@ from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.constants import up_to_constant
 from symderive.documents.deciding.decide import with_repair
-from symderive.documents.deciding.outcomes import Outcome
-from symderive.documents.roles.steps import Link, Source, Step
+from symderive.documents.deciding.outcomes import Outcome, unchecked
+from symderive.documents.roles.steps import INEQUALITIES, Link, Source, Step
 from symderive.documents.trees import is_zero, mentions
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node, spanning
+from symderive.terms import Relation
 
 
 def decide_step(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, Outcome]:
@@ -46,10 +47,31 @@ def question_for(env: Environment, link: Link, source: Source) -> Question:
     extra = tuple(one for one in cited if one and _may_be_cited(env, one, link))
     head = link.line.head.node if link.line else link.left.node
     of_slope = head is not None and env.differentiates(head) and not is_zero(right)
+    if link.relation.kind in INEQUALITIES or not link.right.tokens:
+        return _of_bound(link, left, right, extra)
     if link.slot.statement.opener == "implied" and source.previous:
         until = min(node.start for node in source.previous[0])
         return Question(*source.previous[0], ((left, right),), source.aliases, until=until)
     return Question(left, right, source.previous, source.aliases, extra, of_slope)
+
+
+def _of_bound(link: Link, left: Node, right: Node, cited: tuple[Hypothesis, ...]) -> Question:
+    """The question of an inequality, or of a claim in words. Either may have been declared."""
+    statement, relation = link.slot.statement, Relation(link.relation.kind)
+    own = range(min(statement.start, link.left.start), max(statement.end, link.right.end))
+    question = Question(left, right, extra=cited, relation=relation, own=own)
+    before = link.before and link.before.bound
+    if statement.opener == "implied" and before and link.line is None:
+        return _converse(question, before)
+    return question
+
+
+def _converse(question: Question, before: Hypothesis) -> Question:
+    start, sides = min(node.start for node in before.nodes), (question.left, question.right)
+    later = before._replace(nodes=sides, detail=question.relation.value, support="supposed")
+    own = range(start, question.own.stop)
+    (left, right), relation = before.nodes, Relation(before.detail)
+    return Question(left, right, extra=(later,), until=start, relation=relation, own=own)
 
 
 def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
@@ -63,7 +85,7 @@ def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
         is_pending
         or is_rebound
         or env.holds(line)
-        and line.kind == "premise"
+        and line.kind in ("premise", "bound")
         or line.nodes[1] is link.right.node
     )
 
@@ -71,6 +93,8 @@ def _may_be_cited(env: Environment, line: Hypothesis, link: Link) -> bool:
 def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outcome:
     """A name that nothing has bound yet may take the definition that comes later."""
     question = question_for(env, link, source)
+    if link.relation.kind in INEQUALITIES and (source.left.constant or link.right.constant):
+        return unchecked("unstated-constant", "a bound up to a constant says too little to judge")
     if rest := _without_named_constant(env, link):
         return up_to_constant(env, question._replace(right=rest), link.cues.by, on_right=True)
     if source.left.constant or link.right.constant:
@@ -90,7 +114,8 @@ def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outc
 def _without_named_constant(env: Environment, link: Link) -> Node | None:
     """Where words say what does not depend on a variable, a new name that is added is that."""
     left, right = link.pair
-    if link.cues.by is None or not link.cues.constant or right.kind != "sum":
+    is_said = link.cues.by and link.cues.constant and link.relation.kind not in INEQUALITIES
+    if not is_said or right.kind != "sum":
         return None
     names = {term: name_of(term) for term in right.parts}
     kept = [
@@ -106,11 +131,18 @@ def _without_named_constant(env: Environment, link: Link) -> Node | None:
 
 def _with_converse(env: Environment, link: Link, source: Source, forward: Outcome) -> Outcome:
     """⟺ claims both directions, and the line before must not help to prove itself."""
-    if link.slot.statement.opener != "iff" or len(source.previous) != 1 or source.zeroed:
+    if link.slot.statement.opener != "iff":
         return forward
-    before = source.previous[0]
-    until = min(link.slot.formula, *(node.start for node in before))
-    back = examine(env, Question(*before, (link.pair,), source.aliases, until=until))
+    if link.relation.kind in INEQUALITIES and link.line is None:
+        if not (link.before and link.before.bound):
+            return forward.withheld("one-direction", "what stands before the ⟺ is no inequality")
+        back = examine(env, _converse(question_for(env, link, source), link.before.bound))
+    elif len(source.previous) != 1 or source.zeroed:
+        return forward
+    else:
+        before = source.previous[0]
+        until = min(link.slot.formula, *(node.start for node in before))
+        back = examine(env, Question(*before, (link.pair,), source.aliases, until=until))
     if back.accepted:
         assumes = (one for one in back.judgement.assumes if one != _claim(forward))
         merged = tuple(dict.fromkeys((*forward.judgement.assumes, *assumes)))

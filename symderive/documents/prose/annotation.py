@@ -11,6 +11,7 @@ from symderive.documents.prose import vocabulary as english
 from symderive.documents.prose.circumstances import Circumstance, circumstance_of
 from symderive.documents.prose.clauses import declared_in
 from symderive.documents.prose.conventions import conventions_in
+from symderive.documents.prose.curvature import curvatures_in
 from symderive.documents.prose.declarations import Declaration, declared_by
 from symderive.documents.prose.decompositions import decompositions_in
 from symderive.documents.prose.dependence import dependence_in
@@ -21,10 +22,15 @@ from symderive.documents.trees import subjects_of
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
+from symderive.terms import Property
 
 # How far a hypothesis reaches. "lasting" outlives its section, and "nowhere" serves no proof.
 Extent = Literal["nowhere", "sentence", "paragraph", "item", "statement", "section", "lasting"]
 
+_SAID_OF = ("fact", "denied", "unread", "rank")
+_FILLERS = english.words("a an and , also both again always thus therefore indeed clearly").union(
+    *(phrase.split() for phrase in english.PROPERTIES)
+)
 _INTRODUCING = english.words("let suppose consider fix take given any")
 _RESTRICTING = ("let", "take", "choose", "pick")
 _ASSUMING = english.words("suppose assume assuming supposing")
@@ -61,19 +67,28 @@ class Said(NamedTuple):
     extent: Extent
 
 
+class Predicate(NamedTuple):
+    """What words say that a formula is. `properties` is empty unless they say just that."""
+
+    slot: Slot
+    stance: Stance
+    last_word: str
+    properties: tuple[Property, ...]
+
+
 class Annotation(NamedTuple):
     """`introduces` says that the sentence brings in its symbols, as "let" does.
 
     `rebound` are the symbols that start afresh, as in "for any A". `retracts` is how long all that
-    was supposed is set aside, as by "in general". `claims` pair a formula with what words say it
-    is. `independence` is said of things that the sentence does not name.
+    was supposed is set aside, as by "in general".
+    `independence` is said of things that the sentence does not name.
     """
 
     said: tuple[Said, ...]
     introduces: bool
     rebound: tuple[Node, ...]
     retracts: Extent
-    claims: tuple[tuple[Slot, Stance, str], ...]
+    claims: tuple[Predicate, ...]
     conventions: tuple[tuple[str, str], ...]
     independence: str
     is_foreign: bool
@@ -86,6 +101,11 @@ def annotate(sentence: Sentence) -> Annotation:
     slots = [(place, slot) for place, slot in sentence.slots() if slot.order != "skip"]
     found = [(place, one) for place, slot in slots for one in declared_by(slot.statement)]
     found += declared_in(words)
+    found += (curvatures := list(curvatures_in(words)))
+    # A function whose description was read whole has nothing unread in it.
+    shaped = {one.subject for _, one in curvatures}
+    shaped -= {one.subject for _, one in curvatures if one.kind == "unread"}
+    found = [pair for pair in found if pair[1].kind != "unread" or pair[1].subject not in shaped]
     names_a_pair = any(one.kind in ("independent", "uncorrelated") for _, one in found)
     found += [(0, one) for one in (*dependence_in(words), *decompositions_in(sentence))]
     is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
@@ -102,7 +122,7 @@ def annotate(sentence: Sentence) -> Annotation:
         not texts.isdisjoint(_INTRODUCING),
         tuple(_rebound(words)),
         "section" if _RETRACTING.search(text) else _if_general(text),
-        tuple(_claims(words, slots)),
+        tuple(_claims(words, slots, [one for _, one in found])),
         tuple(conventions_in(sentence)),
         "" if names_a_pair else unnamed_strength(words),
         is_foreign,
@@ -170,9 +190,9 @@ def _existing(words: Sequence[Word]) -> Iterator[Node]:
 
 
 def _claims(
-    words: Sequence[Word], slots: Sequence[tuple[int, Slot]]
-) -> Iterator[tuple[Slot, Stance, str]]:
-    """Each "$X$ is …" that ends in a mathematical property, with its last word."""
+    words: Sequence[Word], slots: Sequence[tuple[int, Slot]], found: Sequence[Declaration]
+) -> Iterator[Predicate]:
+    """Each "$X$ is …" that ends in a mathematical property."""
     for place, slot in slots:
         if text_at(words, place + 1) not in ("is", "are") or subject_of(slot) is None:
             continue
@@ -180,7 +200,13 @@ def _claims(
         phrase = [word for word in phrase if word not in english.ARRAY_NOUNS]
         is_owned = text_at(words, place - 1) == "of"
         if phrase and phrase[-1] in english.PREDICATES and phrase[0] != "the" and not is_owned:
-            yield slot, _stance(words, place), phrase[-1]
+            node = slot.statement.sides[0].node
+            said = [one for one in found if one.subject is node and one.kind in _SAID_OF]
+            held = [one.detail for one in said if one.kind == "fact"]
+            is_whole = len(held) == len(said) and _FILLERS.issuperset(phrase)
+            is_one = text_at(words, place + 1) == "is" and not slot.statement.relations
+            properties = tuple(x for x in held if isinstance(x, Property) and is_whole and is_one)
+            yield Predicate(slot, _stance(words, place), phrase[-1], properties)
 
 
 def _unread_restrictions(sentence: Sentence, found: list[Declaration]) -> Iterator[Declaration]:

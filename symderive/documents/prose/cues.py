@@ -9,12 +9,19 @@ from typing import Literal, NamedTuple
 from symderive.documents.outline.blocks import Sentence, Slot, Word
 from symderive.documents.prose.flow import points_ahead
 from symderive.documents.prose.lead_ins import other_matter
-from symderive.documents.prose.phrases import group_at, plain, text_at
-from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
+from symderive.documents.prose.phrases import group_at, phrase_end, plain, text_at
+from symderive.documents.prose.stances import (
+    GRANTING,
+    Stance,
+    is_conditional,
+    is_under_supposition,
+    stance_of,
+)
 from symderive.documents.prose.vocabulary import words
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.statements import Statement
 from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 Result = Literal["", "optimum", "gradient", "hessian"]
 
@@ -51,7 +58,8 @@ _APPEALS = words(
 # With these, the sides are not meant to be quite equal.
 _LOOSENESS = re.compile(
     r"\b(?:ignor\w+|neglect\w*|drop\w*|omit\w*|absorb\w*|discard\w*|approximat\w+|rescal\w+"
-    r"|modulo|mod|proportional|negligible|up to|(?<=up to )sign|(?<=up to a )sign|roughly"
+    r"|modulo|mod|proportional|negligible|(?<!add )(?<!adds )(?<!sum )(?<!sums )up to"
+    r"|(?<=up to )sign|(?<=up to a )sign|roughly"
     r"|linearis\w+|lineariz\w+|(?:first|second) order(?! (?:\w+ )?condition)|field with)\b"
 )
 _QUESTIONING = re.compile(
@@ -76,6 +84,8 @@ class Cues(NamedTuple):
     word stands between this formula and the display before it, `inside` that the nearest words
     are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
     equation of the formula, and `other_matter` are leading words that are no part of the working.
+    It is `under_supposition` if the sentence opens with "suppose" and has drawn nothing since.
+    The sentence speaks of all values of the `quantified` names.
     """
 
     stance: Stance = ""
@@ -98,6 +108,8 @@ class Cues(NamedTuple):
     sequel: Statement | None = None
     other_matter: str = ""
     is_alternative: bool = False
+    under_supposition: bool = False
+    quantified: frozenset[str] = frozenset()
 
     @property
     def by(self) -> Node | None:
@@ -108,10 +120,11 @@ def cues_in(
     sentence: Sentence, before: Sentence | None, after: Sentence | None
 ) -> Iterator[tuple[Slot, Cues]]:
     """Statements that stand side by side in a formula share their cues."""
-    cues, provisos = Cues(), _provisos(sentence)
+    cues, provisos, quantified = Cues(), _provisos(sentence), _quantified(sentence)
     for place, slot in sentence.slots():
         if not (place and _is_beside(sentence.words[place - 1], slot)):
-            cues = _cues(sentence, place, before, after)._replace(provisos=provisos)
+            cues = _cues(sentence, place, before, after)
+            cues = cues._replace(provisos=provisos, quantified=quantified)
         yield slot, cues._replace(sequel=_sequel(sentence, place, slot))
 
 
@@ -161,6 +174,7 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         conditional=any(is_conditional(own, place) for place in range(len(own))),
         result=_result(fresh[-16:]),
         variables=_variables(fresh),
+        under_supposition=is_under_supposition(own),
         is_alternative=text_at(own, len(own) - 1) == "or",
         appeal=min(_APPEALS.intersection([*near, *rest]), default=""),
         loosely=loosely[-1] if loosely else "",
@@ -222,6 +236,18 @@ def _provisos(sentence: Sentence) -> frozenset[str]:
         if kinds and kinds <= _COMPARISONS and is_short and not is_range:
             found.update(filter(None, map(name_of, nodes)))
     return frozenset(found)
+
+
+def _quantified(sentence: Sentence) -> frozenset[str]:
+    nodes: list[Node | None] = []
+    said = sentence.words
+    for place, word in enumerate(said):
+        if isinstance(word, Slot):
+            nodes += [word.statement.sides[0].node] * (word.statement.role == "forall")
+        elif word in ("any", "every", "all", "each"):
+            nodes += group_at(said, phrase_end(said, place + 1))[0]
+    names = (name_of(one) for node in nodes if node for one in items_of(node))
+    return frozenset(name for name in names if name and name not in INDEX_LETTERS)
 
 
 def _is_beside(word: Word, slot: Slot) -> bool:

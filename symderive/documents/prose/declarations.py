@@ -36,6 +36,9 @@ Kind = Literal[
     "named",  # words give it a role, as in "the target"
     "depends",  # other: what it depends on, or None for anything
     "perpendicular",  # other: the second vector; said of random symbols, it may mean independent
+    "bound",  # detail: its relation to `other`
+    "confined",  # it lies in a set, such as the integers, that no hypothesis states
+    "curvature",  # detail: convex, smooth, …; other: its constant
     "aspect",  # detail: tall or wide
 ]
 
@@ -122,6 +125,7 @@ def _membership(left: Node, space: Node, text: str) -> Iterator[Declaration]:
         return
     yield Declaration("shape", left, shape)
     found = [value for start, value in _SETS.items() if text.startswith(start)]
+    yield from _limits(left, space, Property.BINARY in found or Property.SIGN in found)
     if text.startswith("S"):
         definite = Property.POSITIVE_DEFINITE if "++" in text else Property.POSITIVE_SEMIDEFINITE
         found.append(definite if "_+" in text else Property.SYMMETRIC)
@@ -132,6 +136,22 @@ def _membership(left: Node, space: Node, text: str) -> Iterator[Declaration]:
     for subject in subjects_of(left):
         yield from (Declaration("fact", subject, value) for value in found)
         yield Declaration("field", subject, "real")
+
+
+def _limits(left: Node, space: Node, is_two_valued: bool) -> Iterator[Declaration]:
+    """The ends of an interval. That at 0 is a property, and is declared as one."""
+    base = unscripted(space)[0]
+    ends = base.parts[0].parts if base is space and base.kind == "group" else ()
+    is_interval = len(ends) == 2 and base.text[0] in "(["
+    for subject in subjects_of(left):
+        if is_interval:
+            signs = ">=" if base.text[0] == "[" else ">", "<=" if base.text in ("[", "(]") else "<"
+            for sign, end in zip(signs, ends, strict=True):
+                is_infinite = any(part.text == "inf" for part in end.walk())
+                if not (is_infinite or is_zero(end) and end is ends[0]):
+                    yield Declaration("bound", subject, sign, end)
+        elif stem(base.text) not in ("R", "S", "M") and not is_two_valued:
+            yield Declaration("confined", subject)
 
 
 def _comparison(larger: Node, kind: str, smaller: Node) -> Iterator[Declaration]:

@@ -65,6 +65,8 @@ def described_by(
             yield Declaration("field", member, field)
         for aspect in said.intersection(english.ASPECTS):
             yield Declaration("aspect", member, english.ASPECTS[aspect])
+        if not said.isdisjoint(english.CONFINING):
+            yield Declaration("confined", member)
         if loaded or "the" in said:
             yield Declaration("unread" if loaded else "named", member, loaded)
     yield from independence_of(phrase, members, rest)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from symderive.documents.outline.blocks import Slot, Word
@@ -74,7 +75,7 @@ _LONGEST_CLAUSE = 40
 
 def stance_of(lead: Sequence[Word], *, display: bool, rest: Sequence[Word] = ()) -> Stance:
     """`lead` holds the words before the statement, and `rest` those after it."""
-    lead = lead[-2 * _LONGEST_CLAUSE :]
+    lead = _without_aside(lead[-2 * _LONGEST_CLAUSE :])
     start = _clause_start(lead)
     if _DENYING.search(plain(lead[start:][-14:])) and "necessarily" not in lead[start:]:
         return "denied"
@@ -83,6 +84,21 @@ def stance_of(lead: Sequence[Word], *, display: bool, rest: Sequence[Word] = ())
     if text_at(lead, len(lead) - 1) in (",", ";"):
         return _after_comma(lead[:-1], display, rest)
     return _governing(lead, display)
+
+
+def is_under_supposition(lead: Sequence[Word]) -> bool:
+    stances = [one for place in range(len(lead)) if (one := _stance_at(lead, place))]
+    is_opened = not {"suppose", "assume"}.isdisjoint(text_at(lead, place) for place in range(3))
+    return is_opened and not any(one in CLAIMING for one in stances)
+
+
+def _without_aside(lead: Sequence[Word]) -> Sequence[Word]:
+    """In "assume, for contradiction, that" the verb governs what follows the commas."""
+    commas = [place for place, word in enumerate(lead) if word == ","]
+    for first, second in pairwise(commas):
+        if text_at(lead, second + 1) == "that" and text_at(lead, first - 1) in TELLING:
+            return [*lead[:first], *lead[second + 1 :]]
+    return lead
 
 
 def is_conditional(said: Sequence[Word], place: int) -> bool:
@@ -160,6 +176,8 @@ def _stance_at(lead: Sequence[Word], place: int) -> Stance:
         if word != "for" and _PHRASAL.intersection(before[-1:]):
             return "asserted"  # it belongs to the verb: "arrive at", "end up with"
         return "defined" if word == "with" else "supposed"
+    if word == "while" and place == len(lead) - 1 and before[-1:] != [","]:
+        return "supposed"  # the test of a loop
     if word in ("take", "fix", "pick") and not following:
         return "defined"
     if word == "must" and following == "have":

@@ -150,6 +150,12 @@ LOADED = words(
     "involution reflection reflector householder toeplitz circulant hankel nilpotent null span"
 )
 
+# These confine a symbol in a way that an equation seldom needs, and an inequality often does.
+CONFINING = words(
+    "integer integers natural count small large bounded probability probabilities fraction "
+    "proportion increasing decreasing sorted ordered feasible distinct negative nonpositive"
+)
+
 # What these name is computed from the other symbols, whether or not a formula says how.
 OUTPUTS = words(
     "loss objective cost risk likelihood lagrangian prediction predictions residual residuals "

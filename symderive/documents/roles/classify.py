@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from symderive.documents.roles.features import Features, Rule
-from symderive.documents.roles.rules import chains, consequences, equations, names, signs
-from symderive.documents.roles.steps import EQUALITIES, JUDGED, Role, Source, Step
+from symderive.documents.roles.rules import (
+    chains,
+    consequences,
+    equations,
+    inequalities,
+    names,
+    signs,
+)
+from symderive.documents.roles.steps import EQUALITIES, INEQUALITIES, JUDGED, Role, Source, Step
 
 
 def classify(features: Features) -> Step:
     link = features.link
-    if link.relation.kind not in EQUALITIES:
-        rules: tuple[Rule, ...] = signs.OTHER_RELATION
+    if link.relation.kind in INEQUALITIES:
+        rules: tuple[Rule, ...] = (*signs.INEQUALITY, *inequalities.RULES)
+    elif link.relation.kind not in EQUALITIES:
+        rules = signs.OTHER_RELATION
     elif link.line is not None:
         rules = (*signs.EQUALITY, *chains.RULES)
     else:
@@ -22,6 +31,8 @@ def classify(features: Features) -> Step:
 
 def _sources(f: Features, role: Role) -> tuple[Source, ...]:
     """An identity owes nothing to the equation before, but may go on from an earlier chain."""
+    if f.link.relation.kind in INEQUALITIES:
+        return (Source(f.link.left),)  # what it follows from is among the hypotheses
     resumed = [Source(f.resumed.last)] if f.resumed and f.resumed.last.node != f.right else []
     if role in (Role.CONSEQUENCE, Role.RESULT):
         return (*f.sources, *resumed)

@@ -29,7 +29,7 @@ from symderive.documents.trees import (
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.names import call_of, head_of, is_density, name_of, stem
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, items_of
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Symbol
 
@@ -186,6 +186,17 @@ class Features:
         own = self.letters(self.left, self.right)
         is_value = self.subject is not None and is_closed(self.right)
         return bool(own) and (own == earlier if is_value else own <= earlier)
+
+    @property
+    def is_declaring(self) -> bool:
+        """Whether a relation other than equality only says what a symbol is: x ∼ N(0, 1), λ > 0."""
+        sides = [side.node and items_of(side.node) for side in self.statement.sides]
+        is_short = all(side and all(name_of(x) or is_literal(x) for x in side) for side in sides)
+        is_law = self.link.relation.kind == "sim" and self.old is None and self.link.line is None
+        is_defined = any(map(self.env.definition_of, symbols_in(self.left, self.right)))
+        is_drawn = self.is_claimed and (self.display or self.old or is_defined)
+        is_in_chain = self.link.line is not None and self.link.line.slot is not self.link.slot
+        return (is_short or is_law) and not (is_drawn or is_in_chain)
 
     @property
     def is_next_row(self) -> bool:

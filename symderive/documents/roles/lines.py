@@ -37,7 +37,7 @@ class Lines:
             return line
         is_far = env.place.ordinal - line.place.ordinal > _REACH
         is_over = is_far or not env.reaches(line.place, line.extent)
-        return line._replace(equation=None, earlier=None) if is_over else line
+        return line._replace(equation=None, earlier=None, bound=None) if is_over else line
 
     def set_aside(self) -> None:
         """After "for any w", no equation holds because the one before did."""
@@ -71,15 +71,17 @@ class Lines:
         is_same = meaning == env.definitions_for(mentions(head)) and line.last.node is not None
         return line if is_same and _may_repeat(line, link.slot) else None
 
-    def finish(self, env: Environment, line: Line) -> None:
+    def finish(self, env: Environment, line: Line, cues: Cues) -> None:
         slot, above = line.slot, self.last
         if slot.statement.role in ("range", "remark", "forall"):
             return
         self.stationary.note_line(env, line)
         if slot.display and line.head.node is not None:
             self.by_head[line.head.node] = line, env.definitions_for(mentions(line.head.node))
+        opens_arrow = cues.sequel is not None and cues.sequel.opener
+        is_stated = line.equation or (line.bound and (slot.statement.opener or opens_arrow))
         is_aside = above and above.slot.display and above.place.ordinal == env.place.ordinal
-        if slot.display or (line.equation and line.role is not Role.DEFINES and not is_aside):
+        if slot.display or (is_stated and line.role is not Role.DEFINES and not is_aside):
             self.last = line
 
 

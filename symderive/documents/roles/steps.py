@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
-from symderive.documents.binding.hypotheses import Place, Support
+from symderive.documents.binding.hypotheses import Hypothesis, Place, Support
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.cues import Cues
@@ -17,7 +17,7 @@ from symderive.latex.syntax.tree import Node
 class Role(StrEnum):
     """Each value describes the role, in a report."""
 
-    IDENTITY = "an equation that the text asserts: the two sides must be equal"
+    IDENTITY = "a relation that the text asserts: it must hold between the two sides"
     CONSEQUENCE = "a step in solving: it must follow from the equation before"
     RESULT = "a stated result: it must follow from its objective"
     UNCLEAR = "a claim or a condition: it may be proved, but raises no alarm"
@@ -33,6 +33,7 @@ class Role(StrEnum):
 
 
 EQUALITIES = ("=", ":=", "=:", "equiv")
+INEQUALITIES = ("<=", "<", ">=", ">", "preceq", "prec", "succeq", "succ")
 ASSERTED = (Role.IDENTITY, Role.CONSEQUENCE, Role.RESULT)
 JUDGED = (*ASSERTED, Role.UNCLEAR)
 GIVEN = tuple(role for role in Role if role not in (*JUDGED, Role.UNJUDGED, Role.ASKS))
@@ -46,7 +47,8 @@ class Line(NamedTuple):
     It is `exact` while it has only equalities. `equation` is what the next line may be derived
     from, and `earlier` the equation before that if it was false. `value` is the side that `head`
     comes to mean if the chain `names` it, and `sound` is the side before a false link. A line
-    `is_stationary` if it holds only where a derivative is zero.
+    `is_stationary` if it holds only where a derivative is zero. `bound` is the inequality between
+    its ends. It `is_shown` while each link is proved or given, and `is_equal` while each is `=`.
     """
 
     head: Side
@@ -66,6 +68,9 @@ class Line(NamedTuple):
     names: bool = False
     is_stationary: bool = False
     extent: Extent = "lasting"
+    bound: Hypothesis | None = None
+    is_shown: bool = True
+    is_equal: bool = True
 
     @property
     def is_solving(self) -> bool:

@@ -12,6 +12,7 @@ from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import function_named, is_derivative, is_instance, mentions, shown
+from symderive.documents.triage.bounds import restrictions_on
 from symderive.documents.triage.excuses import FORCE, Case
 from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
 from symderive.judge.decide import is_proved
@@ -63,7 +64,10 @@ def doubts_about(case: Case) -> Iterator[Doubt]:
     yield from _of_role(case)
     yield from _of_reading(case)
     yield from _of_words(case)
-    yield from _of_symbols(case)
+    if case.is_bound:
+        yield from (Doubt(code, message) for code, message in restrictions_on(case))
+    else:
+        yield from _of_symbols(case)
 
 
 def _of_role(case: Case) -> Iterator[Doubt]:
@@ -156,10 +160,13 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
     before = setting.full.premises[-1].values if is_derived and setting.full.premises else ()
     solved = {part for side in before for part in subterms(side)}
     terms = [*setting.claim.sides, *(one.value for one in setting.full.definitions)]
+    shaped = {one.function for one in setting.full.curvatures}
     for call in (part for term in terms for part in subterms(term)):
         if isinstance(call, GaussianDensity) and has_unknown(children(call)[0].shape.rows):
             yield Doubt(GuessKind.SHAPE, "the dimension of the Gaussian is not stated", _NO_NAME)
         if isinstance(call, Call) and call.body is None and call not in solved:
+            if call.name in shaped and not case.env.said_of(call.name.partition("(")[0], "unread"):
+                continue
             message = f"{latex(call)} has no formula; add `symderive: {latex(call)} := …`"
             yield Doubt("unknown-function", message, free_names(call))
 
@@ -180,7 +187,9 @@ def _independence(setting: Setting) -> str:
 
 def _of_words(case: Case) -> Iterator[Doubt]:
     link, cues = case.step.link, case.step.link.cues
-    if cues.loosely:
+    # To drop a term is how most bounds are got.
+    is_bounding = case.is_bound and cues.loosely.startswith(("drop", "discard", "omit"))
+    if cues.loosely and not (is_bounding and not cues.constant):
         message = f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {FORCE}'
         yield Doubt("loose-equality", message, firm=True)
     is_solving = case.source.previous or any(
@@ -192,7 +201,9 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         yield Doubt("unread-prose", message)
     if cues.conditional and case.env.last_supposition != case.env.place.sentence:
         yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
-    is_lone = link.line is None and not link.chained and case.step.rule in _LONE
+    is_lone = (
+        not case.is_bound and link.line is None and not link.chained and case.step.rule in _LONE
+    )
     is_far = edited_names(case.outcome) is None or is_mended_to_nothing(case.outcome)
     is_unfolded = case.setting.full.definitions and not _is_recurrence(case.setting)
     is_free = not (binds(case.setting.claim.sides) or is_unfolded)

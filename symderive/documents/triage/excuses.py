@@ -14,7 +14,7 @@ from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.decide import explained
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
-from symderive.documents.roles.steps import Source, Step
+from symderive.documents.roles.steps import INEQUALITIES, Source, Step
 from symderive.documents.trees import is_closed, is_zero, mentions, shown, unstarred, zero_at
 from symderive.documents.triage.slips import is_arithmetic_slip, is_rounded
 from symderive.judge.decide import is_proved
@@ -24,6 +24,8 @@ from symderive.terms import (
     Apply,
     Equation,
     Optimum,
+    Relation,
+    Term,
     free_indices,
     free_symbols,
     rename,
@@ -52,6 +54,10 @@ class Case(NamedTuple):
     @property
     def question(self) -> Question:
         return question_for(self.env, self.step.link, self.source)
+
+    @property
+    def is_bound(self) -> bool:
+        return self.step.link.relation.kind in INEQUALITIES
 
     def is_proved(self, question: Question) -> bool:
         return examine(self.env, question, refute=False).accepted
@@ -84,7 +90,7 @@ def _one_case(case: Case) -> str:
 
 def _same_optimum(case: Case) -> str:
     sides = [side for side in case.setting.claim.sides if isinstance(side, Optimum)]
-    if len(sides) < 2 or not all(side.kind in ("min", "max") for side in sides):
+    if len(sides) < 2 or case.is_bound or not all(side.kind in ("min", "max") for side in sides):
         return ""
     located = Equation(*(side.changed(kind="arg" + side.kind) for side in sides))
     reason = "the two problems have one solution but not one value; write argmin or argmax"
@@ -96,8 +102,8 @@ def _same_zeros(case: Case) -> str:
     link, question = case.step.link, case.question
     sides = link.slot.statement.sides
     last = sides[-1].node
-    is_set = link.slot.statement.relations[-1].kind == "=" and sides[-2] is link.right
-    if last is None or not (is_zero(last) and is_set):
+    is_set = sides[-2:-1] == (link.right,) and link.slot.statement.relations[-1].kind == "="
+    if last is None or case.is_bound or not (is_zero(last) and is_set):
         return ""
     follows = case.is_proved(Question(question.right, last, ((question.left, last),)))
     return "the two sides differ, but they are zero at the same points" * follows
@@ -144,7 +150,10 @@ def _out_of_scope(case: Case) -> str:
     for extra in dict.fromkeys([*((one,) for one in doubted), *[tuple(doubted)] * bool(doubted)]):
         if case.is_proved(question._replace(extra=(*question.extra, *extra))):
             first = extra[0]
-            said = " = ".join(map(spelt, first.nodes))
+            sign = Relation(first.detail).latex if first.kind == "bound" else "="
+            said = f" {sign} ".join(map(spelt, first.nodes))
+            if first.kind == "curvature":
+                said = f"{spelt(first.nodes[0])} is {first.detail}"
             said += f" is {first.property}" * bool(first.property)
             if first.support == "unproved":
                 return f"it holds if {said}, which the text claims but does not establish here"
@@ -185,14 +194,14 @@ def _drift(case: Case) -> str:
         if not all(case.env.binding(symbol.name).declared for symbol in (one, other))
     ]
 
-    def merged(equation: Equation) -> Equation:
+    def merged(side: Term) -> Term:
         for one, other in pairs:
-            equation = Equation(*(rename(side, other, one) for side in equation.values))
-        return equation
+            side = rename(side, other, one)
+        return side
 
-    context = context.changed(premises=tuple(map(merged, context.premises)))
+    context = context.changed(premises=tuple(one.mapped(merged) for one in context.premises))
     # A step that one edit makes right with the names apart has no need of them as one.
-    if not pairs or case.outcome.judgement.repair or not is_proved(merged(claim), context):
+    if not pairs or case.outcome.judgement.repair or not is_proved(claim.mapped(merged), context):
         return ""
     return f"it holds only if {pairs[0][0].name} and {pairs[0][1].name} are one symbol"
 

@@ -11,6 +11,7 @@ from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.tree import Node
 from symderive.terms import (
     Add,
+    Inequality,
     Negate,
     Power,
     Product,
@@ -34,6 +35,9 @@ def edited_names(outcome: Outcome) -> frozenset[str] | None:
     repair, setting = outcome.judgement.repair, outcome.setting
     if repair is None or setting is None or outcome.judgement.verdict != Verdict.REFUTED:
         return None
+    if isinstance(setting.claim, Inequality):
+        # Many an edit loosens a bound. Only if the opposite holds can no restriction save it.
+        return frozenset() if is_reversed(outcome) else None
     written, mended = getattr(setting.claim, repair.side), repair.term
     if list(_skeleton(written)) == list(_skeleton(mended)):
         return frozenset()
@@ -49,6 +53,13 @@ def edited_names(outcome: Outcome) -> frozenset[str] | None:
         # No property of its symbols makes a sum of numbers its own square.
         return frozenset()
     return reach([written, mended], setting.full.definitions)
+
+
+def is_reversed(outcome: Outcome) -> bool:
+    repair, setting = outcome.judgement.repair, outcome.setting
+    if not (repair and repair.relation and setting):
+        return False
+    return repair.relation.descends != setting.claim.relation.descends
 
 
 def _skeleton(term: Term) -> Iterator[object]:

@@ -7,7 +7,7 @@ from symderive.documents.binding.gathering import Question, read_near
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.deciding.steps import decide_step
-from symderive.documents.roles.steps import GIVEN, Role, Source, Step
+from symderive.documents.roles.steps import EQUALITIES, GIVEN, INEQUALITIES, Role, Source, Step
 from symderive.documents.trees import function_named
 from symderive.documents.triage.alarms import triage
 from symderive.documents.triage.excuses import FORCE, Case
@@ -19,7 +19,7 @@ from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.names import name_of
 
 _UNJUDGED = {
-    Role.UNJUDGED: ("unjudged-relation", "only equalities are judged"),
+    Role.UNJUDGED: ("unjudged-relation", "this relation is not judged"),
     Role.ASKS: ("question", f"the text puts it as a question, or as a mistake; {FORCE}"),
 }
 
@@ -27,7 +27,12 @@ _UNJUDGED = {
 def outcome_of(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, Outcome]:
     link, own = step.link, Source(step.link.left)
     is_readable = link.left.node is not None and link.right.node is not None
-    if is_readable and link.line is None and (fault := misplaced_optimum(env, *link.pair)):
+    if (
+        is_readable
+        and link.relation.kind in EQUALITIES
+        and link.line is None
+        and (fault := misplaced_optimum(env, *link.pair))
+    ):
         return own, Outcome(fault)
     if step.role in GIVEN:
         return own, (_misshapen(env, step) if is_readable else None) or _given(step)
@@ -41,6 +46,8 @@ def outcome_of(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, 
         return source, triage(Case(env, ahead, step, source, outcome))
     if outcome.failure is None:
         return source, outcome
+    if link.relation.kind in INEQUALITIES and outcome.failure.side is None:
+        return source, outcome  # a number may bound each entry of a vector
     if _may_redefine(step):
         return own, _misshapen(env, step._replace(role=Role.DEFINES)) or outcome
     if source.previous or source.left is not link.left:

@@ -32,7 +32,6 @@ RULES = [
     ),
     ("stated-result", r"The Hessian of the loss is \[ H = A ± B \]", "unchecked"),
     ("lone-equation", r"\[ A x = b ± c \]", "unchecked"),
-    ("other-relation", r"Hence \[ a^2 \ge 2 a b ± b^2 \]", "unchecked"),
 ]
 
 
@@ -51,7 +50,7 @@ def test_rule_gives_one_role_whatever_the_sign(rule, text, verdict):
 
 def test_claim_in_words_is_a_step_and_a_declaration_is_none():
     finding = last(SQUARES + "Then $A + A^T$ is symmetric.")
-    assert (finding.relation, finding.judgement.code) == ("is", "unjudged-relation")
+    assert (finding.relation, finding.judgement.verdict) == ("is", "proved")
     assert review(read_text("Suppose that $A$ is symmetric.", "tex", "notes"))[0] == []
 
 

@@ -44,14 +44,6 @@ def _is_zeroed(f: Features) -> bool:
     return is_zero(f.right) and f.is_slope and bool(is_wanted or is_solved_next)
 
 
-def _is_declaring(f: Features) -> bool:
-    """Whether a relation other than equality only says what a symbol is: x ∼ N(0, 1), λ > 0."""
-    sides = [side.node for side in f.statement.sides]
-    is_short = all(node is not None and (name_of(node) or is_literal(node)) for node in sides)
-    is_law = f.link.relation.kind == "sim" and f.old is None and f.link.line is None
-    return (is_short or is_law) and not (f.is_claimed and (f.display or f.old))
-
-
 EQUALITY = (
     Rule("index-range", lambda f: f.statement.role == "range", Role.NOTATION),
     Rule("named-by-sign", _names_right, Role.NAMES),
@@ -65,12 +57,17 @@ EQUALITY = (
     Rule("set-to-zero", _is_zeroed, Role.STATIONARY),
     Rule("imposed-by-note", lambda f: _note(f) in _IMPOSING_NOTES, Role.ASSUMES),
 )
+INEQUALITY = (
+    Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
+    Rule("claim-directive", _is_forced, Role.IDENTITY),
+    Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
+)
 OTHER_RELATION = (
     Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
     Rule("claim-directive", _is_forced, Role.UNJUDGED),
     Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
     Rule("range-or-constraint", lambda f: f.statement.role, Role.ASSUMES),
     Rule("supposed", lambda f: f.is_granted and f.statement.is_one_row, Role.ASSUMES),
-    Rule("declaration", _is_declaring, Role.ASSUMES),
+    Rule("declaration", lambda f: f.is_declaring, Role.ASSUMES),
     Rule("other-relation", lambda f: True, Role.UNJUDGED),
 )
