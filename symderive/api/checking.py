@@ -16,14 +16,21 @@ from symderive.report.steps import Note, Report
 Reviewer = Callable[[Sequence[Document]], Iterable[Report]]
 
 
-def check(*paths: str | os.PathLike[str]) -> Report:
-    """Judge every step of these files and folders. No code in them is run.
+def check(*paths: str | os.PathLike[str], text: str | None = None, kind: str = "md") -> Report:
+    """Judge every step of these files and folders, or of a `text`. No code in them is run.
 
+    `kind` is the file ending that the text would have, such as "tex". A text reads no file.
     A file that cannot be read is a note in the report, unless no file can be: then this raises
     SymderiveError.
     """
+    if text is not None:
+        if paths:
+            raise SymderiveError("check takes files or a text, not both")
+        if not (isinstance(text, str) and isinstance(kind, str)):
+            raise SymderiveError('`text` must be a string, and `kind` one such as "md" or "tex"')
+        return check_text(text, kind)
     if not paths:
-        raise SymderiveError("check needs a file or a folder")
+        raise SymderiveError("check needs a file or a folder, or text=…")
     project = Project()
     project.add(map(Path, paths))
     report = check_project(project)

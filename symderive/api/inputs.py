@@ -117,12 +117,14 @@ def _with_latex(
     # Imported here, so that scripts without LaTeX do not load the document reader.
     from symderive.api.settling import as_tex, with_matrix_functions, with_operator_names
     from symderive.documents.formulas import read_formulas
+    from symderive.latex.syntax.typed import is_typed
 
     ready = [item for item in items if isinstance(item, Term)]
     sides = [side for premise in context.premises for side in (premise.left, premise.right)]
     symbols = t.free_symbols(*known, *ready, *(fact.term for fact in context.facts), *sides)
-    formulas = [as_tex(item) for item in items if isinstance(item, str)]
-    declarations = [with_operator_names(as_tex(text)) for text in declarations]
+    typed = any(is_typed(item) for item in items if isinstance(item, str))
+    formulas = [as_tex(item, typed) for item in items if isinstance(item, str)]
+    declarations = [with_operator_names(as_tex(text, typed)) for text in declarations]
     read, declared = read_formulas(formulas, declarations, symbols, equal=equal, code=code)
     remaining = iter(read)
     terms = [next(remaining) if isinstance(item, str) else item for item in items]

@@ -10,27 +10,22 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from symderive import terms as t
-from symderive.errors import SymderiveError
 from symderive.latex.elaborate.arbitrary import is_named_function
 from symderive.latex.elaborate.matrix_functions import UNSETTLED, holds_entries, of_whole
 from symderive.latex.print.printer import latex
+from symderive.latex.syntax.typed import with_greek
 from symderive.latex.syntax.vocabulary import CALLED_WORDS, OPERATORS
 from symderive.numeric.chains import chain_of
 from symderive.numeric.structure import Structure
 from symderive.terms import Context, Property, Term, Unsupported
 
 _SCIENTIFIC = re.compile(r"(?<![\w.^])(\d+(?:\.\d*)?|\.\d+)[eE]([-+]?\d{1,3})(?![\d.^_])")
-_LONG_EXPONENT = re.compile(r"\^\s*(\d\d+|\d\.\d+|-\d+(?:\.\d+)?)")
 _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 
-def as_tex(text: str) -> str:
-    """Numbers as a program writes them, which TeX would cut into a product."""
-    if long := _LONG_EXPONENT.search(text):
-        raise SymderiveError(
-            f"cannot read `{text}`: in TeX, `{long[0]}` raises only its first character; "
-            f"write `^{{{long[1]}}}` if all of it is the exponent"
-        )
+def as_tex(text: str, is_beside_typed: bool = False) -> str:
+    """Numbers and letters as a program writes them, which TeX would cut into a product."""
+    text = with_greek(text) if is_beside_typed and "\\" not in text else text
     return _SCIENTIFIC.sub(lambda number: format(Decimal(number[0]), "f"), text)
 
 

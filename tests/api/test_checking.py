@@ -37,3 +37,23 @@ def test_a_damaged_document_is_still_reported_on(kind):
             damaged[generator.randrange(len(damaged))] = generator.choice([*pieces, ""])
         report = check_text("".join(damaged), kind)
         assert not report.unreadable and "internal error" not in str(report), "".join(damaged)
+
+
+def test_a_text_is_checked_as_the_kind_of_file_that_it_would_be():
+    text = "% $(AB)^T = B^T A^T$\n\\[ (AB)^T = A^T B^T \\]"
+    (step,) = sd.check(text=text, kind="tex").steps
+    assert (step.verdict, step.file, step.line) == ("refuted", "<text>", 2)
+    assert sd.check(text="").steps == ()
+
+
+@pytest.mark.parametrize(
+    ("paths", "named", "message"),
+    [
+        (["a.md"], {"text": "x"}, "not both"),
+        ([], {"text": b"x"}, "must be a string"),
+        ([], {"text": "x", "kind": "pdf"}, "cannot read .pdf"),
+    ],
+)
+def test_a_text_that_cannot_be_checked_is_refused(paths, named, message):
+    with pytest.raises(sd.SymderiveError, match=message):
+        sd.check(*paths, **named)

@@ -69,7 +69,6 @@ def test_what_may_mean_two_things_is_unchecked(left, right, assume, words):
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("x^-1", r"write `\^\{-1\}`"),
         ("x^10", r"write `\^\{10\}`"),
         (r"\operatorname{floor}(x)", "the function floor is outside"),
         (r"\operatorname{std}(x)", "std, which has several meanings"),

@@ -24,6 +24,7 @@ from symderive.latex.syntax.lettering import (
 from symderive.latex.syntax.names import INCREMENT
 from symderive.latex.syntax.pieces import Piece, nest, source_of
 from symderive.latex.syntax.shorthands import usual_meaning
+from symderive.latex.syntax.typed import retyped
 from symderive.latex.tokens.lexer import tokenize
 from symderive.latex.tokens.token import Token
 
@@ -56,7 +57,7 @@ _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeq
 def clean(tokens: Sequence[Token]) -> list[Piece]:
     try:
         with deep_stack():
-            return Cleaner(nest(tokens)).run()
+            return Cleaner(nest(retyped(tokens))).run()
     except RecursionError:
         return [Piece("error", TOO_DEEP, tokens[0].start, tokens[-1].end)]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symderive.latex.limits import MAX_NESTING, TOO_DEEP
+from symderive.latex.syntax.typed import UNCLEAR
 from symderive.latex.syntax.vocabulary import GREEK
 from symderive.latex.tokens.token import Token
 
@@ -51,6 +52,8 @@ def nest(tokens: Sequence[Token]) -> list[Piece]:
         if text == "{":
             opened.append((Piece("group", "", start, end), level))
             level = []
+        elif text.startswith(UNCLEAR):
+            level.append(Piece("error", text.removeprefix(UNCLEAR), start, end))
         elif text != "}":
             if text != " " or not level or level[-1].text not in ("\\begin", "\\end"):
                 level.append(Piece("token", text, start, end))
