@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import (
     call_of,
     fence_call,
@@ -199,12 +200,12 @@ def optimum_of(node: Node) -> tuple[str, list[Node]] | None:
     """The kind and the variables of a tree that is or starts with `\\min_{x \\in S}`."""
     head = node.parts[0] if node.kind == "product" else node
     operator = head.parts[0] if head.kind == "sub" else head
-    if operator.kind != "operator" or operator.text not in ("min", "max", "argmin", "argmax"):
+    if operator.kind != "operator" or operator.text not in OPTIMA:
         return None
     under = head.parts[1] if head.parts else Node("empty")
     while under.kind == "relation":
         under = under.parts[0]
-    return operator.text, [item for item in items_of(under) if name_of(item)]
+    return OPTIMA[operator.text], [item for item in items_of(under) if name_of(item)]
 
 
 def conditions_in(*nodes: Node) -> frozenset[str]:

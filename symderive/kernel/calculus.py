@@ -52,9 +52,10 @@ class Calculus:
                 return t.add(*changes) if changes else t.Zero(body.shape)
             case t.At(body, variable, value):
                 return self._bound(body, variable, value)
-            case t.Optimum(kind, variable, body) if variable.name not in self.declared:
+            case t.Optimum(kind, variable, body, constraints) if variable.name not in self.declared:
                 own = self._own(variable, body)
-                return t.Optimum(kind, own, self._bound(body, variable, own))
+                body, *rest = (self._bound(one, variable, own) for one in (body, *constraints))
+                return t.Optimum(kind, own, body, tuple(rest))
         return term
 
     def _own(self, variable: t.Symbol, body: Term) -> t.Symbol:

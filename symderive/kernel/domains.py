@@ -11,23 +11,37 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from math import prod
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from symderive import terms as t
 from symderive.kernel import signs
+from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import factorise
 from symderive.kernel.networks import Poly, certainly_positive
 from symderive.terms import Fact, Property, Term, free_names, subterms
-
-if TYPE_CHECKING:
-    from symderive.kernel.lowering import Lowering
+from symderive.terms.optima import innermost
 
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)
 _LEARNT = ("laws", "made", "signs", "nonzero", "invertible", "remembered")
 
 
+class Lowering(Protocol):
+    """What a domain needs of the lowering that owns it."""
+
+    atoms: Atoms
+    presupposed: list[Fact]
+    done: dict[Term, Poly]
+
+    def of(self, term: Term) -> Poly: ...
+    def presuppose(self, terms: list[Term]) -> None: ...
+    def require(self, term: Term, needed: Property) -> None: ...
+
+
 class Domains:
-    def __init__(self, lowering: Lowering, declared: dict[str, tuple[Fact, ...]]) -> None:
+    def __init__(
+        self, lowering: Lowering, declared: dict[str, tuple[Fact, ...]], randoms: frozenset[str]
+    ) -> None:
+        self.randoms = randoms
         self.lowering, self.atoms, self.declared = lowering, lowering.atoms, declared
         self.variables: dict[Hashable, t.Symbol] = {}
         self.chosen: dict[t.Optimum, t.Symbol] = {}
@@ -59,15 +73,29 @@ class Domains:
             start = len(lowering.presupposed)
             lowering.of(self._prepared(optimum, written))
             needs = [(lowering.of(f.term), _asked(f)) for f in lowering.presupposed[start:]]
-        jumps = any(map(_jumps, subterms(optimum.body)))
+        # A constraint may leave a set with no interior, from which no point can be spared.
+        jumps = bool(optimum.constraints) or any(map(_jumps, subterms(optimum.body)))
         with self._forgetting():
             self._declare(written, written)
             found = [x for need in needs for x in self._restrictions(*need, written.name, jumps)]
-        return frozenset([jumps, *found])
+        return frozenset([jumps, *found, *(self._steady(x, written) for x in optimum.constraints)])
+
+    def _steady(self, constraint: Term, variable: t.Symbol) -> Term:
+        """An atom shows only its objective, so its constraints must be the same throughout."""
+        moving = (free_names(constraint) - {variable.name}) & {*self.declared, *self.randoms}
+        if moving or t.free_indices(constraint):
+            raise t.Unsupported("the constraints of an optimum vary within the step")
+        return constraint
 
     def _prepared(self, optimum: t.Optimum, variable: t.Symbol) -> Term:
         body = t.rename(optimum.body, optimum.variable, variable)
         self._declare(optimum.variable, variable)
+        known = len(self.lowering.presupposed)
+        for left, relation, right in (innermost(one).values for one in optimum.constraints):
+            if left == optimum.variable and t.rational(right) == 0 and relation in (">", ">="):
+                sign = Property.POSITIVE if relation == ">" else Property.NONNEGATIVE
+                self.lowering.require(variable, sign)
+        del self.lowering.presupposed[known:]
         self.lowering.presuppose([body])
         return body
 

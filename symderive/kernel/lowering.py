@@ -43,7 +43,7 @@ class Lowering:
         self.triangular: set[Term] = set()
         self.presupposed: list[Fact] = []
         self.done: dict[Term, Poly] = {}
-        self.domains = Domains(self, declared)
+        self.domains = Domains(self, declared, frozenset(self.moments.randoms))
 
     def of(self, term: Term) -> Poly:
         if term not in self.done:

@@ -70,9 +70,9 @@ def _call(low: Lowering, term: t.Call) -> Poly:
 
 
 def _optimum(low: Lowering, term: t.Optimum) -> Poly:
-    sign = 1 if term.kind.endswith("min") else -1
+    sign = term.sense
     objective, variable = low.domains.objective(term)
-    if term.kind.startswith("arg"):
+    if term.is_point:
         return minimiser(low.atoms, scaled(objective, sign), variable)
     return scaled(least_value(low.atoms, scaled(objective, sign), variable), sign)
 
@@ -148,6 +148,7 @@ LAWS: dict[type[Term], Laws] = {
     t.At: WORKED_OUT,
     t.Derivative: WORKED_OUT,
     t.Differential: WORKED_OUT,
+    t.Constraint: NO_LAWS,
     t.Optimum: Laws(_optimum, _D.no_rule),
     t.Integral: NO_LAWS,
     t.Infinity: NO_LAWS,

@@ -44,7 +44,6 @@ from symderive.terms.analysis import (
     Differential,
     Expectation,
     GaussianDensity,
-    Optimum,
     VariableBinder,
 )
 from symderive.terms.base import Frozen, Term
@@ -72,6 +71,7 @@ from symderive.terms.context import (
 from symderive.terms.indexed import Basis, Binder, Delta, Entry, ProductOver, Stack, SumOver
 from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_sign
 from symderive.terms.operators import Linearity, Trait
+from symderive.terms.optima import Constraint, Optimum, optimum
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
 from symderive.terms.substitute import (
     bind,
@@ -143,6 +143,8 @@ __all__ = [
     "ONE",
     "Ones",
     "Optimum",
+    "Constraint",
+    "optimum",
     "OverBudget",
     "Pi",
     "Position",

@@ -1,9 +1,9 @@
-"""The author's functions, derivatives, optima and moments."""
+"""The author's functions, derivatives and moments."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 from symderive.terms.algebra import Symbol, require
 from symderive.terms.base import Term
@@ -130,20 +130,6 @@ class Differential(Term):
 
     def find_shape(self) -> Shape:
         return self.operand.shape
-
-
-class Optimum(VariableBinder):
-    """Over all values of `variable`, which is bound in `body`."""
-
-    kind: Literal["min", "max", "argmin", "argmax"]
-    variable: Symbol
-    body: Term
-
-    operator = NONLINEAR
-
-    def find_shape(self) -> Shape:
-        require(self.body.shape.is_scalar, "an objective cannot be {}", self.body.shape)
-        return self.variable.shape if self.kind.startswith("arg") else SCALAR
 
 
 class Expectation(Term):

@@ -95,11 +95,18 @@ def test_the_stated_properties_of_a_variable_confine_it():
 
 
 @pytest.mark.parametrize(
-    "space",
-    [r"\mathbb{Z}^n", r"\{-1, 1\}^n", "[0, 1]^n", r"\mathbb{R}_+^n", r"\mathbb{R}^n_{\ge 0}", "C"],
+    "space, verdict",
+    [
+        (r"\mathbb{Z}^n", "unchecked"),
+        (r"\{-1, 1\}^n", "unchecked"),
+        ("C", "unchecked"),
+        ("[0, 1]^n", "conditional"),
+        (r"\mathbb{R}_+^n", "conditional"),
+        (r"\mathbb{R}^n_{\ge 0}", "conditional"),
+    ],
 )
-def test_a_constraint_set_is_never_dropped(space):
+def test_a_constraint_set_is_never_dropped(space, verdict):
     free = r"\min_{x \in \mathbb{R}^n} \|x - a\|^2"
     assert sd.verify(free, r"\min_x (x - a)^T (x - a)").verdict == "proved"
     text = rf"Let $a \in \mathbb{{R}}^n$. Then $$\min_{{x \in {space}}} \|x - a\|^2 = {free}$$"
-    assert [step.verdict for step in check_text(text).steps] == ["unchecked"]
+    assert [step.verdict for step in check_text(text).steps] == [verdict]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from flint import fmpq
@@ -13,10 +14,14 @@ from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Value, minus, plus, scaled, standard, times
-from symderive.terms import Optimum, Term, Unsupported, is_euclidean
+from symderive.terms import Constraint, Optimum, Term, Unsupported, is_euclidean
+from symderive.terms.context import as_fact
+from symderive.terms.optima import as_hypothesis
 
 _INCREASING = ("exp", "log", "sqrt", "sinh", "tanh", "sigmoid", "softplus")
 _NOT_QUADRATIC = "an optimum can be computed only for a quadratic, or a monotone function of one"
+_CONFINED = "an optimum under these constraints cannot be computed"
+_UNBOUNDED = "an objective is unbounded, or its constraints cannot be met"
 _ON_THE_EDGE = "an optimum at the edge of its objective's domain cannot be computed"
 
 
@@ -72,13 +77,86 @@ def _is_root(term: Term) -> bool:
     return isinstance(term, terms.Apply) and term.function == "sqrt"
 
 
-def _require_feasible(scope: Scope, name: str) -> None:
-    """The best of all points is also the best of those with the variable's stated properties."""
+def _holds(scope: Scope, term: Constraint) -> Value:
+    stated = as_hypothesis(term)
+    if isinstance(stated, terms.Equation):
+        gap = scope.value(terms.subtract(term.left, term.right))
+        return values.scalar(int(properties.is_zero(standard(gap))))
+    fact = stated if isinstance(stated, terms.Fact) else as_fact(stated)
+    return values.scalar(int(properties.holds(fact.property, standard(scope.value(fact.term)))))
+
+
+def _require_feasible(scope: Scope, term: Optimum) -> None:
+    """The best point of a larger set is the best of a smaller one, if it lies there."""
     for fact in scope.draws.problem.facts:
-        if name in terms.free_names(fact.term) and not all(
+        if term.variable.name in terms.free_names(fact.term) and not all(
             properties.holds(fact.property, standard(value)) for value in scope.values_of(fact.term)
         ):
             raise Unsupported(f"an optimum over what is {fact.property} cannot be computed")
+    if not all(standard(scope.value(one))[0, 0] for one in term.constraints):
+        raise Unsupported(_CONFINED)
+
+
+def _linear_rows(
+    placed: Callable[[Value], Scope], term: Optimum, degrees: Degrees, length: int
+) -> tuple[list[Value], list[Value]]:
+    """Returns the linear equations and bounds, each as a row (c, a) with c + aᵀx = 0 or ≥ 0."""
+    rows: tuple[list[Value], list[Value]] = ([], [])
+    points = [values.zeros(length, 1), *(values.unit(length, 1, i, 0) for i in range(length))]
+    for constraint in term.constraints:
+        stated = as_hypothesis(constraint)
+        if isinstance(stated, terms.Fact) or stated.relation.is_semidefinite:
+            continue
+        gap = stated.gap if isinstance(stated, terms.Inequality) else terms.subtract(*stated.sides)
+        if degrees.of(gap) != 1 or terms.free_indices(constraint):
+            continue
+        centre, *ends = (
+            values.stacked_down([*map(values.flattened, placed(point).values_of(gap))])
+            for point in points
+        )
+        table = values.stacked_across([centre, *(minus(end, centre) for end in ends)])
+        rows[isinstance(stated, terms.Inequality)].extend(
+            values.submatrix(table, [i], range(length + 1))
+            for i in range(values.dimensions(table)[0])
+        )
+    return rows
+
+
+def _lowest_on(gradient: Value, hessian: Value, rows: Sequence[Value]) -> tuple[Value, Value]:
+    """Returns the point that meets the rows as equations, and their multipliers."""
+    length = values.dimensions(gradient)[0]
+    system, known = hessian, values.negated(gradient)
+    if rows:
+        table, count = values.stacked_down(rows), len(rows)
+        slopes = values.submatrix(table, range(count), range(1, length + 1))
+        top = values.stacked_across([hessian, values.negated(values.transposed(slopes))])
+        bottom = values.stacked_across([slopes, values.zeros(count, count)])
+        offsets = values.negated(values.submatrix(table, range(count), [0]))
+        system, known = values.stacked_down([top, bottom]), values.stacked_down([known, offsets])
+    is_regular = linear_algebra.has_independent_columns(standard(system))
+    solve = linear_algebra.inverse if is_regular else linear_algebra.pseudo_inverse
+    both = times(solve(system), known)
+    if not (is_regular or values.agree(standard(times(system, both)), standard(known))):
+        raise Undefined(_UNBOUNDED, "definite")
+    return values.submatrix(both, range(length), [0]), standard(both).entries()[length:]
+
+
+def _lowest(
+    scope: Scope, gradient: Value, hessian: Value, equations: list[Value], bounds: list[Value]
+) -> Value:
+    """Of a convex quadratic, the point at which some of the bounds bind and none pulls inward."""
+    if not bounds:
+        return _lowest_on(gradient, hessian, equations)[0]
+    table = standard(values.stacked_down(bounds))
+    for count in range(len(bounds) + 1):
+        for binding in combinations(bounds, count):
+            scope.draws.budget.spend(len(bounds) + count)
+            with suppress(Undefined):
+                best, pulls = _lowest_on(gradient, hessian, [*equations, *binding])
+                slack = table * values.stacked_down([values.scalar(1), standard(best)])
+                if all(x >= 0 for x in (*slack.entries(), *pulls[len(equations) :])):
+                    return best
+    raise Undefined(_UNBOUNDED, "definite")
 
 
 def _optimum(scope: Scope, term: Optimum) -> Value:
@@ -86,6 +164,7 @@ def _optimum(scope: Scope, term: Optimum) -> Value:
     if scope.draws.problem.shapes_a_distribution(frozenset([name])):
         raise Unsupported("an optimum over a parameter of a distribution cannot be computed")
     rows, columns = scope.dimensions(term.variable.shape)
+    length = rows * columns
 
     def placed(point: Value) -> Scope:
         return scope.binding({member: values.reshaped(point, rows, columns)})
@@ -93,30 +172,25 @@ def _optimum(scope: Scope, term: Optimum) -> Value:
     degrees = Degrees({name: 1})
     if term.variable.positions and degrees.of(term.body) > 2:
         raise Unsupported(_NOT_QUADRATIC)
-    core, direction = _quadratic_core(placed(values.zeros(rows * columns, 1)), term.body, degrees)
-    if term.kind.endswith("max"):
-        direction = -direction
+    core, direction = _quadratic_core(placed(values.zeros(length, 1)), term.body, degrees)
     gradient, hessian = _coefficients(
-        lambda point: scaled(placed(point).value(core), direction), rows * columns
+        lambda point: scaled(placed(point).value(core), direction * term.sense), length
     )
-    wants_point = term.kind.startswith("arg")
-    if linear_algebra.is_definite(standard(hessian)):
-        best = values.negated(times(linear_algebra.inverse(hessian), gradient))
-    elif wants_point or linear_algebra.squares_of(standard(hessian)) is None:
+    is_single = linear_algebra.is_definite(standard(hessian))
+    if not is_single and (term.is_point or linear_algebra.squares_of(standard(hessian)) is None):
+        if term.constraints:
+            raise Unsupported(_CONFINED)
         raise Undefined("an objective has no single optimum", "definite")
-    else:
-        best = values.negated(times(linear_algebra.pseudo_inverse(hessian), gradient))
-        if not values.agree(standard(times(hessian, best)), -standard(gradient)):
-            raise Undefined("an objective is unbounded", "definite")
+    best = _lowest(scope, gradient, hessian, *_linear_rows(placed, term, degrees, length))
     # The objective must be defined there, even if only the place is asked for.
-    _require_feasible(placed(best), name)
+    _require_feasible(placed(best), term)
     try:
         value = placed(best).value(term.body)
     except Undefined:
         if any(degrees.of(part) for part in terms.subterms(term.body) if _is_root(part)):
             raise Unsupported(_ON_THE_EDGE) from None
         raise
-    return values.reshaped(best, rows, columns) if wants_point else value
+    return values.reshaped(best, rows, columns) if term.is_point else value
 
 
-RULES: Rules = {Optimum: _optimum}
+RULES: Rules = {Constraint: _holds, Optimum: _optimum}

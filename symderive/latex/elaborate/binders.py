@@ -1,11 +1,10 @@
-"""Sums and products over an index, and minima and maxima over a variable."""
+"""Sums and products over an index."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt, Misfit, Value, outside
@@ -23,17 +22,9 @@ from symderive.latex.syntax.names import (
     stem,
     unscripted,
 )
-from symderive.latex.syntax.spaces import read_size, read_space
-from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
+from symderive.latex.syntax.spaces import read_size
+from symderive.latex.syntax.tree import Node, spanning
 from symderive.terms import ONE, Index, Position, Shifted, Size
-
-OptimumKind = Literal["min", "max", "argmin", "argmax"]
-OPTIMA: dict[str, OptimumKind] = {
-    "min": "min",
-    "max": "max",
-    "argmin": "argmin",
-    "argmax": "argmax",
-}
 
 # What holds of the first N terms for every N holds in the limit.
 _ENDLESS = Size.of("\\infty")
@@ -143,33 +134,3 @@ def is_whole_space(space: Node) -> bool:
     base, scripts = unscripted(space)
     is_real = base.kind == "name" and stem(base.text) == "R"
     return is_real and all(kind == "sup" and script.kind != "mark" for kind, script in scripts)
-
-
-def optimum_of(
-    at: Attempt, kind: OptimumKind, under: Node | None, read: Callable[[], Value]
-) -> Value:
-    if under is None:
-        raise Unreadable(f"this {kind} does not say what it is taken over")
-    items = list(items_of(under))
-    space = read_space(items[-1].parts[1]) if items[-1].text == "in" else None
-    if space is not None and is_whole_space(items[-1].parts[1]):
-        items[-1] = items[-1].parts[0]
-    if any(item.kind == "relation" for item in items):
-        raise outside(f"{kind} under constraints", under)
-    if kind.startswith("arg") and len(items) > 1:
-        raise outside(f"{kind} over several variables", under)
-    body = read()
-    if not body.shape.is_scalar:
-        raise Misfit(f"the objective of {kind} is a number, not {{}}", body)
-    for item in reversed(items):
-        if letter_in(item) in at.indexing.letters:
-            raise outside(f"{kind} over an index", under)
-        variable = at.value(item)
-        if not isinstance(variable.term, t.Symbol):
-            raise outside(f"{kind} over {spelt(item)}", item)
-        if space is not None:
-            at.same_shape(variable, Value(variable.term, space), "{} is not {}")
-        at.varied[variable.term.name] = item
-        shape = variable.shape if kind.startswith("arg") else body.shape
-        body = Value(t.Optimum(kind, variable.term, body.term), shape)
-    return body

@@ -42,8 +42,6 @@ WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, *_CLIPS, "transp
 _UNCHECKED = {
     "oint": "a contour integral",
     "lim": "a limit",
-    "sup": "a supremum",
-    "inf": "an infimum",
 }
 
 

@@ -23,10 +23,12 @@ from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, lette
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.optima import optimum_of
 from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.reductions import is_over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
+from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.syntax.vocabulary import ELEMENTWISE, VARIATIONS
@@ -140,7 +142,7 @@ def _after_operator(
             letter = Node("name", name, (), base.start, base.end)
             return at.value(rescripted(letter, scripts)), place + 1
         raise Unreadable(f"nothing follows {spelt(item)}", item.start)
-    if name == "arg" and (inner := unscripted(following))[0].text in ("min", "max"):
+    if name == "arg" and (inner := unscripted(following))[0].text in OPTIMA:
         name, scripts, place = name + inner[0].text, [*scripts, *inner[1]], place + 1
         if not isinstance(items[min(place + 1, len(items) - 1)], Node) or place + 1 == len(items):
             raise Unreadable(f"nothing follows {name}", item.start)
@@ -154,9 +156,8 @@ def _after_operator(
     under = dict(scripts).get("sub")
     if is_over_index(at, name, under, following):
         return application(at, items, place, name, scripts, wanted)
-    if name in binders.OPTIMA and (scripts or name.startswith("arg")):
-        value = binders.optimum_of(at, binders.OPTIMA[name], under, lambda: at.value(node_of(rest)))
-        return value, len(items)
+    if name in OPTIMA and (scripts or name not in ("min", "max")):
+        return optimum_of(at, OPTIMA[name], under, node_of(rest)), len(items)
     if name == "d":
         return _differential(at, items, place)
     if operator := leibniz.operator_in(item):

@@ -15,12 +15,12 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
-from symderive.latex.elaborate.binders import OPTIMA
 from symderive.latex.elaborate.clues import clues_in, core_of, letters_in
 from symderive.latex.elaborate.constants import is_zero, zero_like
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of
 from symderive.latex.elaborate.leibniz import Operator, operator_in
 from symderive.latex.elaborate.runs import is_dots, over, run_in
+from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 
@@ -189,7 +189,7 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
         return 0
     variables: set[str] = set()
     for item in items_of(under):
-        while item.kind == "relation":
+        while item.kind == "relation" and base.text == "sum":
             item = item.parts[0]
         variables |= letters_in(item) - at.bound.keys()
     end = 0

@@ -32,6 +32,7 @@ from symderive.latex.print.names import (
     subscripts,
 )
 from symderive.terms import ONE, SCALAR, Claim, Fact, Shape, Size, Term
+from symderive.terms.optima import innermost
 
 
 class Style(NamedTuple):
@@ -341,6 +342,16 @@ class _Printer:
         piece = self.of(body).at_least(Level.PRODUCT)
         return Piece(f"{operator} {piece.text}", Level.PRODUCT, tall=True, greedy=True)
 
+    def _optimum(self, term: t.Optimum) -> Piece:
+        kind, variables = term.kind, [term.variable]
+        while isinstance(term.body, t.Optimum) and term.body.kind == kind and not term.constraints:
+            term = term.body
+            variables.append(term.variable)
+        under = ", ".join(map(self._text, variables))
+        if term.constraints:
+            under += " : " + ", ".join(self._text(innermost(one)) for one in term.constraints)
+        return self._prefixed(f"{_OPTIMA[kind]}_{braced(under)}", term.body)
+
     def _analysis(self, term: Term) -> Piece:
         match term:
             case t.Call(name, arguments):
@@ -361,13 +372,11 @@ class _Printer:
                 piece = self.of(operand)
                 piece = piece if isinstance(operand, t.Symbol) else piece.fenced()
                 return Piece(rf"\mathrm{{d}}{piece.text}", Level.CALL, piece.tall)
-            case t.Optimum(kind, variable, body):
-                return self._prefixed(f"{_OPTIMA[kind]}_{braced(self._text(variable))}", body)
-            case t.Integral(variable, body, limits):
-                ends = zip("_^", map(self._text, limits or ()), strict=False)
-                sign = r"\int" + "".join(script + braced(end) for script, end in ends)
-                piece = self._prefixed(sign, body)
-                return piece._replace(text=rf"{piece.text} \, \mathrm{{d}}{self._text(variable)}")
+            case t.Optimum():
+                return self._optimum(term)
+            case t.Constraint(left, relation, right):
+                sign = relation.latex if relation else r"\ne"
+                return joined([self.of(left), self.of(right)], f" {sign} ")
             case t.Expectation(operand):
                 return self.of(operand).after(r"\mathbb{E}", "[", "]")
             case t.Covariance(left, right) if left == right and shape_of(left) == SCALAR:

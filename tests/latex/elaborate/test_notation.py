@@ -182,7 +182,7 @@ def test_a_convention_does_not_accuse(formula, doubt):
         ("c + O(c^2)", "order term"),
         ("A^H", "conjugate transpose"),
         ("(fg)'", "' on a whole expression"),
-        (r"\min_{\|x\| \le 1} x^T w", "under constraints"),
+        (r"\min_{\|x - w\| \le 1} x^T w", "which symbol varies"),
         (r"\|x\|_p", "subscript p"),
         (r"x_1 + w_2 + \dots + c", "dots"),
         (r"E_x[c] + E_w[c]", "expectations over different things"),
