@@ -8,6 +8,7 @@ Exits 1 if a goal is missed. Needs a Unix, and the extra `bench` for math-verify
 from __future__ import annotations
 
 import argparse
+import asyncio
 import compileall
 import multiprocessing
 import os
@@ -23,6 +24,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import speed_server
 import speed_work as work
 
 import symderive
@@ -175,7 +177,25 @@ def watch(options: argparse.Namespace) -> Iterator[Row]:
     )
 
 
-MEASURES = {f.__name__: f for f in (lecture, claim, identities, corpus, length, watch)}
+def server(options: argparse.Namespace) -> Iterator[Row]:
+    runs = [asyncio.run(speed_server.time_edit()) for _ in range(options.rounds)]
+    full, first, last = map(median, zip(*runs, strict=True))
+    peer = f"the first check: {duration(full)}"
+    share = f"{first / full:.0%} of the time"
+    what = "a slip typed into 500 lines, until `server` shows it"
+    yield Row(what, duration(first), peer, share, "at most 20%", first <= full / 5)
+    share = f"{last / full:.0%} of the time"
+    yield Row(
+        "until all later steps are confirmed",
+        duration(last),
+        peer,
+        share,
+        "under 100%",
+        last < full,
+    )
+
+
+MEASURES = {f.__name__: f for f in (lecture, claim, identities, corpus, length, watch, server)}
 
 
 def main() -> int:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from symderive.documents.passages import Document, Formula
 from symderive.documents.pipeline import review
+from symderive.documents.sentences import Reader
 from symderive.judge.verdicts import Finding, Remark
 from symderive.latex.tokens.token import Token
 from symderive.report.describe import describe_finding
@@ -36,10 +37,10 @@ def _collecting_seldom() -> Iterator[None]:
 
 
 @_collecting_seldom()
-def reviewed(document: Document) -> tuple[Report, list[Finding]]:
+def reviewed(document: Document, reader: Reader | None = None) -> tuple[Report, list[Finding]]:
     """The findings are in the order of the report's steps."""
     try:
-        found, remarks = review(document)
+        found, remarks = review(document, reader)
         findings = sorted(found, key=lambda finding: finding.sign)
         placer = _Placer(document)
         steps = tuple(map(placer.step, findings))

@@ -21,6 +21,7 @@ _COMMANDS = {
     "check": "judge every step of the mathematics in documents",
     "derive": "work out a gradient, a Hessian or a minimum, step by step",
     "build": "run derivation scripts, and write their LaTeX and solvers",
+    "server": "check documents in an editor, as they are typed",
 }
 _EXAMPLES = r"""examples:
   symderive check notes/

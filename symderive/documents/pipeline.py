@@ -6,6 +6,7 @@ from symderive.documents.binding.blocks import leave
 from symderive.documents.binding.directives import obey
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.inheriting import placed_before
 from symderive.documents.outline.blocks import Block, Sentence
 from symderive.documents.outline.builder import outline
 from symderive.documents.passages import Document
@@ -20,11 +21,12 @@ from symderive.latex.limits import deep_stack
 Stated = tuple[Environment, Lines]
 
 
-def review(document: Document) -> tuple[list[Finding], list[Remark]]:
-    reader = Reader(document.text)
+def review(document: Document, reader: Reader | None = None) -> tuple[list[Finding], list[Remark]]:
+    """A given `reader` goes on from what it has read."""
+    reader = reader or Reader(document.text)
     with deep_stack():
-        _read_parts(reader, outline(document.inherited, ""))
-        root = outline(document.passages, document.text)
+        _read_parts(reader, outline(placed_before(document.inherited), ""))
+        root = outline(document.passages, document.text, max(reader.env.place.paragraph, 0))
         reader.begin(root)
         reader.ahead = Lookahead(reader.slots_in(root))
         _read_parts(reader, root)

@@ -10,6 +10,7 @@ from symderive.judge.verdicts import Finding, Judgement
 from symderive.latex.print.printer import AS_WRITTEN, Style, latex, sentence
 from symderive.latex.tokens.lexer import untokenize
 from symderive.latex.tokens.token import Token
+from symderive.report.grounds import grounds_of
 from symderive.report.locate import Locator
 from symderive.report.notation import Notation, one_line, without_layout
 from symderive.report.records import Typeset
@@ -71,6 +72,7 @@ def describe_finding(
         relation=str(finding.relation),
         suspect=finding.suspect,
         leans=finding.leans,
+        grounds=tuple(grounds_of(finding, locator, notation.style)),
     )
 
 

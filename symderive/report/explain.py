@@ -47,9 +47,10 @@ def _context(claim: Claim, context: Context) -> list[tuple[str, str]]:
                 terms.append(definition.value)
                 names |= free_names(definition.value)
     unnamed: dict[Size, str] = {}
+    shapes = ((symbol, shape_text(symbol.shape, unnamed)) for symbol in free_symbols(*terms))
     lines = [
-        ("shape", f"{latex(symbol)} is {_shape(symbol.shape, unnamed)}")
-        for symbol in free_symbols(*terms)
+        ("shape", f"{latex(symbol)} is {shape}" + " (inferred from use)" * ("?" in shape))
+        for symbol, shape in shapes
     ]
     lines += [("definition", f"{latex(d.symbol)} := {latex(d.value)}") for d in definitions]
     lines += [("hypothesis", sentence(f)) for f in context.facts if free_names(f.term) & names]
@@ -68,7 +69,9 @@ def _context(claim: Claim, context: Context) -> list[tuple[str, str]]:
     return lines + [("random", _random(r)) for r in context.randoms if r.symbol.name in names]
 
 
-def _shape(shape: Shape, unnamed: dict[Size, str]) -> str:
+def shape_text(shape: Shape, unnamed: dict[Size, str]) -> str:
+    """Sizes that the text does not name are numbered, in `unnamed`."""
+
     def size(value: Size) -> str:
         if not any(letter.startswith("?") for letter in value.letters):
             return str(value)
@@ -76,8 +79,7 @@ def _shape(shape: Shape, unnamed: dict[Size, str]) -> str:
 
     if shape.is_scalar:
         return "a scalar"
-    rows, columns = size(shape.rows), size(shape.columns)
-    return f"{rows} x {columns}" + " (inferred from use)" * ("?" in rows + columns)
+    return f"{size(shape.rows)} x {size(shape.columns)}"
 
 
 def _random(random: Random) -> str:

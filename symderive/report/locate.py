@@ -36,6 +36,10 @@ class Locator:
             cell, first_row = self._cells[index][0], self._row(self._cells[index][1])
         return Place(cell, row - first_row + 1, offset - self._starts[row] + 1)
 
+    def offset(self, cell: int | None, line: int, column: int) -> int:
+        first_row = self._row(dict(self._cells)[cell]) if cell else 0
+        return self._starts[first_row + line - 1] + column - 1
+
     def excerpt(self, start: int, end: int) -> Excerpt:
         """The lines of a range. Very long ones are cut, since a paragraph is often one line."""
         row = self._row(start)

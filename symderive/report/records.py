@@ -45,6 +45,15 @@ class Typeset(NamedTuple):
     fix: str | None = None
 
 
+class Ground(NamedTuple):
+    """The place at which the document states one of a step's assumptions."""
+
+    assumption: str
+    cell: int | None
+    line: int
+    column: int
+
+
 class StepRecord(Frozen):
     """One relation, judged. A step is true, as a Python value, only if it is proved.
 
@@ -76,6 +85,7 @@ class StepRecord(Frozen):
     suspect: bool = False
     code: str = ""
     leans: bool = False
+    grounds: tuple[Ground, ...] = ()
 
     def fails(self, strict: bool = False) -> bool:
         return self.verdict in ERRORS or (strict and self.verdict in DOUBTS)

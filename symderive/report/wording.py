@@ -49,6 +49,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def line_text(cell: int | None, line: int | None) -> str:
+    return f"line {line}" if cell is None else f"cell {cell}, line {line}"
+
+
 def inline_matrix(rows: Rows) -> str:
     if len(rows) == 1 and len(rows[0]) == 1:
         return rows[0][0]

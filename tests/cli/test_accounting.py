@@ -108,8 +108,8 @@ class TestConstructed:
 def test_fix_touches_no_suspect_and_no_unasserted_step(check, monkeypatch, fields, objection):
     from symderive.api.reviewing import review
 
-    def marked(document):
-        found, remarks = review(document)
+    def marked(document, reader):
+        found, remarks = review(document, reader)
         return [finding.changed(**fields) for finding in found], remarks
 
     monkeypatch.setattr("symderive.api.reviewing.review", marked)

@@ -28,7 +28,7 @@ def unchecked(code, reason):
     return Judgement(Verdict.UNCHECKED, reason, code=code)
 
 
-def review(document):
+def review(document, reader=None):
     A, B, c = symbol("A", "n", "n"), symbol("B", "n", "n"), symbol("c")
     slip = Equation(Transpose(Product(A, B)), Product(Transpose(A), Transpose(B)))
     guessed = judge(slip).changed(
@@ -48,7 +48,7 @@ def review(document):
     return findings, [Remark(offset, "skipped", "a directive skips it") for offset in (1, 2)]
 
 
-def review_with_crash(document):
+def review_with_crash(document, reader=None):
     findings, remarks = review(document)
     crash = finding("u", " = ", "v", unchecked("internal-error", "internal error"))
     return [*findings, crash], remarks

@@ -38,6 +38,7 @@ Word = str | Slot
 class Sentence(NamedTuple):
     """Lower-case words and slots. A `directive` declares, and yields no steps.
 
+    The first sentence of a paragraph has the offset of that as its `start`.
     `references` pair a place among the words with the label that is cited there.
     """
 

@@ -30,9 +30,12 @@ _ENDS = frozenset(".!?")
 _TURNS = ("otherwise", "else", "whereas")
 
 
-def outline(passages: Iterable[Passage], text: str) -> Block:
+def outline(passages: Iterable[Passage], text: str, paragraph: int = 0) -> Block:
+    """Paragraphs are numbered on from `paragraph`."""
     builder = _Builder(text)
+    builder.paragraph = paragraph
     for passage in passages:
+        builder.offset = passage.start
         builder.add(passage)
     builder.close()
     return builder.nesting.finished()
@@ -51,6 +54,8 @@ class _Builder:
         # The sentences that footnotes have interrupted.
         self.waiting: list[tuple[list[Word], list[tuple[int, str]]]] = []
         self.paragraph = 0
+        # Where the present passage begins, and the one in which the open sentence began.
+        self.offset = self.start = 0
         self.at_break = self.opens_paragraph = True
         self.orders: list[tuple[int, Order]] = []
         self.paragraph_order: Order = ""
@@ -83,8 +88,9 @@ class _Builder:
     def close(self, *, is_question: bool = False) -> None:
         if self.words:
             words, references = tuple(self.words), tuple(self.references)
-            self.nesting.add(Sentence(words, self.paragraph, False, 0, references, is_question))
-        self.words, self.references = [], []
+            sentence = Sentence(words, self.paragraph, False, self.start, references, is_question)
+            self.nesting.add(sentence)
+        self.words, self.references, self.start = [], [], self.offset
 
     def _new_paragraph(self) -> None:
         self.close()

@@ -55,6 +55,15 @@ def read_text(text: str, kind: str, file: str = "<text>") -> Document:
     return Document(file, out.text, tuple(out.passages), (), cells_of(parts), tuple(out.remarks))
 
 
+def read_part(text: str, kind: str, table: MacroTable, start: int, end: int) -> Document:
+    """Returns the passages between two offsets of the document's text. No other file is read."""
+    out, parts = start_reading(text, kind, table)
+    cut = (part._replace(start=max(part.start, start), end=min(part.end, end)) for part in parts)
+    read_into(out, [part for part in cut if part.start < part.end], _NoFiles())
+    passages = tuple(passage for passage in out.passages if start <= passage.start <= end)
+    return Document("", out.text, passages, (), cells_of(parts))
+
+
 def guess_kind(text: str) -> str:
     """For standard input, which has no file ending."""
     if text.lstrip().startswith("{") and '"cells"' in text:

@@ -59,6 +59,7 @@ class Inclusion:
         self._top = min(bounds, key=lambda bound: len(bound.parts))
         self.table = MacroTable()
         self.found: dict[Path, Included] = {}
+        self.collectors: list[tuple[Path, Collector]] = []
         self.preamble: list[Passage] = []
         self._running: list[Passage] = []
         self._open: list[_Open] = []
@@ -110,6 +111,7 @@ class Inclusion:
         out, parts = formats.start_reading(source.text, kind, self.table, quiet)
         if source.encoding != "utf_8" and out.text.strip():
             _note_encoding(out, source.encoding)
+        self.collectors.append((path, out))
         cells = formats.cells_of(parts)
         current = _Open(path, out, folder or path.parent)
         current.before = self._running[-INHERITED_PASSAGES:]

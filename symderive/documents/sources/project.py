@@ -51,6 +51,7 @@ class Project:
         self.documents: dict[Path, Document] = {}
         self.skipped: list[Skipped] = []
         self.touched: set[Path] = set()
+        self.inclusions: dict[Path, Inclusion] = {}
         self.contents = dict(contents or {})
         self._settings: dict[Path, Settings] = {}
         self._readings: dict[tuple[Path, Path], Inclusion] = {}
@@ -68,7 +69,8 @@ class Project:
         readings: dict[Path, dict[Path, Included]] = {}
         for file, bound in targets.items():
             try:
-                readings[file] = self._reading_of(file, bound).found
+                self.inclusions[file] = self._reading_of(file, bound)
+                readings[file] = self.inclusions[file].found
             except SymderiveError as error:
                 self._skip(file, str(error))
         # A file that another includes is best read there, where it has its macros and context.
@@ -83,12 +85,12 @@ class Project:
         for file, found in readings.items():
             self._add_children(file, found)
 
-    def add_stream(self, data: bytes, kind: str | None) -> None:
-        here = real(".")
+    def add_stream(self, data: bytes, kind: str | None, folder: Path | None = None) -> None:
+        here = folder or real(".")
         try:
             require_size(len(data))
             source, settings = decode(data), settings_for(here, self._settings)
-            reading = self._inclusion(settings, here)
+            reading = self.inclusions[here / STDIN] = self._inclusion(settings, here)
             reading.read_text(source, kind or guess_kind(source.text), here / STDIN)
         except SymderiveError as error:
             self._skip(here / STDIN, str(error))
@@ -210,7 +212,7 @@ class Project:
     def _head(self, file: Path) -> str:
         if file not in self._heads:
             try:
-                data = read_bytes(file)
+                data = self.contents[file] if file in self.contents else read_bytes(file)
                 matters = _ROOT_WORDS.search(data.replace(b"\0", b""))  # in UTF-16 too
                 self._heads[file] = (
                     decode(data).text[:50_000].replace("\r", "\n") if matters else ""

@@ -6,7 +6,7 @@ import io
 import json
 import re
 import tokenize
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> byt
     )
     mark = data[: len(data) - len(text.encode(codec))]
     if document.file.lower().endswith(".py"):
-        changes = [_in_docstring(document.text, change) for change in changes]
+        changes = [in_docstring(document.text, change) for change in changes]
     move = _in_notebook if document.cells else _in_text
     for start, end, new in sorted((move(text, document, c) for c in changes), reverse=True):
         text = text[:start] + new + text[end:]
@@ -51,7 +51,7 @@ def rewritten(data: bytes, document: Document, changes: Sequence[Change]) -> byt
 _WIDE = ("utf_16", "utf_32")
 
 
-def _in_docstring(source: str, change: Change) -> Change:
+def in_docstring(source: str, change: Change) -> Change:
     """Unless the string is raw, a lone backslash is doubled: `\\frac` would hold a form feed."""
     before = source[: change.start]
     place = before.count("\n") + 1, len(before.rpartition("\n")[2])
@@ -78,17 +78,27 @@ def _in_text(raw: str, document: Document, change: Change) -> Change:
     return Change(moved(change.start), moved(change.end), new)
 
 
+def cell_spans(raw: str, numbers: Iterable[int]) -> Iterator[list[tuple[int, int]]]:
+    """Yields, for each of these cells, where each of its characters stands in the JSON."""
+    # With each string value replaced by its own offset, the JSON says where a cell's lines are.
+    offsets = json.loads(
+        _STRING.sub(lambda s: s[0] if s[2] else str(s.start()), raw).lstrip("\ufeff")
+    )
+    for number in numbers:
+        source = offsets["cells"][number - 1]["source"]
+        spans: list[tuple[int, int]] = []
+        for offset in source if isinstance(source, list) else [source]:
+            literal = _STRING.match(raw, offset)
+            assert literal is not None
+            units = _CHARACTER.finditer(raw, offset + 1, literal.end(1) - 1)
+            spans += [unit.span() for unit in units]
+        yield spans
+
+
 def _in_notebook(raw: str, document: Document, change: Change) -> Change:
     start, end, new = change
     number, base = [cell for cell in document.cells if cell[1] <= start][-1]
-    # With each string value replaced by its own offset, the JSON says where a cell's lines are.
-    offsets = json.loads(_STRING.sub(lambda s: s[0] if s[2] else str(s.start()), raw))
-    source = offsets["cells"][number - 1]["source"]
-    spans: list[tuple[int, int]] = []
-    for offset in source if isinstance(source, list) else [source]:
-        literal = _STRING.match(raw, offset)
-        assert literal is not None
-        spans += [unit.span() for unit in _CHARACTER.finditer(raw, offset + 1, literal.end(1) - 1)]
+    (spans,) = cell_spans(raw, [number])
     first = spans[start - base][0] if start - base < len(spans) else spans[-1][1]
     last = spans[end - base - 1][1] if end > start else first
     return Change(first, last, json.dumps(new, ensure_ascii=raw.isascii())[1:-1])

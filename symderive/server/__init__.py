@@ -1,0 +1,1 @@
+"""The language server: a check of unsaved text, as diagnostics, hovers and quick fixes."""
