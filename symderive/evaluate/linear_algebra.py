@@ -131,21 +131,28 @@ def _eigenvalues(symmetric: Matrix) -> list[Real]:
     return sorted(found)
 
 
-def spectral_norm(value: Value) -> Value:
+def smaller_gram(value: Value) -> Value:
     rows, columns = dimensions(value)
-    gram = times(transposed(value), value) if columns < rows else times(value, transposed(value))
-    plain = standard(gram)
+    return times(transposed(value), value) if columns < rows else times(value, transposed(value))
+
+
+def spectral_norm(value: Value) -> Value:
+    return apply("sqrt", largest_eigenvalue(smaller_gram(value)))
+
+
+def largest_eigenvalue(symmetric: Value) -> Value:
+    plain = standard(symmetric)
     top = _eigenvalues(plain)[-1]
     largest = scalar(top)
-    if type(gram) is Dual:
+    if type(symmetric) is Dual:
         slope: Real = arb_mat(plain).charpoly().derivative()(top)
         if not slope > 0:
             raise Undefined("a derivative is taken at a corner")
         # Each step towards the root of the characteristic polynomial settles one more order.
-        for _ in range(order(gram)):
-            miss = determinant(minus(times(largest, identity(plain.nrows())), gram))
+        for _ in range(order(symmetric)):
+            miss = determinant(minus(times(largest, identity(plain.nrows())), symmetric))
             largest = minus(largest, scaled(miss, 1 / slope))
-    return apply("sqrt", largest)
+    return largest
 
 
 def square_root(value: Value) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from symderive import terms as t
-from symderive.kernel import matrices
+from symderive.kernel import extremes, matrices
 from symderive.kernel.algebra import constant, plus, scaled
 from symderive.kernel.differentiate import Differentiation
 from symderive.kernel.lowering import Lowering
@@ -126,7 +126,11 @@ LAWS: dict[type[Term], Laws] = {
     t.Cases: NO_LAWS,
     t.Softmax: SHORTHAND,
     t.LogSumExp: SHORTHAND,
-    t.Largest: NO_LAWS,
+    t.Largest: Laws(extremes.largest_entry, _D.no_rule),
+    t.LargestEigenvalue: Laws(extremes.largest_eigenvalue, _D.no_rule),
+    t.SmallestEigenvalue: Laws(extremes.smallest_eigenvalue, _D.no_rule),
+    t.LargestSingularValue: SHORTHAND,
+    t.SmallestSingularValue: Laws(extremes.smallest_singular_value, _D.no_rule),
     t.Hadamard: Laws(lambda low, x: low.atoms.times(low.of(x.left), low.of(x.right)), _D.bilinear),
     t.HadamardPower: Laws(lambda low, x: low.power(x.base, x.exponent), _D.power),
     t.Kronecker: Laws(lambda low, x: low.arranging.kronecker(x), _D.bilinear),

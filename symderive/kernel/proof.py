@@ -195,7 +195,7 @@ def _applied(atoms: Atoms, atom: Instance, arguments: list[Poly]) -> Poly:
             value = matrices.root(atoms, first, size)
         case "argmin", Symbol() as variable:
             value = minimiser(atoms, first, variable)
-        case "call" | "norm", _:
+        case "call" | "norm" | "largest" | "largest eigenvalue", _:
             value = atoms.use(atoms.whole(kind, detail, arguments, axes))[0]
         case _:
             raise Rejected("the atom's arguments cannot be changed")

@@ -18,6 +18,7 @@ from symderive.kernel.labels import Label, is_axis, pattern, sort_of
 from symderive.kernel.networks import Monomial, OverBudget, Poly, Rational, certainly_positive
 from symderive.terms import Size, Unsupported
 
+HALF = Fraction(1, 2)
 _HIGHEST_POWER = 200
 
 

@@ -41,6 +41,8 @@ def spelled_out(term: Term) -> Term | None:
             return t.Apply("log", _total(_exp(inside)))
         case t.Norm(inside, "1") if inside.shape.is_vector:
             return _total(t.Apply("abs", inside))
+        case t.LargestSingularValue(inside):
+            return t.Norm(inside)
         case t.Covariance(left, right):
             first, second = (subtract(side, t.Expectation(side)) for side in (left, right))
             return t.Expectation(t.Product(first, t.Transpose(second)))

@@ -73,6 +73,12 @@ from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_s
 from symderive.terms.operators import Linearity, Trait
 from symderive.terms.optima import Constraint, Optimum, optimum
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
+from symderive.terms.spectra import (
+    LargestEigenvalue,
+    LargestSingularValue,
+    SmallestEigenvalue,
+    SmallestSingularValue,
+)
 from symderive.terms.substitute import (
     bind,
     fresh_index,
@@ -134,6 +140,8 @@ __all__ = [
     "Inverse",
     "Kronecker",
     "Largest",
+    "LargestEigenvalue",
+    "LargestSingularValue",
     "Linearity",
     "LogSumExp",
     "MatrixFunction",
@@ -163,6 +171,8 @@ __all__ = [
     "Size",
     "SizeOrder",
     "SizeValue",
+    "SmallestEigenvalue",
+    "SmallestSingularValue",
     "Softmax",
     "Stack",
     "SumOver",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symderive.evaluate.draws import Draws
-from symderive.evaluate.rules import algebra, calculus, integrals, moments, optima
+from symderive.evaluate.rules import algebra, calculus, integrals, moments, optima, spectra
 from symderive.evaluate.scope import Rules, Scope
 
 RULES: Rules = {
@@ -12,6 +12,7 @@ RULES: Rules = {
     **integrals.RULES,
     **moments.RULES,
     **optima.RULES,
+    **spectra.RULES,
 }
 
 

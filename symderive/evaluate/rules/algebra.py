@@ -34,7 +34,7 @@ def _quotient(scope: Scope, term: terms.Quotient) -> Value:
     return (values.hadamard if dimensions(top) == dimensions(bottom) else times)(top, bottom)
 
 
-def _charge_for_eigenvalues(scope: Scope, matrix: Value) -> None:
+def charge_for_eigenvalues(scope: Scope, matrix: Value) -> None:
     size = min(dimensions(matrix))
     scope.draws.budget.spend(size**2 * (size + values.work_of(standard(matrix))) // 8)
 
@@ -48,7 +48,7 @@ def _power(scope: Scope, term: terms.Power | terms.HadamardPower) -> Value:
     base = scope.value(term.base)
     if isinstance(term, terms.Power) and not term.base.shape.is_scalar:
         if (power := rational_of(exponent)) is not None and power.q > 1:
-            _charge_for_eigenvalues(scope, base)
+            charge_for_eigenvalues(scope, base)
         return linear_algebra.matrix_power(base, exponent)
     power = rational_of(exponent)
     if scope.draws.problem.negative_bases and power is not None and power.q % 2:
@@ -68,7 +68,7 @@ def _norm(scope: Scope, term: terms.Norm) -> Value:
     if is_euclidean(term):
         return apply("sqrt", values.inner(operand, operand))
     if term.kind == "2":
-        _charge_for_eigenvalues(scope, operand)
+        charge_for_eigenvalues(scope, operand)
         return linear_algebra.spectral_norm(operand)
     sizes = apply("abs", values.flattened(operand) if term.operand.shape.is_vector else operand)
     if term.kind == "1":

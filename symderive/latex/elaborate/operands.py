@@ -22,6 +22,7 @@ from symderive.latex.elaborate.attempt import ARRAY, MARGIN, Attempt, Value, out
 from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
+from symderive.latex.elaborate.extremes import extreme_of
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaborate.optima import optimum_of
 from symderive.latex.elaborate.ranges import ranges_of
@@ -68,6 +69,9 @@ def _after_name(
     if not is_bracket(following):
         return None
     bracket, after = unscripted(following)
+    if extreme := extreme_of(at, base, scripts, bracket):
+        powers = [script for script in scripts if script[0] == "sup"]
+        return with_scripts(at, extreme, following, [*powers, *after]), place + 2
     is_order = base.text in _ORDERS and bracket.text == "(" and not is_symbol(at, base.text)
     if is_order and not calls.definitions_of(at, base):
         raise outside(f"the order term {base.text}(…)", item)
