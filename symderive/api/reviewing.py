@@ -6,6 +6,7 @@ import gc
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 
 from symderive.documents.passages import Document, Formula
 from symderive.documents.pipeline import review
@@ -17,6 +18,7 @@ from symderive.report.locate import Locator
 from symderive.report.notation import notation_of
 from symderive.report.records import SKIPPED, UNREADABLE
 from symderive.report.steps import Note, Report, Step
+from symderive.report.surroundings import surroundings_of
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -57,12 +59,20 @@ class _Placer:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.locator = Locator(document.text, document.cells)
-        self.formulas = [passage for passage in document.passages if isinstance(passage, Formula)]
+        found = {n: one for n, one in enumerate(document.passages) if isinstance(one, Formula)}
+        self.places, self.formulas = list(found), list(found.values())
+        self.around = cache(partial(surroundings_of, document.passages))
         self.notation = notation_of(document.text, (formula.tokens for formula in self.formulas))
 
     def step(self, finding: Finding) -> Step:
         sides = self._tokens(*finding.left_span), self._tokens(*finding.right_span)
-        return describe_finding(finding, self.document.file, self.locator, self.notation, sides)
+        step = describe_finding(finding, self.document.file, self.locator, self.notation, sides)
+        place = bisect_right(self.formulas, finding.sign, key=lambda formula: formula.start) - 1
+        if place < 0:
+            return step
+        around = self.around(self.places[place])
+        is_inside = finding.sign < self.formulas[place].end
+        return step.changed(surroundings=around if is_inside else around._replace(after=()))
 
     def _tokens(self, start: int, end: int) -> list[Token]:
         """There are none for a span that is not inside one formula."""

@@ -23,4 +23,5 @@ def grounds_of(finding: Finding, locator: Locator, style: Style) -> Iterator[Gro
         terms = (value for value in (own.values if own else ()) if isinstance(value, Term))
         starts = [part.span[0] for term in terms for part in subterms(term) if part.span]
         if starts and min(starts) >= 0:
-            yield Ground(sentence(assumption, style), *locator.place(max(starts)))
+            place, line = locator.place(at := max(starts)), locator.excerpt(at, at + 1)
+            yield Ground(sentence(assumption, style), *place, line.text.strip())

@@ -46,12 +46,25 @@ class Typeset(NamedTuple):
 
 
 class Ground(NamedTuple):
-    """The place at which the document states one of a step's assumptions."""
+    """The place at which the document states one of a step's assumptions, and that line."""
 
     assumption: str
     cell: int | None
     line: int
     column: int
+    source: str
+
+
+class Phrase(NamedTuple):
+    text: str
+    is_formula: bool = False
+
+
+class Surroundings(NamedTuple):
+    """The rest of the sentence that holds a step's formula."""
+
+    before: tuple[Phrase, ...] = ()
+    after: tuple[Phrase, ...] = ()
 
 
 class StepRecord(Frozen):
@@ -86,6 +99,7 @@ class StepRecord(Frozen):
     code: str = ""
     leans: bool = False
     grounds: tuple[Ground, ...] = ()
+    surroundings: Surroundings = Surroundings()
 
     def fails(self, strict: bool = False) -> bool:
         return self.verdict in ERRORS or (strict and self.verdict in DOUBTS)

@@ -21,20 +21,31 @@ HOMEWORK = {
     "cy.md": CONDITIONAL,
     f"{MARKUP}.tex": SHAPES
     + rf"\[ (A + B)^T = \text{{</math>{MARKUP}}} \oops \]\input{{{MARKUP}}}",
+    "di.md": "Let $A$ be a square matrix, and suppose that $Ax = x$. We are given\n\n$$y = 2x$$\n\n"
+    f"Not this. Hence, for `{MARKUP}` and $x$,\n\n$$A y = 2 x,$$\n\nas we wanted. Nor this.",
     "unread.ipynb": "{",
 }
 # Does what a reader would, and leaves what it saw in the page.
 READER = """<script>{
 const all = (selector) => [...document.querySelectorAll(selector)];
 const kinds = () => all("article").filter((card) => card.offsetHeight).map((c) => c.dataset.kind);
-const seen = {every: kinds(), images: document.images.length, title: document.title};
+const seen = {alarms: kinds(), images: document.images.length, title: document.title};
 seen.rows = all("#files tbody tr").map((row) => [...row.cells].map((c) => c.innerText.trim()));
 seen.colours = ["proved", "refuted"].map((k) => getComputedStyle(all("article." + k)[0]).borderLeftColor);
 seen.isMarked = getComputedStyle(all("#files a.refuted")[0]).color === seen.colours[1];
+all("#alarms")[0].click();
+seen.every = kinds();
+const proof = all("article.proved").find((card) => card.querySelector("a"));
+seen.sentence = [...proof.querySelectorAll(".sentence")].map((part) => part.textContent.trim());
 const power = all("article.proved msup")[0];
 seen.isRaised = power.lastChild.getBoundingClientRect().bottom < power.getBoundingClientRect().bottom;
 all("#alarms")[0].click();
-seen.alarms = kinds();
+seen.again = kinds();
+seen.assumed = [...proof.querySelectorAll("a")].map((link) => {
+  link.click();
+  const card = document.querySelector(":target");
+  return [link.textContent, card.offsetHeight && card.dataset.kind];
+});
 const search = all("[type=search]")[0];
 search.value = "symmetric";
 search.dispatchEvent(new Event("input", {bubbles: true}));
@@ -90,8 +101,19 @@ def test_steps_are_typeset_and_coloured_by_verdict(seen):
 
 def test_the_filter(seen):
     assert {"proved", "unchecked", "note"} < set(seen["every"])
-    assert seen["alarms"] == ["refuted", "refuted", "conditional"]
+    assert seen["alarms"] == seen["again"] == ["refuted", "refuted", "conditional", "unread"]
     assert seen["found"] == ["conditional"]
+
+
+def test_a_step_stands_in_its_sentence(seen):
+    before, after = seen["sentence"]
+    assert (
+        before.startswith("Hence, for") and before.endswith("and x,") and after == "as we wanted."
+    )
+
+
+def test_a_proof_links_to_the_lines_that_it_assumes(seen):
+    assert sorted(seen["assumed"]) == [["line 1", "stated"], ["line 3", "given"]]
 
 
 def test_a_link_shows_its_step_whatever_the_filter(seen):

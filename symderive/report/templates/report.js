@@ -1,7 +1,12 @@
 const form = document.getElementById("filter");
 const boxes = [...form.querySelectorAll("[type=checkbox]")];
 const search = form.querySelector("[type=search]");
-const alarms = ["refuted", "ill-shaped", "conditional", "suspect"];
+const button = document.getElementById("alarms");
+const alarms = form.dataset.alarms.split(" ");
+// What a link led to stays in view until the filter is next changed.
+const followed = new Set();
+
+const isNarrowed = () => boxes.every((box) => box.checked === alarms.includes(box.value));
 
 function applyFilter() {
   const kinds = boxes.filter((box) => box.checked).map((box) => box.value);
@@ -11,29 +16,42 @@ function applyFilter() {
     const isNamed = holdsWords(section.querySelector("h2"));
     const cards = [...section.querySelectorAll("article")];
     for (const card of cards) {
-      card.hidden = !kinds.includes(card.dataset.kind) || !(isNamed || holdsWords(card));
+      const isWanted = kinds.includes(card.dataset.kind) && (isNamed || holdsWords(card));
+      card.hidden = !(isWanted || followed.has(card));
     }
     section.hidden = cards.length ? cards.every((card) => card.hidden) : !isNamed;
   }
   document.getElementById("nothing").hidden = !!document.querySelector("section:not([hidden])");
+  button.textContent = isNarrowed() ? "Show all" : "Alarms only";
 }
 
 function showOnly(isWanted) {
   for (const box of boxes) box.checked = isWanted(box.value);
+  followed.clear();
   applyFilter();
 }
 
-form.addEventListener("input", applyFilter);
-form.addEventListener("submit", (event) => event.preventDefault());
-document.getElementById("alarms").addEventListener("click", () => {
-  const isNarrowed = boxes.every((box) => box.checked === alarms.includes(box.value));
-  showOnly((kind) => isNarrowed || alarms.includes(kind));
-});
-// A link from the table must not lead to something that the filter hides.
-document.getElementById("files")?.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
-  if (link && document.querySelector(link.hash).closest("[hidden]")) {
-    search.value = "";
-    showOnly(() => true);
+function follow(hash) {
+  const target = document.getElementById(hash.slice(1));
+  if (target) {
+    const steps = target.querySelectorAll("article:not([data-kind=stated])");
+    for (const card of [target, ...steps]) followed.add(card);
+    applyFilter();
   }
+}
+
+form.addEventListener("input", () => {
+  followed.clear();
+  applyFilter();
 });
+form.addEventListener("submit", (event) => event.preventDefault());
+button.addEventListener("click", () => {
+  const showsAll = isNarrowed();
+  showOnly((kind) => showsAll || alarms.includes(kind));
+});
+document.addEventListener("click", (event) => follow(event.target.closest("a")?.hash ?? ""));
+
+const hasAlarms = boxes.some((box) => alarms.includes(box.value));
+button.hidden = !hasAlarms;
+showOnly((kind) => !hasAlarms || alarms.includes(kind));
+follow(location.hash);
