@@ -68,7 +68,7 @@ def compare(
         with ctx.workprec(PRECISION):
             return _Comparison(claim, context, thorough, budget).run(shrink)
     except SymderiveError as error:
-        return NoPoint(str(error), code_of(error))
+        return NoPoint(str(error), code_of(error), isinstance(error, OverBudget))
     except RecursionError:
         return NoPoint("the terms are nested too deeply to evaluate", Code.OVER_BUDGET)
     finally:
@@ -103,6 +103,9 @@ class _Comparison:
         try:
             difference = next(filter(None, points), None)
         except OverBudget:
+            if self.obstacles and not self.matches:
+                reason = f"at every point tried, {self.obstacles[-1].reason}"
+                return NoPoint(reason, Code.NO_POINT, exhausted=True)
             if self.matches < _ENOUGH_POINTS:
                 raise
             difference = None

@@ -32,10 +32,11 @@ class Agreement(Frozen):
 
 
 class NoPoint(Frozen):
-    """Nothing could be compared."""
+    """Nothing could be compared. It is `exhausted` if the work ran out on the way."""
 
     reason: str
     code: Code = Code.NO_POINT
+    exhausted: bool = False
 
     @property
     def impossible(self) -> bool:

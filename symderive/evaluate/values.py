@@ -216,6 +216,8 @@ def times(a: Value, b: Value) -> Value:
 
 
 def _multiply_entries(a: Matrix, b: Matrix) -> Matrix:
+    if a.nrows() == a.ncols() == 1:
+        return a * b
     products = [x * y for x, y in zip(a.entries(), b.entries(), strict=True)]
     return matrix(a.nrows(), a.ncols(), products)
 
@@ -233,6 +235,8 @@ def total(value: Value) -> Value:
 
 
 def inner(a: Value, b: Value) -> Value:
+    if dimensions(a)[1] == 1:
+        return times(transposed(a), b)
     return total(hadamard(a, b))
 
 

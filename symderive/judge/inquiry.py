@@ -101,8 +101,11 @@ class Inquiry:
 
     @cached_property
     def close_look(self) -> Outcome:
-        if isinstance(self.first_look, Counterexample):
-            return self.first_look
+        first = self.first_look
+        # Where one point cannot be paid for, neither can many.
+        is_dear = isinstance(first, NoPoint) and first.exhausted
+        if is_dear or isinstance(first, Counterexample):
+            return first
         return evaluated(self.claim, self.context, shrink=False)
 
     @cached_property
