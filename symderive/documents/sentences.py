@@ -10,6 +10,7 @@ from symderive.documents.binding.directives import obey
 from symderive.documents.binding.entering import define, mark_unreadable
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.instances import gradients_named_in
 from symderive.documents.binding.lookahead import Lookahead, definition_in
 from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
@@ -17,6 +18,7 @@ from symderive.documents.predicates import take_predicate
 from symderive.documents.prose.annotation import Annotation, annotate, extent_at
 from symderive.documents.prose.cues import Cues, cues_in, says_zero
 from symderive.documents.prose.flow import explains, goes_on
+from symderive.documents.respelling import Respelling
 from symderive.documents.roles.lines import Lines
 from symderive.documents.statements import take
 from symderive.documents.trees import names_of
@@ -48,6 +50,9 @@ class Reader:
         prose = [one for one in root.sentences() if not one.directive]
         neighbours = zip([None, *prose], prose, [*prose[1:], None], strict=False)
         self._cues = {id(one): list(cues_in(one, last, after)) for last, one, after in neighbours}
+        respelling = Respelling(slot for cued in self._cues.values() for slot, _ in cued)
+        for cued in self._cues.values():
+            cued[:] = [(respelling.of(slot), cues) for slot, cues in cued]
 
     def slots_in(self, block: Block) -> Iterator[tuple[Slot, Cues]]:
         return (pair for one in block.sentences() for pair in self._cues.get(id(one), ()))
@@ -119,6 +124,10 @@ class Reader:
             self.remarks += (Remark(sign, "skipped", "a directive skips it") for sign in signs)
             return
         try:
+            for gradient in list(
+                gradients_named_in(env, nodes if cues.stance != "defined" else ())
+            ):
+                define(env, gradient)
             extent = extent_at(sentence, at, cues.stance) if statement.relations else "nowhere"
             self.findings += take(env, self.lines, self.ahead, slot, cues, extent)
         except Exception as error:  # one bad formula never costs the rest of the file

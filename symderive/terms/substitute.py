@@ -11,8 +11,8 @@ from symderive.terms.base import Term
 from symderive.terms.build import number
 from symderive.terms.codes import Unsupported
 from symderive.terms.context import Definition
-from symderive.terms.indexed import Binder, Entry
-from symderive.terms.sizes import Index, Position, Shifted, Size
+from symderive.terms.indexed import Binder, Entry, Stack
+from symderive.terms.sizes import ONE, Index, Position, Shifted, Size
 from symderive.terms.walk import free_indices, free_names, holds, map_children, subterms
 
 
@@ -159,9 +159,31 @@ class _Unfolding:
             # x_i names a part of X, so the derivative is by that part.
             return self._by_part(term, symbol, value)
         if symbol.positions:
-            raise Unsupported("a derivative by one member of a defined family")
+            return self._by_member(term, symbol)
         held = Derivative(self._without(symbol.name).of(term.body), term.variable, term.transposed)
         return At(held, symbol, value)
+
+    def _by_member(self, term: Derivative, member: Symbol) -> Term:
+        """The family is held free as one array, whose parts are its members."""
+        definition, *others = self.table[member.name]
+        family = definition.symbol
+        indices = [one for one in dict.fromkeys(family.positions) if isinstance(one, Index)]
+        is_general = len(indices) == len(family.positions) and not others
+        if (
+            not is_general
+            or family.shape.columns != ONE
+            or len(indices) > 1 + family.shape.is_scalar
+        ):
+            raise Unsupported("a derivative by one member of a defined family")
+        down, across = (*indices, None)[:2] if family.shape.is_scalar else (None, indices[0])
+        value = self.of(family)
+        value = Stack(across, value, "across") if across else value
+        value = Stack(down, value, "down") if down else value
+        whole = Symbol(f"({member.name.replace('#', '')})", value.shape)
+        parts = [Definition(family, Entry(whole, down, across))]
+        held = _Unfolding(self.table | {member.name: parts})
+        held.open = self.open
+        return At(held.of(term), whole, value)
 
     def _by_part(self, term: Derivative, symbol: Symbol, part: Term) -> Term:
         if term.variable != symbol:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symderive.documents.binding.entering import (
+    define,
     has_written_size,
     mark_declared,
     mark_random,
@@ -23,7 +24,12 @@ from symderive.terms import ONE, Property, Shape, SizeOrder
 from symderive.terms.unify import has_unknown
 
 _SHAPES = ("shape", "length", "rows", "columns", "kind")
-_FIRST = (*_SHAPES, "unread", "named")
+_BUILT = {
+    Property.SYMMETRIC: "symmetric",
+    Property.POSITIVE_SEMIDEFINITE: "symmetric",
+    Property.POSITIVE_DEFINITE: "definite",
+}
+_FIRST = (*_SHAPES, "arguments", "unread", "named")
 
 
 def declare(env: Environment, sentence: Sentence, annotation: Annotation) -> None:
@@ -37,7 +43,6 @@ def declare(env: Environment, sentence: Sentence, annotation: Annotation) -> Non
         setattr(env.scope, setting, value)
     if annotation.independence:
         env.unnamed_independence = env.mark(annotation.independence, "paragraph")
-    env.broadcasts |= any(isinstance(w, str) and "broadcast" in w for w in sentence.words)
     ordered = sorted(annotation.said, key=lambda s: (*_FIRST, s[0].kind).index(s[0].kind))
     for said in ordered:
         said = said._replace(extent=within_block(env, said.extent))
@@ -148,6 +153,13 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         scope.mean(subject, detail)
     elif name is None:
         return
+    elif kind == "gradient" and other is not None:
+        define(env, Hypothesis("definition", (subject, other), env.place))
+    elif kind == "arguments" and other is not None and env.definition_of(name) is None:
+        scope.declare_function(subject)
+        scope.arguments[name] = other
+        if not scope.is_declared(subject):
+            scope.declare(subject, Shape(scope.unknown(), scope.unknown()))
     elif kind == "diagonal":
         stated = {one.property for one in env.said_about([name]) if one.kind == "fact"}
         if Property.DIAGONAL in stated:
@@ -226,13 +238,20 @@ def is_claimed(env: Environment, subject: Node, stance: str) -> bool:
     """Whether to say a property of the subject is to claim it, and not to declare it."""
     if stance in (*GRANTING, "denied"):
         return False
-    name = name_of(subject)
+    name = name_of(_bare(env, subject))
     is_determined = name is None or env.definition_of(name) is not None
     return stance in ("asserted", "announced") or (is_determined and subject.kind != "list")
 
 
+def _bare(env: Environment, subject: Node) -> Node:
+    """Returns K for the K(θ) that the text introduces: what is said of one is said of the other."""
+    call = call_of(subject)
+    is_own = call and env.scope.arguments.get(call[0].text) == subject.parts[1]
+    return subject.parts[0] if is_own else subject
+
+
 def _declare_fact(env: Environment, said: Said, value: Property, is_directive: bool) -> None:
-    subject, extent = said.declaration.subject, said.extent
+    subject, extent = _bare(env, said.declaration.subject), said.extent
     support, is_denied = _support(env, said, is_directive), said.declaration.kind == "denied"
     if support == "unproved" and env.place.statement and extent == "lasting":
         extent = "statement"
@@ -242,6 +261,13 @@ def _declare_fact(env: Environment, said: Said, value: Property, is_directive: b
     name = name_of(subject)
     if name is None or is_denied:
         return
+    if (
+        name in env.scope.arguments
+        and value in _BUILT
+        and env.scope.meanings.get(name) != "definite"
+    ):
+        env.scope.meanings[name] = _BUILT[value]
+        env.scope.declare_square(subject)
     shape = env.scope.shape_of(subject)
     if value in SQUARE_PROPERTIES and shape and not (shape.is_square or env.is_declared(name)):
         env.scope.forget(subject)

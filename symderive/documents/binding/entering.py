@@ -22,6 +22,7 @@ from symderive.documents.trees import (
     subjects_of,
     unwrapped,
 )
+from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.names import name_of, spelt, stem, template_of
@@ -187,6 +188,8 @@ def define(env: Environment, definition: Hypothesis) -> None:
         for moment in list(moments_of_parts(env, name)):
             (assume if moment.kind == "premise" else state_moment)(env, moment)
     scope.depends.pop(name, None)
+    if is_one_slope(value) and left.start != left.end:
+        env.gradients[name] = definition
     if definition.kind == "definition":
         scope.define(left)
     scope.learn(readings[0])

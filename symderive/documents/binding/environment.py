@@ -67,6 +67,8 @@ class Environment:
         self.definitions: dict[str, Hypothesis] = {}
         # The definitions that later ones replaced.
         self.former: dict[str, Hypothesis] = {}
+        # The definitions that name a gradient, such as δ^{(l)} = ∂L/∂z^{(l)}.
+        self.gradients: dict[str, Hypothesis] = {}
         self.about: dict[str, tuple[Hypothesis, ...]] = {}
         self.labelled: dict[str, Hypothesis] = {}
         # Each pair, with its strength, the clause that states it, and how far that reaches.
@@ -83,7 +85,6 @@ class Environment:
         # Expressions such as M/A, to which the text may have given a meaning of its own.
         self.notations: frozenset[str] = frozenset()
         self.layout = ""
-        self.broadcasts = False
 
     def copy(self) -> Environment:
         twin = copy(self)

@@ -12,6 +12,7 @@ from symderive.documents.binding.entering import has_written_size
 from symderive.documents.binding.environment import Environment, Mark
 from symderive.documents.binding.hypotheses import Hypothesis, Read
 from symderive.documents.binding.moments import is_moment
+from symderive.documents.binding.paths import along_paths
 from symderive.documents.trees import (
     Pair,
     conditions_in,
@@ -138,6 +139,9 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
         ]
     wide = names.union(*(one.names() for one in (*premises, *moments)))
     definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions
+    known = [node for one in premises for node in one.nodes]
+    known += [node for pair in question.previous for node in pair]
+    definitions += along_paths(env, (question.left, question.right), known, definitions)
     wide = wide.union(*(one.names() for one in definitions))
     facts = [
         one

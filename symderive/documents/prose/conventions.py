@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from symderive.documents.outline.blocks import Sentence
+from symderive.documents.prose.networks import broadcast_in
 from symderive.documents.prose.phrases import plain
 from symderive.documents.trees import spelled
 
@@ -16,6 +17,8 @@ _MARKS = {"t": "power_t", "*": "star", "ast": "star"}
 def conventions_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
     """Each names a setting of the Scope, and its value."""
     text = plain(sentence.words)
+    if lines := broadcast_in(text):
+        yield "broadcast", lines
     if re.search(_ROW_GRADIENTS, text):
         yield "layout", "numerator"
     elif "denominator layout" in text:

@@ -39,6 +39,8 @@ Kind = Literal[
     "bound",  # detail: its relation to `other`
     "confined",  # it lies in a set, such as the integers, that no hypothesis states
     "curvature",  # detail: convex, smooth, …; other: its constant
+    "gradient",  # other: the derivative that the name stands for
+    "arguments",  # other: the brackets that a function with no formula has when it stands bare
     "aspect",  # detail: tall or wide
 ]
 

@@ -47,6 +47,8 @@ def _sources(words: Sequence[Word], start: int, end: int) -> Sequence[Node | Non
         if not english.NEGATIONS.isdisjoint(found[0].split()):
             return []
         return _first_group(ahead) or [None]
+    if text_at(words, start - 1) in english.OUTPUTS and text_at(words, end) == "of":
+        return _first_group(ahead[:3]) or [None]
     opening = end + (text_at(words, end) in (*english.COPULAS, ","))
     stop = phrase_end(words, opening)
     is_apposed = text_at(words, end) in (*english.DETERMINERS, ",")

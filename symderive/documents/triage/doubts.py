@@ -13,6 +13,7 @@ from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import function_named, is_derivative, is_instance, mentions, shown
 from symderive.documents.triage.bounds import restrictions_on
+from symderive.documents.triage.chain_rules import is_treated_as_arbitrary, may_be_partial
 from symderive.documents.triage.excuses import FORCE, Case
 from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
 from symderive.judge.decide import is_proved
@@ -156,6 +157,9 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
             wanted = f"${latex(need.term)}$ is {need.property}"
             message = f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
             yield Doubt("unstated-property", message, firm=True)
+    if slope := may_be_partial(setting):
+        message = f"{latex(slope)} may hold the other named quantities fixed; {FORCE}"
+        yield Doubt(GuessKind.DEPENDENCE, message, firm=True)
     is_derived = case.step.role is Role.CONSEQUENCE and not any(averaged)
     before = setting.full.premises[-1].values if is_derived and setting.full.premises else ()
     solved = {part for side in before for part in subterms(side)}
@@ -165,6 +169,8 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
         if isinstance(call, GaussianDensity) and has_unknown(children(call)[0].shape.rows):
             yield Doubt(GuessKind.SHAPE, "the dimension of the Gaussian is not stated", _NO_NAME)
         if isinstance(call, Call) and call.body is None and call not in solved:
+            if is_treated_as_arbitrary(call, case.outcome):
+                continue
             if call.name in shaped and not case.env.said_of(call.name.partition("(")[0], "unread"):
                 continue
             message = f"{latex(call)} has no formula; add `symderive: {latex(call)} := …`"

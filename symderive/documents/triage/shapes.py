@@ -50,8 +50,8 @@ def _letters(env: Environment, link: Link) -> list[str]:
 
 
 def _excuse(env: Environment, link: Link) -> str:
-    if env.broadcasts:
-        return "unless it broadcasts, which is not read"
+    if env.scope.broadcast:
+        return "unless it broadcasts in a way that is not read"
     parts = (part for side in link.pair for part in side.walk() if env.notations)
     if own := env.notations.intersection(map(spelt, parts)):
         return f"unless {min(own)} is the text's own notation"

@@ -68,9 +68,12 @@ def standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
 
 def standard_derivative(at: Attempt, name: str, order: int, following: Node, wanted: str) -> Value:
     bracket, after = unscripted(following)
-    if name not in ("sigmoid", "tanh", "softplus") or order > 1:
+    if name not in ("sigmoid", "tanh", "softplus", "relu") or order > 1:
         raise outside(f"a prime on {name}", bracket)
     point = at.value(bracket.parts[0], wanted)
+    if name == "relu":
+        slope = t.Cases(point.term, ">", t.Ones(point.shape), t.Zero(point.shape))
+        return with_scripts(at, Value(slope, point.shape), bracket, after)
     value = functions.function_of_value(
         at, "sigmoid" if name == "softplus" else name, point, bracket
     )

@@ -89,6 +89,8 @@ def arbitrary(
     at.heads[template] = head
     if is_named_function(template) and spelt(head) not in at.scope.functions:
         at.doubt(f"{spelt(head)} is read as an arbitrary function, and may be a particular one")
+    if spelt(head) in at.scope.functions:
+        at.arbitrary.add(template)
     kinds = [kind_of(argument.shape) for argument in arguments]
     key = f"{template} of {', '.join(kinds)}"
     if declared := declared_values(at, head):
@@ -98,7 +100,23 @@ def arbitrary(
     else:
         shape = at.entities.setdefault(key, Entity(at.shaped(answer), head)).shape
     terms = (*places, *(argument.term for argument in arguments))
-    return Value(t.Call(template, terms, (), None, shape), shape)
+    value = t.Call(template, terms, (), None, shape)
+    is_of_numbers = kinds == [SCALAR_KIND] * len(terms)
+    stated = at.scope.meanings.get(spelt(head), "") if is_of_numbers else ""
+    return Value(_with_symmetry(value, stated), shape)
+
+
+def _with_symmetry(value: t.Call, stated: str) -> t.Call:
+    """A matrix that is symmetric wherever it is taken is built so, and its derivatives are too."""
+    if stated not in ("symmetric", "definite"):
+        return value
+    points = tuple(
+        t.Symbol("\\underline{u}" + "'" * k, t.SCALAR) for k, _ in enumerate(value.arguments)
+    )
+    half = value.changed(arguments=points)
+    pair = half, t.Transpose(half)
+    body = t.Add(pair) if stated == "symmetric" else t.Product(*pair)
+    return t.Call(value.name, value.arguments, points, body, value.returns)
 
 
 def _returns(at: Attempt, head: Node, kinds: list[str], wanted: str) -> dict[str, float]:

@@ -8,7 +8,13 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import MATRIX, Attempt, Misfit, Value, kind_of
 from symderive.latex.elaborate.constants import is_zero, zero_like
 from symderive.latex.elaborate.matrix_functions import of_matrix
-from symderive.latex.elaborate.spreading import broadcast, everywhere, is_entrywise, may_spread
+from symderive.latex.elaborate.spreading import (
+    as_bias,
+    broadcast,
+    everywhere,
+    is_entrywise,
+    may_spread,
+)
 from symderive.latex.syntax.names import stem
 from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import ONE, SCALAR, Shape
@@ -43,11 +49,12 @@ def added(at: Attempt, values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
     model = next((value for value in values if not value.shape.is_scalar), values[0])
-    if at.scope.code is not None:
+    if at.scope.code is not None or at.scope.broadcast or any(map(_is_offset, values)):
         model = next((value for value in values if not value.shape.is_vector), model)
     terms = []
     for value in values:
         value = broadcast(at, value, model)[0]
+        value = as_bias(at, value, model) if _is_offset(value) else value
         if value.shape.is_scalar and not model.shape.is_scalar:
             value = _spread(at, value, model)
         elif value.shape.is_vector != model.shape.is_vector and _is_offset(value, model):

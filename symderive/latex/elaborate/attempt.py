@@ -106,6 +106,8 @@ class Attempt:
         self.members: dict[str, str] = {}
         self.sets: list[tuple[Index, Node]] = []
         self.heads: dict[str, Node] = {}
+        # The names of the calls that stand for any function at all, by the text's own word.
+        self.arbitrary: set[str] = set()
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
         self.written_sizes: list[Size] = []

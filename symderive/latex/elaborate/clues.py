@@ -11,6 +11,7 @@ from symderive.latex.syntax.names import (
     call_of,
     head_of,
     is_capital,
+    is_counter,
     is_label,
     letter_in,
     name_of,
@@ -157,10 +158,13 @@ class _Finder:
                 sign, *rest = node.parts[0].parts
                 if sign.text in VARIATIONS and len(rest) == 1 and is_capital(core_of(rest[0])[0]):
                     self.note("acting", sign.text)
+            elif kind == "through":
+                self.note("layers")
             elif kind == "matrix":
                 self.note("blocks")
             elif kind == "binary" and node.text in ("odot", "otimes"):
                 self.note("matrices")
+                self.note("entrywise" if node.text == "odot" else "matrices")
                 for part in node.parts:
                     self.mark("array", part)
             for part in node.parts:
@@ -220,6 +224,7 @@ class _Finder:
             self.moment(following)
         elif node.text in _OF_MATRICES or node.text in _OF_ARRAYS:
             self.note("matrices")
+            self.note("entrywise" if node.text == "diag" else "matrices")
             if following is not None:
                 self.mark("array", following)
                 call = call_of(following.parts[0]) if following.kind == "group" else None
@@ -249,6 +254,7 @@ class _Finder:
         elif following is not None and is_bracket(following) and not _acts_first(acting, following):
             inside = unscripted(following)[0].parts[0]
             self.note("applied", name)
+            self.note("primed" if acting else "applied", name)
             self.found.update(("given " + one, name) for one in whole_names(inside))
             if base.text in ("E", "\\mathbf{E}"):
                 self.moment(following)
@@ -316,6 +322,8 @@ class _Finder:
                 if letter := letter_in(slot):
                     self.note("at " + letter, template or "")
                     self.note("shifted" if slot.kind == "sum" else "placed", template or "")
+                    self.note("stepped", letter if slot.kind == "sum" else "")
+                    self.note("counter " + letter, template or "" if is_counter(script) else "")
                 elif slot.text == "0":
                     self.note("from zero", template or "")
 

@@ -89,6 +89,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         reshaped,
         "numerator" if layout == "numerator" else "denominator" if layout else "",
         lesson_of(at),
+        frozenset(at.arbitrary),
     )
 
 
@@ -251,10 +252,16 @@ def _definitions(
         left = left.operand if isinstance(left, t.Entry) else left
         if len(chain) == 2 and isinstance(left, t.Symbol) and name_of(chain[0]):
             keys = {name_of(chain[0]), template_of(chain[0])}
-            if keys & at.scope.defined or chain[0].start > chains[0][0].start:
+            is_made = is_made_definition(chain)
+            if keys & at.scope.defined or is_made or chain[0].start > chains[0][0].start:
                 found[left.name] = terms[place + 1]
         place += len(chain)
     return found
+
+
+def is_made_definition(chain: Sequence[Node]) -> bool:
+    """Whether the chain is a definition that stands nowhere in the text: its name has no width."""
+    return chain[0].start == chain[0].end
 
 
 def _equated(chains: Sequence[Sequence[Node]], terms: Sequence[Term]) -> dict[str, Term]:

@@ -72,7 +72,7 @@ def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
         return applied(at, cast(t.Elementwise, name), at.value(argument, wanted))
     is_of_array = name in ("diag", "softmax", "logsumexp", "transpose")
     value = at.value(argument, ARRAY if is_of_array else "")
-    if name == "softmax" and at.scope.code is not None and kind_of(value.shape) == MATRIX:
+    if name == "softmax" and kind_of(value.shape) == MATRIX:
         return reduced(at, name, argument)
     return function_of_value(at, name, value, argument)
 

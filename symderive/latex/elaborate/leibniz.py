@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from symderive.latex.elaborate.attempt import (
     outside,
 )
-from symderive.latex.syntax.names import spelt, unscripted
-from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.elaborate.factors import Item, items_in, node_of
+from symderive.latex.syntax.names import name_of, spelt, unscripted
+from symderive.latex.syntax.tree import Node, Unreadable, spanning
 from symderive.latex.syntax.vocabulary import VARIATIONS
 
 
@@ -79,3 +81,57 @@ def operator_in(node: Node) -> Operator | None:
     return Operator(
         variables * 2 if power and len(variables) == 1 else variables, base.text == "nabla"
     )
+
+
+def slashed_derivative(items: Sequence[Item]) -> Node | None:
+    """The product with its ∂f/∂x set as a fraction."""
+    for stroke, item in enumerate(items):
+        if item != "/":
+            continue
+        start = stroke - 1
+        while start and isinstance(items[start - 1], Node) and not _is_d(items[start]):
+            start -= 1
+        end = stroke + 1
+        while end + 1 < len(items) and _is_d(items[end]) and isinstance(items[end + 1], Node):
+            if end > stroke + 1 and "/" in items[end + 2 : end + 3]:
+                break
+            end += 2
+        if _is_d(items[start]) and end > stroke + 1:
+            top, bottom = node_of(items[start:stroke]), node_of(items[stroke + 1 : end])
+            fraction = Node("fraction", "", (top, bottom), top.start, bottom.end)
+            if operator_in(fraction):
+                return node_of([*items[:start], fraction, *items[end:]])
+    return None
+
+
+def _is_d(item: Item) -> bool:
+    if not isinstance(item, Node):
+        return False
+    return (item.parts[0] if item.kind == "sup" else item).text in ("d", "partial")
+
+
+@lru_cache(maxsize=4096)
+def slopes_in(node: Node) -> tuple[tuple[Node, Node], ...]:
+    """Returns what each derivative of the tree is of, by its looks, and what it is by."""
+    if node.kind == "binary":
+        node = slashed_derivative(items_in(node)) or node
+    found = [slope for part in node.parts for slope in slopes_in(part)]
+    factors = _factors(node)
+    for sign, following in zip(factors, (*factors[1:], None), strict=True):
+        try:
+            operator = operator_in(sign)
+        except Unreadable:
+            continue
+        if operator and (body := operator.operand or following):
+            found += [(body, one) for one in operator.variables if one is not None]
+    return tuple(dict.fromkeys(found))
+
+
+def is_one_slope(node: Node) -> bool:
+    """Whether the tree is ∂L/∂x or ∇ₓL for two names, and nothing more."""
+    slopes = slopes_in(node)
+    if len(slopes) != 1 or not all(map(name_of, slopes[0])):
+        return False
+    node = node.kind == "binary" and slashed_derivative(items_in(node)) or node
+    operator = operator_in(_factors(node)[0])
+    return operator is not None and len(_factors(node)) == 1 + (operator.operand is None)

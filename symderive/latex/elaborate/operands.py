@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from symderive import terms as t
 from symderive.latex.elaborate import binders, calls, derivatives, functions, leibniz
+from symderive.latex.elaborate.activations import activated, is_activation
 from symderive.latex.elaborate.applications import (
     FIRST,
     WHOLE,
@@ -18,7 +19,7 @@ from symderive.latex.elaborate.applications import (
     standard_word,
 )
 from symderive.latex.elaborate.arbitrary import arbitrary, has_matrix_values
-from symderive.latex.elaborate.attempt import ARRAY, MARGIN, Attempt, Value, outside
+from symderive.latex.elaborate.attempt import ARRAY, COLUMN, MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
@@ -100,6 +101,12 @@ def _after_name(
         is_read = is_inverse or acting[0][1].text in ("2", "T")
         if not is_read or spelt(head) == "\\sigma" and not is_known:
             return None
+    is_unknown = not calls.definitions_of(at, head) and bracket.parts[0].kind != "list"
+    is_sigmoid = spelt(head) == "\\sigma" and "\\sigma" not in at.scope.meanings
+    if is_unknown and not is_sigmoid and is_activation(at, head):
+        point = at.value(bracket.parts[0], COLUMN if wanted == ARRAY else wanted)
+        value = activated(at, head, point, primes)
+        return with_scripts(at, value, following, [*acting, *after]), place + 2
     if standard := standard_meaning(at, head, bracket):
         if primes:
             return standard_derivative(at, standard, primes, following, wanted), place + 2

@@ -21,6 +21,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import core_of, is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of, reach_of
+from symderive.latex.elaborate.layers import pulled_back
 from symderive.latex.elaborate.operands import operand_at
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import over, run_in
@@ -38,7 +39,7 @@ def product_of(at: Attempt, node: Node, wanted: str) -> Value:
     items = items_in(node)
     if len(items) > MAX_FACTORS:
         raise Unreadable(f"a product has more than {MAX_FACTORS} factors", node.start)
-    if node.kind == "binary" and (slashed := _slashed_derivative(items)):
+    if node.kind == "binary" and (slashed := leibniz.slashed_derivative(items)):
         return at.value(slashed, wanted)
     if any(isinstance(item, Node) and item.kind == "dots" for item in items):
         return _with_dots(at, node, items)
@@ -55,7 +56,9 @@ def _multiplied_out(at: Attempt, items: Sequence[Item], wanted: str) -> Value:
     place = 0
     while place < len(items):
         item = items[place]
-        if isinstance(item, Node):
+        if isinstance(item, Node) and stack.pulls_back(items, place):
+            place += 1
+        elif isinstance(item, Node):
             value, place = operand_at(at, items, place, stack.wants(items, place, wanted))
             stack.push(value)
         elif item in ("cdot", "times", "ast"):
@@ -102,6 +105,17 @@ class _Stack:
             ):
                 return ""
         return COLUMN if is_last and wanted in (COLUMN, SCALAR_KIND) else ARRAY
+
+    def pulls_back(self, items: Sequence[Item], place: int) -> bool:
+        """Takes in a factor ∂Y/∂X that the product so far is a gradient for."""
+        item, before = items[place], [one for one in items[:place] if isinstance(one, Node)]
+        if len(self.values) != 1 or not isinstance(item, Node) or item.kind != "fraction":
+            return False
+        after_slope = before[-1].kind == "fraction" and bool(leibniz.operator_in(before[-1]))
+        value = pulled_back(self.at, self.values[0], item, after_slope=after_slope)
+        if value is not None:
+            self.values, self.signs = [value], [""]
+        return value is not None
 
     def push(self, value: Value) -> None:
         at, sign = self.at, ""
@@ -198,33 +212,6 @@ def _may_compose(at: Attempt, *operands: Value) -> bool:
     names = [name for value in operands for name in t.free_names(value.term)]
     is_shown = at.clues.has("matrices") or all(x in at.scope.shapes or is_bold(x) for x in names)
     return not is_shown and all(kind_of(value.shape) == MATRIX for value in operands)
-
-
-def _slashed_derivative(items: Sequence[Item]) -> Node | None:
-    """The product with its ∂f/∂x set as a fraction."""
-    for stroke, item in enumerate(items):
-        if item != "/":
-            continue
-        start = stroke - 1
-        while start and isinstance(items[start - 1], Node) and not _is_d(items[start]):
-            start -= 1
-        end = stroke + 1
-        while end + 1 < len(items) and _is_d(items[end]) and isinstance(items[end + 1], Node):
-            if end > stroke + 1 and "/" in items[end + 2 : end + 3]:
-                break
-            end += 2
-        if _is_d(items[start]) and end > stroke + 1:
-            top, bottom = node_of(items[start:stroke]), node_of(items[stroke + 1 : end])
-            fraction = Node("fraction", "", (top, bottom), top.start, bottom.end)
-            if leibniz.operator_in(fraction):
-                return node_of([*items[:start], fraction, *items[end:]])
-    return None
-
-
-def _is_d(item: Item) -> bool:
-    if not isinstance(item, Node):
-        return False
-    return (item.parts[0] if item.kind == "sup" else item).text in ("d", "partial")
 
 
 def _with_dots(at: Attempt, node: Node, items: Sequence[Item]) -> Value:

@@ -22,7 +22,12 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import Clues
 from symderive.latex.elaborate.evidence import as_numbers
-from symderive.latex.elaborate.finishing import finished, settle_moments, shown_size
+from symderive.latex.elaborate.finishing import (
+    finished,
+    is_made_definition,
+    settle_moments,
+    shown_size,
+)
 from symderive.latex.elaborate.guessing import EARLIER_SIZES, KEPT, SHAPE
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.rules import RULES
@@ -62,8 +67,10 @@ def read(scope: Scope, *chains: Sequence[Node]) -> list[Reading] | Failure:
 class _Search:
     def __init__(self, scope: Scope, chains: Sequence[Sequence[Node]]) -> None:
         self.scope, self.chains = scope, chains
-        self.order = _definitions_first(scope, chains) if scope.code else range(len(chains))
+        self.order: Sequence[int] = range(len(chains))
         self.clues = Clues(scope, chains)
+        if scope.code or self.clues.has("layers"):
+            self.order = _definitions_first(scope, chains)
         summed = self.clues.tagged("summed")
         families = {name for tag, name in self.clues.all if tag[3:] in summed} if summed else set()
         self.indexing = Indexing(families, set(), set())
@@ -201,11 +208,13 @@ class _Search:
 def _definitions_first(scope: Scope, chains: Sequence[Sequence[Node]]) -> Sequence[int]:
     """Broadcasting goes by shapes, so a defined name must have its own before it is used."""
     heads = {name_of(chain[0]) or "": k for k, chain in enumerate(chains) if len(chain) == 2}
+    made = {name for name, k in heads.items() if is_made_definition(chains[k])}
     order: list[int] = []
 
     def visit(place: int, waiting: frozenset[int]) -> None:
         if place not in order and place not in waiting:
-            for name in sorted(names_in(chains[place][-1]) & heads.keys() & scope.defined):
+            used = set().union(*map(names_in, chains[place][place > 0 :] or chains[place]))
+            for name in sorted(used & heads.keys() & (scope.defined | made)):
                 visit(heads[name], waiting | {place})
             order.append(place)
 

@@ -58,7 +58,8 @@ class Reading(NamedTuple):
     `choices` say in words how each ambiguity was settled, and `assumes` what a proof must list.
     `ties` say which part of a matrix a name such as x_i is, as the text states; `conventions` are
     ties that it does not state. `guesses` are reasons why this reading must not refute a step.
-    `reshaped` names have another shape here than in earlier formulas.
+    `reshaped` names have another shape here than in earlier formulas. The calls that are named in
+    `arbitrary` stand for any function, by the text's own word.
     """
 
     terms: tuple[Term, ...]
@@ -71,6 +72,7 @@ class Reading(NamedTuple):
     reshaped: frozenset[str] = frozenset()
     layout: Literal["", "numerator", "denominator"] = ""
     learned: Lesson = Lesson()
+    arbitrary: frozenset[str] = frozenset()
 
 
 class Failure(NamedTuple):

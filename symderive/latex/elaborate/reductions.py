@@ -44,7 +44,12 @@ def reduced(at: Attempt, name: str, argument: Node) -> Value:
     is_matrix = kind_of(value.shape) == MATRIX
     if not is_matrix and keywords.get("axis") in ("1", "-2"):
         raise Misfit("{} has only one axis", value, excusable=True)
-    if at.scope.code is None:
+    if at.scope.code is None and is_matrix and axis is None and name == "softmax":
+        stated = at.scope.meanings.get("softmax")
+        axis = int(stated != "columns")
+        if stated is None:
+            at.presume("softmax is taken over each row")
+    elif at.scope.code is None:
         if name in ("var", "std", *EXTREMES) or is_matrix and axis is None:
             raise outside(f"this use of {name}, which has several meanings,", argument)
         at.presume(f"{name} is taken over the entries of its argument")

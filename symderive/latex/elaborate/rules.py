@@ -9,6 +9,7 @@ from symderive.latex.elaborate import (
     constants,
     derivatives,
     integrals,
+    layers,
     matrices,
     metrics,
     products,
@@ -113,5 +114,6 @@ RULES: dict[str, Rule] = {
     "relation": conditions.indicator_of,
     "cases": conditions.cases_of,
     "integral": integrals.integral_of,
+    "through": layers.function_of_sources,
     "at": derivatives.evaluated_at,
 } | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

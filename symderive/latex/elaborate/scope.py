@@ -70,6 +70,8 @@ class Scope:
         self.usages: dict[str, Usage] = {}
         self.counts: dict[str, Size] = {}
         self.functions: dict[str, dict[str, Function]] = {}
+        # The brackets of each function that the text introduces with them, as in "K(θ) is …".
+        self.arguments: dict[str, Node] = {}
         self.defined: set[str] = set()
         self.constants: set[str] = set()
         self.depends: dict[str, frozenset[str] | None] = {}
@@ -83,6 +85,7 @@ class Scope:
         self.prime: Literal["", "transpose", "derivative"] = ""
         self.power_t: Literal["", "transpose"] = ""
         self.star: Literal["", "transpose"] = ""
+        self.broadcast: Literal["", "rows", "columns", "either"] = ""
         self.code: ArrayCode | None = None
         self.unknowns = 0
 
@@ -145,6 +148,7 @@ class Scope:
                 table.pop(key or "", None)
             self.defined.discard(key or "")
             self.constants.discard(key or "")
+            self.arguments.pop(key or "", None)
             self.depends.pop(key or "", None)
             self.ties.pop(key or "", None)
         self.ties = {key: tie for key, tie in self.ties.items() if name_of(tie.whole) != name}
@@ -197,7 +201,7 @@ class Scope:
     def mean(self, subject: Node, meaning: str) -> None:
         """One of sigmoid, softmax, softplus, relu, identity, ones, basis, delta, differential.
 
-        A function may be the standard "deviation".
+        A function may be the standard "deviation", or any that is "elementwise".
         An inner product ⟨·, ·⟩ or a norm ‖·‖ may be "arbitrary".
         """
         subject = fence_call(subject) or subject

@@ -1,4 +1,4 @@
-"""Broadcasting, for formulas that stand for array code: a vector on each row, a number everywhere.
+"""Broadcasting, in array code and where the text says so: a vector on each row of a matrix.
 
 It is done only where the shapes leave one way to do it.
 """
@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import MATRIX, ROW, Attempt, Misfit, Value, kind_of
+from symderive.latex.elaborate.readings import GuessKind
+from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import stem
 from symderive.terms import ONE, Shape, Term
 from symderive.terms.unify import has_unknown
@@ -22,7 +24,7 @@ def is_entrywise(term: Term) -> bool:
         case t.Quotient(_, bottom) if isinstance(bottom, t.Product) and _is_spread(bottom):
             return True
         case t.Stack(body=body):
-            return t.holds(body, t.Softmax)
+            return t.holds(body, t.Softmax, t.Call)
     return isinstance(term, t.Apply | t.Hadamard | t.HadamardPower | t.Cases)
 
 
@@ -38,9 +40,20 @@ def everywhere(number: Value, shape: Shape) -> Value:
 
 def broadcast(at: Attempt, left: Value, right: Value) -> tuple[Value, Value]:
     """A vector and a matrix, both in the shape of the matrix. Any other pair stays as it is."""
-    if at.scope.code is None:
+    if at.scope.code is None and not at.scope.broadcast:
         return left, right
     return _along(at, left, right), _along(at, right, left)
+
+
+def as_bias(at: Attempt, vector: Value, matrix: Value) -> Value:
+    """Returns a bias on each row or column of the matrix, if their named sizes leave one way."""
+    length, axes = at.sizes.resolve(vector.shape.length), at.sizes.shape(matrix.shape)
+    is_vector = vector.shape.is_vector and not vector.shape.is_scalar
+    if not is_vector or axes.is_vector or axes.count(length) != 1 or any(map(has_unknown, axes)):
+        return vector
+    line = "row" if length == axes.columns else "column"
+    at.presume(f"{latex(vector.term)} is added to each {line}", GuessKind.SHAPE, "")
+    return _along(at, vector, matrix)
 
 
 def _along(at: Attempt, vector: Value, matrix: Value) -> Value:
@@ -69,6 +82,8 @@ def _lies_along_rows(at: Attempt, column: Value, matrix: Value) -> bool:
         fits = list(map(has_unknown, axes))
     if fits[0] != fits[1]:
         return fits[1]
+    if at.scope.broadcast in ("rows", "columns"):
+        return at.scope.broadcast == "rows"
     if not fits[0] and not has_unknown(length):
         raise Misfit("{} fits neither the rows nor the columns of {}", column, matrix)
     raise Misfit(

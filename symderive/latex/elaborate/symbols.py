@@ -44,6 +44,7 @@ from symderive.latex.syntax.names import (
     rescripted,
     slots_of,
     spelt,
+    template_of,
     templated,
     unscripted,
 )
@@ -62,7 +63,8 @@ class Member(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def member_of(node: Node, two_digits: bool = False) -> Member | None:
+def member_of(node: Node, two_digits: bool = False, layer: Node | None = None) -> Member | None:
+    """The script `layer` is kept as a part of the name."""
     base, scripts = unscripted(node)
     if two_digits and len(split_slots(scripts[0][1])) == 2:
         scripts[0] = scripts[0][0], spanning("list", ",", *split_slots(scripts[0][1]))
@@ -71,6 +73,7 @@ def member_of(node: Node, two_digits: bool = False) -> Member | None:
         for number, (kind, script) in enumerate(scripts)
         for place, slot in enumerate(slots_of(script))
         if is_position(slot) and (kind == "sub" or is_counter(script) or letter_in(slot))
+        if script != layer
     }
     if not slots:
         return None
@@ -84,6 +87,8 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
         return at.parameters[name]
     if name in at.bound:
         return index_value(at, name)
+    if name in at.scope.arguments and name not in at.scope.defined and node is not at.head:
+        return at.value(spanning("product", "", node, at.scope.arguments[name]), wanted)
     if constant := constant_of(at, node, name, wanted):
         return constant
     if node.parts:
@@ -186,7 +191,7 @@ def _cost_of_entry(
 def _family_member(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
     member = member_of(node, True)
     if member is None or member.template not in at.scope.ties:
-        member = member_of(node)
+        member = member_of(node, False, _layer_of(at, node))
     if member is None:
         return None
     template, slots = member
@@ -202,6 +207,24 @@ def _family_member(at: Attempt, node: Node, name: str, wanted: str) -> Value | N
         raise Misfit(f"{name} has too many indices", excusable=True)
     positions = [position_of(at, *pair) for pair in zip(slots, entity.ranges, strict=True)]
     return Value(Symbol(template, entity.shape, tuple(positions)), entity.shape)
+
+
+def _layer_of(at: Attempt, node: Node) -> Node | None:
+    """Returns the script that says which layer or step a name belongs to, beside a derivative.
+
+    Each layer then has symbols of its own, which may be defined by those of the layer before.
+    """
+    clues, script, template = at.clues, node.parts[1], template_of(node) or ""
+    if not clues.has("derivatives") or len(slots_of(script)) > 1:
+        return None
+    letter, summed = letter_in(slots_of(script)[0]), clues.tagged("summed")
+    if letter in at.bound or letter in summed or letter in ("i", "j"):
+        return None
+    if is_counter(script):
+        is_counted = any(clues.has("counter " + one, template) for one in (*summed, "i", "j"))
+        return None if is_counted or not letter and node.parts[0].kind == "name" else script
+    is_counted = any(clues.has("at " + one, template) for one in (*summed, "i", "j"))
+    return script if letter and clues.has("stepped", letter) and not is_counted else None
 
 
 def _is_family(at: Attempt, name: str, member: Member) -> bool:

@@ -142,6 +142,8 @@ class _Graph:
         names = self.unknowns(body) - {_name(one) for one in _variables(binder)}
         # What a function does with its argument is all written in its body.
         is_open = not isinstance(binder, t.Call | t.At)
+        # The inputs of a layer do not depend on its weights, though words call them activations.
+        is_open &= not self.at.clues.has("layers")
         if isinstance(variable, t.IndexValue):
             moving = self.moving_with_index(body, variable.index, names)
             self.require_fixed_law(body, variable, set())

@@ -17,7 +17,9 @@ _FENCES = {
     "||": (r"\|", r"\|"),
     "|": ("|", "|"),
 }
-_FENCES |= {"(": ("(", ")"), "[": ("[", "]")}
+# Around a superscript that counts layers, though it has no brackets.
+UNFENCED = " "
+_FENCES |= {"(": ("(", ")"), "[": ("[", "]"), UNFENCED: ("", "")}
 _SEPARATORS = {"|": r" \mid ", "‖": r" \| "}
 _RELATIONS = {"colon": ":", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathsf|mathtt|vec)\{([^{}]*)\}")
@@ -78,6 +80,8 @@ def spelt(node: Node) -> str:
         case "integral":
             limits = "".join(f"{sign}{{{x}}}" for sign, x in zip("_^", parts[2:], strict=True) if x)
             return f"\\int{limits} {parts[1]}\\,d{parts[0]}"
+        case "through":
+            return f"{parts[0]}({','.join(parts[1:])})"
         case "at":
             return f"{parts[0]}|_{{{parts[1]}}}"
     return text or _joined(parts)
@@ -106,7 +110,7 @@ def rescripted(base: Node, scripts: list[tuple[str, Node]]) -> Node:
 
 def is_counter(script: Node) -> bool:
     """A superscript such as (i), [t+1] or (2), which numbers things and is no power."""
-    if script.kind != "group" or script.text not in ("(", "["):
+    if script.kind != "group" or script.text not in ("(", "[", UNFENCED):
         return False
     inside = script.parts[0]
     if inside.kind in ("negate", "sub"):

@@ -12,6 +12,7 @@ from symderive.documents.trees import (
     is_variant,
     optimum_of,
 )
+from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.syntax.names import is_density, name_of
 
 
@@ -67,6 +68,12 @@ def _restates(f: Features) -> bool:
     return f.is_balanced and (f.is_claimed or not is_varied)
 
 
+def _works_out_gradient(f: Features) -> bool:
+    """Whether a name for ∂L/∂z gets a formula, which is then a claim about that derivative."""
+    is_gradient = f.old is not None and is_one_slope(f.old.nodes[1])
+    return is_gradient and f.display and not (f.recurs or is_closed(f.right))
+
+
 def _is_case(f: Features) -> bool:
     return is_literal(f.right) and not (f.display or f.is_claimed)
 
@@ -96,6 +103,7 @@ RULES = (
     Rule("written-out", _is_written_out, Role.DEFINES),
     Rule("stated-result", _is_result, Role.UNCLEAR),
     Rule("new-numbers", _has_new_numbers, Role.DEFINES),
+    Rule("named-gradient", _works_out_gradient, Role.IDENTITY),
     Rule("restated-name", _restates, Role.IDENTITY),
     Rule("one-value", _is_case, Role.DEFINES),
     Rule("same-left-side", _resumes, Role.IDENTITY),

@@ -1,0 +1,96 @@
+"""What words say of a network: its activations, its gradients' names, and what acts on rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symderive.documents.outline.blocks import Slot, Word
+from symderive.documents.prose.declarations import Declaration
+from symderive.documents.prose.phrases import plain
+from symderive.latex.elaborate.activations import ELEMENTWISE
+from symderive.latex.elaborate.leibniz import is_one_slope
+from symderive.latex.syntax.names import call_of, name_of
+from symderive.latex.syntax.tree import Node, items_of, spanning
+
+_EACH = r"(?:element|entry|component|point|coordinate) ?wise"
+_NOUN = r"activation functions?|non ?linearity"
+_ACTIVATION = rf"(?:{_NOUN}|activation|{_EACH}(?: \w+){{0,2}})"
+_BEFORE = re.compile(rf"(?:{_NOUN}|{_EACH}(?: \w+){{1,2}}|(?:an|any) (?:\w+ )?activation)$")
+_AFTER = re.compile(
+    rf"(?:is|be|denotes?) (?:an?|any|the|some) (?:\w+ ){{0,3}}?{_ACTIVATION}"
+    r"(?: ,|$| \.| and| applied| with| that| ;)"
+    rf"|(?:(?:is|be|,) )?(?:applied|acts?|acting|taken|operates) "
+    rf"(?:{_EACH}|(?:to|on) (?:each|every) (?:entry|element|component|coordinate)|entry by entry)"
+)
+_PARTICULAR = re.compile(
+    r"\b(?:sigmoid|logistic|relu|tanh|hyperbolic|softplus|softmax|rectifi\w+)\b"
+)
+_GRADIENT = r"(?:the |an? )?(?:\w+ ){0,2}?(?:gradient|derivative|error|adjoint)s?"
+_STANDS_FOR = re.compile(
+    rf"(?:for|denotes?|be|is|to denote|stands? for|means?) (?:{_GRADIENT} )?\$"
+)
+_IN_WORDS = re.compile(
+    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of (?:the \w+ )?\$ "
+    r"(?:with respect to|by|w r t|wrt) (?:the \w+ )?\$"
+)
+_ADDED = re.compile(
+    r"\b(?:added|broadcast\w*|subtracted|replicated|repeated) (?:to|from|over|across|along|on) "
+    r"(?:each|every|all|all the|the) (rows?|columns?)\b"
+)
+_LINEWISE = re.compile(
+    r"\b(row|column) ?(?:wise|by row|by column)|\b(?:each|every|along the) (row|column)"
+)
+_REACH = 14
+
+
+def broadcast_in(text: str) -> str:
+    """Returns the lines of a matrix that the sentence adds a vector to."""
+    if found := _ADDED.search(text):
+        return found[1].removesuffix("s") + "s"
+    return "either" * bool(re.search(r"(?<!\bno )(?<!\bwithout )(?<!\bnot )\bbroadcast", text))
+
+
+def network_in(words: Sequence[Word]) -> Iterator[Declaration]:
+    text = plain(words)
+    if "softmax" in text and (found := _LINEWISE.search(text)):
+        yield Declaration("meaning", Node("name", "softmax"), (found[1] or found[2]) + "s")
+    for place, word in enumerate(words):
+        if not isinstance(word, Slot) or word.display or word.statement.relations:
+            continue
+        if (subject := word.statement.sides[0].node) is None:
+            continue
+        before, after = plain(words[max(0, place - 4) : place]), words[place + 1 : place + _REACH]
+        head = (call_of(subject) or (subject,))[0]
+        if name_of(head) is None:
+            continue
+        if (_BEFORE.search(before) or _AFTER.match(plain(after))) and not _PARTICULAR.search(text):
+            yield Declaration("meaning", head, ELEMENTWISE)
+        elif head is subject and (slope := _slope_after(after)):
+            yield Declaration("gradient", subject, other=slope)
+        elif _is_introduced_call(subject, before, plain(after)):
+            yield Declaration("arguments", head, other=subject.parts[1])
+
+
+def _is_introduced_call(subject: Node, before: str, after: str) -> bool:
+    """Whether the words say that K(θ) is a matrix which varies with its argument."""
+    call = call_of(subject)
+    if call is None or call[0].parts or not all(map(name_of, items_of(subject.parts[1].parts[0]))):
+        return False
+    is_matrix = before.endswith("matrix") or re.match(r"(?:is|be) (?:[\w$]+ ){0,5}matrix", after)
+    return bool(is_matrix) and subject.parts[1].text == "(" and not after.startswith("is the")
+
+
+def _slope_after(words: Sequence[Word]) -> Node | None:
+    text = plain(words)
+    found = _STANDS_FOR.match(text) or _IN_WORDS.match(text)
+    slots = (
+        [word for word in words[: len(found[0].split())] if isinstance(word, Slot)] if found else []
+    )
+    nodes = [side.node for slot in slots for side in slot.statement.sides if side.node]
+    if len(nodes) == len(slots) == 1:
+        return nodes[0] if is_one_slope(nodes[0]) else None
+    if len(nodes) != 2 or len(slots) != 2 or not all(map(name_of, nodes)):
+        return None
+    nabla = Node("operator", "nabla", (), nodes[0].start, nodes[0].start)
+    return spanning("product", "", spanning("sub", "", nabla, nodes[1]), nodes[0])

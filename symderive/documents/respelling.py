@@ -1,0 +1,70 @@
+"""Names that only a document's derivatives show to be names: the z^l of a layer, and dW."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symderive.documents.outline.blocks import Slot
+from symderive.latex.elaborate.leibniz import is_one_slope, operator_in, slopes_in
+from symderive.latex.syntax.names import UNFENCED, letter_in, name_of, rescripted, unscripted
+from symderive.latex.syntax.tree import Node, spanning
+
+_LAYERS = ("l", "\\ell", "L")
+
+
+class Respelling:
+    """Nobody differentiates by an l-th power, or sets a differential equal to a gradient."""
+
+    def __init__(self, slots: Iterable[Slot]) -> None:
+        self.has_layers = self.has_gradients = False
+        for slot in slots:
+            nodes = [side.node for side in slot.statement.sides if side.node]
+            variables = [variable for node in nodes for _, variable in slopes_in(node)]
+            self.has_layers |= any(map(_has_layer, variables))
+            if variables and len(nodes) > 1 and is_one_slope(nodes[1]):
+                self.has_gradients |= nodes[0].parts[1:] == (variables[0],) and _is_d(
+                    nodes[0].parts[0]
+                )
+
+    def of(self, slot: Slot) -> Slot:
+        if not (self.has_layers or self.has_gradients):
+            return slot
+        sides = (x._replace(node=x.node and self._tree(x.node)) for x in slot.statement.sides)
+        return slot._replace(statement=slot.statement._replace(sides=tuple(sides)))
+
+    def _tree(self, node: Node) -> Node:
+        parts = [self._tree(part) for part in node.parts]
+        if self.has_layers and _has_layer(node):
+            parts[1] = spanning("group", UNFENCED, parts[1])
+        elif self.has_gradients and node.kind == "product":
+            parts = _with_gradients_joined(parts)
+        if tuple(parts) == node.parts:
+            return node
+        if node.kind == "fraction" and not self.has_layers and operator_in(node):
+            return node
+        is_lone = node.kind == "product" and len(parts) == 1
+        tree = (
+            parts[0] if is_lone else Node(node.kind, node.text, tuple(parts), node.start, node.end)
+        )
+        tree.macros = node.macros
+        return tree
+
+
+def _has_layer(node: Node) -> bool:
+    is_scripted = node.kind == "sup" and node.parts[1].kind != "group"
+    return is_scripted and letter_in(node.parts[1]) in _LAYERS and bool(name_of(node.parts[0]))
+
+
+def _is_d(node: Node) -> bool:
+    return node.text == "d" and not node.parts
+
+
+def _with_gradients_joined(factors: list[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for factor in factors:
+        base, scripts = unscripted(factor)
+        if joined and _is_d(joined[-1]) and base.kind == "name":
+            name = Node("name", f"d{{{base.text}}}", (), joined.pop().start, base.end)
+            factor = rescripted(name, scripts)
+        joined.append(factor)
+    return joined
