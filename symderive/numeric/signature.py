@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
+from symderive.latex.syntax.names import head_of
 from symderive.terms import Size, Term
 
 
@@ -26,7 +27,10 @@ def axes_of(symbol: t.Symbol, formulas: Sequence[Term]) -> list[Size]:
             sizes = [index.size for index in member.positions if isinstance(index, t.Index)]
             if len(sizes) == len(member.positions):
                 return [*sizes, *symbol.shape]
-    raise t.Unsupported(f"nothing says how many members the family {symbol.name} has")
+    raise t.Unsupported(
+        f"nothing says how many members the family {head_of(symbol.name)} has; "
+        "number them from 1, as in a sum from 1 to n"
+    )
 
 
 def reading(

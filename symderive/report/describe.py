@@ -45,7 +45,7 @@ def describe_finding(
     text, judgement, sign = locator.text, finding.judgement, finding.sign
     sources = text[slice(*finding.left_span)], text[slice(*finding.right_span)]
     left, right = (
-        one_line(source) if tokens else " ".join(source.split())
+        one_line(source, text, tokens) if tokens else " ".join(source.split())
         for source, tokens in zip(sources, sides, strict=True)
     )
     step = _step(left, right, judgement, notation.style)

@@ -9,12 +9,14 @@ from functools import partial
 from typing import NamedTuple
 
 from symderive.latex.print.printer import Style, latex
+from symderive.latex.syntax.vocabulary import WRAPPERS
 from symderive.latex.tokens.lexer import tokenize, untokenize
 from symderive.latex.tokens.token import Token
 from symderive.terms import Add, Negate, Term
 
 _ROWS = frozenset(["&", "\\\\"])
 _UNSEEN = frozenset(["\\nonumber", "\\notag"])
+_GAPS = frozenset(["\\quad", "\\qquad"])
 _TRANSPOSE = r"\^(\{)?(T|\\top|\\intercal|\\(?:math(?:rm|sf)|text(?:rm|sf)?)\{T\})(?(1)\})"
 _PLACEHOLDER = "\0"
 
@@ -47,21 +49,41 @@ def notation_of(text: str, formulas: Iterable[Sequence[Token]]) -> Notation:
 
 
 def without_layout(tokens: Iterable[Token]) -> list[Token]:
-    """Without the row breaks and alignment marks of a display. A matrix keeps its own."""
-    kept, depth = [], 0
+    """Without the row breaks, alignment marks and gaps of a display. A matrix keeps its own.
+
+    A box that opens on one side of a sign and closes on the other is dropped too.
+    """
+    kept: list[Token] = []
+    opened: list[int] = []
+    depth = 0
     for token in tokens:
         depth += (token.text == "\\begin") - (token.text == "\\end")
-        if token.text not in _UNSEEN and (depth > 0 or token.text not in _ROWS):
+        if token.text in _GAPS:
+            kept.append(token._replace(text=" "))
+        elif token.text == "}":
+            kept += [token] * bool(opened)
+            del opened[-1:]
+        elif token.text not in _UNSEEN and (depth > 0 or token.text not in _ROWS):
+            opened += [len(kept)] * (token.text == "{")
             kept.append(token)
+    for brace in reversed(opened):
+        boxes = (place for place in reversed(range(brace)) if kept[place].text in WRAPPERS)
+        del kept[next(boxes, brace) : brace + 1]
     return kept
 
 
-def one_line(source: str) -> str:
-    if not re.search(r"(?<!\\)\\[A-Za-z]", source):  # as in a docstring that is not raw
-        source = re.sub(r"\\\\(?=[A-Za-z][a-z])", r"\\", source)
-    if any(mark in source for mark in ("&", "\\\\", "%")):
-        source = untokenize(without_layout(tokenize(source)))
-    return " ".join(source.split())
+def one_line(source: str, text: str = "", tokens: Iterable[Token] = ()) -> str:
+    """The `tokens` of the formula show whether the `text` doubles its backslashes, as a docstring
+    that is not raw does.
+    """
+    spellings = ((word, text[start:end]) for word, start, end in tokens)
+    if any(own.startswith("\\\\\\" if word == "\\\\" else "\\\\") for word, own in spellings):
+        source = re.sub(r"\\\\\\\\|\\\\(?=\S)", _halved, source)
+    return " ".join(untokenize(without_layout(tokenize(source))).split())
+
+
+def _halved(backslashes: re.Match[str]) -> str:
+    return backslashes[0][: len(backslashes[0]) // 2]
 
 
 def spelled(term: Term, spellings: dict[Term, str], notation: Notation) -> str:

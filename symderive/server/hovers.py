@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.inheriting import inherited_at
+from symderive.documents.passages import Formula
 from symderive.documents.tracing import Meaning, Mention
 from symderive.judge.verdicts import Finding
 from symderive.latex.syntax.names import spelt
@@ -118,9 +119,12 @@ def _statement(check: Check, hypothesis: Hypothesis) -> str:
 
 def _written(check: Check, node: Node) -> str:
     """The author's text, unless the node was inherited or put together by the reader."""
-    source = check.review.document.text[max(node.start, 0) : max(node.end, 0)]
+    document = check.review.document
+    source = document.text[max(node.start, 0) : max(node.end, 0)]
+    formulas = (one for one in document.passages if isinstance(one, Formula))
+    tokens = next((one.tokens for one in formulas if one.start <= node.start < one.end), ())
     is_own = source and source.count("{") == source.count("}") and "$" not in source
-    return one_line(source) if is_own else spelt(node)
+    return one_line(source, document.text, tokens) if is_own else spelt(node)
 
 
 def _place(check: Check, offset: int) -> str:

@@ -11,9 +11,11 @@ import numpy as np
 
 from symderive import terms as t
 from symderive.api.compiling import label
+from symderive.api.inputs import Inputs
 from symderive.api.models import Model
 from symderive.errors import SymderiveError
-from symderive.terms import Fact
+from symderive.terms import Fact, Term
+from symderive.terms.unify import is_unknown
 from symderive.testing.cases import Cases
 from symderive.testing.causes import Diagnosis
 from symderive.testing.exact import Case
@@ -51,16 +53,32 @@ def cross_check(
         failed = next((run for run in runs if run.fault), None)
         if failed is None:
             return
+        unused = _not_taken(goals, arguments, inputs)
         cause = Diagnosis(subject, runs, assuming).cause()
         smallest = _smallest(subject, cases, failed)
+    message = mismatch(subject, smallest, what, cause, unused, labels)
+    raise AssertionError(message) from smallest.error
+
+
+def _not_taken(goals: Sequence[Term], arguments: Sequence[Term], inputs: Inputs) -> list[str]:
+    """Returns the formula's symbols that the function does not take.
+
+    Raises if one may be a size that the formula leaves unnamed. It was drawn as any number, so the
+    function may well be right.
+    """
     needed, taken = (
         t.free_symbols(*(t.unfold(term, inputs.context.definitions) for term in terms))
         for terms in (goals, arguments)
     )
     names = {symbol.name for symbol in taken}
-    unused = [label(symbol, inputs.names) for symbol in needed if symbol.name not in names]
-    message = mismatch(subject, smallest, what, cause, unused, labels)
-    raise AssertionError(message) from smallest.error
+    missing = {label(one, inputs.names): one for one in needed if one.name not in names}
+    numbers = [name for name, one in missing.items() if one.shape.is_scalar and not one.positions]
+    if numbers and any(map(is_unknown, t.size_letters(*goals))):
+        raise SymderiveError(
+            f"the formula needs {', '.join(numbers)}, which the function does not take; "
+            "for a size, declare the shape that has it in assume, or write the limits of its sum"
+        )
+    return list(missing)
 
 
 def _is_sharp(subject: Subject, run: Run) -> bool:

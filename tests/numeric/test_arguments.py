@@ -98,3 +98,14 @@ def test_scalars_are_checked_too():
 def test_overflow_is_not_taken_for_singularity():
     with pytest.raises(sd.SymderiveError, match="overflows"):
         sd.lambdify((S, x), ops.entrywise("exp", S).I * x)([[1000, 0], [0, 1]], [1, 1])
+
+
+def test_an_array_for_a_number_is_told_how_to_declare_it():
+    with pytest.raises(sd.SymderiveError, match="declare it, as in assume='theta vector'"):
+        sd.lambdify("theta", r"2 \theta")([1, 2])
+    assert sd.lambdify("theta", r"2 \theta", assume="theta vector")([1, 2]).tolist() == [2, 4]
+
+
+def test_a_family_is_named_by_its_letter():
+    with pytest.raises(sd.SymderiveError, match="the family r has; number them from 1"):
+        sd.lambdify("r, gamma", r"\sum_{t=0}^{T-1} \gamma^t r_t")

@@ -75,6 +75,13 @@ def test_parameters_are_matched_by_name_or_by_args():
     assert "does not take lambda" in failure(assert_matches, lambda A, x: A @ x, lam * A * x)
 
 
+def test_a_number_that_may_be_an_unnamed_size_is_refused():
+    with pytest.raises(sd.SymderiveError, match="needs n, which the function does not take"):
+        assert_matches(lambda x: np.mean(x**2), r"\frac1n \sum_i x_i^2")
+    assert_matches(lambda x: np.mean(x**2), r"\frac1n \sum_{i=1}^n x_i^2")
+    assert_matches(lambda x: np.mean(x**2), r"\frac1n \sum_i x_i^2", assume=r"x \in \mathbb{R}^n")
+
+
 def test_a_function_may_change_its_arguments():
     def in_place(A, x, b):
         b -= A @ x

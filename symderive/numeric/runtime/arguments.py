@@ -36,7 +36,11 @@ class Arguments:
     def scalar(self, name: str, value: Any) -> np.float64:
         array = real_array(name, value)
         if array.size != 1:
-            raise InputError(f"{name} must be one number, but it has shape {array.shape}")
+            kind = "matrix" if array.ndim > 1 else "vector"
+            raise InputError(
+                f"{name} must be one number, but it has shape {array.shape}; if an array is "
+                f"meant, declare it, as in assume='{name} {kind}'"
+            )
         return np.float64(array.item())
 
     def size(self, name: str, value: Any) -> None:

@@ -59,7 +59,7 @@ def own_spellings(term: Term, source: Source) -> dict[Term, str]:
         text = source[where]
         is_whole = all(text.count(one) == text.count(other) for one, other in ("{}", "()", "[]"))
         if is_whole and not isinstance(part, t.Product) and source.is_plain(where, layout=True):
-            found[part] = one_line(text)
+            found[part] = one_line(text, source.text, source.tokens)
     return found
 
 

@@ -37,7 +37,7 @@ def proposal(
     except Unplaced:
         changes = []
     if changes and source.is_plain(source.side, layout=True):
-        fix = one_line(_applied(changes, source))
+        fix = one_line(_applied(changes, source), text, tokens)
     else:
         fix = spelled(repair.term, own_spellings(old, source), notation)
     objection = _objection(finding, claim, repair)
