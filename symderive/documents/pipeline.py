@@ -51,7 +51,11 @@ def _read_parts(reader: Reader, block: Block) -> None:
             stated = []
         else:
             inner = _read_scoped(reader, part, None)
-            stated = {"theorem": [inner], "task": [*stated, inner]}.get(part.kind, stated)
+            is_solved = isinstance(following, Block) and following.kind == "proof"
+            if part.kind == "theorem" or (part.kind == "example" and is_solved):
+                stated = [inner]
+            elif part.kind == "task":
+                stated.append(inner)
 
 
 def _read_item(reader: Reader, item: Block) -> None:

@@ -35,6 +35,10 @@ def _is_bound(env: Environment, name: str) -> bool:
 
 def _export(outer: Environment, inner: Environment, name: str) -> None:
     definition = inner.definition_of(name)
+    if name.startswith(("\\langle", "\\|")):
+        # An example's own inner product or norm need not be that of the text after it.
+        outer.scope.meanings[name] = "arbitrary"
+        return
     if definition and (definition.support == "unproved" or is_instance(definition.nodes[1])):
         return
     if (node := inner.binding(name).node) and has_written_size(inner, node):

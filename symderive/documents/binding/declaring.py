@@ -92,7 +92,12 @@ def _declare_shape(env: Environment, said: Said, anew: bool) -> None:
         if since is None or (since.paragraph == env.place.paragraph and not is_ended):
             continue
         differs = isinstance(detail, Shape) and _differs(scope.shape_of(node), detail)
-        is_outdated = has_written_size(env, node) and since.section != env.place.section
+        old_shape = scope.shape_of(node)
+        is_elsewhere = since.section != env.place.section
+        differs |= (
+            is_elsewhere and detail == "square" and bool(old_shape and not old_shape.is_square)
+        )
+        is_outdated = has_written_size(env, node) and is_elsewhere
         # A directive's property holds for the whole course, whatever shape the text adds.
         is_directed = binding.declared is not None and binding.declared.text == "directive"
         if (anew and not is_directed) or is_outdated or (differs and binding.declared):

@@ -10,6 +10,8 @@ from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.partitions import moments_of_parts
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.trees import (
+    applications,
+    as_call,
     by_inverse,
     conditions_in,
     function_named,
@@ -25,7 +27,7 @@ from symderive.documents.trees import (
 from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
-from symderive.latex.syntax.names import name_of, spelt, stem, template_of
+from symderive.latex.syntax.names import call_of, name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import (
     Covariance,
@@ -216,6 +218,11 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
         # "f(x) = 1/2" after a formula for f speaks of one x, or of another f.
         if definition.extent not in ("sentence", "nowhere"):
             define_unreadably(env, left)
+        return
+    parameters = names_of(*(call_of(as_call(left)) or (None, ()))[1])
+    if any(name_of(head) in parameters and name_of(inside) for head, inside in applications(body)):
+        # Its arguments are functions, as in ⟨p, q⟩ = ∫ p(x) q(x) dx.
+        define_unreadably(env, left)
         return
     env.scope.define_function(left, body)
     if isinstance(readings := read(env.scope, [left, body]), Failure):

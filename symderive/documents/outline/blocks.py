@@ -13,8 +13,9 @@ BlockKind = Literal[
     "section",
     "theorem",  # its conclusions are no hypotheses in its proof
     "task",  # an exercise, which is a theorem whose letters owe nothing to their earlier use
-    "proof",  # or a solution: it goes on in the scope of the theorem or task before it
-    "example",  # or a definition or a remark
+    "proof",  # or a solution: it goes on in the scope of the theorem, task or example before it
+    "example",
+    "remark",  # or a definition
     "footnote",
     "item",
     "choices",  # the options of a question, of which some are false

@@ -11,13 +11,14 @@ _NAMES: dict[BlockKind, str] = {
     "theorem": "theorem thm lemma lem proposition prop corollary cor claim fact",
     "task": "exercise problem question",
     "proof": "proof solution solutions answer",
-    "example": "example definition defn remark",
+    "example": "example",
+    "remark": "definition defn remark",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _CONTAINERS: dict[str, BlockKind] = {
     "footnote": "footnote",
     "choices": "choices",
-    "branch": "example",
+    "branch": "remark",
     "docstring": "task",
 }
 _LABELLED = re.compile(r"\W*([a-z]+)( [\d.]*\d[a-z]?)? ?\W*?(?:[.:(]|$)", re.IGNORECASE)
@@ -61,7 +62,7 @@ class Nesting:
         self._close_down_to(level)
         numbered = _NUMBERED.match(title)
         kind = labelled_kind(numbered[0] if numbered else title)
-        if kind is None or kind == "example":
+        if kind in (None, "example", "remark"):
             kind = "chapter" if level == 1 else "section"
         self._push(_Open(kind, level, title=words))
 

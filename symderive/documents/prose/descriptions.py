@@ -11,7 +11,7 @@ from symderive.documents.prose.independence import independence_of
 from symderive.documents.prose.phrases import part_among, plain, space_of, subject_of, text_at
 from symderive.documents.prose.qualifiers import is_negated, is_qualified
 from symderive.documents.trees import subjects_of
-from symderive.latex.syntax.names import call_of, fence_call, name_of
+from symderive.latex.syntax.names import call_of, fence_call, name_of, stem
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Property
 
@@ -33,6 +33,10 @@ def described_by(
     meaning = _meaning(text, plain(rest))
     if meaning == "deviation" and not all(map(call_of, members)):
         meaning = ""  # a plain letter is the deviation of one thing
+    is_standard = not said.isdisjoint(("standard", "canonical", "coordinate"))
+    if meaning == "basis" and not is_standard:
+        # Any basis has basis vectors, but those called e are the standard ones.
+        meaning *= all(stem(name_of(member) or "") == "e" for member in members)
     if meaning:
         yield from (
             Declaration("meaning", m, meaning)

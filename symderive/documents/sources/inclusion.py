@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections import Counter
@@ -189,6 +190,15 @@ class Inclusion:
             for ending in endings:
                 if os.path.isfile(candidate := folder / (name + ending)):
                     return real(candidate)
+        return self._kept_apart(name + endings[0]) if command in PACKAGES else None
+
+    def _kept_apart(self, name: str) -> Path | None:
+        """A project may keep its styles in a folder of their own, which its build names to TeX."""
+        root = self._open[0].folder
+        for above in filter(self._is_inside, (root, root.parent) if "/" not in name else ()):
+            found = [file for file in above.glob(f"*/{glob.escape(name)}") if file.is_file()]
+            if len(found) == 1 and not any(found[0].parent.glob("*.tex")):
+                return real(found[0])
         return None
 
     def _is_inside(self, path: Path) -> bool:

@@ -178,11 +178,13 @@ class Project:
             mention = (
                 rf"%[%\s]*\\(?:input|include|subfile)\{{(?:[^{{}}]*/)?{re.escape(file.stem)}\b"
             )
-            if lender is None and re.search(mention, self._head(root)):
+            remarks = (remark for one in reading.found.values() for remark in one.document.remarks)
+            is_incomplete = any(remark.code == "missing-input" for remark in remarks)
+            if lender is None and (is_incomplete or re.search(mention, self._head(root))):
                 lender = reading
         if lender is None:
             return self._read(file, bound)
-        # Its root has it commented out for now, but it still uses the root's macros.
+        # Its root has it commented out, or reaches it through a file that is missing.
         reading = self._inclusion(settings, *lender.bounds)
         reading.table, reading.preamble = lender.table.copy(), list(lender.preamble)
         reading.read(file)

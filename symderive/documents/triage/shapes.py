@@ -70,6 +70,11 @@ def _excuse(env: Environment, link: Link) -> str:
             is_known = env.definition_of(name) or env.is_declared(name) or is_literal(head)
             if not is_known and (stem(name) in FUNCTION_LETTERS or side not in link.pair):
                 return f"unless the function {name} has values of another shape"
+    scripts = (
+        x.parts[1] for side in link.pair for x in side.walk() if x.kind == "sub" and is_literal(x)
+    )
+    if own_sizes := sorted(set(filter(None, map(name_of, scripts))) - env.scope.sizes):
+        return f"unless {own_sizes[0]}, which no declaration holds, is another name for a size"
     for letter in _letters(env, link):
         if (
             letter in env.definitions
@@ -83,7 +88,8 @@ def _excuse(env: Environment, link: Link) -> str:
 def _may_be_reused(env: Environment, link: Link) -> bool:
     """Whether a clash rests on words such as "the vector", or is far from its cause."""
     is_vague, display = any(map(is_unknown, _letters(env, link))), link.slot.display
-    names = names_of(*link.pair).items()
+    used = env.definitions_for(mentions(link.pair[0]) | mentions(link.pair[1]))
+    names = names_of(*link.pair, *(one.nodes[1] for one in used)).items()
     keys = {key for name, node in names for key in (name, head_of(name), template_of(node)) if key}
     marks = list(filter(None, (env.binding(key).declared for key in keys)))
     age = max((env.place.ordinal - mark.place.ordinal for mark in marks), default=0)

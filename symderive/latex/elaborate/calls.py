@@ -255,7 +255,12 @@ def _parameter(at: Attempt, node: Node, argument: Value) -> t.Symbol:
         at.head = head
         if isinstance(own.term, t.Symbol):
             if declared_shape(at, name, node) and not own.shape.is_scalar:
-                at.same_shape(own, argument, "the function takes {}, and is given {}")
+                try:
+                    at.same_shape(own, argument, "the function takes {}, and is given {}")
+                except Misfit as misfit:
+                    # One name may serve for a row and for a whole table of them.
+                    misfit.excusable |= own.shape.is_vector != argument.shape.is_vector
+                    raise
             if all(map(at.sizes.unify, own.shape, argument.shape)):
                 return own.term
     symbol = t.Symbol(f"\\underline{{{name}}}" + "'" * len(at.calling), argument.shape)

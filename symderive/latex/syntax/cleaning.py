@@ -256,6 +256,22 @@ class Cleaner(Cursor):
     def switch(self, command: Piece) -> None:
         self.font = words.FONT_SWITCHES[command.text]
 
+    def family(self, command: Piece) -> None:
+        """`\\mathgroup\\symoperators` is how an operator's font is chosen inside LaTeX."""
+        chosen = self.take()
+        self.font = (
+            words.FONT_SWITCHES["\\rm"] if chosen and chosen.text == "\\symoperators" else ""
+        )
+
+    def sized_box(self, command: Piece) -> None:
+        while self.option():
+            pass
+        following = self.peek()
+        if following and following.arguments and "$" in source_of(following.arguments[0]):
+            self.splice(self.argument(command), command.start, self.end)
+        else:
+            self.text(command)
+
     def accent(self, command: Piece) -> None:
         accent, inner = words.ACCENTS[command.text], self.argument(command)
         word = "".join(piece.text if piece.kind == "name" else " " for piece in inner)
@@ -409,6 +425,8 @@ _COMMANDS: dict[str, Callable[[Cleaner, Piece], None]] = {
         (("\\sqrt",), Cleaner.root),
         (words.FONTS, Cleaner.styled),
         (words.FONT_SWITCHES, Cleaner.switch),
+        (("\\mathgroup",), Cleaner.family),
+        (("\\makebox", "\\framebox"), Cleaner.sized_box),
         (words.ACCENTS, Cleaner.accent),
         (words.TEXTS | {"\\qq", "\\qqtext"}, Cleaner.text),
         (("\\intertext", "\\shortintertext"), Cleaner.intertext),

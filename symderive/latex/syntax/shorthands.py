@@ -26,7 +26,7 @@ _USUAL = {
         r"\frac{1}{2}": "half",
         r"\mathrm{d}": "diff dif ud",
         r"\mathrm{KL}": "KL",
-        r"\mathbf": "vect mat matr mb mbf bs bvec",
+        r"\mathbf": "vect mat matr mb mbf bs bvec Vec Mat",
         r"\mathcal": "mc mcal",
         r"\ip": "inner innerprod iprod",
         r"\pdv": "pd pder pderiv",
@@ -35,20 +35,31 @@ _USUAL = {
     for command in commands.split()
 }
 _FONTS = {"bb": r"\mathbb", "cal": r"\mathcal", "c": r"\mathcal"}
-_LETTERED = re.compile(r"(bb|cal|c)([A-Z])|(?:bf|bm|b|v|m)([A-Za-z])")
-_GREEK = re.compile(r"(?:bf|bm|bs|b|v|m)([A-Za-z]{2,})")
+_ACCENTS = "hat|bar|tilde"
+# A letter and how it is dressed, in either order. One-letter dresses only ever come first.
+_DRESSED = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<dress>bb|cal|c)(?P<letter>[A-Z])",
+        r"(?P<letter>[A-Z])(?P<dress>bb|cal)",
+        rf"(?P<letter>[A-Za-z]+?)(?P<dress>bf|bm|bold|vec|mat|{_ACCENTS})",
+        *(rf"(?P<dress>{dress})(?P<letter>[A-Za-z]+)" for dress in ("bf|bm|bs|vec|mat", "b|v|m")),
+    )
+]
 
 
 def usual_meaning(command: str) -> str | None:
-    """The LaTeX that such a command as \\R, \\T, \\bx or \\btheta is nearly always defined as."""
+    """The LaTeX that such a command as \\R, \\T, \\bx or \\thetahat is nearly always defined as."""
     word = command.removeprefix("\\")
     if word == command:
         return None
     if word in _USUAL:
         return _USUAL[word]
-    if found := _LETTERED.fullmatch(word):
-        font, capital, letter = found.groups()
-        return f"{_FONTS[font]}{{{capital}}}" if font else f"\\mathbf{{{letter}}}"
-    if (found := _GREEK.fullmatch(word)) and f"\\{found[1]}" in GREEK:
-        return f"\\boldsymbol{{\\{found[1]}}}"
+    for found in filter(None, (pattern.fullmatch(word) for pattern in _DRESSED)):
+        dress, letter = found["dress"], found["letter"]
+        is_greek = f"\\{letter}" in GREEK
+        if is_greek or len(letter) == 1:
+            bold = r"\boldsymbol" if is_greek else r"\mathbf"
+            font = f"\\{dress}" if re.fullmatch(_ACCENTS, dress) else _FONTS.get(dress, bold)
+            return font + "{" + "\\" * is_greek + letter + "}"
     return None

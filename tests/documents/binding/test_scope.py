@@ -122,3 +122,28 @@ def test_new_example_gives_a_letter_another_size():
     example = r"\begin{example} For $v = \begin{bmatrix} %s \end{bmatrix}$,"
     example += r" \[ v^T v = %d. \] \end{example}"
     assert verdicts(example % (r"1 \\ 2", 5) + example % (r"1 \\ 2 \\ 3", 14)) == "pp"
+
+
+def test_vectors_of_some_basis_are_not_the_standard_ones():
+    text = r"Let $%s_1, %s_2 \in \mathbb{R}^3$ be %s basis vectors. Then \[ %s_1^T %s_2 = 0. \]"
+    assert verdicts(text % ("e", "e", "standard", "e", "e"))[-1] == "p"
+    assert verdicts(text % ("v", "v", "two", "v", "v"))[-1] == "u"
+
+
+def test_inner_product_of_an_example_ends_with_it():
+    example = r"\begin{example} Define \[ \langle u, v \rangle = 2 u^T v. \] %s \end{example} %s"
+    claim = r"Then \[ \langle x, x \rangle = 2 x^T x. \]"
+    assert verdicts(example % (claim, ""))[-1] == "p"
+    assert verdicts(example % ("", claim))[-1] == "u"
+
+
+def test_square_matrix_of_a_later_section_has_a_new_shape():
+    text = r"\section{One} Let $A \in \mathbb{R}^{m \times k}$. \section{Two} "
+    assert verdicts(text + r"Take a square matrix $A$. Then \[ A^{-1} A = A A^{-1}. \]") == "p"
+
+
+def test_solution_goes_on_in_the_scope_of_its_example():
+    text = r"\begin{%s} Suppose $a + 1 = b$. \end{%s}"
+    text += r"\begin{solution} So \[ 3a + 3 = 3b. \] \end{solution}"
+    assert verdicts(text % ("example", "example")) == "p"
+    assert verdicts(text % ("remark", "remark")) == "u"

@@ -314,3 +314,20 @@ def test_macros_come_from_each_kind_of_include(read, files):
     first = next(iter(files))
     project = read(files | {".git/HEAD": ""}, first)
     assert (formulas(project), codes(project)) == ({first: ["1"]}, [])
+
+
+def formulas_of(project, name):
+    (document,) = (one for path, one in project.documents.items() if path.name == name)
+    return [untokenize(one.tokens) for one in document.passages if isinstance(one, Formula)]
+
+
+def test_style_is_found_in_a_folder_of_styles_and_not_in_another_project(read):
+    files = {"book/m.tex": ROOT % (r"\usepackage{own}", r"$\a$"), "styles/own.sty": r"\def\a{1}"}
+    assert formulas_of(read(files), "m.tex") == ["1"]
+    assert formulas_of(read(files | {"styles/other.tex": ""}), "m.tex") == [r"\a"]
+
+
+def test_chapter_borrows_the_macros_of_a_root_whose_list_of_chapters_is_missing(read):
+    files = {"m.tex": ROOT % (r"\def\a{1}", r"\input{contents}"), "text/one.tex": r"$\a$"}
+    assert formulas_of(read(files), "one.tex") == ["1"]
+    assert formulas_of(read(files | {"contents.tex": ""}), "one.tex") == [r"\a"]
