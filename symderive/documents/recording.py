@@ -38,7 +38,7 @@ from symderive.documents.trees import (
     unstarred,
 )
 from symderive.judge.verdicts import Verdict
-from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.names import fence_call, name_of
 
 _FONTS = ("%s", r"\mathbf{%s}", r"\boldsymbol{%s}", r"\vec{%s}")
 
@@ -60,6 +60,10 @@ def record_link(
     if role is Role.NAMES:
         define(env, Hypothesis("definition", (right, left), env.place, extent=extent))
         return None
+    if not (outcome.accepted or outcome.is_blamed or link.line) and _may_define_product(
+        left, right
+    ):
+        env.scope.mean(left, "arbitrary")
     support = support_of(step, outcome)
     extent = "nowhere" if outcome.is_blamed else _reach(env, support, extent)
     kind: Kind = "stationary" if is_stationary(env, link, source) else "premise"
@@ -70,6 +74,14 @@ def record_link(
     if is_news and not (outcome.is_blamed or is_inner):
         assume(env, premise._replace(support="supposed" if support == "given" else support))
     return premise
+
+
+def _may_define_product(left: Node, right: Node) -> bool:
+    """Whether ⟨u, v⟩ gets a formula in u and v that holds no inner product or norm."""
+    is_general = (
+        left.text == "<" and function_named(left) and names_of(left).keys() <= mentions(right)
+    )
+    return bool(is_general) and not any(map(fence_call, right.walk()))
 
 
 def _reach(env: Environment, support: Support, extent: Extent) -> Extent:

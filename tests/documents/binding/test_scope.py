@@ -124,10 +124,15 @@ def test_new_example_gives_a_letter_another_size():
     assert verdicts(example % (r"1 \\ 2", 5) + example % (r"1 \\ 2 \\ 3", 14)) == "pp"
 
 
-def test_vectors_of_some_basis_are_not_the_standard_ones():
-    text = r"Let $%s_1, %s_2 \in \mathbb{R}^3$ be %s basis vectors. Then \[ %s_1^T %s_2 = 0. \]"
-    assert verdicts(text % ("e", "e", "standard", "e", "e"))[-1] == "p"
-    assert verdicts(text % ("v", "v", "two", "v", "v"))[-1] == "u"
+def test_vector_of_some_basis_is_not_a_standard_one():
+    text = r"Let $v_i \in \mathbb{R}^n$ be a %s basis vector. Then \[ v_i^T v_i = 1. \]"
+    assert verdicts(text % "standard")[-1] == "p"
+    assert verdicts(text % "")[-1] == "u"
+
+
+def test_inner_product_that_may_have_been_defined_raises_no_alarm():
+    text = r"Our product is \[ \langle p, q \rangle = p^T W q. \]"
+    assert verdicts(text + r" Then \[ \langle a, b \rangle = a^T W b. \]") == "uu"
 
 
 def test_inner_product_of_an_example_ends_with_it():
