@@ -39,6 +39,7 @@ from symderive.documents.trees import (
 )
 from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import fence_call, name_of
+from symderive.latex.syntax.tree import Node
 
 _FONTS = ("%s", r"\mathbf{%s}", r"\boldsymbol{%s}", r"\vec{%s}")
 

@@ -138,6 +138,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
     kind, subject, detail, other, conditional = said.declaration
     name, scope, extent = name_of(subject), env.scope, said.extent
     second = name_of(other) if other else None
+    # What words say of v_i, they say of its family.
+    keys = list(filter(None, (name, template_of(subject))))
     if isinstance(detail, Property):
         _declare_fact(env, said, detail, is_directive)
     elif kind == "perpendicular" and other is not None:
@@ -173,9 +175,11 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
             _declare_fact(env, said, Property.INVERTIBLE, is_directive)
     elif kind == "unread":
         if detail != "restriction" or env.is_declared(name):
-            env.note(name, unread=env.mark(str(detail)))
+            for key in keys:
+                env.note(key, unread=env.mark(str(detail)))
     elif kind == "confined":
-        env.note(name, confined=env.mark("confined"))
+        for key in keys:
+            env.note(key, confined=env.mark("confined"))
     elif kind == "named":
         env.note(name, named=env.mark("named"))
     elif kind == "aspect":
