@@ -27,6 +27,7 @@ from symderive.terms import (
     Entry,
     Expectation,
     GaussianDensity,
+    Inner,
     Optimum,
     Symbol,
     children,
@@ -136,6 +137,10 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
         ):
             message = f"{part.name} and {other} may be one symbol"
             yield Doubt("drifting-name", message)
+    parts = (part for side in setting.claim.sides for part in subterms(side))
+    if any(isinstance(part, Inner) and part.left.shape.is_scalar for part in parts):
+        message = "an inner product is taken of numbers, which may stand for functions"
+        yield Doubt(GuessKind.NOTATION, message, firm=True)
     left, right = (holds(side, Differential) for side in setting.claim.sides)
     if left and not right and free_names(setting.claim.right):
         message = "only one side holds a differential, so the d may be part of a name"

@@ -152,3 +152,7 @@ def test_solution_goes_on_in_the_scope_of_its_example():
     text += r"\begin{solution} So \[ 3a + 3 = 3b. \] \end{solution}"
     assert verdicts(text % ("example", "example")) == "p"
     assert verdicts(text % ("remark", "remark")) == "u"
+
+
+def test_inner_product_of_numbers_may_be_one_of_functions():
+    assert verdicts(r"Let $u = 1$ and $v = x$. Then \[ v - \langle u, v \rangle u = x. \]") == "u"
