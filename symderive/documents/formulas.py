@@ -117,7 +117,7 @@ def _bound(
     rest = iter(reading.terms)
     terms = tuple(islice(rest, count))
     said = [(one, tuple(islice(rest, sum(map(len, one.chains()))))) for one in hypotheses]
-    definitions, premises = [*reading.ties, *reading.conventions], []
+    definitions, premises = [*reading.ties, *reading.conventions], list(reading.premises)
     for hypothesis, sides in said:
         if hypothesis.kind == "definition" and (definition := as_definition(*sides)):
             definitions.append(definition)
@@ -131,7 +131,7 @@ def _bound(
             "between matrices, write \\succeq or \\preceq for the order that is meant"
         )
     return terms, Context(
-        tuple(fact for hypothesis, fact in facts if hypothesis.kind != "denied"),
+        (*reading.facts, *(fact for hypothesis, fact in facts if hypothesis.kind != "denied")),
         tuple(definitions),
         tuple(premises),
         tuple(fact for hypothesis, fact in facts if hypothesis.kind == "denied"),

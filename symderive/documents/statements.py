@@ -8,6 +8,7 @@ from symderive.documents.binding.entering import assume
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.binding.recurrences import note_recurrence
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.extending import extended
 from symderive.documents.findings import RELATIONS, finding_of
@@ -46,6 +47,10 @@ def take(
         ):
             yield finding_of(env, step, source, outcome)
         _learn(env, outcome)
+        if line is None and relation.kind in (*EQUALITIES, "gets") and left.node and right.node:
+            is_stated = step.role not in (Role.ASKS, Role.DENIES) and not outcome.is_blamed
+            if is_stated and step.rule != "unrolled":
+                note_recurrence(env, left.node, right.node, is_new=not outcome.accepted)
         if source.zeroed:
             for zero in lines.stationary.use(link):
                 assume(env, Hypothesis("stationary", zero, env.place, None, "section"))

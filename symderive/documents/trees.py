@@ -168,8 +168,13 @@ def function_named(left: Node) -> str | None:
     if call is None:
         return None
     head, arguments = call
-    variables = [name_of(a.parts[0] if a.kind == "sup" else a) for a in arguments]
+    variables = [name_of(a.parts[0] if _is_raised(a) else a) for a in arguments]
     return name_of(head) if all(variables) and len(set(variables)) == len(variables) else None
+
+
+def _is_raised(argument: Node) -> bool:
+    """Whether it is the σ² of a density, and not the x′ of a kernel."""
+    return argument.kind == "sup" and argument.parts[1].text != "'"
 
 
 def symbols_in(*nodes: Node) -> frozenset[str]:

@@ -53,6 +53,9 @@ class Draws:
             self.budget.spend(1 + rows * columns // 8)
             if name in self.problem.orthonormal:
                 self._draw_orthonormal(member, rows)
+            elif classes := self.problem.classes.get(name):
+                label = self.choose.randint(1, classes.at(self.sizes))
+                self.drawn[member] = values.matrix(1, 1, [label])
             else:
                 self.drawn[member] = self._sampler(name, self.held(member)).draw(rows, columns)
         return self.drawn[member]

@@ -26,6 +26,7 @@ from symderive.terms import (
     free_names,
 )
 from symderive.terms.context import as_fact
+from symderive.terms.labels import label_of
 
 
 class Constraint(NamedTuple):
@@ -65,6 +66,7 @@ class Problem:
         self.own: dict[str, list[Fact]] = {}
         self.derived: dict[str, Definition] = {}
         self.orthonormal: dict[str, Symbol] = {}
+        self.classes: dict[str, terms.Size] = {}
         self.constraints: list[Constraint] = []
         self.inequalities: list[Fact] = []
         self.independent = {frozenset(pair) for pair in context.independent}
@@ -125,6 +127,8 @@ class Problem:
             if isinstance(left, Symbol) and self._can_derive(left, right):
                 self.derived[left.name] = Definition(left, right)
                 return
+        if labelled := label_of(premise):
+            self.classes[labelled[0].name] = labelled[1]
         if family := restating.orthonormal_family(premise):
             self.orthonormal[family.name] = family
             (index,) = free_indices(family)
@@ -187,11 +191,11 @@ class Problem:
     def claimed(self) -> Definition | None:
         """The value that a claim such as x = A⁻¹b gives a symbol."""
         for left, right in zip(self.goals, reversed(self.goals), strict=True):
-            plain = left.shape == right.shape and not free_indices(left) and not free_indices(right)
+            plain = left.shape == right.shape and free_indices(right) <= free_indices(left)
             if (
                 isinstance(left, Symbol)
                 and plain
-                and not left.positions
+                and restating.is_whole_family(left)
                 and left.name not in self.names_behind([right])
             ):
                 return Definition(left, right)

@@ -124,6 +124,11 @@ class Solver:
         early = effort.varied and names and names[0] in curved
         for found in decompositions(self.problem, constraints[-1].term):
             yield found.names, partial(_as_factors, found)
+        claimed = self.problem.claimed
+        is_claimed = claimed and not linear and claimed.symbol.name in names
+        # Solving many equations at once for other symbols seldom leaves those positive.
+        if claimed and is_claimed and claimed.symbol.positions and self.problem.inequalities:
+            yield [claimed.symbol.name], self._as_claimed
         yield from lines[:1] if early else ()
         yield from (([name], self._as_affine) for name in affine)
         together: list[str] = []
@@ -135,8 +140,7 @@ class Solver:
         if len(together) > 1 and together[0] in names:
             yield together, self._as_affine
         yield from lines[1:] if early else lines
-        claimed = self.problem.claimed
-        if claimed and not linear and claimed.symbol.name in names:
+        if claimed and is_claimed:
             yield [claimed.symbol.name], self._as_claimed
 
     def _for_newton(self, constraints: Sequence[Constraint], names: list[str]) -> list[str]:
@@ -176,14 +180,18 @@ class Solver:
 
     def _as_claimed(self, system: System) -> Iterator[Values]:
         """The value that the claim gives its symbol, or the multiple of it that a slip misses."""
-        assert self.problem.claimed
-        (member,), value = system.start, system.scope.value(self.problem.claimed.value)
-        yield {member: value}
-        misses = system.residual_at({member: value}).entries()
+        claimed = self.problem.claimed
+        assert claimed
+        given = {
+            member: system.scope.at_member(claimed.symbol, member[1]).value(claimed.value)
+            for member in system.start
+        }
+        yield given
+        misses = system.residual_at(given).entries()
         worst = max(range(len(misses)), key=lambda k: abs(misses[k]))
 
         def multiple(factor: values.Real) -> Values:
-            return {member: values.scaled(value, factor)}
+            return {member: values.scaled(value, factor) for member, value in given.items()}
 
         roots = equations.roots_on_a_line(lambda t: system.residual_at(multiple(t))[worst, 0])
         yield from (multiple(root) for root in roots if type(root) is fmpq)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from symderive import terms as t
 from symderive.kernel.domains import as_written
+from symderive.kernel.induced import Induced
 from symderive.kernel.proof import Proved
 from symderive.terms import (
     Claim,
@@ -23,7 +24,7 @@ _RANKS = (
 )
 
 
-def assumptions_of(claim: Claim, proof: Proved) -> tuple[Fact | Claim | Curvature, ...]:
+def assumptions_of(claim: Claim, proof: Proved | Induced) -> tuple[Fact | Claim | Curvature, ...]:
     theory = proof.theory
     parts = [part for side in claim.sides for part in subterms(side)]
     written: dict[Term, Term] = {}

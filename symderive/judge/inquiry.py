@@ -16,6 +16,7 @@ from symderive.judge.relevance import relevant
 from symderive.judge.vacuity import forced_to_vanish
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
+from symderive.kernel.induced import Induced
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import BUDGET, Statement
 from symderive.search.prover import Prover, begin
@@ -89,7 +90,9 @@ class Inquiry:
         if self._holds_without_premises:
             return self._without_premises.by_proof
         proof = self._search()
-        if proof is None or self._fails_beyond(proof):
+        if proof is None:
+            return self._by_induction()
+        if self._fails_beyond(proof):
             return None
         judgement = self._confirmed(self._leanest(proof))
         if judgement.verdict is Verdict.PROVED and proof.presupposed:
@@ -119,7 +122,21 @@ class Inquiry:
         )
         return Judgement(Verdict.UNCHECKED, reason, code=Code.UNSTATED_DOMAIN)
 
-    def _fails_beyond(self, proof: Proved) -> bool:
+    def _by_induction(self) -> Judgement | None:
+        counts = any(t.holds(x, t.SumOver, t.ProductOver, t.Unrolled) for x in self._sides)
+        if not (
+            counts and isinstance(self.claim, Equation) and isinstance(self.first_look, Agreement)
+        ):
+            return None
+        from symderive.search.inducting import by_induction
+
+        self._charge(4 * self.bulk)
+        proof = by_induction(self.claim, self.context)
+        if proof is None or self._fails_beyond(proof):
+            return None
+        return proof.presupposed and self.at_negative_bases or self._confirmed(proof)
+
+    def _fails_beyond(self, proof: Proved | Induced) -> bool:
         """The kernel may presuppose more than is written: it differentiates det A through A⁻¹.
 
         What holds for every invertible A holds for the others too, unless a side can jump.
@@ -235,7 +252,7 @@ class Inquiry:
             if others and (proof := self._quickly(self.context.changed(premises=others))):
                 yield proof
 
-    def _confirmed(self, proof: Proved) -> Judgement:
+    def _confirmed(self, proof: Proved | Induced) -> Judgement:
         """Hypotheses that cannot hold prove anything, so a proof needs a point where they do."""
         premises = tuple(one for one in self.context.premises if one in proof.used)
         tried, used = self.claim, self.context.changed(premises=premises)

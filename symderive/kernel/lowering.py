@@ -36,6 +36,7 @@ class Lowering:
     ) -> None:
         self.rules, self.atoms, self.worked_out = rules, atoms, worked_out
         self.positions, self.size_orders = Positions(atoms), context.size_orders
+        self.facts = context.facts
         self.arranging = Arranging(atoms, self.positions, self.of)
         self.moments = Moments(atoms, context, self._stated_moment)
         # Symmetric, skew and diagonal symbols are built that way, and need no laws.

@@ -14,6 +14,7 @@ from symderive.kernel.networks import DELTA, Factor, Monomial, OverBudget, Poly
 from symderive.terms import ONE, Shape, Size
 
 _HIGHEST_POWER = 24
+_MOST_BELOW = 2
 
 
 def scalar_and_rest(atoms: Atoms, matrix: Poly) -> tuple[Poly, Poly]:
@@ -248,6 +249,9 @@ def unknown_power(atoms: Atoms, matrix: Poly, size: Size, power: Poly) -> Poly:
     atom, new = atoms.use(atoms.whole("matrix power", size, [base, power], axes, symmetric))
     if new:
         atoms.state(atoms.product(atom, base, size), atoms.product(base, atom, size))
+    if new and -_MOST_BELOW <= power.get((), 0) < 0:
+        above = unknown_power(atoms, base, size, plus(power, {(): 1}))
+        atoms.state(atoms.product(atom, base, size), above)
     atom = atoms.transposed(atom) if flipped else atom
     return atoms.product(atom, integer_power(atoms, matrix, size, more), size)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from symderive import terms as t
-from symderive.kernel import extremes, matrices
+from symderive.kernel import extremes, indicators, induction, matrices
 from symderive.kernel.algebra import constant, plus, scaled
 from symderive.kernel.differentiate import Differentiation
 from symderive.kernel.lowering import Lowering
@@ -123,7 +123,7 @@ LAWS: dict[type[Term], Laws] = {
     t.Inner: Laws(_inner, _D.bilinear),
     t.Apply: Laws(_applied, _D.applied),
     t.MatrixFunction: NO_LAWS,
-    t.Cases: NO_LAWS,
+    t.Cases: Laws(indicators.cases, indicators.differential),
     t.Softmax: SHORTHAND,
     t.LogSumExp: SHORTHAND,
     t.Largest: Laws(extremes.largest_entry, _D.no_rule),
@@ -147,6 +147,7 @@ LAWS: dict[type[Term], Laws] = {
     t.Delta: Laws(lambda low, x: low.positions.delta(x.left, x.right), _D.constant),
     t.SumOver: Laws(lambda low, x: low.arranging.over_index(x), _D.over_index),
     t.ProductOver: Laws(lambda low, x: low.arranging.over_index(x), _D.over_index),
+    t.Unrolled: Laws(induction.unrolled, _D.spelled),
     t.Stack: Laws(lambda low, x: low.arranging.stack(x), _D.over_index),
     t.Call: Laws(_call, _D.chain_rule),
     t.At: WORKED_OUT,

@@ -8,7 +8,19 @@ from symderive import terms as t
 from symderive.terms import ONE, Size, Term, free_indices, map_children, subterms
 
 _MOST_ADDED = 3
-_TOTAL = (t.Symbol, t.Entry, t.Add, t.Negate, t.Product, t.Transpose, t.Norm, t.Inner, t.IndexValue)
+_TOTAL = (
+    t.SumOver,
+    t.Cases,
+    t.Symbol,
+    t.Entry,
+    t.Add,
+    t.Negate,
+    t.Product,
+    t.Transpose,
+    t.Norm,
+    t.Inner,
+    t.IndexValue,
+)
 
 
 def _limits(term: t.SumOver) -> tuple[Size, Size] | None:

@@ -100,6 +100,9 @@ def sign(atoms: Atoms, poly: Poly) -> Poly:
         return {}
     if signs.is_nonzero(atoms, poly):
         return atoms.times(magnitude(atoms, poly), reciprocal(atoms, poly))
+    scale, powers = factorise(atoms, poly)
+    if scale != 1 and len(powers) == 1 and powers[0][1] == 1:
+        return scaled(sign(atoms, powers[0][0]), 1 if scale > 0 else -1)
     atom, new = atoms.use(atoms.entrywise("sign", poly))
     if new:
         atoms.state(atoms.times(atom, poly), magnitude(atoms, poly))

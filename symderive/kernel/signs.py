@@ -11,7 +11,7 @@ from symderive.kernel.labels import pattern, slots, sort_of
 from symderive.kernel.networks import Factor, Poly, certainly_positive
 
 ALWAYS_POSITIVE = ("exp", "letter", "pi")
-NEVER_NEGATIVE = (*ALWAYS_POSITIVE, "abs", "delta", "norm")
+NEVER_NEGATIVE = (*ALWAYS_POSITIVE, "is zero", "after", "abs", "delta", "norm")
 
 
 def _subject(atoms: Atoms, base: Poly) -> Factor:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from symderive import terms as t
 from symderive.terms import Term, add, number, subtract
 
+_MOST_STEPS = 24
 _HALF = number(Fraction(1, 2))
 
 
@@ -35,6 +36,13 @@ def spelled_out(term: Term) -> Term | None:
     match term:
         case t.Apply(function, inside) if function in _FUNCTIONS:
             return _FUNCTIONS[function](inside, t.Ones(term.shape))
+        case t.Unrolled(index, body, variable, start, t.Size() as count):
+            steps = sum(times for letters, times in count.monomials if not letters)
+            if not count.monomials:
+                return start
+            if 0 < steps <= _MOST_STEPS:
+                before = term.changed(count=count.minus(1))
+                return t.bind(t.move_indices(body, {index: count}), [variable], [before])
         case t.Softmax(inside):
             return t.Quotient(_exp(inside), _total(_exp(inside)))
         case t.LogSumExp(inside):

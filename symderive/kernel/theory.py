@@ -15,7 +15,9 @@ from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Poly
 from symderive.kernel.operators import NORMAL_FORMS
 from symderive.kernel.ranges import on_common_ranges, ranges_differ
+from symderive.kernel.selections import with_indicators
 from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
+from symderive.terms.labels import label_of
 from symderive.terms.walk import children, free_indices, free_names, subterms
 
 BUDGET = 150_000
@@ -70,6 +72,7 @@ class Theory:
             NORMAL_FORMS, self.atoms, context, self.prepared, self.calculus.declared
         )
         self.substituted: list[Equation] = []
+        self.substituted += filter(label_of, context.premises)
         self._values: list[t.Definition] = []
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
         claim = Equation(*map(self.prepared, claim.sides))
@@ -103,7 +106,8 @@ class Theory:
 
     def prepared(self, term: Term) -> Term:
         """Premises enter only after derivatives are taken and bound variables renamed."""
-        return t.unfold(self.calculus.worked_out(term), self._values)
+        term = t.unfold(self.calculus.worked_out(term), self._values)
+        return with_indicators(term, self.context.premises)
 
     def _substitute(self, premise: Equation) -> bool:
         """Use a premise of the form `symbol = value` by putting the value everywhere."""

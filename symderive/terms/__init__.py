@@ -68,7 +68,16 @@ from symderive.terms.context import (
     Random,
     SizeOrder,
 )
-from symderive.terms.indexed import Basis, Binder, Delta, Entry, ProductOver, Stack, SumOver
+from symderive.terms.indexed import (
+    Basis,
+    Binder,
+    Delta,
+    Entry,
+    ProductOver,
+    Stack,
+    SumOver,
+    Unrolled,
+)
 from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_sign
 from symderive.terms.operators import Linearity, Trait
 from symderive.terms.optima import Constraint, Optimum, optimum
@@ -181,6 +190,7 @@ __all__ = [
     "Trace",
     "Trait",
     "Transpose",
+    "Unrolled",
     "Unsupported",
     "VariableBinder",
     "Vec",

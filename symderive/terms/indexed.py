@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from symderive.terms.algebra import Scalar, require
+from symderive.terms.algebra import Scalar, Symbol, require
+from symderive.terms.analysis import VariableBinder
 from symderive.terms.base import Term
 from symderive.terms.operators import (
     LEAF,
@@ -92,3 +93,20 @@ class Stack(Binder):
         if self.direction == "down":
             return Shape(rows.times(self.index.size), columns)
         return Shape(rows, columns.times(self.index.size))
+
+
+class Unrolled(Binder, VariableBinder):
+    """What `variable` has come to, from `start`, when it has become `body` for each value of the
+    index from 1 to `count`. The index's size plays no part."""
+
+    index: Index
+    body: Term
+    variable: Symbol
+    start: Term
+    count: Position
+    operator = NONLINEAR
+
+    def find_shape(self) -> Shape:
+        start, step = self.start.shape, self.body.shape
+        require(start == step == self.variable.shape, "a step takes {} to {}", start, step)
+        return start

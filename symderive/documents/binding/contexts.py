@@ -14,6 +14,7 @@ from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.spaces import read_size
 from symderive.terms import (
     Add,
+    Binder,
     Call,
     Claim,
     Context,
@@ -90,7 +91,7 @@ def setting_of(
         if hypothesis.kind == "model" and _is_solved_variable(terms[0], claim):
             continue
         if hypothesis.kind in ("definition", "model"):
-            if not free_indices(terms[1]) <= free_indices(terms[0]):
+            if not free_indices(terms[1]) - free_indices(terms[0]) <= _fixed_indices(own, said):
                 unmet = f"the formula for {spelt(hypothesis.nodes[0])} has an index that it lacks"
                 continue
             definition = as_definition(*terms)
@@ -137,9 +138,9 @@ def setting_of(
             if free_names(fact.term) <= names and not (lean and _is_result(fact, defined))
         ]
         built = Context(
-            facts=tuple(fact for h, fact in kept if h.kind != "denied"),
+            facts=(*reading.facts, *(fact for h, fact in kept if h.kind != "denied")),
             definitions=tuple(d for d in definitions if d.symbol.name in names),
-            premises=(*chance.premises, *extra, *previous),
+            premises=(*reading.premises, *chance.premises, *extra, *previous),
             denied=tuple(fact for h, fact in kept if h.kind == "denied"),
             randoms=chance.randoms,
             independent=chance.independent,
@@ -180,6 +181,14 @@ def setting_of(
             line for h, line in lines if h.support == "unproved"
         ),
     )
+
+
+def _fixed_indices(own: Sequence[Term], said: Sequence[Read]) -> frozenset[Index]:
+    """Returns the indices that stand free in the step, and that no sum anywhere runs over."""
+    terms = (*own, *(term for _, read in said for term in read))
+    parts = (part for term in terms for part in subterms(term))
+    summed = {part.values[0].name for part in parts if isinstance(part, Binder)}
+    return frozenset(one for term in own for one in free_indices(term) if one.name not in summed)
 
 
 def _is_compared(definition: Definition, terms: Sequence[Term]) -> bool:

@@ -16,6 +16,7 @@ from symderive.documents.prose.annotation import Annotation, Extent, Said
 from symderive.documents.prose.stances import GRANTING
 from symderive.documents.prose.vocabulary import SQUARE_PROPERTIES
 from symderive.documents.trees import names_of, subjects_of, transposed, zero_at
+from symderive.latex.elaborate.ranges import count_of
 from symderive.latex.syntax.names import call_of, head_of, is_capital, name_of, template_of
 from symderive.latex.syntax.spaces import read_size
 from symderive.latex.syntax.statements import Statement
@@ -286,10 +287,22 @@ def _declare_fact(env: Environment, said: Said, value: Property, is_directive: b
         mark_declared(env, subject, how="directive" if is_directive else "text")
 
 
+def _declare_label(env: Environment, label: Node, count: Node | None) -> None:
+    """y ∈ {1, …, K} makes y an index, and y_i ∈ {1, …, K} a family of class labels."""
+    name, size = template_of(label) or name_of(label), count and read_size(count)
+    if name and size:
+        env.scope.indices[name] = size
+        env.scope.sizes |= size.letters
+
+
 def _declare_index(env: Environment, statement: Statement) -> None:
-    if statement.role != "range" or len(statement.sides) != 2:
+    if len(statement.sides) != 2:
         return
     index, values = (side.node for side in statement.sides)
+    if statement.role != "range":
+        if index and values and statement.relations[0].kind == "in" and values.text == "{":
+            _declare_label(env, index, count_of(values))
+        return
     if index is not None and values is not None:
         while values.kind == "group":
             values = values.parts[0]

@@ -69,6 +69,8 @@ class Environment:
         self.former: dict[str, Hypothesis] = {}
         # The definitions that name a gradient, such as δ^{(l)} = ∂L/∂z^{(l)}.
         self.gradients: dict[str, Hypothesis] = {}
+        # The last recurrence that was stated of each sequence.
+        self.recurrences: dict[str, Hypothesis] = {}
         self.about: dict[str, tuple[Hypothesis, ...]] = {}
         self.labelled: dict[str, Hypothesis] = {}
         # Each pair, with its strength, the clause that states it, and how far that reaches.

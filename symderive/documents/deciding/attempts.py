@@ -9,14 +9,27 @@ from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bare, bound, read_near
 from symderive.documents.binding.moments import is_moment
+from symderive.documents.binding.recurrences import unrolled
 from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.latex.elaborate.readings import Failure
-from symderive.terms import Term, size_letters, subterms
+from symderive.terms import Relation, Term, size_letters, subterms
 
 
 def examine(env: Environment, question: Question, *, refute: bool = True) -> Outcome:
     """Without `refute`, only a proof is sought."""
+    sides = unrolled(env, question.left, question.right)
+    if sides is None or question.relation is not Relation.EQUAL:
+        return _examine(env, question, refute=refute)
+    if (plain := _examine(env, question, refute=False)).accepted:
+        return plain
+    outcome = _examine(
+        env, question._replace(left=sides[0], right=sides[1], previous=()), refute=refute
+    )
+    return _examine(env, question, refute=refute) if outcome.failure else outcome
+
+
+def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     scope, alone = read_near(env, question)
     if isinstance(alone, Failure):
         code = "unread-formula" if alone.kind == "unreadable" else "guessed-shape"

@@ -10,7 +10,7 @@ from symderive.documents.prose.declarations import Declaration
 from symderive.documents.prose.phrases import plain
 from symderive.latex.elaborate.activations import ELEMENTWISE
 from symderive.latex.elaborate.leibniz import is_one_slope
-from symderive.latex.syntax.names import call_of, name_of
+from symderive.latex.syntax.names import call_of, is_capital, name_of
 from symderive.latex.syntax.tree import Node, items_of, spanning
 
 _EACH = r"(?:element|entry|component|point|coordinate) ?wise"
@@ -41,6 +41,7 @@ _ADDED = re.compile(
 _LINEWISE = re.compile(
     r"\b(row|column) ?(?:wise|by row|by column)|\b(?:each|every|along the) (row|column)"
 )
+_PARTITION = re.compile(r"\bpartition(?:s|ed)?\b(?! function)|\bclusters \$")
 _REACH = 14
 
 
@@ -61,6 +62,9 @@ def network_in(words: Sequence[Word]) -> Iterator[Declaration]:
         if (subject := word.statement.sides[0].node) is None:
             continue
         before, after = plain(words[max(0, place - 4) : place]), words[place + 1 : place + _REACH]
+        first = items_of(subject)[0]
+        if first.kind == "sub" and is_capital(first.parts[0].text) and _PARTITION.search(text):
+            yield Declaration("meaning", first.parts[0], "partition")
         head = (call_of(subject) or (subject,))[0]
         if name_of(head) is None:
             continue

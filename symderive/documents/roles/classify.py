@@ -26,6 +26,8 @@ def classify(features: Features) -> Step:
         by_left_side = names.RULES if features.subject else equations.RULES
         rules = (*signs.EQUALITY, *consequences.RULES, *by_left_side)
     name, _, role = next(rule for rule in rules if rule.when(features))
+    if name == "unrolled":
+        return Step(link, role, name, (Source(link.left),))  # it owes nothing to the line before
     return Step(link, role, name, _sources(features, role) if role in JUDGED else ())
 
 

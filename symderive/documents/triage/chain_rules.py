@@ -36,6 +36,8 @@ def is_treated_as_arbitrary(call: t.Call, outcome: Outcome) -> bool:
     if setting is None or is_density(call.name.partition("(")[0]):
         return False
     left, right = setting.claim.sides
+    if call.name in setting.reading.arbitrary and not free_names(call):
+        return True  # the input u(k) of a recurrence
     is_said = call.name in setting.reading.arbitrary or outcome.judgement.repair
     if not is_said or not free_indices(right) <= free_indices(left):
         return False

@@ -22,12 +22,14 @@ from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import head_of, name_of, spelt, stem
 from symderive.terms import (
     Apply,
+    Cases,
     Equation,
     Optimum,
     Relation,
     Term,
     free_indices,
     free_symbols,
+    holds,
     rename,
     subterms,
 )
@@ -82,6 +84,7 @@ def _one_case(case: Case) -> str:
     indices = {index.name for side in sides for index in free_indices(side)}
     parts = [part for side in sides for part in subterms(side)]
     is_piecewise = any(isinstance(part, Apply) and part.function in _PIECEWISE for part in parts)
+    is_piecewise |= any(holds(side, Cases) for side in sides)
     names = bound if is_piecewise else bound & indices
     if is_arithmetic_slip(case.outcome):
         return ""  # with one sign or number changed, it holds in every case

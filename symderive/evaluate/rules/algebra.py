@@ -169,6 +169,16 @@ def _sum(scope: Scope, term: terms.SumOver) -> Value:
     return reduce(values.plus, parts) if parts else values.zeros(*scope.dimensions(term.shape))
 
 
+def _unrolled(scope: Scope, term: terms.Unrolled) -> Value:
+    count, state = scope.position(term.count), scope.value(term.start)
+    if count < 0:
+        raise OutOfRange
+    for step in range(1, count + 1):
+        inner = scope.at({term.index: step})
+        state = inner.binding({inner.member(term.variable): state}).value(term.body)
+    return state
+
+
 def _stack(scope: Scope, term: terms.Stack) -> Value:
     parts = [inner.value(term.body) for inner in scope.everywhere([term.index])]
     return (values.stacked_down if term.direction == "down" else values.stacked_across)(parts)
@@ -238,5 +248,6 @@ RULES: Rules = {
     terms.SumOver: _sum,
     terms.ProductOver: lambda scope, term: reduce(times, _each(scope, term), scalar(1)),
     terms.Stack: _stack,
+    terms.Unrolled: _unrolled,
     terms.GaussianDensity: _gaussian_density,
 }

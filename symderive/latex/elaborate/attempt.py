@@ -11,7 +11,7 @@ from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.shorthands import usual_meaning
 from symderive.latex.syntax.tree import Node, Unreadable
-from symderive.terms import ONE, Definition, Index, Shape, Shifted, Size, Term
+from symderive.terms import ONE, Definition, Index, Shape, Shifted, Size, Symbol, Term
 from symderive.terms.unify import Unifier
 
 SCALAR_KIND, COLUMN, ROW, MATRIX = "a scalar", "a column vector", "a row vector", "a matrix"
@@ -108,6 +108,8 @@ class Attempt:
         self.heads: dict[str, Node] = {}
         # The names of the calls that stand for any function at all, by the text's own word.
         self.arbitrary: set[str] = set()
+        # Each family of labels, with its number of classes.
+        self.classes: dict[str, tuple[Symbol, Size]] = {}
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
         self.written_sizes: list[Size] = []

@@ -10,11 +10,11 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt, Misfit, Value, outside
 from symderive.latex.elaborate.clues import letters_in
 from symderive.latex.elaborate.compounds import indices_in
-from symderive.latex.elaborate.conditions import indicator_of
+from symderive.latex.elaborate.conditions import weight_under_sum
 from symderive.latex.elaborate.positions import free_index, index_in, shift_in, shifted
 from symderive.latex.elaborate.ranges import Range
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.elaborate.sets import is_weighted, over_members, size_of, tie_limit, weight_of
+from symderive.latex.elaborate.sets import is_weighted, over_members, size_of, tie_limit
 from symderive.latex.syntax.names import (
     head_of,
     letter_in,
@@ -87,10 +87,7 @@ def summed(
     written_before = len(at.written_sizes)
     body = inner()
     _require_fixed_sizes(letter, at.written_sizes[written_before:], operator)
-    weights: list[t.Term] = [
-        indicator_of(at, condition, "").term if at.scope.code else weight_of(at, condition, index)
-        for condition in conditions
-    ]
+    weights: list[t.Term] = [weight_under_sum(at, condition, index) for condition in conditions]
     at.bound = outer
     if letter in at.counted and (own.collection or own.first is None and own.last is None):
         raise outside(f"a sum over the values of {letter}", operator)

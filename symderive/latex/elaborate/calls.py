@@ -17,7 +17,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.clues import core_of, letters_in
 from symderive.latex.elaborate.guessing import declared_shape, known_shape, shows_array
-from symderive.latex.elaborate.positions import index_value
+from symderive.latex.elaborate.positions import entry_of, index_value
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import run_in
 from symderive.latex.elaborate.scope import Function
@@ -40,6 +40,7 @@ from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 
 _CALL, _PRODUCT = "a function's value", "a product"
+_FEATURES = ("\\phi", "\\varphi", "\\psi")
 _MOST_STEPS = 20_000
 
 
@@ -128,6 +129,8 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     function = function_of(at, head, bracket)
     if function is None and (value := _of_entries(at, head, bracket.parts[0])):
         return value
+    if function is None and (value := _component(at, head, bracket)):
+        return value
     if function is None and bracket.parts[0].kind == "list":
         bracket = Node("group", bracket.text, (_with_runs_joined(at, bracket.parts[0]),))
     items = items_of(bracket.parts[0])
@@ -137,6 +140,30 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
         ]
         return arbitrary(at, head, bracket, [at.value(part) for part in parts], wanted)
     return expanded(at, head, function, arguments_of(at, function, items))
+
+
+def _component(at: Attempt, head: Node, bracket: Node) -> Value | None:
+    """Where φ(x) is a vector, φ_i(x) is an entry of it."""
+    letter = letter_in(head.parts[1]) if head.kind == "sub" else None
+    if letter is None or not (letter in at.bound or letter in ("i", "j")) or head.parts[0].parts:
+        return None
+    plain = in_plain_font(head.parts[0].text)
+    for name in sorted({*at.scope.functions, *at.clues.tagged("called")}):
+        whole = Node("name", name, (), head.start, head.parts[0].end)
+        if in_plain_font(name) != plain or name in at.calling:
+            continue
+        declared = declared_values(at, whole)
+        is_likely = (is_bold(name) or plain in _FEATURES) and at.clues.has("called", name)
+        if declared_values(at, head) or not (
+            kind_of(declared) == COLUMN if declared else is_likely
+        ):
+            continue
+        value = called(at, whole, bracket, COLUMN)
+        if kind_of(value.shape) == COLUMN:
+            if not declared:
+                at.presume(f"{spelt(head)} is an entry of {name}", GuessKind.TIE)
+            return entry_of(at, value, [head.parts[1]])
+    return None
 
 
 def _of_entries(at: Attempt, head: Node, argument: Node) -> Value | None:

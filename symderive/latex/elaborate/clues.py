@@ -24,7 +24,7 @@ from symderive.latex.syntax.names import (
     whole_names,
 )
 from symderive.latex.syntax.tree import Node, items_of
-from symderive.latex.syntax.vocabulary import SCALAR_LETTERS, VARIATIONS
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS, SCALAR_LETTERS, VARIATIONS
 
 # A clue is a tag and a name; the name is empty if the clue is about the whole formula.
 Clue = tuple[str, str]
@@ -158,6 +158,11 @@ class _Finder:
                 sign, *rest = node.parts[0].parts
                 if sign.text in VARIATIONS and len(rest) == 1 and is_capital(core_of(rest[0])[0]):
                     self.note("acting", sign.text)
+            elif kind == "member" and node.parts[1:]:
+                self.note("summed", node.parts[0].text)
+                self.found.update(("limit", letter) for letter in letters_in(node.parts[-1]))
+            elif kind == "relation":
+                self.comparison(node)
             elif kind == "through":
                 self.note("layers")
             elif kind == "matrix":
@@ -169,6 +174,15 @@ class _Finder:
                     self.mark("array", part)
             for part in node.parts:
                 self.visit(part)
+
+    def comparison(self, node: Node) -> None:
+        """What a member of a family is equated with shows whether it is a class label."""
+        left, right = node.parts
+        left = left.parts[1] if left.kind == "relation" else left
+        for one, other in ((left, right), (right, left)) if node.text in ("=", "!=") else ():
+            if template := one.parts and template_of(one):
+                is_index = other.kind == "name" and other.text in (*INDEX_LETTERS, "c")
+                self.note(f"compared with {'an index' if is_index else 'a number'}", template)
 
     def calls(self, factors: Sequence[Node]) -> None:
         """What shows that the values of K(θ) are matrices."""
@@ -317,6 +331,9 @@ class _Finder:
         template = template_of(rescripted(base, named))
         if base.text == "I" or base.text.endswith("{I}"):
             self.note("matrices")
+        for part in (part for _, script in named for part in script.walk()):
+            if part.kind == "relation":
+                self.comparison(part)
         for _, script in named if template else ():
             for slot in slots_of(script):
                 if letter := letter_in(slot):
@@ -340,6 +357,8 @@ class _Finder:
                     self.note("set", head_of(spelt(script.parts[0])))
             else:
                 for item in items_of(script):
+                    if item.kind == "relation" and any(part.parts for part in item.parts):
+                        self.comparison(item)
                     if (item.kind, item.text) == ("relation", "in"):
                         self.note("set", head_of(spelt(item.parts[1])))
                 while script.kind == "relation":

@@ -20,6 +20,7 @@ from symderive.latex.elaborate.conventions import tie_by_convention
 from symderive.latex.elaborate.dependence import with_dependence, with_differentials
 from symderive.latex.elaborate.evidence import lesson_of, note_guesses
 from symderive.latex.elaborate.guessing import SHAPE
+from symderive.latex.elaborate.labels import hypotheses_of
 from symderive.latex.elaborate.layouts import JACOBIAN
 from symderive.latex.elaborate.metrics import METRIC
 from symderive.latex.elaborate.readings import Reading
@@ -36,6 +37,7 @@ _SIZE_LETTERS = frozenset("ndND")
 def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]) -> Reading:
     substituted = _substituted(values)
     find_parts(at, substituted)
+    _share_lacking_indices(at, chains, values)
     _require_arrays(at)
     _require_matrices(at, values)
     _settle_limits(at)
@@ -77,6 +79,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         known = _definitions(at, chains, terms) | tied
         terms = with_dependence(at, terms, len(chains[0]), known)
     reshaped = note_guesses(at)
+    implied = [resize(one, at.sizes.resolve) for one in hypotheses_of(at)]
     layout = at.decided.get(JACOBIAN, ("",))[0]
     return Reading(
         tuple(terms),
@@ -90,6 +93,8 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         "numerator" if layout == "numerator" else "denominator" if layout else "",
         lesson_of(at),
         frozenset(at.arbitrary),
+        tuple(one for one in implied if isinstance(one, t.Fact)),
+        tuple(one for one in implied if isinstance(one, t.Equation)),
     )
 
 
@@ -108,6 +113,18 @@ def _substituted(values: Sequence[Value]) -> set[str]:
         elif isinstance(part, t.Call):
             names |= {parameter.name for parameter in replaced_parameters(part)}
     return names
+
+
+def _share_lacking_indices(
+    at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Value]
+) -> None:
+    """In F = f(v_k), k is the k of the claim, since F has none of its own."""
+    terms, count = [value.term for value in values], len(chains[0])
+    claimed = {index.name: index for term in terms[:count] for index in t.free_indices(term)}
+    for start, chain in zip(accumulate(map(len, chains)), chains[1:], strict=False):
+        if len(chain) == 2 and isinstance(terms[start], t.Symbol):
+            for index in sorted(t.free_indices(terms[start + 1]) - t.free_indices(terms[start])):
+                at.sizes.unify(index.size, claimed.setdefault(index.name, index).size)
 
 
 def _without_sizes(call: t.Call) -> Term:

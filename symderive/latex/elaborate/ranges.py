@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symderive.latex.elaborate.attempt import Attempt, outside
 from symderive.latex.elaborate.clues import clues_in, free_letters
 from symderive.latex.elaborate.compounds import indices_in
+from symderive.latex.elaborate.labels import is_label
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax.names import (
     letter_in,
@@ -103,7 +104,7 @@ def _over_values(at: Attempt, under: Node, body: Sequence[Node]) -> list[Range]:
     if (
         not all(names)
         or collection
-        and _count_of(collection)
+        and count_of(collection)
         or indices_in(at, *_scripts(variables))
     ):
         return []
@@ -166,7 +167,7 @@ def _related(
     if relation.text == "=" and left.kind != "relation":
         return [Range(_letter(left), (right, 0), last)]
     if relation.text == "in":
-        count = _count_of(right)
+        count = count_of(right)
         return [
             Range(_letter(left), None, (count, 0))
             if count
@@ -174,7 +175,11 @@ def _related(
         ]
     if relation.text == "!=":
         one, other = _letter(left), letter_in(right)
-        if at.scope.code and (other in at.scope.code.labels or right.kind == "sub"):
+        if (
+            is_label(at, right)
+            or at.scope.code
+            and (other in at.scope.code.labels or right.kind == "sub")
+        ):
             return [Range(one, None, last, condition=relation)]
         if one in at.bound and other and other not in at.bound:
             return [Range(other, None, last, left)]
@@ -210,7 +215,7 @@ def _is_fixed(at: Attempt, letter: str) -> bool:
     return letter in at.bound or any(letter in free_letters(side) for side in at.sides)
 
 
-def _count_of(collection: Node) -> Node | None:
+def count_of(collection: Node) -> Node | None:
     """The n of [n] or {1, …, n}."""
     if collection.kind == "group" and collection.text in ("[", "{"):
         items = items_of(collection.parts[0])

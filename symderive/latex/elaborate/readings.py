@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from symderive.latex.syntax.tree import Node
-from symderive.terms import Definition, Shape, Size, Term
+from symderive.terms import Definition, Equation, Fact, Shape, Size, Term
 
 
 class Usage(NamedTuple):
@@ -59,7 +59,8 @@ class Reading(NamedTuple):
     `ties` say which part of a matrix a name such as x_i is, as the text states; `conventions` are
     ties that it does not state. `guesses` are reasons why this reading must not refute a step.
     `reshaped` names have another shape here than in earlier formulas. The calls that are named in
-    `arbitrary` stand for any function, by the text's own word.
+    `arbitrary` stand for any function, by the text's own word. `facts` and `premises` are what
+    the notation itself says, as of a class label.
     """
 
     terms: tuple[Term, ...]
@@ -73,6 +74,8 @@ class Reading(NamedTuple):
     layout: Literal["", "numerator", "denominator"] = ""
     learned: Lesson = Lesson()
     arbitrary: frozenset[str] = frozenset()
+    facts: tuple[Fact, ...] = ()
+    premises: tuple[Equation, ...] = ()
 
 
 class Failure(NamedTuple):

@@ -14,6 +14,7 @@ from symderive.latex.elaborate import (
     metrics,
     products,
     scripts,
+    sequences,
     sums,
     symbols,
 )
@@ -74,7 +75,7 @@ def _by_data(at: Attempt, node: Node, wanted: str) -> Value | None:
 def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
     if is_operator(node):
         return products.product_of(at, node, wanted)
-    if at.scope.code is not None and (value := _by_data(at, node, wanted)):
+    if value := _by_data(at, node, wanted):
         return value
     base, listed = unscripted(node)
     own = int(listed[0][0] == "sub")
@@ -85,6 +86,8 @@ def _scripted(at: Attempt, node: Node, wanted: str) -> Value:
 
 
 def _group(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.text == "[" and node.parts[0].kind == "relation":
+        return conditions.indicator_of(at, node.parts[0], wanted)
     return metrics.own_metric(at, node) or brackets.bracketed(at, node, wanted)
 
 
@@ -111,9 +114,10 @@ RULES: dict[str, Rule] = {
     "sup": _scripted,
     "group": _group,
     "matrix": matrices.matrix_of,
-    "relation": conditions.indicator_of,
+    "relation": conditions.relation_of,
     "cases": conditions.cases_of,
     "integral": integrals.integral_of,
+    "member": sequences.member_of_sequence,
     "through": layers.function_of_sources,
     "at": derivatives.evaluated_at,
 } | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

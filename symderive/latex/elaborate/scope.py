@@ -176,6 +176,8 @@ class Scope:
         if call is None:
             return
         head, name = call[0], name_of(call[0]) or ""
+        points = set(map(name_of, call[1]))
+        self.meanings.update((f"{one}'", "point") for one in points if f"{one}'" in points)
         signature = signature_of(left.parts[1], by_names=is_density(name))
         for key in filter(None, (name, template_of(head) if _is_generic(head) else None)):
             others = {s: f for s, f in self.functions.get(key, {}).items() if s != signature}

@@ -166,6 +166,10 @@ def _meanings(
     full = with_script(name, "sup", spelt(script))
     shape = known_shape(at, name, core)
     is_array = not shape.is_scalar if shape else is_bold(name) or is_capital(name)
+    # Beside x in the brackets of k(x, x′), x′ is a second point.
+    is_paired = clues.tagged("given " + name) & clues.tagged("given " + full)
+    if text == "'" and (scope.meanings.get(full) == "point" or is_paired and not scope.prime):
+        return {_LABEL: 0}
     stated = {"'": scope.prime, "t": scope.power_t, "*": scope.star}.get(text)
     if stated == "transpose":
         is_scalar = shape is not None and shape.is_scalar and name in scope.shapes

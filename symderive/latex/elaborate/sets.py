@@ -12,12 +12,14 @@ from collections.abc import Callable, Iterable, Sequence
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt, Entity, Misfit, Value, outside
 from symderive.latex.elaborate.compounds import blanked, indices_in
+from symderive.latex.elaborate.labels import classes_of
 from symderive.latex.elaborate.positions import position_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax.names import head_of, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node, spanning
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Index, Size
+from symderive.terms.labels import is_class
 from symderive.terms.unify import has_unknown
 
 
@@ -34,8 +36,10 @@ def is_weighted(at: Attempt, collection: Node) -> bool:
     return bool(is_varying) or not is_plain or spelt(collection) in at.indexing.parts
 
 
-def weight_of(at: Attempt, condition: Node, index: Index) -> t.Symbol:
+def weight_of(at: Attempt, condition: Node, index: Index) -> t.Term:
     """The weight of the term at `index`, whose letter the condition holds."""
+    if part := _in_partition(at, condition, index):
+        return part
     own = Node("name", index.name)
     others = [one for one in indices_in(at, condition) if spelt(one) != index.name]
     written = next((one for one in condition.walk() if spelt(one) == index.name), own)
@@ -48,8 +52,28 @@ def weight_of(at: Attempt, condition: Node, index: Index) -> t.Symbol:
     if not at.sizes.unify(ranges[0], index.size):
         raise Misfit(f"the index {index.name} runs over two different sizes", excusable=True)
     places = [position_of(at, *pair) for pair in zip(others, ranges[1:], strict=True)]
-    at.doubt("a sum over only some terms is read with unknown weights", GuessKind.TIE, template)
+    # One set of a family may be any set, but how two sets lie is something that words say.
+    is_alone = sum(name.startswith("[") for name in at.entities) == 1 and condition.text == "in"
+    is_member = bool(others) or condition.parts[-1].kind == "sub"
+    if not (is_alone and is_member and at.bound.keys().isdisjoint(map(spelt, others))):
+        at.doubt("a sum over only some terms is read with unknown weights", GuessKind.TIE, template)
     return t.Symbol(template, t.SCALAR, (index, *places))
+
+
+def _in_partition(at: Attempt, condition: Node, index: Index) -> t.Term | None:
+    """Where the sets C_k share out the indices, i is in C_k if its label is k."""
+    collection = condition.parts[-1] if condition.text == "in" else condition
+    if collection.kind != "sub" or at.scope.meanings.get(collection.parts[0].text) != "partition":
+        return None
+    name = f"[{collection.parts[0].text}]_{{#1}}"
+    entity = at.entities.setdefault(name, Entity(t.SCALAR, collection, (index.size,)))
+    label = t.Symbol(name, t.SCALAR, (index,))
+    if not indices_in(at, collection.parts[1]) and collection.parts[1].text not in INDEX_LETTERS:
+        return None
+    own = position_of(at, collection.parts[1], classes_of(at, label))
+    if not at.sizes.unify(entity.ranges[0], index.size) or not isinstance(own, Index):
+        raise Misfit(f"the index {index.name} runs over two different sizes", excusable=True)
+    return is_class(own, label)
 
 
 def _spare_index(at: Attempt, size: Size) -> tuple[Index, Node]:
@@ -86,7 +110,7 @@ def tie_limit(at: Attempt, limit: Node) -> None:
 
 def over_members(
     at: Attempt, variables: Sequence[Node], collection: Node, read: Callable[[], Value]
-) -> tuple[Index, Value, t.Symbol | None]:
+) -> tuple[Index, Value, t.Term | None]:
     """Read a body in which the variables are a member of the set, and return its weight too."""
     weighted = is_weighted(at, collection)
     label = head_of(spelt(collection)) if weighted else spelt(collection)

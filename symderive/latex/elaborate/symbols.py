@@ -95,7 +95,9 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
         value = _entry(at, node, name, wanted) or compound_of(at, node, wanted)
         if value := value or _family_member(at, node, name, wanted):
             return value
-    elif name in INDEX_LETTERS and not (
+    elif name in at.scope.indices and name in at.indexing.letters:
+        return index_value(at, name)
+    elif (name in INDEX_LETTERS or name in at.free) and not (
         name in at.scope.shapes or name in at.scope.sizes or name in at.members
     ):
         if name in at.indexing.letters:
@@ -170,6 +172,7 @@ def _cost_of_entry(
     letters = [letter_in(slot) for slot in slots]
     is_counted = any(letter in at.bound or letter in ("i", "j") for letter in letters)
     is_indexed = all(x is None or x in at.bound or x in INDEX_LETTERS for x in letters)
+    is_indexed |= len(letters) == 1 and letters[0] in {*at.indexing.letters, *at.scope.indices}
     usage = at.scope.usages.get(name) or at.scope.usages.get(template)
     if shows_array(at, name) or not is_indexed and (len(slots) == 1 or not name[-2].islower()):
         return 9

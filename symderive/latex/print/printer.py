@@ -237,6 +237,8 @@ class _Printer:
     def _condition(self, term: t.Cases) -> str:
         sign = r"\ge" if term.relation == ">=" else term.relation
         match term.test:
+            case t.Delta(left, right) if term.relation == ">":
+                return f"{position_text(left)} = {position_text(right)}"
             case t.Add((left, t.Negate(right))):
                 return f"{self._text(left)} {sign} {self._text(right)}"
         return f"{self._text(term.test)} {sign} 0"
@@ -330,6 +332,10 @@ class _Printer:
             case t.SumOver(index, body, first, last) | t.ProductOver(index, body, first, last):
                 sign = r"\sum" if isinstance(term, t.SumOver) else r"\prod"
                 return self._prefixed(sign + limits_text(index, first, last), body)
+            case t.Unrolled(index, body, variable, start, count):
+                step = rf"{self._text(variable)} \mapsto {self._text(body)}"
+                limits = limits_text(index, None, count)
+                return self.of(start).after(rf"\left( {step} \right){limits}")
             case t.Stack(index, body, direction):
                 ends = [ONE, index.size if is_named(index.size) else Size.of(2)]
                 cells = [self._text(t.move_indices(body, {index: end})) for end in ends]

@@ -80,6 +80,8 @@ def spelt(node: Node) -> str:
         case "integral":
             limits = "".join(f"{sign}{{{x}}}" for sign, x in zip("_^", parts[2:], strict=True) if x)
             return f"\\int{limits} {parts[1]}\\,d{parts[0]}"
+        case "member":
+            return text
         case "through":
             return f"{parts[0]}({','.join(parts[1:])})"
         case "at":

@@ -30,6 +30,7 @@ Kind = Literal[
     "matrix",  # of "row" nodes
     "cases",  # of "row" nodes: a value, then its condition, which is "empty" for otherwise
     "row",
+    "member",  # text: a member of a sequence; its value, or an index, a step, a start and a count
     "through",  # a quantity with no formula, then the names that it is a function of
     "at",  # a body, and what stands under its evaluation bar
     "integral",  # the variable, the integrand, and the two limits, which may be "empty"

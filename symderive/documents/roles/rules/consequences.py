@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from symderive.documents.binding.recurrences import is_solution
 from symderive.documents.prose.declarations import is_entry_notation
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
@@ -11,6 +12,12 @@ from symderive.documents.trees import is_closed, symbols_in
 def _is_questioned(f: Features) -> bool:
     """A question may still define its names."""
     return f.cues.questioned and not f.is_granted and (f.old is not None or not f.subject)
+
+
+def _is_unrolled(f: Features) -> bool:
+    """Whether it says what a later member of a sequence comes to, which its recurrence settles."""
+    is_stated = f.is_readable and not f.is_granted and (f.display or f.is_claimed)
+    return is_stated and not f.statement.role and is_solution(f.env, f.left, f.right)
 
 
 def _opens_equivalence(f: Features) -> bool:
@@ -56,6 +63,7 @@ def _follows_line(f: Features) -> bool:
 RULES = (
     Rule("entry-notation", lambda f: is_entry_notation(f.left, f.right), Role.NOTATION),
     Rule("questioned", _is_questioned, Role.ASKS),
+    Rule("unrolled", _is_unrolled, Role.IDENTITY),
     Rule("before-iff", _opens_equivalence, Role.ASSUMES),
     Rule("after-arrow", lambda f: f.statement.opener and f.sources, Role.CONSEQUENCE),
     Rule("after-unread-antecedent", _follows_unread, Role.UNCLEAR),

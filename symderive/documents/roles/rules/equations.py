@@ -76,9 +76,10 @@ def _is_named_equation(f: Features) -> bool:
 def _may_define_property(f: Features) -> bool:
     """Whether it is as short as the definition of a property: Aᵀ = A, AB = BA."""
     kinds = [part.kind for side in (f.left, f.right) for part in side.walk()]
-    is_short = (
-        sum(kind in ("name", "sup", "operator") for kind in kinds) <= 4 and "sum" not in kinds
-    )
+    is_short = sum(kind in ("name", "sup", "operator") for kind in kinds) <= 4 and {
+        "sum",
+        "cases",
+    }.isdisjoint(kinds)
     return is_short and not (f.is_claimed or is_closed(f.left))
 
 

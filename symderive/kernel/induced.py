@@ -1,0 +1,53 @@
+"""A proof by induction: two certificates, each replayed on a statement that is made here."""
+
+from __future__ import annotations
+
+from typing import final
+
+from symderive import terms as t
+from symderive.kernel.calculus import Calculus
+from symderive.kernel.certificates import Certificate, Rejected
+from symderive.kernel.induction import base_and_step
+from symderive.kernel.proof import Proved
+from symderive.kernel.theory import Statement
+from symderive.terms import Context, Equation, Frozen, size_letters
+
+
+def worked_out(claim: Equation, context: Context) -> Equation:
+    return claim.mapped(Calculus(context).worked_out)
+
+
+def cases_of_induction(
+    claim: Equation, context: Context, letter: str
+) -> tuple[Statement, Statement]:
+    """Returns the base and the step. No hypothesis that speaks of the letter serves either."""
+
+    def steady(record: Frozen) -> bool:
+        terms = (t.unfold(x, context.definitions) for x in record.values if isinstance(x, t.Term))
+        return letter not in size_letters(*terms)
+
+    if context.randoms:
+        raise t.Unsupported("there is no induction on expectations")
+    plain = worked_out(claim, context)
+    base, step = base_and_step(plain, letter)
+    facts, premises = (tuple(filter(steady, said)) for said in (context.facts, context.premises))
+    known = Context(facts, context.definitions, premises)
+    return Statement(base, known), Statement(step, known.changed(premises=(*premises, plain)))
+
+
+@final
+class Induced:
+    """Building one is the check, as for a `Proved`."""
+
+    def __init__(
+        self, claim: Equation, context: Context, letter: str, base: Certificate, step: Certificate
+    ) -> None:
+        statements = cases_of_induction(claim, context, letter)
+        first, later = Proved(statements[0], base), Proved(statements[1], step)
+        # It would have to hold at every smaller size too, which no list of assumptions says.
+        if letter in size_letters(*later.presupposed):
+            raise Rejected("what the step presupposes changes with the size")
+        hypothesis = statements[1].context.premises[-1]
+        self.theory = first.theory
+        self.used = tuple(one for one in (*first.used, *later.used) if one != hypothesis)
+        self.presupposed = tuple(dict.fromkeys((*first.presupposed, *later.presupposed)))
