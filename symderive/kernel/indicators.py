@@ -195,12 +195,12 @@ def _between_indices(atoms: Atoms, test: Poly) -> tuple[Poly, Poly] | None:
         size = atoms.sizes[sort_of(own)]
         for end, beyond in ((ONE, 1), (size, -1)):
             gap = plus(rest, scaled(atoms.size_value(end), side))
-            if gap.keys() <= {()} and abs(gap.get((), 0)) <= _HALF:
+            if gap.keys() <= {()} and -_HALF <= gap.get((), 0) <= _HALF:
                 same = atoms.delta(own, atoms.fixed(end, sort_of(own)))
                 return _offset(scaled(minus(constant(1), same), side * beyond), same, gap)
     if len(found) < 2 or sort_of(found[1]) != sort_of(found[-1]):
         return None
-    if not rest.keys() <= {()} or abs(rest.get((), 0)) > _HALF:
+    if not rest.keys() <= {()} or not -_HALF <= rest.get((), 0) <= _HALF:
         return None
     return _offset(_order(atoms, found[1], found[-1]), atoms.delta(found[1], found[-1]), rest)
 

@@ -30,7 +30,8 @@ def cases_of_induction(
         raise t.Unsupported("there is no induction on expectations")
     plain = worked_out(claim, context)
     base, step = base_and_step(plain, letter)
-    facts, premises = (tuple(filter(steady, said)) for said in (context.facts, context.premises))
+    facts = tuple(one for one in context.facts if steady(one))
+    premises = tuple(one for one in context.premises if steady(one))
     known = Context(facts, context.definitions, premises)
     return Statement(base, known), Statement(step, known.changed(premises=(*premises, plain)))
 

@@ -283,6 +283,8 @@ def sides_of(setting: Setting, equation: Claim | None = None) -> Sides:
             if term is not None
         ]
         names |= free_of_definitions(moments, context.definitions)
+        # The weights of a set, and its label in a partition, are no symbols of the author's.
+        names = frozenset(name for name in names if not name.startswith("["))
         found.append(names - {random.symbol.name for random in context.randoms})
     return Sides(*found)
 

@@ -19,6 +19,7 @@ from symderive.terms import (
 )
 
 SIGN, ORDER = "a sign is wrong", "the order of the factors matters"
+_TURNED = "a condition is the wrong way round"
 _NUMBER = "a number is wrong"
 _TASKS = t.Derivative, t.Differential, t.Optimum, t.Expectation, t.Covariance
 
@@ -93,6 +94,14 @@ def _negated(term: Term) -> Term:
     return t.Negate(term)
 
 
+def _stepped(exponent: Term, by: int) -> Term:
+    terms = exponent.terms if isinstance(exponent, t.Add) else (exponent,)
+    kept = [term for term in terms if t.rational(term) is None]
+    total = sum(filter(None, map(t.rational, terms)), by)
+    last = t.number(total) if total > 0 else t.Negate(t.number(-total))
+    return t.add(*kept, *[last] * bool(total))
+
+
 def _flipped(term: Term) -> Term:
     return tidied(t.Transpose(term))
 
@@ -133,8 +142,15 @@ def _of_operand(term: Term, parent: Term | None) -> Iterator[Edit]:
             yield Edit(t.Inverse(inside), "a transpose stands for an inverse")
         case t.Inverse(inside):
             yield Edit(inside, "an inverse is extra")
-        case t.Power(base, _):
+        case t.Power(base, exponent):
             yield Edit(base, "a power is extra")
+            is_count = t.rational(exponent) is None and not t.free_names(exponent)
+            for by in (1, -1) if is_count else ():
+                yield Edit(t.Power(base, _stepped(exponent, by)), "an exponent is off by one")
+        case t.Cases(t.Add((left, t.Negate(right))), ">" | ">="):
+            yield Edit(term.changed(test=t.subtract(right, left)), _TURNED)
+        case t.Cases(test, ">" | ">=") if not isinstance(test, t.Delta):
+            yield Edit(term.changed(test=_negated(test)), _TURNED)
         case t.Apply("sqrt", inside):
             yield Edit(inside, "a square root is extra")
         case t.Product(left, t.Transpose(right)) if left.shape == right.shape:

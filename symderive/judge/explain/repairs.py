@@ -95,7 +95,9 @@ class _Search:
             inquiry = Inquiry(Equation(term, wanted), self.context, self.budget)
             return not self.context.premises and isinstance(inquiry.first_look, Agreement)
         try:
-            return self._point.may_vanish(t.move_indices(t.subtract(term, wanted), self.places))
+            # A definition may hold an index that its name lacks.
+            gap = t.unfold(t.subtract(term, wanted), self.context.definitions)
+            return self._point.may_vanish(t.move_indices(gap, self.places))
         except SymderiveError:
             return False
 
