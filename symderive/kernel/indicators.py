@@ -14,7 +14,7 @@ from symderive.kernel.algebra import constant, minus, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import factorise
 from symderive.kernel.labels import FIRST_SPARE, Label, label, sort_of
-from symderive.kernel.networks import Head, Poly
+from symderive.kernel.networks import Head, Poly, certainly_positive
 from symderive.terms import ONE, Property, Term, Unsupported, free_names, subterms
 
 if TYPE_CHECKING:
@@ -178,10 +178,7 @@ def is_zero(atoms: Atoms, test: Poly) -> Poly:
 
 
 def _between_indices(atoms: Atoms, test: Poly) -> tuple[Poly, Poly] | None:
-    """Returns the sign of i - j + c, and whether it is 0, for c = 0 or ±1/2.
-
-    j may also be the first or the last value of i.
-    """
+    """Returns the sign of i - j, and whether it is 0. j may be the first or the last value of i."""
     found: dict[int, Label] = {}
     rest: Poly = {}
     for monomial, coefficient in test.items():
@@ -190,23 +187,19 @@ def _between_indices(atoms: Atoms, test: Poly) -> tuple[Poly, Poly] | None:
             found[int(coefficient)] = factor[1][0]
         else:
             rest[monomial] = coefficient
-    if len(found) == 1:
-        ((side, own),) = found.items()
-        size = atoms.sizes[sort_of(own)]
-        for end, beyond in ((ONE, 1), (size, -1)):
-            gap = plus(rest, scaled(atoms.size_value(end), side))
-            if gap.keys() <= {()} and -_HALF <= gap.get((), 0) <= _HALF:
-                same = atoms.delta(own, atoms.fixed(end, sort_of(own)))
-                return _offset(scaled(minus(constant(1), same), side * beyond), same, gap)
-    if len(found) < 2 or sort_of(found[1]) != sort_of(found[-1]):
+    sizes = {atoms.sizes[sort_of(one)] for one in found.values()}
+    # A range that does not start at 1 has a size that may be 0.
+    if len(sizes) != 1 or not certainly_positive(size := sizes.pop()):
         return None
-    if not rest.keys() <= {()} or not -_HALF <= rest.get((), 0) <= _HALF:
-        return None
-    return _offset(_order(atoms, found[1], found[-1]), atoms.delta(found[1], found[-1]), rest)
-
-
-def _offset(sign: Poly, same: Poly, by: Poly) -> tuple[Poly, Poly]:
-    return (plus(sign, scaled(same, 1 if by[()] > 0 else -1)), {}) if by else (sign, same)
+    if len(found) == 2:
+        pair = found[1], found[-1]
+        return None if rest else (_order(atoms, *pair), atoms.delta(*pair))
+    ((side, own),) = found.items()
+    for end, beyond in ((ONE, 1), (size, -1)):
+        if not plus(rest, scaled(atoms.size_value(end), side)):
+            same = atoms.delta(own, atoms.fixed(end, sort_of(own)))
+            return scaled(minus(constant(1), same), side * beyond), same
+    return None
 
 
 def _order(atoms: Atoms, one: Label, other: Label) -> Poly:

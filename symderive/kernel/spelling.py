@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from symderive import terms as t
+from symderive.kernel.networks import certainly_positive
 from symderive.terms import Term, add, number, subtract
 
 _MOST_STEPS = 24
@@ -40,7 +41,7 @@ def spelled_out(term: Term) -> Term | None:
             steps = sum(times for letters, times in count.monomials if not letters)
             if not count.monomials:
                 return start
-            if 0 < steps <= _MOST_STEPS:
+            if 0 < steps <= _MOST_STEPS and certainly_positive(count):
                 before = term.changed(count=count.minus(1))
                 return t.bind(t.move_indices(body, {index: count}), [variable], [before])
         case t.Softmax(inside):

@@ -47,7 +47,8 @@ class _Search:
     def __init__(self, claim: Claim, context: Context, budget: Budget) -> None:
         self.claim, self.context, self.budget = claim, context, budget
         self.bare = context.changed(definitions=(), premises=())
-        indices = sorted(t.free_indices(claim.left) | t.free_indices(claim.right))
+        self.sides = [t.unfold(side, context.definitions) for side in claim.sides]
+        indices = sorted(t.free_indices(self.sides[0]) | t.free_indices(self.sides[1]))
         self.places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
 
     def _proves(self, claim: Claim, context: Context) -> bool:
@@ -84,7 +85,7 @@ class _Search:
     @cached_property
     def _point(self) -> Point | None:
         """Finding a point is what costs, so one serves every edit of both sides."""
-        sides = [t.move_indices(side, self.places) for side in self.claim.sides]
+        sides = [t.move_indices(side, self.places) for side in self.sides]
         return sample(sides, self.context, seed=0, within=self.budget)
 
     def _is_plausible(self, term: Term, wanted: Term) -> bool:

@@ -268,6 +268,8 @@ class _Finder:
         elif following is not None and is_bracket(following) and not _acts_first(acting, following):
             inside = unscripted(following)[0].parts[0]
             self.note("applied", name)
+            points = set(map(name_of, items_of(inside)))
+            self.found.update(("point", f"{one}'") for one in points if f"{one}'" in points)
             self.note("primed" if acting else "applied", name)
             self.found.update(("given " + one, name) for one in whole_names(inside))
             if base.text in ("E", "\\mathbf{E}"):

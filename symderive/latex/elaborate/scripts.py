@@ -167,8 +167,8 @@ def _meanings(
     shape = known_shape(at, name, core)
     is_array = not shape.is_scalar if shape else is_bold(name) or is_capital(name)
     # Beside x in the brackets of k(x, x′), x′ is a second point.
-    is_paired = clues.tagged("given " + name) & clues.tagged("given " + full)
-    if text == "'" and (scope.meanings.get(full) == "point" or is_paired and not scope.prime):
+    is_paired = clues.has("point", full) and not scope.prime
+    if text == "'" and (scope.meanings.get(full) == "point" or is_paired):
         return {_LABEL: 0}
     stated = {"'": scope.prime, "t": scope.power_t, "*": scope.star}.get(text)
     if stated == "transpose":

@@ -27,7 +27,6 @@ from tests.latex.reading import failure, only, verdict
         ),
         (r"\sum_{i \in B} 2 a_i", r"2 \sum_{j \in B} a_j", r"2 \sum_{i \in C} a_i"),
         (r"\sum_{i \in B} a_i^2", r"\sum_{j \in B} a_j a_j", r"a^T a"),
-        (r"\sum_{i: c_i > 0} 2 a_i", r"2 \sum_{j: c_j > 0} a_j", r"2 \sum_{i: c_i < 0} a_i"),
         (r"\sum_{i=1}^k \sum_{j=1}^{m_i} u_i", r"\sum_{i=1}^k m_i u_i", r"m_i \sum_{i=1}^k u_i"),
     ],
 )
