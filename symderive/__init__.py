@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from symderive.api.compiling import lambdify
     from symderive.api.derivation import Derivation
     from symderive.api.deriving import gradient, hessian, jacobian, minimize, solve
+    from symderive.api.grading import grade
     from symderive.api.publishing import Lecture
     from symderive.api.verifying import verify
     from symderive.errors import SymderiveError
@@ -22,6 +23,7 @@ __all__ = [
     "Step",
     "SymderiveError",
     "check",
+    "grade",
     "gradient",
     "hessian",
     "jacobian",
@@ -37,6 +39,7 @@ _HOMES = {
     "api.compiling": ["lambdify"],
     "api.derivation": ["Derivation"],
     "api.deriving": ["gradient", "hessian", "jacobian", "minimize", "solve"],
+    "api.grading": ["grade"],
     "api.publishing": ["Lecture"],
     "api.verifying": ["verify"],
     "errors": ["SymderiveError"],

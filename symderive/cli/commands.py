@@ -19,12 +19,14 @@ BROKEN_PIPE = 141
 
 _COMMANDS = {
     "check": "judge every step of the mathematics in documents",
+    "grade": "mark homework against a key",
     "derive": "work out a gradient, a Hessian or a minimum, step by step",
     "build": "run derivation scripts, and write their LaTeX and solvers",
     "server": "check documents in an editor, as they are typed",
 }
 _EXAMPLES = r"""examples:
   symderive check notes/
+  symderive grade key.tex submissions/
   symderive derive '\|Ax - b\|_2^2' --wrt x --minimize
   symderive build derivations -o build
 

@@ -24,11 +24,11 @@ def review_all(documents: Sequence[Document], jobs: int = 0) -> list[Report]:
     """One report a document, in order. With `jobs` 0, a large run takes every core."""
     weights = [_weight(document) for document in documents]
     is_large = len(documents) > 1 and sum(weights) >= LARGE_RUN
-    workers = min(jobs or (_cores() if is_large else 1), len(documents))
+    workers = min(jobs or (cores() if is_large else 1), len(documents))
     if workers > 1:
         return _in_pool(documents, weights, workers)
     reports = []
-    with _progress(len(documents), is_wanted=is_large) as advance:
+    with progress(len(documents), is_wanted=is_large) as advance:
         for document in documents:
             reports.append(review_document(document))
             advance()
@@ -39,9 +39,9 @@ def _weight(document: Document) -> int:
     return sum(len(passage.tokens) for passage in document.passages if isinstance(passage, Formula))
 
 
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 61)  # Windows allows no more
+def cores() -> int:
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, 61)  # Windows allows no more
 
 
 def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) -> list[Report]:
@@ -56,11 +56,11 @@ def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) ->
 
     _interrupts.clear()
     usual = signal.signal(signal.SIGINT, pass_on)
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    pool = ProcessPoolExecutor(workers, initializer=start_worker)
     try:
         heaviest_first = sorted(range(len(documents)), key=weights.__getitem__, reverse=True)
         futures = {place: pool.submit(_review, documents[place]) for place in heaviest_first}
-        with _progress(len(documents), is_wanted=True) as advance:
+        with progress(len(documents), is_wanted=True) as advance:
             for _ in as_completed(futures.values()):
                 if _interrupts:
                     raise KeyboardInterrupt
@@ -73,7 +73,7 @@ def _in_pool(documents: Sequence[Document], weights: list[int], workers: int) ->
         signal.signal(signal.SIGINT, usual)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """A worker ends with its parent, whatever signal ends that."""
     import multiprocessing
     import threading
@@ -111,14 +111,14 @@ def _review(document: Document) -> Report:
 
 
 @contextmanager
-def _progress(total: int, is_wanted: bool) -> Iterator[Callable[[], None]]:
+def progress(total: int, is_wanted: bool, doing: str = "checking") -> Iterator[Callable[[], None]]:
     if not (is_wanted and sys.stderr.isatty()):
         yield lambda: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-    columns = "checking", BarColumn(), MofNCompleteColumn(), "files"
+    columns = doing, BarColumn(), MofNCompleteColumn(), "files"
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=total)
         yield lambda: bar.advance(task)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, groupby
 
 from symderive.documents.binding.declaring import declare, is_claimed
@@ -32,8 +32,8 @@ Cued = list[tuple[Slot, Cues]]
 class Reader:
     """Until it `begin`s, it reads what precedes the file, of which only declarations count."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, annotating: Callable[[Sentence], Annotation] = annotate) -> None:
+        self.text, self._annotate = text, annotating
         self.findings: list[Finding] = []
         self.remarks: list[Remark] = []
         self.env, self.lines, self.ahead = Environment(), Lines(), Lookahead()
@@ -87,7 +87,7 @@ class Reader:
     def _declare(self, sentence: Sentence) -> Annotation:
         if self._early and self._early[0] is sentence:
             return self._early[1]
-        declare(self.env, sentence, annotation := annotate(sentence))
+        declare(self.env, sentence, annotation := self._annotate(sentence))
         return annotation
 
     def _define_ahead(self, slots: Cued) -> None:

@@ -62,6 +62,8 @@ class Inclusion:
         self.found: dict[Path, Included] = {}
         self.collectors: list[tuple[Path, Collector]] = []
         self.preamble: list[Passage] = []
+        # Every passage with its file, in the order of reading.
+        self.order: list[tuple[Path, Passage]] = []
         self._running: list[Passage] = []
         self._open: list[_Open] = []
         self._times: Counter[Path] = Counter()
@@ -141,6 +143,7 @@ class Inclusion:
     def _share(self, current: _Open) -> None:
         fresh = current.out.passages[current.shared :]
         current.shared += len(fresh)
+        self.order += ((current.path, passage) for passage in fresh)
         (self.preamble if current.out.quiet else self._running).extend(fresh)
 
     def include(self, out: Collector, command: str, names: list[str], offset: int) -> None:

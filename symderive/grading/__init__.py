@@ -1,0 +1,1 @@
+"""Homework marked against a key: questions are paired, and final answers compared."""
