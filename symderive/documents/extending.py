@@ -54,6 +54,7 @@ def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> 
         bound=_bound(env, line, step, is_shown),
         is_shown=is_shown,
         is_equal=line.is_equal and link.relation.kind in EQUALITIES,
+        is_plain=line.is_plain and link.relation.kind != "propto" and not link.right.constant,
         last=link.right,
         slot=link.slot,
         place=env.place,

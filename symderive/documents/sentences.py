@@ -11,6 +11,7 @@ from symderive.documents.binding.entering import define, mark_unreadable
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.instances import gradients_named_in
+from symderive.documents.binding.laws import note_chance, state_ahead
 from symderive.documents.binding.lookahead import Lookahead, definition_in
 from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
@@ -88,6 +89,7 @@ class Reader:
         if self._early and self._early[0] is sentence:
             return self._early[1]
         declare(self.env, sentence, annotation := self._annotate(sentence))
+        note_chance(self.env, sentence)
         return annotation
 
     def _define_ahead(self, slots: Cued) -> None:
@@ -97,6 +99,8 @@ class Reader:
             return
         for slot, cues in reversed(slots):
             is_after = slot.formula > first or (slot.formula == first and cues.inside)
+            if is_after and cues.explains:
+                state_ahead(self.env, slot.statement)
             pair = definition_in(slot, cues) if is_after and cues.explains else None
             if pair and (cues.stance == "defined" or not self.env.definition_of(name_of(pair[0]))):
                 define(self.env, Hypothesis("definition", pair, self.env.place))

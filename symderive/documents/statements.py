@@ -16,6 +16,7 @@ from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.cues import Cues
 from symderive.documents.recording import record_bound, record_link, record_name
+from symderive.documents.recording_laws import record_law
 from symderive.documents.roles.classify import classify
 from symderive.documents.roles.features import Features
 from symderive.documents.roles.lines import Lines
@@ -51,6 +52,7 @@ def take(
             is_stated = step.role not in (Role.ASKS, Role.DENIES) and not outcome.is_blamed
             if is_stated and step.rule != "unrolled":
                 note_recurrence(env, left.node, right.node, is_new=not outcome.accepted)
+        record_law(env, step, outcome, extent)
         if source.zeroed:
             for zero in lines.stationary.use(link):
                 assume(env, Hypothesis("stationary", zero, env.place, None, "section"))

@@ -59,6 +59,7 @@ class Problem:
         self.survey = Survey(self.goals)
         self.survey.add(side for premise in premises for side in (premise.left, premise.right))
         self.survey.add(fact.term for fact in (*facts, *self.denied))
+        self.survey.add(context.joint.terms)
         self.survey.orders.extend(context.size_orders)
         for order in context.size_orders:
             self.survey.sizes |= {order.smaller: None, order.larger: None}

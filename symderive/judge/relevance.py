@@ -56,7 +56,7 @@ def relevant(claim: Claim, context: Context) -> Context:
         *context.curvatures,
     )
     pending = {record: expanded(_mentions(record)) for record in records}
-    names = expanded(_mentions(claim))
+    names = expanded(_mentions(claim).union(*map(names_of, context.joint.terms)))
     while near := [r for r, own in pending.items() if own <= {_SIZES} or own & names - {_SIZES}]:
         names = names.union(*map(pending.pop, near))
     return context.changed(

@@ -16,6 +16,7 @@ from symderive.kernel.atoms import Atoms
 from symderive.kernel.determinants import determinant
 from symderive.kernel.domains import Domains, outside_optima
 from symderive.kernel.labels import Label, is_fixed, sort_of
+from symderive.kernel.marginals import Marginals
 from symderive.kernel.moments import Moments
 from symderive.kernel.networks import Head, Poly
 from symderive.kernel.positions import Positions
@@ -45,6 +46,7 @@ class Lowering:
         self.presupposed: list[Fact] = []
         self.done: dict[Term, Poly] = {}
         self.domains = Domains(self, declared, frozenset(self.moments.randoms))
+        self.marginals = Marginals(self, context.joint)
 
     def of(self, term: Term) -> Poly:
         if term not in self.done:

@@ -145,7 +145,9 @@ LAWS: dict[type[Term], Laws] = {
         lambda low, x: low.of(t.Entry(t.Identity(x.size), None, x.position)), _D.constant
     ),
     t.Delta: Laws(lambda low, x: low.positions.delta(x.left, x.right), _D.constant),
-    t.SumOver: Laws(lambda low, x: low.arranging.over_index(x), _D.over_index),
+    t.SumOver: Laws(
+        lambda low, x: low.marginals.summed(low.arranging.over_index(x)), _D.over_index
+    ),
     t.ProductOver: Laws(lambda low, x: low.arranging.over_index(x), _D.over_index),
     t.Unrolled: Laws(induction.unrolled, _D.spelled),
     t.Stack: Laws(lambda low, x: low.arranging.stack(x), _D.over_index),
@@ -160,6 +162,9 @@ LAWS: dict[type[Term], Laws] = {
     t.Expectation: Laws(lambda low, x: low.moments.expectation(low.of(x.operand)), _D.linear),
     t.Covariance: Laws(_spelled, _D.bilinear),
     t.GaussianDensity: SHORTHAND,
+    t.Density: Laws(lambda low, x: low.marginals.density(x), _D.no_rule),
+    t.Total: Laws(lambda low, x: low.marginals.total(x), _D.no_rule),
+    t.Conditional: NO_LAWS,
 }
 NORMAL_FORMS = {kind: laws.normal_form for kind, laws in LAWS.items()}
 DIFFERENTIALS = {kind: laws.differential for kind, laws in LAWS.items()}

@@ -10,7 +10,7 @@ from symderive.kernel.factoring import factorise
 from symderive.kernel.labels import pattern, slots, sort_of
 from symderive.kernel.networks import Factor, Poly, certainly_positive
 
-ALWAYS_POSITIVE = ("exp", "letter", "pi")
+ALWAYS_POSITIVE = ("density", "exp", "letter", "pi")
 NEVER_NEGATIVE = (*ALWAYS_POSITIVE, "is zero", "after", "abs", "delta", "norm")
 
 

@@ -81,6 +81,7 @@ from symderive.terms.indexed import (
 from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_sign
 from symderive.terms.operators import Linearity, Trait
 from symderive.terms.optima import Constraint, Optimum, optimum
+from symderive.terms.probability import Conditional, Density, Total
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
 from symderive.terms.spectra import (
     LargestEigenvalue,
@@ -120,11 +121,13 @@ __all__ = [
     "Cases",
     "Claim",
     "Code",
+    "Conditional",
     "Context",
     "Covariance",
     "Curvature",
     "Definition",
     "Delta",
+    "Density",
     "Derivative",
     "Determinant",
     "Diag",
@@ -187,6 +190,7 @@ __all__ = [
     "SumOver",
     "Symbol",
     "Term",
+    "Total",
     "Trace",
     "Trait",
     "Transpose",

@@ -8,6 +8,7 @@ from typing import Literal
 from symderive.terms.algebra import Symbol
 from symderive.terms.base import Frozen, Term
 from symderive.terms.claims import Equation, Inequality
+from symderive.terms.probability import Joint, Separation, StatedMoments
 from symderive.terms.sizes import Size
 
 
@@ -100,6 +101,13 @@ class Context(Frozen):
     unoffered: tuple[Fact, ...] = ()
     bounds: tuple[Inequality, ...] = ()
     curvatures: tuple[Curvature, ...] = ()
+    separations: tuple[Separation, ...] = ()
+    moments: tuple[StatedMoments, ...] = ()
+    counts: tuple[tuple[str, Size], ...] = ()
+
+    @property
+    def joint(self) -> Joint:
+        return Joint(self.separations, self.moments, self.counts)
 
 
 def as_fact(bound: Inequality) -> Fact:

@@ -27,6 +27,7 @@ from symderive.documents.trees import (
 from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.chance import has_bar, sides_of_bar
 from symderive.latex.syntax.names import call_of, name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import (
@@ -123,7 +124,8 @@ def assume(env: Environment, equation: Hypothesis) -> None:
         return
     env.scope.learn(readings[0])
     given = conditions_in(left)
-    lasting = lasting._replace(conditional=bool(given))
+    bars = (part for part in left.walk() if has_bar(part))
+    lasting = lasting._replace(conditional=next((sides_of_bar(bar)[1] for bar in bars), ()))
     named = names_of(left).items()
     subjects = tuple(node for name, node in named if stem(name) != "E" and name not in given)
     is_plain = len(subjects) == 1 and env.definition_of(name_of(subjects[0])) is None

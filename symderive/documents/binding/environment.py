@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis, Place
 from symderive.documents.prose.annotation import Extent
+from symderive.documents.prose.chance import Apart
 from symderive.documents.prose.circumstances import Circumstance
 from symderive.documents.trees import is_derivative, mentions, unstarred
 from symderive.latex.elaborate.scope import Scope
@@ -77,6 +78,12 @@ class Environment:
         self.independent: dict[tuple[str, str], tuple[str, Mark]] = {}
         self.size_orders: dict[frozenset[str], SizeOrder] = {}
         self.unnamed_independence: Mark | None = None
+        # The laws of random variables, which of them are independent, the topics that the words
+        # have touched on, and the variables that constants are said to be free of.
+        self.laws: tuple[Hypothesis, ...] = ()
+        self.separations: tuple[tuple[Apart, Mark], ...] = ()
+        self.topics: dict[str, Mark] = {}
+        self.kept: tuple[tuple[Node, ...], Mark] | None = None
         # Where the text last set aside what it had supposed.
         self.retraction: Mark | None = None
         # The last sentence from which a passing supposition was read.
@@ -215,7 +222,20 @@ class Environment:
             for other in hypothesis.names() & self.about.keys():
                 self.about[other] = tuple(one for one in self.about[other] if one != hypothesis)
         self.independent = {pair: how for pair, how in self.independent.items() if name not in pair}
+        self.laws = tuple(
+            law for law in self.laws if not self._is_outdated(law.place, name in law.names())
+        )
+        self.separations = tuple(
+            (apart, mark)
+            for apart, mark in self.separations
+            if not self._is_outdated(
+                mark.place, any(name == name_of(x) for g in apart.groups for x in g)
+            )
+        )
         self.note(name, unread=None, unreadable=None, confined=None, named=None, spoken=0)
+
+    def _is_outdated(self, place: Place, is_named: bool) -> bool:
+        return is_named and place.ordinal < self.place.ordinal
 
     def forget(self, name: str, node: Node) -> None:
         """The name now means something new."""

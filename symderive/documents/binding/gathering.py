@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from symderive.documents.binding.bounds import meanings_of
 from symderive.documents.binding.contexts import Setting, setting_of
@@ -20,6 +20,7 @@ from symderive.documents.trees import (
     is_derivative,
     may_need_bounds,
     mentions,
+    symbols_in,
 )
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
@@ -35,7 +36,8 @@ class Question(NamedTuple):
     Each alias pairs a name such as x* with the unknown that it stands for. `extra` hypotheses
     count although they do not reach here, and premises from the offset `until` on do not count.
     With `of_slope`, the sides stand for a derivative. What is declared within the span `own` is
-    the question itself, or comes after it.
+    the question itself, or comes after it. With `slack`, the sides may differ by a factor or a term
+    that is free of one of the groups of `varying` symbols.
     """
 
     left: Node
@@ -47,6 +49,8 @@ class Question(NamedTuple):
     until: int | None = None
     relation: Relation = Relation.EQUAL
     own: range = range(0)
+    slack: Literal["", "factor", "term"] = ""
+    varying: tuple[tuple[Node, ...], ...] = ()
 
     @property
     def chains(self) -> list[list[Node]]:
@@ -135,7 +139,8 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
         moments = [
             one
             for one in (*env.said_about(names), *extra)
-            if one.kind in ("mean", "covariance") and (given if one.conditional else is_plain)
+            if one.kind in ("mean", "covariance")
+            if (given == symbols_in(*one.conditional) if one.conditional else is_plain)
         ]
     wide = names.union(*(one.names() for one in (*premises, *moments)))
     definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions

@@ -18,6 +18,7 @@ Kind = Literal[
     "stationary",  # a premise that a derivative is zero
     "bound",  # an inequality, whose relation is the detail
     "curvature",  # of a function, with its constant if it has one; the detail is its kind
+    "law",  # a density and its formula; a detail says that it is so up to a constant, or is a name
     "fact",
     "denied",
     "rank",
@@ -47,7 +48,7 @@ class Place(NamedTuple):
 
 
 class Hypothesis(NamedTuple):
-    """A `conditional` one is about a conditional law, and serves conditional moments only."""
+    """A moment that is `conditional` on some variables serves only moments given those."""
 
     kind: Kind
     nodes: tuple[Node, ...]
@@ -55,7 +56,7 @@ class Hypothesis(NamedTuple):
     property: Property | None = None
     extent: Extent = "lasting"
     support: Support = "given"
-    conditional: bool = False
+    conditional: tuple[Node, ...] = ()
     detail: str = ""
 
     def names(self) -> frozenset[str]:

@@ -73,7 +73,7 @@ def randoms_of(
         for name in symbols
         if name not in stated and env.scope.constants.isdisjoint((name, head_of(name)))
     ]
-    guessed = dict.fromkeys(name for name in unstated if _may_be_random(env, name))
+    guessed = dict.fromkeys(name for name in unstated if may_be_random(env, name))
     for operand in (operand for average in averages for operand in children(average)):
         if stated.keys().isdisjoint(inside := free_names(operand)):
             candidates = [name for name in unstated if name in inside]
@@ -110,7 +110,7 @@ def randoms_of(
     )
 
 
-def _may_be_random(env: Environment, name: str) -> bool:
+def may_be_random(env: Environment, name: str) -> bool:
     """Whether the text lets it depend on something random."""
     sources = env.scope.depends.get(name, frozenset())
     return sources is None or any(

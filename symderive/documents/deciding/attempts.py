@@ -9,11 +9,13 @@ from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bare, bound, read_near
 from symderive.documents.binding.moments import is_moment
+from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.binding.recurrences import unrolled
 from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.latex.elaborate.readings import Failure
-from symderive.terms import Relation, Term, size_letters, subterms
+from symderive.latex.syntax.chance import is_made_up
+from symderive.terms import Call, Relation, Term, size_letters, subterms
 
 
 def examine(env: Environment, question: Question, *, refute: bool = True) -> Outcome:
@@ -30,6 +32,43 @@ def examine(env: Environment, question: Question, *, refute: bool = True) -> Out
 
 
 def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
+    nodes = question.left, question.right
+    if not (question.slack or question.relation is Relation.EQUAL and is_about_chance(env, *nodes)):
+        return _plainly(env, question, refute)
+    # Loaded only for such a step: most documents have none.
+    from symderive.documents.deciding.chance import examine_chance
+
+    if question.slack or is_made_up(question.right):
+        return examine_chance(env, question, refute=refute)
+    plain = _plainly(env, question, refute=False)
+    if plain.accepted or plain.judgement.code == "complex":
+        return plain
+    outcome = examine_chance(env, question, refute=False)
+    if not refute or outcome.accepted:
+        return outcome if outcome.accepted else plain
+    plain = _plainly(env, question, refute=True)
+    if _is_whole(env, plain) and (plain.is_false or plain.accepted):
+        return plain
+    outcome = examine_chance(env, question, refute=True)
+    is_better = outcome.accepted or outcome.is_false or outcome.setting and not plain.accepted
+    is_misshapen = plain.failure is not None and plain.failure.kind != "unreadable"
+    return outcome if is_better and (outcome.accepted or not is_misshapen) else plain
+
+
+def _is_whole(env: Environment, plain: Outcome) -> bool:
+    """Whether the plain reading has missed nothing: no function is arbitrary, and no law unused."""
+    if plain.setting is None or plain.setting.reading.guesses or plain.gap:
+        return False
+    parts = [part for side in plain.setting.claim.sides for part in subterms(side)]
+    is_named = any(env.said_of(x.symbol.name, "unread") for x in plain.setting.full.randoms)
+    stated = env.said_about(x.symbol.name for x in plain.setting.full.randoms)
+    is_unused = any(one.conditional and one not in plain.setting.sources for one in stated)
+    if any(map(is_moment, parts)) and (is_named or is_unused or env.laws):
+        return False
+    return not any(isinstance(part, Call) and part.body is None for part in parts)
+
+
+def _plainly(env: Environment, question: Question, refute: bool) -> Outcome:
     scope, alone = read_near(env, question)
     if isinstance(alone, Failure):
         code = "unread-formula" if alone.kind == "unreadable" else "guessed-shape"

@@ -18,7 +18,8 @@ class Outcome(NamedTuple):
 
     `rivals` are the settings in another layout, in which the step is false too. A `final`
     judgement is not of the setting's own claim, and so cannot be made again. A `suspect` is false
-    as read, and unchecked all the same.
+    as read, and unchecked all the same. A false step about probability has the setting of the
+    equation that it was `restated` as, and the code and message of each of its own `doubts`.
     """
 
     judgement: Judgement
@@ -28,6 +29,8 @@ class Outcome(NamedTuple):
     rivals: tuple[Setting, ...] = ()
     final: bool = False
     suspect: bool = False
+    restated: Setting | None = None
+    doubts: tuple[tuple[str, str], ...] = ()
 
     @property
     def accepted(self) -> bool:

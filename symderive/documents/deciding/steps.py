@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 
+from symderive.documents.binding import laws
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.constants import up_to_constant
 from symderive.documents.deciding.decide import with_repair
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.roles.steps import INEQUALITIES, Link, Source, Step
 from symderive.documents.trees import is_zero, mentions
-from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.chance import distribution_of
+from symderive.latex.syntax.names import name_of, spelt
 from symderive.latex.syntax.tree import Node, spanning
-from symderive.terms import Relation
+from symderive.terms import Call, Relation, Term, children
 
 
 def decide_step(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, Outcome]:
@@ -47,6 +50,13 @@ def question_for(env: Environment, link: Link, source: Source) -> Question:
     extra = tuple(one for one in cited if one and _may_be_cited(env, one, link))
     head = link.line.head.node if link.line else link.left.node
     of_slope = head is not None and env.differentiates(head) and not is_zero(right)
+    if link.relation.kind == "propto":
+        varying = tuple(laws.varying_in(env, head, link.cues.variables))
+        return Question(left, right, extra=extra, slack="factor", varying=varying)
+    subject = laws.subject_in(link.slot.statement, left)
+    if pairs := laws.as_densities(env, subject, right, link.relation.kind):
+        # The sentence has declared the law already, with all that it implies.
+        return Question(*pairs[0], extra=extra, own=range(link.right.start, link.right.end))
     if link.relation.kind in INEQUALITIES or not link.right.tokens:
         return _of_bound(link, left, right, extra)
     if link.slot.statement.opener == "implied" and source.previous:
@@ -96,10 +106,12 @@ def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outc
     if link.relation.kind in INEQUALITIES and (source.left.constant or link.right.constant):
         return unchecked("unstated-constant", "a bound up to a constant says too little to judge")
     if rest := _without_named_constant(env, link):
-        return up_to_constant(env, question._replace(right=rest), link.cues.by, on_right=True)
-    if source.left.constant or link.right.constant:
-        return up_to_constant(env, question, link.cues.by, on_right=link.right.constant)
+        return _up_to_term(env, link, question._replace(right=rest), on_right=True)
+    if (source.left.constant or link.right.constant) and not question.slack:
+        return _up_to_term(env, link, question, on_right=link.right.constant)
     outcome = examine(env, question)
+    if question.right is not link.right.node:
+        return _without_point(outcome, link)
     names = question.names - {name_of(link.left.node) if link.left.node else ""}
     coming = [] if outcome.accepted else ahead(env, names, link.right.end)
     later = [one for one in coming if not env.binding(name_of(one.nodes[0]) or "").declared]
@@ -109,6 +121,40 @@ def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outc
     if second.accepted or (second := with_repair(second)).judgement.repair:
         return second if second.accepted or not with_repair(outcome).judgement.repair else outcome
     return outcome
+
+
+def _up_to_term(env: Environment, link: Link, question: Question, *, on_right: bool) -> Outcome:
+    head = (link.line.head if link.line else link.left).node
+    varying = tuple(laws.varying_in(env, head, link.cues.variables))
+    is_one = len(varying) == 1 == len(varying[0])
+    plain = up_to_constant(
+        env, question, varying[0][0] if is_one else link.cues.by, on_right=on_right
+    )
+    if plain.accepted or plain.is_false and not is_about_chance(env, question.left, question.right):
+        return plain
+    outcome = examine(env, question._replace(slack="term", varying=varying))
+    return outcome if outcome.accepted or outcome.is_false else plain
+
+
+def _without_point(outcome: Outcome, link: Link) -> Outcome:
+    """A distribution that is written N(m, S) is shown so, though it was judged as N(x | m, S)."""
+    setting, repair, law = outcome.setting, outcome.judgement.repair, distribution_of(link.pair[1])
+    if (
+        setting is None
+        or law is None
+        or len(children(setting.claim.right)) != len(law.parameters) + 1
+    ):
+        return outcome
+    slots = ", ".join(f"#{k + 1}" for k in range(len(law.parameters)))
+    written = link.pair[1].parts[0] if link.pair[1].kind == "product" else None
+    name = f"{spelt(written)}({slots})" if written else rf"\chi^2_{{{slots}}}"
+
+    def bare(density: Term) -> Term:
+        return Call(name, children(density)[1:])
+
+    claim = setting.claim.changed(right=bare(setting.claim.right).at_span(*link.right[1:3]))
+    judgement = outcome.judgement.changed(repair=repair and repair.changed(term=bare(repair.term)))
+    return outcome._replace(judgement=judgement, setting=setting._replace(claim=claim))
 
 
 def _without_named_constant(env: Environment, link: Link) -> Node | None:

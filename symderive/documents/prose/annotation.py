@@ -118,7 +118,7 @@ def annotate(sentence: Sentence) -> Annotation:
         found += [(0, Declaration("unread", member, "foreign")) for member in lone]
     found += [(0, one) for one in _unread_restrictions(sentence, [one for _, one in found])]
     found += [(0, Declaration("unread", node, "exists")) for node in _existing(words)]
-    text, stances = plain(words), {place: _stance(words, place) for place, _ in found}
+    text, stances = plain(words), {place: stance_at(words, place) for place, _ in found}
     return Annotation(
         tuple(Said(one, stances[at], extent_at(sentence, at, stances[at])) for at, one in found),
         not texts.isdisjoint(_INTRODUCING),
@@ -136,7 +136,7 @@ def _if_general(text: str) -> Extent:
     return "sentence" if _GENERALISING.search(text) else "nowhere"
 
 
-def _stance(words: Sequence[Word], place: int) -> Stance:
+def stance_at(words: Sequence[Word], place: int) -> Stance:
     slot = words[place]
     is_display = isinstance(slot, Slot) and slot.display
     return stance_of(words[max(0, place - 80) : place], display=is_display, rest=words[place:][:25])
@@ -208,7 +208,7 @@ def _claims(
             is_whole = len(held) == len(said) and _FILLERS.issuperset(phrase)
             is_one = text_at(words, place + 1) == "is" and not slot.statement.relations
             properties = tuple(x for x in held if isinstance(x, Property) and is_whole and is_one)
-            yield Predicate(slot, _stance(words, place), phrase[-1], properties)
+            yield Predicate(slot, stance_at(words, place), phrase[-1], properties)
 
 
 def _unread_restrictions(sentence: Sentence, found: list[Declaration]) -> Iterator[Declaration]:

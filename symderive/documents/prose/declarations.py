@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symderive.documents.trees import applications, is_zero, spelled, subjects_of, unwrapped
+from symderive.latex.syntax.chance import sides_of_bar
 from symderive.latex.syntax.names import is_capital, name_of, stem, unscripted
 from symderive.latex.syntax.spaces import read_space
 from symderive.latex.syntax.statements import Statement
@@ -50,7 +51,7 @@ class Declaration(NamedTuple):
     subject: Node
     detail: Shape | Property | str = ""
     other: Node | None = None
-    conditional: bool = False
+    conditional: tuple[Node, ...] = ()
 
 
 _ORDERS = {
@@ -170,7 +171,8 @@ def _distribution(left: Node, law: Node | None, note: str) -> Iterator[Declarati
     """x ~ N(m, S), or x ~ (m, S) for moments alone. The law of y | x is not that of y."""
     if left.kind == "list" and "|" in left.text:
         found = _distribution(left.parts[0], law, note)
-        yield from (one._replace(conditional=one.kind != "fact") for one in found)
+        given = sides_of_bar(left)[1]
+        yield from (one._replace(conditional=given * (one.kind != "fact")) for one in found)
         return
     factors = () if law is None else law.parts if law.kind == "product" else (law,)
     head = "".join(letter for part in factors[:-1] for letter in _letters(part))
@@ -197,7 +199,9 @@ def _distribution(left: Node, law: Node | None, note: str) -> Iterator[Declarati
 def covariance_facts(spread: Node) -> Iterator[Declaration]:
     """A Gaussian's covariance is positive definite, and so is the V of σ²V and of V⁻¹."""
     last = spread.parts[-1] if spread.kind == "product" else spread
-    scaled = spread.kind != "product" or all(part.kind == "sup" for part in spread.parts[:-1])
+    scaled = spread.kind != "product" or all(
+        part.kind == "sup" and part.parts[1].text not in ("T", "'") for part in spread.parts[:-1]
+    )
     if last.kind == "sup" and last.parts[1].kind == "negate":
         last = last.parts[0]
     name = name_of(last)

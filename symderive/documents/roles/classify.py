@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.rules import (
     chains,
+    chance,
     consequences,
     equations,
     inequalities,
@@ -19,21 +20,28 @@ def classify(features: Features) -> Step:
     if link.relation.kind in INEQUALITIES:
         rules: tuple[Rule, ...] = (*signs.INEQUALITY, *inequalities.RULES)
     elif link.relation.kind not in EQUALITIES:
-        rules = signs.OTHER_RELATION
+        own = {"propto": chance.PROPORTION, "sim": chance.LAW}.get(link.relation.kind, ())
+        rules = (*signs.OTHER_RELATION, *own, *signs.UNJUDGED)
     elif link.line is not None:
         rules = (*signs.EQUALITY, *chains.RULES)
     else:
         by_left_side = names.RULES if features.subject else equations.RULES
-        rules = (*signs.EQUALITY, *consequences.RULES, *by_left_side)
+        rules = (
+            *signs.EQUALITY,
+            *chance.EQUALITY,
+            *consequences.RULES,
+            *chance.EXPRESSIONS,
+            *by_left_side,
+        )
     name, _, role = next(rule for rule in rules if rule.when(features))
-    if name == "unrolled":
+    if role in JUDGED and (name == "unrolled" or name in chance.SELF_CONTAINED):
         return Step(link, role, name, (Source(link.left),))  # it owes nothing to the line before
     return Step(link, role, name, _sources(features, role) if role in JUDGED else ())
 
 
 def _sources(f: Features, role: Role) -> tuple[Source, ...]:
     """An identity owes nothing to the equation before, but may go on from an earlier chain."""
-    if f.link.relation.kind in INEQUALITIES:
+    if f.link.relation.kind not in EQUALITIES:
         return (Source(f.link.left),)  # what it follows from is among the hypotheses
     resumed = [Source(f.resumed.last)] if f.resumed and f.resumed.last.node != f.right else []
     if role in (Role.CONSEQUENCE, Role.RESULT):

@@ -71,6 +71,8 @@ class Line(NamedTuple):
     bound: Hypothesis | None = None
     is_shown: bool = True
     is_equal: bool = True
+    # Whether no link so far holds only up to a constant.
+    is_plain: bool = True
 
     @property
     def is_solving(self) -> bool:

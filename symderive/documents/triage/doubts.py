@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.deciding.decide import dependent_pairs
+from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
@@ -64,6 +65,14 @@ class Doubt(NamedTuple):
 
 def doubts_about(case: Case) -> Iterator[Doubt]:
     yield from _of_role(case)
+    if case.outcome.restated is not None:
+        yield from _of_guesses(case)
+        yield from (Doubt(*doubt) for doubt in case.outcome.doubts)
+        yield from _of_words(case)
+        yield from _of_symbols(
+            case._replace(outcome=Outcome(case.outcome.judgement, case.outcome.restated))
+        )
+        return
     yield from _of_reading(case)
     yield from _of_words(case)
     if case.is_bound:
@@ -111,13 +120,17 @@ def _of_role(case: Case) -> Iterator[Doubt]:
         yield Doubt("unused-hypothesis", gap)
 
 
+def _of_guesses(case: Case) -> Iterator[Doubt]:
+    for guess in case.setting.reading.guesses:
+        yield Doubt(guess.kind, guess.message, guess.names or None, guess.kind in OF_STRUCTURE)
+
+
 def _of_reading(case: Case) -> Iterator[Doubt]:
     setting, judgement = case.setting, case.outcome.judgement
     if wanted := _independence(setting):
         message = f"it holds for independent variables; if that is meant, add `symderive: {wanted}`"
         yield Doubt("unstated-independence", message)
-    for guess in setting.reading.guesses:
-        yield Doubt(guess.kind, guess.message, guess.names or None, guess.kind in OF_STRUCTURE)
+    yield from _of_guesses(case)
     for tie in setting.reading.conventions:
         whole = tie.value.operand if isinstance(tie.value, Entry) else None
         if isinstance(whole, Symbol) and whole.shape.is_vector and case.env.is_declared(whole.name):

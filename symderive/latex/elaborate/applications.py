@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaborate import calls, functions
+from symderive.latex.elaborate import averages, calls, functions
 from symderive.latex.elaborate.arithmetic import added, divided, entrywise, negated, scalar
 from symderive.latex.elaborate.attempt import MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import is_bracket
@@ -108,7 +108,7 @@ def application(
         end = _unbracketed_reach(at, name, items, place)
         return over_index(at, reduction, under, node_of(items[place + 1 : end])), end
     if under is not None and name in functions.MOMENTS:
-        at.averaged_over.add(spelt(under))
+        at.averaged_over.update(() if at.scope.chance else [spelt(under)])
     elif under is not None and name == "softmax":
         acting.insert(0, ("sub", under))
     elif under is not None and name != "log":
@@ -127,6 +127,8 @@ def application(
     wanted = "" if after or acting else wanted
     if by_entries:
         value = functions.of_each_entry(at, name, argument)
+    elif name in functions.MOMENTS and at.scope.chance is not None:
+        value = averages.moment_of(at, name, argument, under, wanted)
     elif name in functions.MOMENTS:
         value = functions.moment_of(at, name, argument, wanted, under is not None)
     else:

@@ -132,7 +132,7 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     if function is None and (value := _component(at, head, bracket)):
         return value
     if function is None and bracket.parts[0].kind == "list":
-        bracket = Node("group", bracket.text, (_with_runs_joined(at, bracket.parts[0]),))
+        bracket = Node("group", bracket.text, (with_runs_joined(at, bracket.parts[0]),))
     items = items_of(bracket.parts[0])
     if function is None or any(item.kind == "relation" for item in items):
         parts = [
@@ -186,7 +186,7 @@ def _of_entries(at: Attempt, head: Node, argument: Node) -> Value | None:
     return expanded(at, head, function, entries)
 
 
-def _with_runs_joined(at: Attempt, inside: Node) -> Node:
+def with_runs_joined(at: Attempt, inside: Node) -> Node:
     """In p(y_1, …, y_n | μ), the y's are one argument: their column."""
     items, separators = list(inside.parts), inside.text
     while (run := run_in(at, items)) is not None:

@@ -20,6 +20,7 @@ from symderive.latex.elaborate.applications import (
 )
 from symderive.latex.elaborate.arbitrary import arbitrary, has_matrix_values
 from symderive.latex.elaborate.attempt import ARRAY, COLUMN, MARGIN, Attempt, Value, outside
+from symderive.latex.elaborate.chance import chance_at
 from symderive.latex.elaborate.clues import clues_in, core_of, is_bracket, letters_in
 from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
@@ -42,6 +43,8 @@ def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> O
     """The value that starts at `place`, and the place after it."""
     item = items[place]
     assert isinstance(item, Node)
+    if at.scope.chance is not None and (found := chance_at(at, items, place, wanted)):
+        return found
     following = items[place + 1] if place + 1 < len(items) else None
     base, scripts = unscripted(item) if item.kind in ("sub", "sup") else (item, [])
     operator = leibniz.operator_in(item) if item.kind == "fraction" else None

@@ -27,6 +27,7 @@ from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import over, run_in
 from symderive.latex.elaborate.spreading import broadcast
 from symderive.latex.limits import MAX_FACTORS
+from symderive.latex.syntax.chance import SET_SIGNS
 from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
@@ -189,6 +190,8 @@ def _is_plain_scalar(item: Item) -> bool:
 
 
 def _infixed(at: Attempt, sign: str, left: Value, node: Node) -> Value:
+    if sign in SET_SIGNS:
+        raise outside(f"this use of \\{sign}", node)
     if sign == "/":
         return arithmetic.divided(at, left, at.value(node, SCALAR_KIND))
     right = at.value(node, ARRAY if sign == "otimes" else kind_of(left.shape))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Literal, NamedTuple
 
@@ -58,6 +58,20 @@ class ArrayCode(NamedTuple):
     statistics: bool = True
 
 
+class Chance(NamedTuple):
+    """The formulas are about probability: p(x | y) is a conditional of one joint density.
+
+    `named` holds the distributions that have a name, as in q = N(0, 1), and `laws` the letters
+    other than p and q that are densities. With `events`, a capital in a probability is an event,
+    and with `information`, H and I are the entropy and the mutual information.
+    """
+
+    named: Mapping[str, Node]
+    laws: frozenset[str] = frozenset()
+    events: bool = False
+    information: bool = False
+
+
 class Scope:
     """Tables are keyed by name, and by template (`x_{#1}`) for what holds of a whole family.
 
@@ -87,6 +101,7 @@ class Scope:
         self.star: Literal["", "transpose"] = ""
         self.broadcast: Literal["", "rows", "columns", "either"] = ""
         self.code: ArrayCode | None = None
+        self.chance: Chance | None = None
         self.unknowns = 0
 
     def copy(self) -> Scope:

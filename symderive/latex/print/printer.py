@@ -33,6 +33,7 @@ from symderive.latex.print.names import (
 )
 from symderive.terms import ONE, SCALAR, Claim, Fact, Shape, Size, Term
 from symderive.terms.optima import innermost
+from symderive.terms.probability import Assignment
 
 
 class Style(NamedTuple):
@@ -390,10 +391,35 @@ class _Printer:
             case t.Covariance(left, right):
                 sides = [left] if left == right else [left, right]
                 return joined(map(self.of, sides), ", ").after(r"\operatorname{Cov}")
+            case t.Density(law):
+                return self._given(self._assigned(term.targets), term).after(law)
+            case t.Total(variable, body):
+                return self._prefixed(rf"\sum_{braced(self._text(variable))}", body)
+            case t.Conditional(moment, condition):
+                operands = joined(map(self.of, dict.fromkeys(t.children(moment))), ", ")
+                inside = self._given(operands, condition)
+                under = f"_{{{self._assigned(condition.targets).text}}}" if condition.count else ""
+                if isinstance(moment, t.Expectation):
+                    return inside.after(rf"\mathbb{{E}}{under}", "[", "]")
+                word = "Var" if len({*t.children(moment)}) == 1 else "Cov"
+                return inside.after(rf"\operatorname{{{word}}}{under}")
             case t.GaussianDensity(point, mean, covariance):
                 moments = joined(map(self.of, (mean, covariance)), ", ")
                 return joined([self.of(point), moments], r" \mid ").after(r"\mathcal{N}")
         raise TypeError(f"{type(term).__name__} has no LaTeX")
+
+    def _assigned(self, assignments: Iterable[Assignment]) -> Piece:
+        pieces = []
+        for variable, value, member in assignments:
+            name, piece = filled(variable, list(map(position_text, member))), self.of(value)
+            is_itself = isinstance(value, t.Symbol) and value.name == variable or "," in name
+            pieces.append(piece if is_itself else piece._replace(text=f"{name} = {piece.text}"))
+        return joined(pieces, ", ")
+
+    def _given(self, first: Piece, term: t.Density) -> Piece:
+        """The θ of p_θ is a condition that the law's name shows already."""
+        given = [one for one in term.given if one.variable not in term.law.partition("_")[2]]
+        return joined([first, self._assigned(given)], r" \mid ") if given else first
 
     def _derivative(self, body: Term, variable: Term) -> Piece:
         by, order = self._text(variable), ""

@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive.latex.limits import MAX_NESTING, TOO_DEEP
+from symderive.latex.syntax.names import is_density
 from symderive.latex.syntax.pieces import Piece
 from symderive.latex.syntax.tree import Unreadable
 
 OPENERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 CLOSERS = frozenset(OPENERS.values())
 _BARS = ("|", "l|", "r|", "||", "l||", "r||")
+_EVENT_SIGNS = {
+    **dict.fromkeys(("\\cap", "∩"), ("infix", "cap")),
+    **dict.fromkeys(("\\cup", "\\lor", "\\vee", "∪"), ("infix", "cup")),
+    **dict.fromkeys(("\\setminus", "\\backslash"), ("infix", "setminus")),
+    **dict.fromkeys(("\\neg", "\\lnot", "¬"), ("mark", "not")),
+}
 
 
 def paired(pieces: Sequence[Piece]) -> list[Piece]:
@@ -18,6 +25,8 @@ def paired(pieces: Sequence[Piece]) -> list[Piece]:
     level: list[Piece] = []
     opened: list[tuple[Piece, list[Piece]]] = []
     for piece in pieces:
+        if piece.kind == "error" and (meaning := _of_events(piece, opened)):
+            piece = piece._replace(kind=meaning[0], text=meaning[1])
         if piece.kind == "error":
             raise Unreadable(piece.text, piece.start)
         if piece.kind != "sign":
@@ -43,6 +52,14 @@ def paired(pieces: Sequence[Piece]) -> list[Piece]:
     if opened:
         raise Unreadable(f"this {opened[-1][0].text} is never closed", opened[-1][0].start)
     return _barred(level)
+
+
+def _of_events(refused: Piece, opened: list[tuple[Piece, list[Piece]]]) -> tuple[str, str] | None:
+    """Inside a probability, the signs of sets and of logic join events."""
+    heads = (next((x for x in reversed(outer) if x.kind != "script"), None) for _, outer in opened)
+    if not any(head and is_density(head.text) for head in heads):
+        return None
+    return next((_EVENT_SIGNS[word] for word in refused.text.split() if word in _EVENT_SIGNS), None)
 
 
 def _barred(pieces: list[Piece]) -> list[Piece]:

@@ -195,6 +195,7 @@ NAMED_FUNCTIONS = command_set("Pr")
 CALLED_WORDS = word_set(
     "mean std sum norm sec csc cot sech csch coth arcsin arccos arctanh erfc gelu GELU silu SiLU"
     " clip clamp expm logm sqrtm floor ceil round gcd SE"
+    " Pr KL SD sd Cor Beta Gamma Bin Binom Bern Ber Pois Unif Geom MVN"
 )
 
 # Runs of plain letters that are one name, and not a product.

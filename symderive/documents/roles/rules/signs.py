@@ -8,6 +8,7 @@ from symderive.documents.trees import (
     is_literal,
     is_zero,
 )
+from symderive.latex.syntax.chance import distribution_of
 from symderive.latex.syntax.names import name_of
 
 _DEFINING_NOTES = ("def", "delta", "triangle")
@@ -38,6 +39,10 @@ def _is_forced(f: Features) -> bool:
     return f.link.slot.order == "claim"
 
 
+def _is_judged(f: Features) -> bool:
+    return f.link.relation.kind == "propto" or distribution_of(f.right) is not None
+
+
 def _is_zeroed(f: Features) -> bool:
     is_wanted = f.cues.zeroing or f.is_granted or f.cues.result == "optimum" or f.zeros or _note(f)
     is_solved_next = f.link.line and f.cues.sequel
@@ -64,10 +69,13 @@ INEQUALITY = (
 )
 OTHER_RELATION = (
     Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
+    Rule("claim-directive", lambda f: _is_forced(f) and _is_judged(f), Role.IDENTITY),
     Rule("claim-directive", _is_forced, Role.UNJUDGED),
     Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
     Rule("range-or-constraint", lambda f: f.statement.role, Role.ASSUMES),
     Rule("supposed", lambda f: f.is_granted and f.statement.is_one_row, Role.ASSUMES),
+)
+UNJUDGED = (
     Rule("declaration", lambda f: f.is_declaring, Role.ASSUMES),
     Rule("other-relation", lambda f: True, Role.UNJUDGED),
 )

@@ -1,0 +1,1 @@
+"""Claims about probability, restated as equations that the kernel and the evaluator take."""
