@@ -99,7 +99,7 @@ def test_factors_have_the_properties_of_their_decomposition(name, verdict):
 
 
 def test_conditional_law_is_not_the_marginal():
-    text = r"Let $x$ be random, and $y \mid x \sim \mathcal{N}(0, s)$."
+    text = r"Let $x$ be random, and $y \mid x \sim \mathcal{N}(x, s)$."
     text += r" Then \[ 2 \mathrm{Var}(%s) = 2s. \]"
     assert last(text % r"y \mid x").verdict == "proved"
     assert last(text % "y").verdict == "unchecked"
