@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import Any, Self
 
 from symderive.api.derivation_text import derivation_text
@@ -14,7 +15,7 @@ from symderive.derive.naming import with_named_sizes
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
 from symderive.judge.decide import is_proved
-from symderive.latex.print.printer import prose, sentence
+from symderive.latex.print.printer import latex, prose, sentence
 from symderive.publish.typeset import latex_of, markdown_of
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step
@@ -95,7 +96,7 @@ class Derivation:
         added = Writer(grown.context, lines[len(solved.lines) :]).worked([]).assumes
         earlier = {line.claim for line in solved.lines}
         assumes = dict.fromkeys(item for item in solved.assumes + added if item not in earlier)
-        return with_conditions(grown.changed(assumes=tuple(assumes)))
+        return with_conditions(grown.changed(assumes=tuple(assumes), inferred=solved.inferred))
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -111,6 +112,11 @@ class Derivation:
         return tuple(map(sentence, self.worked.assumes))
 
     @property
+    def shapes(self) -> dict[str, str]:
+        """The shape of each symbol that was not declared, as it was inferred from its use."""
+        return {latex(symbol): str(symbol.shape) for symbol in self._solved.inferred}
+
+    @property
     def result(self) -> Any:
         """SymPy: a tuple for several unknowns, and None if there is no closed form."""
         for number, step in enumerate(self.steps, 1):
@@ -119,12 +125,15 @@ class Derivation:
         values = tuple(to_sympy(term, self._reader.names) for term in self.worked.results)
         return values if len(values) > 1 else values[0] if values else None
 
-    def latex(self) -> str:
-        """Aligned lines with their reasons, to `\\input` where amsmath and amssymb are loaded."""
-        return latex_of(self.worked, self._reader.style)
+    def latex(self, spelling: Callable[[str], str] = str) -> str:
+        """Aligned lines with their reasons, to `\\input` where amsmath and amssymb are loaded.
 
-    def markdown(self) -> str:
-        return markdown_of(self.worked, self._reader.style)
+        `spelling` rewrites each formula, as with an author's macros.
+        """
+        return latex_of(self.worked, self._reader.style, spelling)
+
+    def markdown(self, spelling: Callable[[str], str] = str) -> str:
+        return markdown_of(self.worked, self._reader.style, spelling)
 
     def __str__(self) -> str:
         return "\n\n".join([derivation_text(self.worked), *map(str, self.failures)])
@@ -184,7 +193,7 @@ def as_equation(item: Any) -> Any:
 
 def derivation_of(worked: Worked, reader: Reader) -> Derivation:
     derivation = Derivation()
-    worked, letters = with_named_sizes(worked)
+    worked, letters = with_named_sizes(worked, reader.declared())
     reader.settle(letters)
     reader.remember(*(side for line in worked.lines for side in line.claim.values))
     derivation._reader, derivation._solved = reader, worked

@@ -6,6 +6,7 @@ from symderive.derive.lines import Line, Prose, Worked
 from symderive.judge.verdicts import Verdict
 from symderive.latex.print.plain import plain
 from symderive.latex.print.printer import latex, prose
+from symderive.terms import Symbol
 
 WIDEST = 64
 
@@ -18,7 +19,14 @@ def derivation_text(worked: Worked) -> str:
     if worked.assumes:
         lines += [""] * (not worked.conclusion)
         lines.append(f"Assumes: {'; '.join(_words((item,)) for item in worked.assumes)}.")
+    if worked.inferred:
+        lines.insert(0, f"Inferred shapes: {', '.join(map(_shape, worked.inferred))}.")
     return "\n".join(lines).strip("\n")
+
+
+def _shape(symbol: Symbol) -> str:
+    shape = "a scalar" if symbol.shape.is_scalar else plain(str(symbol.shape))
+    return f"{plain(latex(symbol))} is {shape}"
 
 
 def _rows(line: Line) -> list[tuple[str, str]]:

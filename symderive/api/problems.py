@@ -60,6 +60,16 @@ class Reader:
         self.known = list(map(self.updated, self.known))
         self.context = self.updated(self.context)
 
+    def declared(self) -> set[str]:
+        """The symbols whose shapes were given, by SymPy or by an assumption."""
+        from symderive.api.settling import as_tex, with_operator_names
+        from symderive.documents.formulas import shaped_among
+
+        written = [one for one in self.known if self.names.known(one.name) is None]
+        texts = [with_operator_names(as_tex(x)) for x in self.assume if isinstance(x, str)]
+        stated = shaped_among(written, texts) if written else set()
+        return {one.name for one in self.known if one not in written} | stated
+
     def updated(self, record: Record) -> Record:
         """What was read earlier, with the sizes that later lines have settled."""
         return resize(record, lambda size: size.replace(self._settled))
@@ -132,6 +142,8 @@ class Reader:
         names = [_name_of(item) for item in unknowns if isinstance(item, str)]
         self.assume += _entry_declarations(found, {head_of(name) for name in names})
         terms = self._read(formulas)[: len(expressions)]
+        # The definitions are read again with each unknown, and must keep their sizes.
+        self.remember(*(side for one in self.context.definitions for side in one.values))
         read = tuple(Equation(*self._matched(*pair)) for pair in pairs)
         variables = dict.fromkeys(self._read([item])[0] for item in unknowns)
         # That z_y is an entry of z needs no step of its own.

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from symderive.api.compiling import lambdify
 from symderive.api.derivation import Derivation
 from symderive.api.inputs import read_inputs
-from symderive.derive.writer import abridged
+from symderive.derive.abridging import abridged
 from symderive.errors import SymderiveError
 from symderive.publish import blocks as b
 from symderive.publish.agreement import Array, central_differences, relative_error

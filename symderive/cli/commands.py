@@ -21,6 +21,7 @@ _COMMANDS = {
     "check": "judge every step of the mathematics in documents",
     "grade": "mark homework against a key",
     "derive": "work out a gradient, a Hessian or a minimum, step by step",
+    "fill": "write the derivations that a document's comments ask for into it",
     "build": "run derivation scripts, and write their LaTeX and solvers",
     "server": "check documents in an editor, as they are typed",
 }
@@ -28,6 +29,7 @@ _EXAMPLES = r"""examples:
   symderive check notes/
   symderive grade key.tex submissions/
   symderive derive '\|Ax - b\|_2^2' --wrt x --minimize
+  symderive fill notes.tex
   symderive build derivations -o build
 
 `symderive COMMAND --help` shows a command's options."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symderive.errors import SymderiveError
@@ -18,7 +20,8 @@ _EXAMPLES = r"""examples:
   symderive derive '\sum_{i=1}^n \log(1 + e^{-y_i w^T x_i})' --wrt w --hessian --format latex
   symderive derive '\|x\|^2' --wrt x --minimize --subject-to 'Ax = b' --format python
 
-Shapes are inferred from use; --assume settles what the formula leaves open."""
+Shapes are inferred from use; --assume settles what the formula leaves open.
+The macro files of [tool.symderive] in pyproject.toml are used, also in LaTeX output."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -63,7 +66,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    print(_formatted(_derived(arguments), arguments.format))
+    from symderive.documents.sources.project import Project
+    from symderive.latex.macros.expander import expanded_text
+    from symderive.latex.print.spelling import Spelling
+
+    macros = Project().macros_in(Path())
+    spelling: Callable[[str], str] = str
+    if macros.meanings:
+        spelling = Spelling(macros, [arguments.formula, *arguments.subject_to, *arguments.assume])
+        arguments.formula = expanded_text(arguments.formula, macros)
+        for texts in (arguments.wrt, arguments.subject_to, arguments.assume):
+            texts[:] = [expanded_text(text, macros) for text in texts]
+    print(_formatted(_derived(arguments), arguments.format, spelling))
     return 0
 
 
@@ -80,7 +94,7 @@ def _derived(arguments: Namespace) -> Derivation:
     return work(formula, unknowns[0], assume=assume)
 
 
-def _formatted(derivation: Derivation, form: str) -> str:
+def _formatted(derivation: Derivation, form: str, spelling: Callable[[str], str]) -> str:
     from symderive.api.compiling import compile_terms
 
     worked = derivation.worked
@@ -90,5 +104,5 @@ def _formatted(derivation: Derivation, form: str) -> str:
         name = "solution" if worked.task == "minimize" else worked.task
         return compile_terms(worked.results, worked.context, name=name).source.rstrip()
     if form == "markdown":
-        return derivation.markdown()
-    return derivation.latex() if form == "latex" else str(derivation)
+        return derivation.markdown(spelling)
+    return derivation.latex(spelling) if form == "latex" else str(derivation)

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
-from collections.abc import Iterator, Sequence
-from difflib import diff_bytes, unified_diff
+from collections.abc import Sequence
 from pathlib import Path
 
 from symderive.api.checking import check_project
-from symderive.cli.files import replace_file
+from symderive.cli.editing import say, show_patch, write_back
 from symderive.cli.mending import Mending
 from symderive.cli.output import show
 from symderive.cli.parallel import review_all
 from symderive.documents.passages import Document
-from symderive.documents.sources.files import decode, read_bytes, real
+from symderive.documents.sources.files import real
 from symderive.documents.sources.project import Project
 from symderive.errors import SymderiveError
 from symderive.report.steps import Report, Step
 from symderive.report.terminal import note_text
-from symderive.report.wording import counted, printable
+from symderive.report.wording import counted
 
 
 class _Checker:
@@ -63,10 +61,10 @@ def mend(arguments: argparse.Namespace) -> int:
     for path, mending in mendings.items():
         try:
             if mending.kept:
-                _write(path, mending)
+                write_back(path, mending.document.file, mending.data, mending.mended)
                 written[path] = mending.mended
         except SymderiveError as error:
-            _say(f"error: {error}")
+            say(f"error: {error}")
             has_failed = True
         else:
             _account_for(mending, is_written=True)
@@ -76,52 +74,20 @@ def mend(arguments: argparse.Namespace) -> int:
 
 
 def _show_patch(mendings: list[Mending], before: Report, arguments: argparse.Namespace) -> int:
-    sys.stdout.flush()
-    sys.stdout.buffer.writelines(line for mending in mendings for line in _patch(mending))
-    sys.stdout.buffer.flush()
+    for mending in mendings:
+        show_patch(mending.document.file, mending.data, mending.mended)
     for note in before.unreadable:
         print(note_text(note), file=sys.stderr)
     for mending in mendings:
         _account_for(mending, is_written=False)
     fixed = sum(len(mending.kept) for mending in mendings)
-    _say(f"{counted(len(before.failures()), 'alarm')}, {fixed} with a proved fix")
+    say(f"{counted(len(before.failures()), 'alarm')}, {fixed} with a proved fix")
     return before.exit_code(arguments.strict)
-
-
-def _write(path: Path, mending: Mending) -> None:
-    file = mending.document.file
-    try:
-        is_unchanged = read_bytes(path) == mending.data
-    except SymderiveError as error:
-        raise SymderiveError(f"{file}: {error}") from None
-    if not is_unchanged:
-        raise SymderiveError(f"{file} changed while it was being checked, so it is not fixed")
-    replace_file(Path(file), mending.mended)
 
 
 def _account_for(mending: Mending, is_written: bool) -> None:
     for number, step in enumerate(mending.steps):
         if number in mending.objections:
-            _say(f"{step.place}: not fixed: {mending.objections[number]}")
+            say(f"{step.place}: not fixed: {mending.objections[number]}")
         elif is_written and number in mending.kept:
-            _say(f"{step.place}: fixed: {step.fix}")
-
-
-def _say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
-def _patch(mending: Mending) -> Iterator[bytes]:
-    """In the file's own bytes, so that it applies. UTF-16 can only be shown, as text."""
-    versions = [mending.data, mending.mended]
-    if b"\0" in mending.data:
-        versions = [decode(version).text.encode() for version in versions]
-    old, new = (_lines(version) for version in versions)
-    name = os.fsencode(mending.document.file.lstrip("/")) + b"\t" * (" " in mending.document.file)
-    for line in diff_bytes(unified_diff, old, new, b"a/" + name, b"b/" + name):
-        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
-
-
-def _lines(data: bytes) -> list[bytes]:
-    *whole, last = data.split(b"\n")
-    return [line + b"\n" for line in whole] + [last] * bool(last)
+            say(f"{step.place}: fixed: {step.fix}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -34,6 +35,10 @@ def _starts_negative(total: t.Add) -> bool:
 
 def _logarithm_of(term: Term) -> Term | None:
     return term.operand if isinstance(term, t.Apply) and term.function == "log" else None
+
+
+def _entrywise(term: Term) -> list[Term]:
+    return [*_entrywise(term.left), term.right] if isinstance(term, t.Hadamard) else [term]
 
 
 class Algebra:
@@ -282,7 +287,8 @@ class Algebra:
         if ones in (left.word, right.word):
             word = right.word if left.word == ones else left.word
         else:
-            word = Monomial.of(t.Hadamard(written(left.word), written(right.word)))
+            factors = [*_entrywise(written(left.word)), *_entrywise(written(right.word))]
+            word = Monomial.of(reduce(t.Hadamard, factors))
         return self.times(left.weight, right.weight, word)
 
     def same(self, left: Term, right: Term) -> bool:
@@ -312,8 +318,8 @@ class Algebra:
             case t.Trace(operand):
                 both = links(operand), self._reversed(links(operand))
                 words = [word[at:] + word[:at] for word in both for at in range(len(word))]
-            case t.Hadamard(left, right):
-                return t.Hadamard, frozenset([self._key(left), self._key(right)])
+            case t.Hadamard():
+                return t.Hadamard, frozenset(Counter(map(self._key, _entrywise(atom))).items())
             case _ if isinstance(atom, _OPAQUE) or not t.children(atom):
                 return atom
             case _:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive.derive.algebra import SYMMETRIC, Algebra
 from symderive.derive.lines import Phrase, Prose
-from symderive.terms import Fact, Term
+from symderive.terms import Definition, Fact, Term
 
 LINEARITY = ("linearity",)
 FACTORING = ("take out the common factor",)
@@ -20,9 +20,12 @@ class Row(NamedTuple):
 
 
 class Chain:
+    """`definitions` are the new names that it uses, each with the reason to show beside it."""
+
     def __init__(self, start: Term) -> None:
         self.start = start
         self.rows: list[Row] = []
+        self.definitions: list[tuple[Definition, Prose]] = []
 
     @property
     def end(self) -> Term:

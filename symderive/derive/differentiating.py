@@ -41,12 +41,12 @@ class Differentiation:
         self.step = self.differentials.pending(variable)
 
     def derivative(self, function: Term) -> list[Chain]:
-        prepared = spelled_out(function, [self.variable], self.context)
+        prepared = self._prepared(function)
         if self.variable.shape.is_scalar:
             return [self._finished(self._worked_out(self.signs, prepared))]
         if function.shape.is_scalar:
             with suppress(Unsupported):
-                chain = self._term_by_term(function)
+                chain = self._term_by_term(self._prepared(function))
                 if len(chain.rows) >= FEWEST_ROWS:
                     return [chain]
         return self._read_off(prepared, t.Derivative(function, self.variable))
@@ -54,7 +54,7 @@ class Differentiation:
     def second_derivative(self, function: Term, first: Term) -> list[Chain]:
         """The derivative of `first`, which is that of the function."""
         twice = t.Derivative(t.Derivative(function, self.variable), self.variable)
-        if not self.variable.shape.is_scalar and degree(first, self.variable) > 1:
+        if not self.variable.shape.is_scalar and not self._is_linear(first):
             return self._read_off(Chain(first), twice)
         chain = Chain(twice)
         chain.add(t.Derivative(first, self.variable), "differentiate again")
@@ -65,8 +65,13 @@ class Differentiation:
             chain.rows.append(Row(("the Jacobian of a linear map is its matrix",), slope))
         return [self._finished(chain, self._distributed)]
 
-    def _term_by_term(self, function: Term) -> Chain:
-        prepared = spelled_out(function, [self.variable], self.context)
+    def _is_linear(self, term: Term) -> bool:
+        return degree(t.unfold(term, self.context.definitions), self.variable) <= 1
+
+    def _prepared(self, function: Term) -> Chain:
+        return spelled_out(function, [self.variable], self.context)
+
+    def _term_by_term(self, prepared: Chain) -> Chain:
         # A fact about the variable holds at one point, not under the derivative sign.
         facts = [fact for fact in self.context.facts if not mentions(fact.term, self.variable)]
         is_apart = multiply_out(prepared, self.variable, facts)
@@ -120,20 +125,29 @@ class Differentiation:
         chain.rows = [Row(row.reason, calculus.pending(row.term)) for row in prepared.rows]
         for _ in range(MOST_ROUNDS):
             bodies = [body for part in t.subterms(chain.end) if (body := calculus.body(part))]
+            if not bodies and self._open(calculus, chain):
+                continue
             if not bodies:
                 chain.fold_linearity(after=len(prepared.rows), fewest=FEWEST_ROWS)
                 return chain
             moves = {calculus.pending(body): self._move(calculus, body) for body in bodies}
             rule = min((move.rule for move in moves.values()), key=_lateness)
             chosen = {old: move.result for old, move in moves.items() if move.rule == rule}
-            result = cancelled(self.plain, replaced(chain.end, chosen))
+            result = self._rewritten(replaced(chain.end, chosen))
             chain.rows.append(Row((rule,), self.plain.tidy(result)))
         raise Unsupported("the formula is nested too deeply")
+
+    def _open(self, calculus: Calculus, chain: Chain) -> bool:
+        """Add the step into a name that hides the variable, and say whether there was one."""
+        return False
+
+    def _rewritten(self, term: Term) -> Term:
+        return cancelled(self.plain, term)
 
     def _move(self, calculus: Calculus, body: Term) -> Move:
         linear = self.plain.tidy(calculus.by_linearity(body))
         if linear != calculus.pending(self.plain.tidy(body)):
-            return Move(LINEARITY[0] if mentions(body, self.variable) else "a constant", linear)
+            return Move(LINEARITY[0] if calculus.varies(body) else "a constant", linear)
         if calculus.enters or not self._is_form(body):
             return calculus.move(body)
         gradient = self.algebra.tidy(self._coefficient(self._differential(body)))

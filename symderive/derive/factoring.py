@@ -17,6 +17,7 @@ from symderive.derive.monomials import (
     chain,
     length,
     links,
+    occurrences,
     word_of,
     written,
     written_sum,
@@ -148,15 +149,11 @@ def _as_one_sum(algebra: Algebra, group: list[Monomial]) -> Monomial | None:
         algebra.monomial(t.rename(written(monomial), total, total.body))
         for monomial, total in zip(group, totals, strict=True)
         if sum(isinstance(part, t.SumOver) for part in t.subterms(written(monomial))) == 1
-        and _count(written(monomial), total) == 1
+        and occurrences(written(monomial), total) == 1
     ]
     if len(bodies) < len(group):
         return None
     return algebra.monomial(totals[0].changed(body=factored(algebra, bodies, group[0].shape)))
-
-
-def _count(term: Term, part: Term) -> int:
-    return 1 if term == part else sum(_count(child, part) for child in t.children(term))
 
 
 def _with_common_out(algebra: Algebra, group: list[Monomial]) -> Monomial | None:

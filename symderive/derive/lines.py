@@ -37,6 +37,7 @@ class Worked(Frozen):
     """A derivation as terms. `results` is empty if there is no closed form.
 
     `task`, `objective` and `unknowns` record what was asked, unless it was written by hand.
+    `inferred` are the symbols whose shapes were not declared, but follow from their use.
     """
 
     lines: tuple[Line, ...]
@@ -48,3 +49,4 @@ class Worked(Frozen):
     objective: Term | None = None
     unknowns: tuple[Symbol, ...] = ()
     constraints: tuple[Equation, ...] = ()
+    inferred: tuple[Symbol, ...] = ()

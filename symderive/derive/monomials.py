@@ -95,8 +95,8 @@ def written(monomial: Monomial) -> Term:
     # A simple denominator stays in front, as in (1/n) Σ; any other takes the scalars above it.
     reach = 0 if all(map(_is_letter, below)) else 2
     top = [part for part in above if _lateness(part) <= reach]
-    is_bracket = len(monomial.factors) == 1 and _is_bracket(monomial.factors[0])
-    if reach and monomial.factors and not (above or is_bracket or is_pending(matrices[0])):
+    is_fenced = len(monomial.factors) == 1 and is_bracket(monomial.factors[0])
+    if reach and monomial.factors and not (above or is_fenced or is_pending(matrices[0])):
         top, matrices = matrices, []
     fraction = t.Quotient(
         _multiplied(Fraction(monomial.coefficient.numerator), top),
@@ -188,8 +188,12 @@ def _lateness(scalar: Term) -> int:
     return 2 if isinstance(scalar, t.SumOver | t.ProductOver) else 1
 
 
-def _is_bracket(term: Term) -> bool:
+def is_bracket(term: Term) -> bool:
     return isinstance(term.operand if isinstance(term, t.Transpose) else term, t.Add)
+
+
+def occurrences(term: Term, part: Term) -> int:
+    return 1 if term == part else sum(occurrences(child, part) for child in t.children(term))
 
 
 def length(term: Term) -> int:
@@ -197,7 +201,7 @@ def length(term: Term) -> int:
     inside = sum(map(length, t.children(term)))
     match term:
         case t.Product(left, right) | t.Hadamard(left, right):
-            return inside + _is_bracket(left) + _is_bracket(right)
+            return inside + is_bracket(left) + is_bracket(right)
         case t.Power(t.Apply()):
             return inside + 1
         case t.Add() | t.Negate() | t.Transpose() | t.Quotient() | t.Power() | t.Entry():

@@ -10,9 +10,10 @@ from symderive.derive.algebra import Algebra
 from symderive.derive.chains import Chain, cited, needed
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.expanding import constants_out, expansion
+from symderive.derive.moments import averaged
 from symderive.derive.monomials import split, written, written_sum
-from symderive.search.simplify import simplify
-from symderive.terms import Context, Fact, Symbol, Term, Unsupported, is_euclidean
+from symderive.derive.opening import hiding, opened
+from symderive.terms import Context, Definition, Fact, Symbol, Term, Unsupported, is_euclidean
 
 MOST_EXPANDED = 9
 MOST_FROM_ONE_TERM = 6
@@ -28,22 +29,31 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     return values.get(term) or t.map_children(term, lambda child: replaced(child, values))
 
 
-def spelled_out(objective: Term, unknowns: Sequence[Symbol], context: Context) -> Chain:
-    """The objective with no name, density or moment hiding an unknown."""
+def spelled_out(
+    objective: Term,
+    unknowns: Sequence[Symbol],
+    context: Context,
+    names: Sequence[Definition] | None = None,
+) -> Chain:
+    """The objective with no density or moment hiding an unknown, and without these `names`.
+
+    By default they are all that hide one.
+    """
     chain = Chain(objective)
-    hiding = [
-        definition
-        for definition in context.definitions
-        if not mentions(definition.symbol, *unknowns)
-        and mentions(t.unfold(definition.value, context.definitions), *unknowns)
-    ]
-    chain.add(t.unfold(objective, hiding), "by definition")
+    names = hiding(context, *unknowns) if names is None else names
+    chain.add(opened(objective, names, context), "by definition")
     chain.add(everywhere(chain.end, _log_of_product), "the logarithm of a product")
     chain.add(everywhere(chain.end, _determinant_of_power), "the determinant of a power")
     if (dense := everywhere(chain.end, _density)) != chain.end:
         chain.add(Algebra(collects=False).tidy(dense), "the Gaussian density")
-    chain.add(everywhere(chain.end, lambda part: _moment(part, context)), "take the expectation")
+    chain.add(_averaged(chain.end, context), "take the expectation")
     return chain
+
+
+def _averaged(term: Term, context: Context) -> Term:
+    is_moment = isinstance(term, t.Expectation | t.Covariance)
+    inner = t.map_children(term, lambda child: _averaged(child, context))
+    return averaged(inner, context) if is_moment else inner
 
 
 def _log_of_product(term: Term) -> Term:
@@ -84,11 +94,6 @@ def _log_density(density: t.GaussianDensity) -> Term:
         parts = [t.Product(count, t.Apply("log", t.Product(circle, written(spread.weight))))]
     parts.append(t.product(t.Transpose(gap), t.Inverse(density.covariance), gap))
     return algebra.tidy(t.add(*(t.Negate(t.Product(_HALF, part)) for part in parts)))
-
-
-def _moment(term: Term, context: Context) -> Term:
-    is_moment = isinstance(term, t.Expectation | t.Covariance)
-    return (simplify(term, context) or term) if is_moment else term
 
 
 def multiply_out(chain: Chain, variable: Symbol, facts: Sequence[Fact]) -> bool:

@@ -54,10 +54,36 @@ class Move(NamedTuple):
     result: Term
 
 
-class Calculus:
-    """Differentiates by `variable`, with differentials or with the derivative sign."""
+def softmax_axis(term: Term) -> str:
+    """Gives "row" or "column" for a softmax of each row or column of a matrix, and else ""."""
+    match term:
+        case t.Call(_, (_,), (matrix,), t.Stack(_, t.Softmax(t.Entry(whole)), direction)):
+            return ("row" if direction == "down" else "column") if whole == matrix else ""
+    return ""
 
-    def __init__(self, algebra: Algebra, variable: Symbol, differentials: bool) -> None:
+
+def _totals(matrix: Term, axis: str) -> Term:
+    """Each entry replaced by the sum of its row, or of its column."""
+    rows, columns = matrix.shape
+    if axis == "row":
+        return t.Product(matrix, t.Ones(Shape(columns, columns)))
+    return t.Product(t.Ones(Shape(rows, rows)), matrix)
+
+
+class Calculus:
+    """Differentiates by `variable`, with differentials or with the derivative sign.
+
+    The `names` vary with it, and are left for the caller to open.
+    """
+
+    def __init__(
+        self,
+        algebra: Algebra,
+        variable: Symbol,
+        differentials: bool,
+        names: frozenset[str] = frozenset(),
+    ) -> None:
+        self.names = names
         self.algebra = algebra
         self.variable = variable
         self.differentials = differentials
@@ -65,7 +91,10 @@ class Calculus:
         self.enters = differentials or variable.shape.is_scalar
 
     def varies(self, term: Term) -> bool:
-        return mentions(term, self.variable)
+        return mentions(term, self.variable) or self.hides(term)
+
+    def hides(self, term: Term) -> bool:
+        return not self.names.isdisjoint(t.free_names(term))
 
     def pending(self, term: Term) -> Term:
         if self.differentials:
@@ -78,6 +107,7 @@ class Calculus:
             return None
         inner: Term = term.values[0]
         is_done = inner == self.variable if self.differentials else self._is_unknowable(inner)
+        is_done = is_done or (isinstance(inner, Symbol) and inner.name in self.names)
         return inner if term == self.pending(inner) and not is_done else None
 
     def _is_unknowable(self, term: Term) -> bool:
@@ -174,6 +204,9 @@ class Calculus:
             case t.ProductOver(index, body, first, last):
                 shares = t.SumOver(index, t.Quotient(d(body), body), first, last)
                 return Move("product rule", t.Product(atom, shares))
+            case t.Call(_, (operand,)) if axis := softmax_axis(atom):
+                change = t.subtract(d(operand), _totals(t.Hadamard(atom, d(operand)), axis))
+                return Move(f"derivative of softmax, {axis} by {axis}", t.Hadamard(atom, change))
             case t.Call(body=None):
                 return Move("chain rule", t.add(*self._through(atom)))
             case t.Inverse(operand):
@@ -237,6 +270,10 @@ class Calculus:
                 return Move(
                     "log softmax is a shift by log-sum-exp", t.subtract(self.d(inner), shift)
                 )
+            case t.Call(_, (inner,)) if axis := softmax_axis(operand):
+                mean = _totals(t.Hadamard(operand, self.d(inner)), axis)
+                rule = f"derivative of log softmax, {axis} by {axis}"
+                return Move(rule, t.subtract(self.d(inner), mean))
             case t.Entry(t.Softmax() as inner) if self.enters:
                 return Move(
                     "the logarithm acts entry by entry",

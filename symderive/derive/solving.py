@@ -9,12 +9,14 @@ from symderive import terms as t
 from symderive.derive.algebra import Algebra
 from symderive.derive.conditions import conditions, with_conditions
 from symderive.derive.dependence import degree, mentions
+from symderive.derive.equalities import facts_with_names, lasting_premises, shortenings
 from symderive.derive.expanding import expanded
 from symderive.derive.factoring import shortest
 from symderive.derive.isolating import Isolation
 from symderive.derive.lines import FAILED, Line, Worked
 from symderive.derive.monomials import length
 from symderive.derive.naming import with_distinct_indices
+from symderive.derive.opening import hiding, opened
 from symderive.derive.preparing import spelled_out
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
@@ -43,7 +45,9 @@ def write_solution(
 ) -> list[Term]:
     """The values of the wanted unknowns, or none if there is no closed form."""
     draft = Writer(writer.context, writer.lines)
-    values = _substituted_back(draft, _eliminated(draft, list(equations), list(unknowns)), wanted)
+    values = _substituted_back(
+        draft, _eliminated(draft, list(equations), list(unknowns), wanted), wanted
+    )
     added = draft.lines[len(writer.lines) :]
     confirmed = list(takewhile(_is_confirmed, added))
     writer.lines += confirmed
@@ -52,7 +56,21 @@ def write_solution(
         return []
     writer.suppose(draft.supposed)
     writer.lead = draft.lead
-    return values
+    # A result has no name that the equations lack, although the steps may have brought one in.
+    own = frozenset().union(*(t.free_names(side) for one in equations for side in one.sides))
+    new = [one for one in writer.context.definitions if one.symbol.name not in own]
+    return [opened(value, new, writer.context) for value in values]
+
+
+def _shortened(writer: Writer, unknown: Symbol, value: Term, unknowns: Sequence[Symbol]) -> Term:
+    """The solution by the author's names and premises, where that is shorter."""
+    context, last = writer.context, Equation(unknown, value)
+    names = [one for one in context.definitions if one not in hiding(context, *unknowns)]
+    premises = lasting_premises(context, *unknowns)
+    if writer.lines[-1].claim == last:
+        for reason, term in shortenings(value, facts_with_names(context), names, premises):
+            last = writer.consequence(Equation(unknown, term), reason, [last]).claim
+    return last.right
 
 
 def _is_confirmed(line: Line) -> bool:
@@ -69,7 +87,8 @@ def _substituted_back(
     for unknown, value in reversed(solved):
         known = [other for other in values if mentions(value, other)]
         closed = shortest(algebra, _bound(value, values)) if known else value
-        if known and any(target not in values for target in wanted):
+        is_clear = all(k in wanted and _is_statistic(values[k]) for k in known)
+        if not is_clear and any(target not in values for target in wanted):
             premises = [*(Equation(k, values[k]) for k in known), Equation(unknown, value)]
             writer.consequence(Equation(unknown, closed), ("substitute back",), premises)
         values[unknown] = closed
@@ -77,11 +96,12 @@ def _substituted_back(
 
 
 def _eliminated(
-    writer: Writer, equations: list[Equation], unknowns: list[Symbol]
+    writer: Writer, equations: list[Equation], unknowns: list[Symbol], wanted: Sequence[Symbol]
 ) -> list[tuple[Symbol, Term]]:
     """Each unknown in terms of those after it; or nothing, with the writer saying why."""
     facts = writer.context.facts
     equations = [_spelled_out(writer, equation, unknowns) for equation in equations]
+    given = list(equations)
     first = Isolation(equations[0], unknowns[0], unknowns, facts)
     draft = Writer(writer.context, writer.lines)
     solved: list[tuple[Symbol, Term]] = []
@@ -94,18 +114,25 @@ def _eliminated(
             stuck = isolation if first.value else first
             writer.say("No closed form was found for ", stuck.unknown, f": {stuck.obstacle}.")
             return []
-        if len(equations) > 1:
+        if len(equations) > 1 or (solved and isolation.start in given):
             draft.say("Solve for ", unknown, ".")
         _write_moves(draft, isolation)
+        value = _shortened(draft, unknown, value, unknowns)
         equations.remove(isolation.start)
         unknowns.remove(unknown)
         solved.append((unknown, value))
-        equations = [_substituted(draft, other, unknown, value) for other in equations]
+        if mentions(value, *unknowns) or not (unknown in wanted and _is_statistic(value)):
+            equations = [_substituted(draft, other, unknown, value) for other in equations]
     writer.lines = draft.lines
     writer.suppose(draft.supposed)
     if isinstance(stacked := isolation.equation.left, t.Vec):
         writer.say("The result is ", stacked, ": the columns of ", unknown, ", stacked.")
     return solved
+
+
+def _is_statistic(value: Term) -> bool:
+    """A mean over the data keeps its name in the other equations, as μ does in the covariance."""
+    return t.holds(value, t.SumOver, t.Expectation, t.Covariance)
 
 
 def _write_moves(writer: Writer, isolation: Isolation) -> None:
@@ -128,8 +155,8 @@ def _spelled_out(writer: Writer, equation: Equation, unknowns: Sequence[Symbol])
     rows = [row for side in sides for row in side.rows]
     if not rows:
         return equation
-    opened = Equation(sides[0].end, sides[1].end)
-    return writer.consequence(opened, rows[0].reason, [equation]).claim
+    plain = Equation(sides[0].end, sides[1].end)
+    return writer.consequence(plain, rows[0].reason, [equation]).claim
 
 
 def _bound(term: Term, values: Mapping[Symbol, Term]) -> Term:

@@ -7,13 +7,13 @@ from typing import Literal
 
 from symderive.derive.chains import Chain
 from symderive.derive.lines import Line, Phrase, Prose, Worked
+from symderive.derive.opening import reached
 from symderive.errors import SymderiveError
 from symderive.judge.decide import judge
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term, free_names
+from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term
 
 _GIVEN = Judgement(Verdict.GIVEN)
-_BRIEFLY = ("in brief",)
 
 
 class Writer:
@@ -36,6 +36,8 @@ class Writer:
         self.lead = (*self.lead, " ", *words) if self.lead else words
 
     def chain(self, chain: Chain) -> None:
+        for definition, reason in chain.definitions:
+            self.definition(definition.symbol, definition.value, reason)
         left = chain.start
         for place, row in enumerate(chain.rows):
             self.judged("link" if place else "identity", Equation(left, row.term), row.reason)
@@ -45,7 +47,7 @@ class Writer:
         definitions = self.context.definitions
         if any(old.symbol == symbol for old in definitions):
             raise SymderiveError(f"{symbol.name} is already defined")
-        if symbol.name in _reached(value, definitions):
+        if symbol.name in reached(value, definitions):
             raise SymderiveError(f"{symbol.name} is defined in terms of itself")
         line = self._written("definition", Equation(symbol, value), reason, self.context, _GIVEN)
         self.context = self.context.changed(definitions=(*definitions, Definition(symbol, value)))
@@ -93,27 +95,3 @@ class Writer:
             tuple(dict.fromkeys([*self.supposed, *assumes])),
             self.lead,
         )
-
-
-def abridged(worked: Worked) -> Worked:
-    """With each chain as one line, which is judged afresh."""
-    lines: list[Line] = []
-    for line in worked.lines:
-        if line.kind == "link":
-            first = lines.pop()
-            claim = Equation(first.claim.left, line.claim.right)
-            line = first.changed(shown=claim, claim=claim, reason=_BRIEFLY, context=line.context)
-        lines.append(line)
-    judged = [
-        line if line in worked.lines else line.changed(judgement=judge(line.claim, line.context))
-        for line in lines
-    ]
-    return worked.changed(lines=tuple(judged))
-
-
-def _reached(term: Term, definitions: Sequence[Definition]) -> set[str]:
-    names = set(free_names(term))
-    for definition in definitions:
-        if definition.symbol.name in free_names(term):
-            names |= _reached(definition.value, definitions)
-    return names

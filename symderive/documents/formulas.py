@@ -10,7 +10,7 @@ from symderive.documents.binding.contexts import as_definition, fact_of
 from symderive.documents.binding.directives import obey
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
-from symderive.documents.binding.moments import randoms_of
+from symderive.documents.binding.moments import is_moment, randoms_of
 from symderive.documents.outline.builder import outline
 from symderive.documents.passages import Directive
 from symderive.documents.trees import mentions
@@ -24,7 +24,7 @@ from symderive.latex.limits import deep_stack
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.tokens.lexer import tokenize
-from symderive.terms import Context, Equation, ShapeError, Symbol, Term, Unsupported
+from symderive.terms import Context, Equation, ShapeError, Symbol, Term, Unsupported, subterms
 
 
 @deep_stack()
@@ -40,18 +40,7 @@ def read_formulas(
 
     Raises ShapeError if no shapes fit, and SymderiveError for anything else that is unreadable.
     """
-    env = Environment()
-    env.scope.code = code
-    for symbol in known:
-        env.scope.declare(_parsed(_written(symbol)), symbol.shape)
-    for text in declarations:
-        for part in outline([Directive(text, tokenize(text), 0)], text).sentences():
-            if faults := obey(env, part, models=False):
-                raise SymderiveError(
-                    f"cannot read `{text}`: {faults[0].message.partition(': ')[2]}"
-                )
-    if unread := [name for name, binding in env.bindings.items() if binding.unreadable]:
-        raise SymderiveError(f"cannot read what is assumed of {min(unread)}")
+    env = _declared(declarations, known, code)
     nodes = [_parsed(formula) for formula in formulas]
     names = frozenset(env.definitions).union(env.about, *map(mentions, nodes))
     hypotheses = [*dict.fromkeys(env.definitions.values()), *env.said_about(names)]
@@ -71,6 +60,31 @@ def read_formulas(
         others = [_bound(env, reading, 2, hypotheses) for reading in rivals]
         _require_one_verdict(best, [(terms, context), *others])
     return terms, context
+
+
+def shaped_among(symbols: Sequence[Symbol], declarations: Sequence[str]) -> set[str]:
+    """The names of those symbols whose shapes the declarations state."""
+    scope = _declared(declarations, (), None).scope
+    return {symbol.name for symbol in symbols if scope.is_declared(_parsed(_written(symbol)))}
+
+
+@deep_stack()
+def _declared(
+    declarations: Sequence[str], known: Sequence[Symbol], code: ArrayCode | None
+) -> Environment:
+    env = Environment()
+    env.scope.code = code
+    for symbol in known:
+        env.scope.declare(_parsed(_written(symbol)), symbol.shape)
+    for text in declarations:
+        for part in outline([Directive(text, tokenize(text), 0)], text).sentences():
+            if faults := obey(env, part, models=False):
+                raise SymderiveError(
+                    f"cannot read `{text}`: {faults[0].message.partition(': ')[2]}"
+                )
+    if unread := [name for name, binding in env.bindings.items() if binding.unreadable]:
+        raise SymderiveError(f"cannot read what is assumed of {min(unread)}")
+    return env
 
 
 def _require_one_verdict(best: Reading, claims: Sequence[tuple[Sequence[Term], Context]]) -> None:
@@ -118,8 +132,11 @@ def _bound(
     terms = tuple(islice(rest, count))
     said = [(one, tuple(islice(rest, sum(map(len, one.chains()))))) for one in hypotheses]
     definitions, premises = [*reading.ties, *reading.conventions], list(reading.premises)
+    # A model with noise holds its left side fixed, except under an expectation.
+    averages = any(is_moment(part) for term in terms for part in subterms(term))
     for hypothesis, sides in said:
-        if hypothesis.kind == "definition" and (definition := as_definition(*sides)):
+        defines = hypothesis.kind == "definition" or (hypothesis.kind == "model" and averages)
+        if defines and (definition := as_definition(*sides)):
             definitions.append(definition)
         elif hypothesis.kind in ("definition", "premise"):
             premises.append(Equation(*sides))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from symderive.judge.verdicts import Remark
+from symderive.latex.macros.table import Macros
 from symderive.latex.tokens.token import Token
 from symderive.terms import Frozen
 
@@ -72,7 +73,15 @@ class Directive(Frozen):
     start: int
 
 
-Passage = Prose | Formula | Reference | Heading | Boundary | Directive
+class Request(Frozen):
+    """A directive that asks `symderive fill` for a derivation. `text` is as it was written."""
+
+    text: str
+    start: int
+    macros: Macros
+
+
+Passage = Prose | Formula | Reference | Heading | Boundary | Directive | Request
 
 
 class Document(Frozen):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symderive.documents.binding.blocks import leave
+from symderive.documents.binding.blocks import enter_derived, leave, leave_derived
 from symderive.documents.binding.directives import obey
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.lookahead import Lookahead
@@ -40,6 +40,8 @@ def _read_parts(reader: Reader, block: Block) -> None:
             reader.read(part, following if isinstance(following, Sentence) else None)
         elif part.kind == "reset":
             reader.env, reader.lines = Environment(), Lines()
+        elif part.kind == "derived":
+            _read_derived(reader, part)
         elif part.kind in ("item", "choices"):
             _read_item(reader, part)
         elif part.kind in ("chapter", "section"):
@@ -56,6 +58,15 @@ def _read_parts(reader: Reader, block: Block) -> None:
                 stated = [inner]
             elif part.kind == "task":
                 stated.append(inner)
+
+
+def _read_derived(reader: Reader, block: Block) -> None:
+    """The text after derived steps goes on from them, as from any other display."""
+    outer = reader.env
+    reader.env = enter_derived(outer)
+    _read_parts(reader, block)
+    leave_derived(outer, reader.env)
+    reader.env = outer
 
 
 def _read_item(reader: Reader, item: Block) -> None:
@@ -93,7 +104,7 @@ def _read_scoped(reader: Reader, block: Block, stated: Stated | None) -> Stated:
     _read_section(reader, block)
     inner = reader.env, reader.lines
     leave(outer, reader.env, exports=block.kind not in ("task", "footnote"))
-    for directive in (sentence for sentence in block.sentences() if sentence.directive):
+    for directive in block.directives():
         obey(outer, directive)
     reader.env, reader.lines = outer, lines
     if block.kind != "footnote":

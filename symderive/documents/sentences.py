@@ -38,6 +38,8 @@ class Reader:
         self.findings: list[Finding] = []
         self.remarks: list[Remark] = []
         self.env, self.lines, self.ahead = Environment(), Lines(), Lookahead()
+        # What is known at each request for a derivation, by the request's offset.
+        self.asked: dict[int, Environment] = {}
         self.number = count(1).__next__
         self.previous: Sentence | None = None
         self.is_questioned = False
@@ -60,6 +62,10 @@ class Reader:
 
     def read(self, sentence: Sentence, following: Sentence | None) -> None:
         env, place = self.env, self.env.place
+        if not sentence.words:
+            if self._has_begun:
+                self.asked[sentence.start] = env.copy()
+            return
         if sentence.directive:
             self.remarks += obey(env, sentence)
             return

@@ -36,10 +36,14 @@ class Row(NamedTuple):
 
 
 class Aligned(NamedTuple):
-    """`room` is the width left for reasons; 0 if the formulas leave them no column."""
+    """`room` is the width left for reasons; 0 if the formulas leave them no column.
+
+    A reason then stands below its row. If it is within `tag_room`, TeX chooses where it stands.
+    """
 
     rows: list[Row]
     room: float
+    tag_room: float = 0.0
 
     def reason_lines(self, row: Row) -> int:
         width = REASON_SCALE * text_width(row.reason)

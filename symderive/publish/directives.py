@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symderive import terms as t
 from symderive.derive.naming import letters_for
@@ -14,11 +14,30 @@ from symderive.terms.unify import resize
 
 def directives_for(context: t.Context, shown: Iterable[t.Term], notation: Notation) -> list[str]:
     terms = [*shown, *terms_of(context)]
-    letters = letters_for(t.size_letters(*terms), terms)
+    letters = letters_for(sorted(t.size_letters(*terms)), terms)
     symbols = [resize(symbol, lambda size: size.replace(letters)) for symbol in symbols_in(terms)]
     shapes = ", ".join(f"${notation.membership(symbol)}$" for symbol in symbols)
-    fixed = ", ".join(f"${notation.term(symbol)}$ is constant" for symbol in _fixed(context, terms))
+    fixed = _constants(context, terms, notation)
     return ["reset", *filter(None, (shapes, fixed)), *_statements(context, terms, notation)]
+
+
+def directives_beyond(
+    known: t.Context, context: t.Context, shown: Sequence[t.Term], notation: Notation
+) -> list[str]:
+    """For a reader who already has `known`, from the text and the lines above."""
+    news = t.Context(
+        facts=tuple(fact for fact in context.facts if fact not in known.facts),
+        definitions=tuple(one for one in context.definitions if one not in known.definitions),
+        premises=tuple(one for one in context.premises if one not in known.premises),
+    )
+    # The text's own functions are not restated, so that a change to one is seen.
+    terms = [t.unfold(term) for term in shown]
+    statements = [one for one in _statements(news, terms, notation) if "function" not in one]
+    return [*filter(None, [_constants(context, terms, notation)]), *statements]
+
+
+def _constants(context: t.Context, terms: list[t.Term], notation: Notation) -> str:
+    return ", ".join(f"${notation.term(symbol)}$ is constant" for symbol in _fixed(context, terms))
 
 
 def _fixed(context: t.Context, terms: list[t.Term]) -> list[t.Symbol]:

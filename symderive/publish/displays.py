@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symderive.derive import lines
+from symderive.derive.chains import listed
 from symderive.derive.lines import Line, Worked
 from symderive.judge.verdicts import Verdict
 from symderive.latex.print.printer import prose, sentence
+from symderive.latex.syntax.names import undecorated
 from symderive.publish.directives import directives_for, terms_of
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, read_prose
-from symderive.terms import Equation, Term, rename
+from symderive.terms import Context, Definition, Equation, Symbol, Term, rename
 
 _GIVEN = ("definition", "premise")
 
@@ -27,16 +29,33 @@ class Display(NamedTuple):
         rest = Display(self.first + count, self.lines[count:])
         return self._replace(lines=self.lines[:count]), rest
 
+    @property
+    def sides(self) -> list[Term]:
+        return [side for line in self.lines for side in line.shown.sides]
+
     def directives(self, notation: Notation) -> list[str]:
-        sides = [side for line in self.lines for side in line.shown.values]
+        return directives_for(self.context, self.sides, notation)
+
+    @property
+    def context(self) -> Context:
+        """What a reader must know before the display."""
         judged = next((line for line in self.lines if line.kind not in _GIVEN), self.lines[0])
         shown = [line.claim for line in self.lines if line.kind == "premise"]
         premises = tuple(premise for premise in judged.context.premises if premise not in shown)
-        if judged is self.lines[0] and judged.shown != judged.claim:
+        if is_restated := judged is self.lines[0] and judged.shown != judged.claim:
             # The equations before the display are stated of the solution, under its own name.
             old, new = judged.claim.left, judged.shown.left
             premises = tuple(Equation(*(rename(s, old, new) for s in p.values)) for p in premises)
-        return directives_for(judged.context.changed(premises=premises), sides, notation)
+        # A reader takes x* or x̂ for the solution x, but must be told of any other name.
+        renamed = [(line.shown.left, line.claim.left) for line in self.lines if line is not judged]
+        names = [
+            Definition(new, old)
+            for new, old in renamed + [(judged.shown.left, judged.claim.left)] * (not is_restated)
+            if isinstance(new, Symbol) and isinstance(old, Symbol)
+            if old.name not in (new.name, undecorated(new.name))
+        ]
+        definitions = (*judged.context.definitions, *names)
+        return judged.context.changed(premises=premises, definitions=definitions)
 
 
 def displays_of(worked: Worked) -> list[Display]:
@@ -75,6 +94,12 @@ def reason_of(line: Line, notation: Notation) -> Prose:
     verdict = line.judgement.verdict
     caveat = () if verdict in (Verdict.PROVED, Verdict.GIVEN) else (f" (*{verdict.value}*)",)
     return words((*line.reason, *caveat), notation)
+
+
+def shapes_of(worked: Worked, notation: Notation) -> Prose:
+    """The sentence that states the shapes which the author did not."""
+    stated = [f"${notation.membership(symbol)}$" for symbol in worked.inferred]
+    return read_prose(f"Here {prose(listed(stated))}.") if stated else ()
 
 
 def closing_of(worked: Worked, notation: Notation) -> Prose:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from symderive.latex.print.names import restyled
 from symderive.latex.print.printer import Style, latex
@@ -21,8 +21,12 @@ _PIECE = (
 
 
 class Notation:
-    def __init__(self, style: Style, symbols: Iterable[Symbol]) -> None:
-        self.style = style
+    """`spelling` puts an author's macros into a formula, after its width has been measured."""
+
+    def __init__(
+        self, style: Style, symbols: Iterable[Symbol], spelling: Callable[[str], str] = str
+    ) -> None:
+        self.style, self.spelling = style, spelling
         vectors = [s for s in symbols if s.shape.is_vector and s.shape != SCALAR]
         self._vectors = {_stem(s.name) for s in vectors}
 
@@ -38,7 +42,12 @@ class Notation:
 
     def dress(self, formula: str) -> str:
         """A formula that the author typed, with the lecture's vectors and transposes restyled."""
-        return re.sub(_PIECE, self._piece, formula)
+        return self.spelling(re.sub(_PIECE, self._piece, formula))
+
+    def directive(self, text: str) -> str:
+        """The text of a directive, with the author's macros between its dollars."""
+        pieces = enumerate(text.split("$"))
+        return "$".join(self.spelling(piece) if at % 2 else piece for at, piece in pieces)
 
     def _piece(self, match: re.Match[str]) -> str:
         if match["transpose"] and self.style.transpose != "T":

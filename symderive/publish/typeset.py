@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from symderive.derive.lines import Worked
 from symderive.latex.print.printer import AS_WRITTEN, Style
 from symderive.publish.aligning import Aligned, Row, align, fitted
-from symderive.publish.displays import Display, closing_of, displays_of, terms_in, words
+from symderive.publish.displays import Display, closing_of, displays_of, shapes_of, terms_in, words
 from symderive.publish.notation import Notation, symbols_in
-from symderive.publish.prose import as_latex, as_markdown
+from symderive.publish.prose import as_latex, as_markdown, text_width
 
 # In ems: the narrowest line of LaTeX's standard classes, and a notebook's or a README's column.
 FRAGMENT_WIDTH = 32.5
 MARKDOWN_WIDTH = 48.0
 
 
-def latex_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
+def latex_of(
+    worked: Worked, style: Style = AS_WRITTEN, spelling: Callable[[str], str] = str
+) -> str:
     """Needs only the packages amsmath and amssymb."""
-    notation = Notation(style, symbols_in(terms_in(worked)))
-    parts = []
-    for display in _displays(worked, notation, FRAGMENT_WIDTH):
+    notation = Notation(style, symbols_in(terms_in(worked)), spelling)
+    parts = [as_latex(shapes_of(worked, notation), notation.dress)]
+    for display in displays_in(worked, notation, FRAGMENT_WIDTH):
         parts.append(as_latex(words(display.lines[0].lead, notation), notation.dress))
         aligned = align(display, notation, FRAGMENT_WIDTH)
         parts.append(latex_display(aligned, display.directives(notation), notation))
@@ -28,20 +30,20 @@ def latex_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
     return "\n".join(filter(None, parts))
 
 
-def markdown_of(worked: Worked, style: Style = AS_WRITTEN) -> str:
-    notation = Notation(style, symbols_in(terms_in(worked)))
-    parts = []
-    for display in _displays(worked, notation, MARKDOWN_WIDTH):
+def markdown_of(
+    worked: Worked, style: Style = AS_WRITTEN, spelling: Callable[[str], str] = str
+) -> str:
+    notation = Notation(style, symbols_in(terms_in(worked)), spelling)
+    parts = [as_markdown(shapes_of(worked, notation), notation.dress)]
+    for display in displays_in(worked, notation, MARKDOWN_WIDTH):
         parts.append(as_markdown(words(display.lines[0].lead, notation), notation.dress))
-        parts.append("\n".join(map(markdown_directive, display.directives(notation))))
-        rows = align(display, notation, MARKDOWN_WIDTH).rows
-        body = _rows((_markdown_row(row, notation), row.mark) for row in rows)
-        parts.append(f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$")
+        parts.append(markdown_directives(display.directives(notation), notation))
+        parts.append(markdown_display(align(display, notation, MARKDOWN_WIDTH), notation))
     parts.append(as_markdown(closing_of(worked, notation), notation.dress))
     return "\n\n".join(filter(None, parts))
 
 
-def _displays(worked: Worked, notation: Notation, width: float) -> list[Display]:
+def displays_in(worked: Worked, notation: Notation, width: float) -> list[Display]:
     return [part for whole in displays_of(worked) for part in fitted(whole, notation, width)]
 
 
@@ -53,16 +55,34 @@ def markdown_directive(directive: str) -> str:
     return f"<!-- symderive: {directive} -->"
 
 
+def markdown_directives(directives: Iterable[str], notation: Notation) -> str:
+    return "\n".join(markdown_directive(notation.directive(one)) for one in directives)
+
+
+def markdown_display(aligned: Aligned, notation: Notation, label: str = "") -> str:
+    body = _rows((_markdown_row(row, notation), row.mark) for row in aligned.rows)
+    numbered = f"\n\\label{{{label}}}" * bool(label)
+    return f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}{numbered}\n$$"
+
+
 def latex_display(
     aligned: Aligned,
     directives: Iterable[str],
     notation: Notation,
     font: str = r"\footnotesize",
     pause: bool = False,
+    label: tuple[int, str] | None = None,
 ) -> str:
-    """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one."""
+    """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one.
+
+    `label` pairs the step that gets a number with the name by which to refer to it.
+    """
     rows, shown = [], 0
+    numbered = [row for row in aligned.rows if label and row.step == label[0]][-1:]
     for row in aligned.rows:
+        is_numbered = any(row is one for one in numbered)
+        if is_numbered and not aligned.room:
+            row = row._replace(reason=())  # the number takes its place
         left, right, reason = _latex_cells(row, aligned, notation, font)
         if pause:
             # \onslide would do, but amsmath sets each row twice and that upsets it.
@@ -71,8 +91,13 @@ def latex_display(
             left, reason, shown = _uncovered(left, first), _uncovered(reason, "."), row.step
         # amsmath moves a tag below its row if the two do not fit side by side.
         beside = f" && {reason}" if aligned.room else rf" \tag*{{{reason}}}"
-        rows.append((f"{left} &{right}{beside * bool(reason)}".lstrip(), row.mark))
-    lines = [*map(latex_directive, directives), r"\begin{align*}", _rows(rows), r"\end{align*}"]
+        text = f"{left} &{right}{beside * bool(reason)}".lstrip()
+        if label and (is_numbered or aligned.room or not reason):
+            text += rf" \label{{{label[1]}}}" if is_numbered else r" \notag"
+        rows.append((text, row.mark))
+    name = "{align}" if label else "{align*}"
+    comments = [latex_directive(notation.directive(one)) for one in directives]
+    lines = [*comments, rf"\begin{name}", _rows(rows), rf"\end{name}"]
     return "\n".join(lines + [r"\onslide<.->"] * pause)
 
 
@@ -90,12 +115,14 @@ def _rows(rows: Iterable[tuple[str, str]]) -> str:
 
 def _latex_cells(row: Row, aligned: Aligned, notation: Notation, font: str) -> tuple[str, ...]:
     colour = r"\color{answer}" * row.is_answer
-    sides = row.left and colour + row.left, colour + row.right
+    sides = row.left and colour + notation.spelling(row.left), colour + notation.spelling(row.right)
     if not row.reason:
         return *sides, ""
     reason = f"{font} {as_latex(row.reason, notation.dress)}"
     # The font changes inside a box, so that the box's width counts the ems of the text.
     paragraph = rf"\leavevmode{reason}\strut\endgraf"
+    if not aligned.room and text_width(row.reason) <= aligned.tag_room:
+        return *sides, reason
     if not aligned.room:
         return *sides, rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft{paragraph}}}"
     if aligned.reason_lines(row) > 1:
@@ -112,7 +139,8 @@ def _markdown_row(row: Row, notation: Notation) -> str:
     if row.reason and row.reason[0].kind == "maths":
         # With no word before it, the reason's first formula would read as a factor of the step.
         pieces.insert(0, r"\text{since }")
-    return f"{row.left} &{row.right}{' && ' * bool(pieces)}{' '.join(pieces)}".lstrip()
+    left, right = map(notation.spelling, (row.left, row.right))
+    return f"{left} &{right}{' && ' * bool(pieces)}{' '.join(pieces)}".lstrip()
 
 
 def _mathjax_text(text: str) -> str:

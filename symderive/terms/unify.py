@@ -125,6 +125,11 @@ def _parts(size: Size) -> list[Size]:
     return [*map(Size.of, sorted(letters, key=_age)), *[Size.of(count)] * (count != 1)]
 
 
+def rebuilt(record: Record, change: Callable[[Term], Term]) -> Record:
+    """Change every term in a term or a context, from the inside out, bound variables too."""
+    return resize(record, lambda size: size, change)
+
+
 def resize(
     record: Record,
     size_of: Callable[[Size], Size],

@@ -73,3 +73,13 @@ def test_a_formula_may_start_with_a_minus_sign(derive, formula):
 def test_bad_input_is_explained(capsys, words, complaint):
     assert main(["derive", *words]) == 2
     assert complaint in capsys.readouterr().err
+
+
+def test_the_projects_macro_files_are_read_and_written(write, capfd):
+    macros = r"\def\T{^\top} \def\vx{\mathbf{x}} \newcommand{\norm}[1]{\lVert #1 \rVert}"
+    write({"pyproject.toml": "[tool.symderive]\nmacros = ['defs.tex']", "defs.tex": macros})
+    assert main(["derive", r"\norm{A \vx}^2", "--wrt", r"\vx", "--format", "latex"]) == 0
+    written = capfd.readouterr().out
+    assert r"2 A\T A \vx" in written and r"\norm{A \vx}^2" in written
+    write({"steps.tex": written})
+    assert main(["check", "--strict", "steps.tex"]) == 0

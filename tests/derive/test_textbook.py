@@ -151,6 +151,8 @@ def test_constrained_minimum(confirm, formula):
 
 def test_several_unknowns_and_a_size_that_needs_a_name(confirm):
     derivation = sd.minimize(r"\|Xw + b\mathbf{1} - y\|^2", ["w", "b"])
-    assert str(derivation).startswith("Let n be the number of entries of y.")
+    assert str(derivation).startswith(
+        "Inferred shapes: X is m×n, w is n×1, b is a scalar, y is m×1"
+    )
     assert len(derivation.result) == 2
     confirm(derivation)

@@ -1,9 +1,10 @@
-"""What outlives a theorem, an example or a footnote."""
+"""What outlives a theorem, an example, a footnote, or steps that `symderive fill` wrote."""
 
 from __future__ import annotations
 
 from symderive.documents.binding.entering import has_written_size
 from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.trees import is_instance
 from symderive.latex.syntax.names import name_of
 
@@ -27,6 +28,32 @@ def leave(outer: Environment, inner: Environment, *, exports: bool) -> None:
     for name, definition in inner.definitions.items():
         if name not in outer.definitions:
             outer.definitions[name] = definition._replace(extent="nowhere")
+
+
+def enter_derived(outer: Environment) -> Environment:
+    """What the sentence before supposes, as in "if A is symmetric:", holds in all of the steps."""
+
+    def lasting(one: Hypothesis) -> Hypothesis:
+        is_passing = one.extent not in ("lasting", "section") and outer.holds(one)
+        return one._replace(extent="section") if is_passing else one
+
+    inner = outer.copy()
+    inner.about = {name: tuple(map(lasting, said)) for name, said in outer.about.items()}
+    inner.definitions = {name: lasting(one) for name, one in outer.definitions.items()}
+    return inner
+
+
+def leave_derived(outer: Environment, inner: Environment) -> None:
+    """Derived steps leave their shapes and the names that they give, but none of their premises."""
+    start = outer.place.ordinal
+    outer.labelled, outer.scope.unknowns = inner.labelled, inner.scope.unknowns
+    outer.place, outer.scope.sizes = inner.place, inner.scope.sizes
+    for name, binding in inner.bindings.items():
+        definition = inner.definition_of(name)
+        is_named = definition is not None and definition.place.ordinal > start
+        is_shaped = binding.declared is not None and binding.declared.place.ordinal > start
+        if is_named or is_shaped or not _is_bound(outer, name):
+            _export(outer, inner, name)
 
 
 def _is_bound(env: Environment, name: str) -> bool:

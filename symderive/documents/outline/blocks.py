@@ -19,6 +19,7 @@ BlockKind = Literal[
     "footnote",
     "item",
     "choices",  # the options of a question, of which some are false
+    "derived",  # what `symderive fill` wrote, whose directives and premises end with it
     "reset",  # an empty block that forgets all before it
 ]
 
@@ -40,6 +41,7 @@ class Sentence(NamedTuple):
     """Lower-case words and slots. A `directive` declares, and yields no steps.
 
     The first sentence of a paragraph has the offset of that as its `start`.
+    A directive with no words marks the place of a request for a derivation.
     `references` pair a place among the words with the label that is cited there.
     """
 
@@ -60,6 +62,14 @@ class Block(NamedTuple):
     kind: BlockKind
     title: tuple[str, ...]
     parts: tuple[Block | Sentence, ...]
+
+    def directives(self) -> Iterator[Sentence]:
+        """Those that declare something for the rest of the document."""
+        for part in self.parts:
+            if isinstance(part, Sentence) and part.directive and part.words:
+                yield part
+            elif isinstance(part, Block) and part.kind != "derived":
+                yield from part.directives()
 
     def sentences(self) -> Iterator[Sentence]:
         for part in self.parts:

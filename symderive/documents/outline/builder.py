@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from symderive.documents.outline.blocks import Block, Sentence, Slot, Word
-from symderive.documents.outline.directives import Order, order_of, spelled_out
+from symderive.documents.outline.directives import Order, edge_of, order_of, spelled_out
 from symderive.documents.outline.nesting import Nesting, labelled_kind
 from symderive.documents.passages import (
     Boundary,
@@ -17,6 +17,7 @@ from symderive.documents.passages import (
     Passage,
     Prose,
     Reference,
+    Request,
 )
 from symderive.latex.syntax.layout import split_formula
 from symderive.latex.syntax.statements import Side, Statement, Words, joined
@@ -84,6 +85,9 @@ class _Builder:
                 self._boundary(passage)
             case Directive():
                 self._directive(passage)
+            case Request(start=start):
+                self.close()
+                self.nesting.add(Sentence((), self.paragraph, True, start))
 
     def close(self, *, is_question: bool = False) -> None:
         if self.words:
@@ -146,7 +150,14 @@ class _Builder:
         elif words == ["reset"]:
             self._new_paragraph()
             self.nesting.add(Block("reset", (), ()))
+        elif edge := edge_of(directive):
+            self.close()
+            (self.nesting.begin if edge == "begin" else self.nesting.end)("derived steps")
         else:
+            if self.nesting.is_in("derived steps"):
+                # Among derived steps, a declaration serves the next display alone.
+                self.close()
+                self.nesting.begin("derived display")
             parts: list[Word] = []
             for part in spelled_out(directive):
                 if isinstance(part, str):
@@ -178,7 +189,10 @@ class _Builder:
                 continue
             for piece, own in self._by_order(part, parts, inside):
                 self._append(Slot(piece, formula.display, formula.start, own or order, in_system))
-        if self._ends_sentence(formula):
+        if formula.display and self.nesting.is_in("derived display"):
+            self.close()
+            self.nesting.end("derived display")
+        elif self._ends_sentence(formula):
             self.close()
 
     def _append(self, slot: Slot) -> None:

@@ -23,6 +23,12 @@ def order_of(words: Sequence[str]) -> Order:
     return next((order for order in _ORDERS if explained and order == first.rstrip(":.")), "")
 
 
+def edge_of(directive: Directive) -> str:
+    """Gives "begin" or "end" for a marker of a block that `symderive fill` wrote, and else ""."""
+    words = directive.text.split()
+    return words[0] if words[:2] in (["begin", "derived"], ["end", "derived"]) else ""
+
+
 def spelled_out(directive: Directive) -> Iterator[Part]:
     """Dollars mark the mathematics. Without them, it is whatever is not a known word."""
     tokens = directive.tokens

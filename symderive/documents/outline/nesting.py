@@ -20,6 +20,8 @@ _CONTAINERS: dict[str, BlockKind] = {
     "choices": "choices",
     "branch": "remark",
     "docstring": "task",
+    "derived steps": "derived",
+    "derived display": "derived",
 }
 _LABELLED = re.compile(r"\W*([a-z]+)( [\d.]*\d[a-z]?)? ?\W*?(?:[.:(]|$)", re.IGNORECASE)
 _NUMBERED = re.compile(r"\W*([a-z]+)( [\d.]*\d)", re.IGNORECASE)
@@ -73,6 +75,10 @@ class Nesting:
 
     def is_block(self, name: str) -> bool:
         return name.rstrip("*").lower() in (*_KINDS, *_CONTAINERS, "list")
+
+    def is_in(self, name: str) -> bool:
+        """Whether the innermost block has this name."""
+        return self.open[-1].name == name
 
     def begin(self, name: str) -> None:
         name = name.rstrip("*").lower()

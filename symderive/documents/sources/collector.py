@@ -14,6 +14,7 @@ from symderive.documents.passages import (
     Passage,
     Prose,
     Reference,
+    Request,
 )
 from symderive.judge.verdicts import Remark
 from symderive.latex.macros.expander import Expander
@@ -34,6 +35,7 @@ DISPLAYS = frozenset(
 PROSE_LINE = re.compile(r"#+ |\\(?:sub)*section|[^\W\d_]+,? [^\W\d_]{2,},? [^\W\d_]{2,}")
 
 _DIRECTIVE = re.compile(r"[%\s]*symderive\s*:\s*")
+_REQUEST = re.compile(r"(?:derive|solve)\b", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
 _MOST_REMARKS = 100
 _DEEPEST_BLOCK = 100
@@ -135,6 +137,10 @@ class Collector:
         """A comment counts only if it is a directive."""
         if opening := _DIRECTIVE.match(self.text, start, end):
             words = self.text[opening.end() : end].rstrip()
+            if _REQUEST.match(words):
+                self.flush()
+                self.passages.append(Request(words, opening.end(), self.expander.table.in_force()))
+                return
             stream = Stream(self.text, opening.end(), opening.end() + len(words))
             tokens, problem = self.expander.formula(list(stream))
             self.flush()

@@ -24,6 +24,7 @@ from symderive.documents.sources.formats import ENDINGS, TEX_DOCUMENTS, TEX_KIND
 from symderive.documents.sources.inclusion import Included, Inclusion
 from symderive.documents.sources.settings import Settings, settings_for
 from symderive.errors import SymderiveError
+from symderive.latex.macros.table import MacroTable
 
 STDIN = "<stdin>"
 
@@ -97,6 +98,10 @@ class Project:
         else:
             self.documents[here / STDIN] = reading.found[here / STDIN].document
             self._add_children(here / STDIN, reading.found)
+
+    def macros_in(self, folder: Path) -> MacroTable:
+        """What the macro files of a folder's `[tool.symderive]` define."""
+        return self._inclusion(settings_for(real(folder), self._settings), real(folder)).table
 
     def _skip(self, path: Path, message: str, code: str = "unreadable-file") -> None:
         if (path, code) not in self._noted:

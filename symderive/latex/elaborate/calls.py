@@ -253,6 +253,10 @@ def expanded(at: Attempt, head: Node, function: Function, arguments: Sequence[Va
     at.calling.pop()
     at.parameters, at.bound = outer
     template = call_template(head, function.left.parts[1])
+    written = [item for item in items_of(function.left.parts[1].parts[0]) if not is_family(item)]
+    for number, item in enumerate(written, 1):
+        if name_of(item) is None:  # the parameter σ is written σ²
+            template = template.replace(f"#{number}", f"#{number}^{{{spelt(item.parts[1])}}}")
     terms = tuple(argument.term for argument in arguments)
     return Value(t.Call(template, terms, tuple(parameters), body.term, body.shape), body.shape)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
+from symderive.errors import SymderiveError
 from symderive.latex.macros import conditionals
 from symderive.latex.macros.branches import EITHER, ENDS, Branches
 from symderive.latex.macros.definers import DEFINERS
@@ -22,7 +23,7 @@ from symderive.latex.macros.stream import (
     stream_of,
 )
 from symderive.latex.macros.table import Macro, MacroTable
-from symderive.latex.tokens.lexer import command_set
+from symderive.latex.tokens.lexer import command_set, tokenize, untokenize
 from symderive.latex.tokens.token import Token
 
 NESTING_LIMIT = 200
@@ -266,6 +267,14 @@ class Expander:
                 self.spent += 1
                 taken += stream.braced_argument()
         stream.push(taken)
+
+
+def expanded_text(text: str, table: MacroTable) -> str:
+    """A formula without the author's macros. Raises SymderiveError if one cannot be expanded."""
+    tokens, problem = Expander(table).formula(tokenize(text), is_group=True)
+    if problem:
+        raise SymderiveError(f"cannot read `{text}`: {problem}")
+    return untokenize(tokens)
 
 
 def _open_question(test: str) -> str:

@@ -95,6 +95,19 @@ def _filled(body: Body, arguments: list[list[Token]], start: int, end: int) -> l
     return tokens
 
 
+class Macros(NamedTuple):
+    """The macros and the packages of one place in a document, which later ones do not change."""
+
+    meanings: tuple[tuple[str, Macro], ...] = ()
+    packages: frozenset[str] = frozenset()
+
+    def table(self) -> MacroTable:
+        table = MacroTable()
+        table.meanings.update(self.meanings)
+        table.packages.update(self.packages)
+        return table
+
+
 class MacroTable:
     """An environment `name` is kept as `\\begin{name}` and `\\end{name}`.
 
@@ -183,6 +196,9 @@ class MacroTable:
             if mine != theirs and (kept := mine or theirs):
                 self.meanings[name] = _either(kept, theirs if mine else None, test)
         self._internal.clear()
+
+    def in_force(self) -> Macros:
+        return Macros(tuple(self.meanings.items()), frozenset(self.packages))
 
     def copy(self) -> MacroTable:
         table = MacroTable()

@@ -247,7 +247,9 @@ class _Printer:
     def _base(self, term: Term) -> Piece:
         """A script after these cannot be taken for part of their argument."""
         match term:
-            case t.Softmax() | t.Vec() | t.Expectation() | t.Apply("sigmoid"):
+            case t.Softmax() | t.Vec() | t.Expectation() | t.Covariance() | t.Apply("sigmoid"):
+                return self.of(term)._replace(level=Level.ATOM)
+            case t.Call(body=None) if not shape_of(term).is_vector and term.name.endswith(")"):
                 return self.of(term)._replace(level=Level.ATOM)
         return self.of(term)
 

@@ -1,0 +1,140 @@
+"""The steps that one request asks for, as text for the document in which it stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symderive.derive import derivatives, minimizing, solving
+from symderive.derive.abridging import in_brief
+from symderive.derive.lines import Worked
+from symderive.derive.naming import with_named_sizes, with_spare_names
+from symderive.derive.unknowns import Posed, by_symbols
+from symderive.documents.binding.environment import Environment
+from symderive.documents.passages import Document, Formula, Request
+from symderive.documents.requests.markers import is_markdown, marked_in
+from symderive.documents.requests.posing import Problem, posed
+from symderive.documents.requests.wording import Options, wording_of
+from symderive.errors import SymderiveError
+from symderive.judge.verdicts import Verdict
+from symderive.latex.limits import deep_stack
+from symderive.latex.print.printer import prose, sentence
+from symderive.latex.print.spelling import Spelling
+from symderive.publish.inserting import Insertion
+from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
+from symderive.report.notation import notation_of
+
+# In ems: a slide of beamer's, and one of two columns.
+_SLIDE_WIDTH, _COLUMN_WIDTH = 27.5, 22.0
+# A package, the commands that need it, and the packages and classes that are known to load it.
+_NEEDS = (
+    (
+        "amsmath",
+        r"\\begin\{(?:align|gather|multline)|\\(?:text|operatorname|eqref|boldsymbol)\b",
+        "amsmath mathtools physics beamer amsart amsbook amsproc acmart",
+    ),
+    (
+        "amssymb",
+        r"\\mathbb\b",
+        "amssymb amsfonts unicode-math beamer amsart amsbook amsproc acmart",
+    ),
+)
+_BARE_CLASSES = {"article", "report", "book", "letter", "exam", "scrartcl", "scrreprt", "scrbook"}
+
+
+def steps_for(document: Document, request: Request, env: Environment) -> Iterator[tuple[str, int]]:
+    """Yields the text and its number of claims: first with few directives, then with all."""
+    markdown = is_markdown(document, request)
+    wording = wording_of(request)
+    options = wording.options
+    with deep_stack():
+        problem = posed(wording, env)
+        worked = _worked(problem)
+        worked = in_brief(worked) if options.is_brief else worked
+    formulas = list(_own_formulas(document))
+    _require_new_label(document, request, options.label)
+    sources = [document.text[formula.start : formula.end] for formula in formulas]
+    insertion = Insertion(
+        worked,
+        problem.context,
+        notation_of(document.text, (formula.tokens for formula in formulas)).style,
+        Spelling(request.macros.table(), [*sources, request.text]),
+        _width(document, request, options, markdown),
+        options.label,
+    )
+    count = sum(line.judgement.verdict != Verdict.GIVEN for line in worked.lines)
+    for is_explicit in (False, True):
+        if markdown:
+            yield insertion.markdown(is_explicit, document.file.lower().endswith(".qmd")), count
+        else:
+            _require_packages(request, text := insertion.latex(is_explicit), " ".join(sources))
+            yield text, count
+
+
+def _worked(problem: Problem) -> Worked:
+    def work(posed: Posed) -> Worked:
+        context = posed.context
+        if problem.task == "solve":
+            return solving.solve(posed.equations, posed.symbols, context)
+        function = posed.function
+        if problem.task == "derivative":
+            return derivatives.derivative(
+                function, posed.unknowns[0], context, problem.is_transposed
+            )
+        if problem.task == "hessian":
+            return derivatives.hessian(function, posed.symbols[0], context)
+        if problem.task == "maximize":
+            raise SymderiveError("minimise the negative instead")
+        return minimizing.minimize(function, posed.symbols, posed.equations, context, problem.name)
+
+    start = Posed(problem.objective, problem.conditions, problem.unknowns, problem.context)
+    worked = by_symbols(work, start)
+    if problem.task == "solve" and not worked.results:
+        raise SymderiveError(prose(worked.conclusion, math="").removesuffix("."))
+    for line in worked.lines:
+        if line.judgement.verdict not in (Verdict.PROVED, Verdict.TESTED, Verdict.GIVEN):
+            raise SymderiveError(
+                f"the step `{sentence(line.shown)}` could not be confirmed: {line.judgement.reason}"
+            )
+    worked = with_spare_names(worked, start.terms, problem.context, problem.taken)
+    return with_named_sizes(worked, problem.declared, problem.taken)[0]
+
+
+def _own_formulas(document: Document) -> Iterator[Formula]:
+    """Derived steps show nothing of the author's habits, and must not change what is derived."""
+    blocks = list(marked_in(document))
+    for passage in document.passages:
+        if isinstance(passage, Formula) and not any(
+            block.start < passage.start < (block.end or 0) for block in blocks
+        ):
+            yield passage
+
+
+def _width(document: Document, request: Request, options: Options, markdown: bool) -> float:
+    if options.width or markdown:
+        return options.width or MARKDOWN_WIDTH
+    if re.search(r"(?m)^[^%\n]*\\documentclass\s*\[[^\]]*\btwocolumn\b", document.text):
+        return _COLUMN_WIDTH
+    return _SLIDE_WIDTH if "beamer" in request.macros.packages else FRAGMENT_WIDTH
+
+
+def _require_new_label(document: Document, request: Request, label: str) -> None:
+    """The label may stand only in the steps that were written for this request."""
+    text = document.text
+    later = [block.end or 0 for block in marked_in(document) if block.start > request.start]
+    requests = [one.start for one in document.passages if isinstance(one, Request)]
+    end = min([*later[:1], *(start for start in requests if start > request.start)], default=0)
+    uses = re.finditer(rf"\\label\{{{re.escape(label)}\}}|\{{#{re.escape(label)}\}}", text)
+    if label and any(not (later and request.start < use.start() < end) for use in uses):
+        raise SymderiveError(f"the label `{label}` is already in use")
+
+
+def _require_packages(request: Request, steps: str, formulas: str) -> None:
+    """Under a class that loads nothing, what the author does not load or use is missing."""
+    loaded, macros = request.macros.packages, dict(request.macros.meanings)
+    used = formulas + " ".join("".join(map(str, macro.body)) for macro in macros.values())
+    typeset = re.sub(r"(?<!\\)%.*", "", steps)
+    for package, commands, loaders in _NEEDS if loaded & _BARE_CLASSES else ():
+        is_there = loaded.intersection(loaders.split()) or re.search(commands, used)
+        if re.search(commands, typeset) and not is_there:
+            raise SymderiveError(rf"the steps need `\usepackage{{{package}}}` in the preamble")

@@ -1,0 +1,108 @@
+"""A derivation as text for its author's own document, which already declares its symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from symderive.derive.lines import Worked
+from symderive.latex.print.printer import Style
+from symderive.publish.aligning import Aligned, align
+from symderive.publish.directives import directives_beyond
+from symderive.publish.displays import Display, closing_of, shapes_of, words
+from symderive.publish.notation import Notation
+from symderive.publish.prose import Prose, as_latex, as_markdown
+from symderive.publish.typeset import (
+    displays_in,
+    latex_display,
+    markdown_directives,
+    markdown_display,
+)
+from symderive.terms import Context
+
+# The room that an equation's number takes, in ems.
+_NUMBER = 3.5
+
+
+class _Part(NamedTuple):
+    """A display with what stands before it. `numbered` is the step that gets the label, or 0."""
+
+    lead: Prose
+    directives: list[str]
+    aligned: Aligned
+    numbered: int
+
+
+class Insertion:
+    """`known` is what the document says at this place, and `spelling` puts in its macros.
+
+    Unless the text `is_explicit`, its directives repeat nothing of `known`.
+    """
+
+    def __init__(
+        self,
+        worked: Worked,
+        known: Context,
+        style: Style,
+        spelling: Callable[[str], str],
+        width: float,
+        label: str = "",
+    ) -> None:
+        self.worked, self.label = worked, label
+        self.known = known.changed(definitions=worked.context.definitions)
+        self.notation = Notation(style, (), spelling)
+        self.width = width
+
+    def latex(self, is_explicit: bool) -> str:
+        notation = self.notation
+        texts = [as_latex(shapes_of(self.worked, notation), notation.dress)]
+        for lead, directives, aligned, numbered in self._parts(is_explicit):
+            texts.append(as_latex(lead, notation.dress))
+            label = (numbered, self.label) if numbered else None
+            texts.append(latex_display(aligned, directives, notation, label=label))
+        texts.append(as_latex(closing_of(self.worked, notation), notation.dress))
+        return "\n".join(filter(None, texts))
+
+    def markdown(self, is_explicit: bool, is_quarto: bool) -> str:
+        notation = self.notation
+        texts = [as_markdown(shapes_of(self.worked, notation), notation.dress)]
+        for lead, directives, aligned, numbered in self._parts(is_explicit):
+            texts.append(as_markdown(lead, notation.dress))
+            texts.append(markdown_directives(directives, notation))
+            label = self.label * bool(numbered)
+            display = markdown_display(aligned, notation, "" if is_quarto else label)
+            texts.append(display + f" {{#{label}}}" * bool(is_quarto and label))
+        texts.append(as_markdown(closing_of(self.worked, notation), notation.dress))
+        return "\n\n".join(filter(None, texts))
+
+    def _parts(self, is_explicit: bool) -> Iterator[_Part]:
+        notation, known = self.notation, self.known
+        result = self._result() if self.label else 0
+        for display in displays_in(self.worked, notation, self.width):
+            if is_explicit:
+                directives = [one for one in display.directives(notation) if one != "reset"]
+            else:
+                directives = directives_beyond(known, display.context, display.sides, notation)
+            numbered = result if 0 <= result - display.first < len(display.lines) else 0
+            aligned, order = self._aligned(display, self.width - _NUMBER * bool(numbered))
+            directives = [*directives, *order]
+            yield _Part(words(display.lines[0].lead, notation), directives, aligned, numbered)
+            # The equation just above needs no directive.
+            last = display.lines[-1]
+            above = (last.claim,) if last.kind in ("premise", "consequence") else ()
+            known = self.known.changed(premises=(*self.known.premises, *above))
+
+    def _aligned(self, display: Display, width: float) -> tuple[Aligned, list[str]]:
+        """An order that holds for every row is given once, above the display."""
+        aligned = align(display, self.notation, width)
+        marks = {row.mark for row in aligned.rows} - {""}
+        order = sorted(marks) if len(marks) == 1 else []
+        rows = [row._replace(mark="") for row in aligned.rows] if order else aligned.rows
+        return aligned._replace(rows=rows, tag_room=width), order
+
+    def _result(self) -> int:
+        """The number of the step that gives the answer: the solution, or else the last."""
+        numbered = list(enumerate(self.worked.lines, 1))
+        solved = [n for n, line in numbered if line.claim.left in self.worked.unknowns]
+        drawn = [n for n, line in numbered if line.kind in ("premise", "consequence")]
+        return (solved or drawn or [len(numbered)])[-1]
