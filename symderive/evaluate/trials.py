@@ -70,7 +70,7 @@ class Trial:
                 self._require_denials(solution.scope)
                 return Difference(scope, left, right)
             compared = True
-            vanish = vanish and values.may_be_zero(left)
+            vanish = vanish and values.may_be_zero(left) and values.may_be_zero(right)
         if not compared:
             raise Undefined("an index runs past the end of its matrix")
         seen = solution.scope.seen

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
+from typing import Protocol
 
 from symderive import terms as t
 from symderive.evaluate.bases import fails_at_a_negative_base
@@ -18,6 +19,7 @@ from symderive.judge.verdicts import Judgement, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.kernel.induced import Induced
 from symderive.kernel.proof import Proved
+from symderive.kernel.telescoping import shifts_of
 from symderive.kernel.theory import BUDGET, Statement
 from symderive.search.prover import Prover, begin
 from symderive.terms import (
@@ -36,10 +38,28 @@ from symderive.terms import (
 REMEMBERED = 20_000
 _MOST_DROPPED = 4
 _GLANCE_WORK = 1_500
+_SHORT_ORDER_WORK, _LONG_ORDER_WORK = 20_000, 140_000
 # So many of the kernel's steps take about as long as one of the evaluator's.
 _KERNEL_STEPS = 2
 _NOTHING = Equation(t.number(0), t.number(0))
 _UNEVALUATED = "both sides are defined, which could not be confirmed by evaluating them"
+
+
+class _Working(Protocol):
+    @property
+    def work(self) -> int: ...
+
+
+def _is_ordered(term: t.Term) -> bool:
+    """Whether an equation that holds it may need inequalities, cases, or a sum that telescopes."""
+    match term:
+        case t.Apply(function):
+            return function in ("abs", "relu", "sign")
+        case t.Norm(operand):
+            return operand.shape.is_scalar or not t.is_euclidean(term)
+        case t.SumOver(index, body):
+            return bool(shifts_of(body, index) - {0})
+    return t.Trait.CORNERS in term.operator.traits
 
 
 class _Undistributed(Unsupported):
@@ -90,8 +110,10 @@ class Inquiry:
         if self._holds_without_premises:
             return self._without_premises.by_proof
         proof = self._search()
-        if proof is None:
-            return self._by_induction()
+        if proof is None and (induced := self._by_induction()):
+            return induced
+        if (proof := proof or self._search_in_order()) is None:
+            return None
         if self._fails_beyond(proof):
             return None
         judgement = self._confirmed(self._leanest(proof))
@@ -188,6 +210,31 @@ class Inquiry:
         proofs = (self._searched(one, partial(one.deeply, hopeful)) for one in provers)
         return next(filter(None, proofs), None)
 
+    def _search_in_order(self) -> Proved | None:
+        """The search that knows of inequalities. Only a claim that may need them gets it."""
+        if not self._needs_order or isinstance(self.first_look, Counterexample):
+            return None
+        from symderive.search.bounds.prover import OrderProver
+
+        if self._fails_at_a_glance():
+            return None
+        provers = [OrderProver(Statement(self.claim, self.context, x)) for x in self._modes]
+        for work in (_SHORT_ORDER_WORK, _LONG_ORDER_WORK)[: 1 if self.within else 2]:
+            if work == _LONG_ORDER_WORK and isinstance(self.close_look, Counterexample):
+                return None
+            for prover in provers:
+                if proof := self._searched(prover, partial(prover.proof, work)):
+                    return proof
+                self.obstacle = self.obstacle or prover.obstacle
+            provers = [prover for prover in provers if prover.was_cut_short]
+        return None
+
+    @property
+    def _needs_order(self) -> bool:
+        if isinstance(self.claim, t.Inequality) or self.context.bounds or self.context.curvatures:
+            return True
+        return any(map(_is_ordered, (part for side in self._sides for part in subterms(side))))
+
     def _fails_at_a_glance(self) -> bool:
         """One point may agree by chance, and a few more cost far less than a search that fails."""
         budget = Budget(_GLANCE_WORK, self.within)
@@ -195,7 +242,7 @@ class Inquiry:
         budget.renew()
         return isinstance(outcome, Counterexample)
 
-    def _searched(self, prover: Prover, search: Callable[[], Proved | None]) -> Proved | None:
+    def _searched(self, prover: _Working, search: Callable[[], Proved | None]) -> Proved | None:
         if self.within and self.within.is_spent:
             return None
         before, proof = prover.work, search()
@@ -226,6 +273,7 @@ class Inquiry:
     def _modes(self) -> tuple[bool, ...]:
         """Whether to write short axes out entry by entry, in the order worth trying."""
         records = (self.claim, *self.context.premises, *self.context.definitions)
+        records += self.context.bounds
         parts = [
             part for record in records for side in record.values[:2] for part in subterms(side)
         ]
@@ -237,7 +285,7 @@ class Inquiry:
 
     def _leanest(self, proof: Proved) -> Proved:
         """Do without each premise in turn, where that is quick, so as to assume no more."""
-        for premise in proof.theory.context.premises:
+        for premise in () if proof.theory.statement.ordered else proof.theory.context.premises:
             theory = proof.theory
             others = tuple(one for one in theory.context.premises if one != premise)
             if others and premise in theory.substituted and not self.averages:
@@ -256,6 +304,8 @@ class Inquiry:
         """Hypotheses that cannot hold prove anything, so a proof needs a point where they do."""
         premises = tuple(one for one in self.context.premises if one in proof.used)
         tried, used = self.claim, self.context.changed(premises=premises)
+        if not proof.theory.statement.ordered:
+            used = used.changed(bounds=(), curvatures=())
         same = used == self.context
         outcome = self.first_look if same else self._witness(tried, used)
         assumes: tuple[Fact | Claim | Curvature | str, ...] = assumptions_of(self.claim, proof)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from symderive.kernel.algebra import Algebra, minus
 from symderive.kernel.labels import Label, is_axis, pattern, slots
 from symderive.kernel.networks import Factor, Head, Poly
-from symderive.terms import Equation, Fact, Size
+from symderive.terms import Claim, Fact, Size
 
-Source = Fact | Equation | None
+Source = Fact | Claim | None
 # An entry of a head, with its variables renamed in order.
 Instance = tuple[int, tuple[Label, ...]]
 _MOST_PERMUTED = 3

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from symderive.kernel.atoms import Instance
+from symderive.kernel.bounds.lines import BoundLine
 from symderive.kernel.labels import Label
 from symderive.kernel.networks import Factor, Head, Poly, Rational
-from symderive.terms import Size
+from symderive.terms import Size, Term
 
 
 class Rejected(Exception):
@@ -54,8 +55,15 @@ class Cancel(NamedTuple):
     factor: Poly
 
 
-# Each line yields a poly that is 0 wherever the hypotheses hold.
-Line = Cite | Combine | Inside | Squares | Cancel
+class Squeeze(NamedTuple):
+    """A poly is 0, because one line shows it to be nonnegative and the other its opposite."""
+
+    line: int
+    opposite: int
+
+
+# Each line yields a poly that is 0, or else nonnegative, wherever the hypotheses hold.
+Line = Cite | Combine | Inside | Squares | Cancel | Squeeze | BoundLine
 
 
 class Certificate(NamedTuple):
@@ -69,3 +77,10 @@ class Certificate(NamedTuple):
     positions: tuple[Size, ...] = ()
     heads: tuple[Head, ...] = ()
     pieces: tuple[tuple[Factor, ...], ...] = ()
+
+
+class ByCases(NamedTuple):
+    """A certificate for each sign that `test` may have."""
+
+    test: Term
+    cases: tuple[Certificate | ByCases, ...]

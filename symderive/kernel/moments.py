@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import accumulate as running_total
 from itertools import combinations, pairwise, permutations
+from typing import Any
 
 from symderive.kernel.algebra import accumulate, constant, plus
 from symderive.kernel.atoms import Atoms
@@ -134,7 +135,16 @@ class Moments:
             factors, key=lambda factor: (factor[0], factor[2], *map(sort_of, factor[1]))
         )
         parts = tuple((head, power, *map(sort_of, labels)) for head, labels, power in factors)
-        starts = list(running_total((len(labels) for _, labels, _ in factors), initial=0))
+        labels = tuple(x for factor in factors for x in factor[1])
+        return self.atoms.network((self._head(kind, parts), labels, 1))
+
+    def adopt(self, head: Head) -> bool:
+        """Give an unknown moment that a search met its number. False for any other head."""
+        is_moment = head.kind in ("mean", "centred moment") and isinstance(head.detail, tuple)
+        return is_moment and bool(self._head(head.kind, head.detail))
+
+    def _head(self, kind: str, parts: Any) -> int:
+        starts = list(running_total((len(part) - 2 for part in parts), initial=0))
         blocks = [range(start, end) for start, end in pairwise(starts)]
         orders = permutations(range(len(parts))) if len(parts) <= 4 else ()
         symmetries = tuple(
@@ -142,7 +152,6 @@ class Moments:
             for order in orders
             if tuple(parts[k] for k in order) == parts
         )[1:]
-        names = frozenset().union(*(self.atoms.heads[head].names for head, _, _ in factors))
+        names = frozenset().union(*(self.atoms.heads[part[0]].names for part in parts))
         head = Head(kind, parts, (), symmetries, names.difference(self.randoms))
-        labels = tuple(x for factor in factors for x in factor[1])
-        return self.atoms.network((self.atoms.head((kind, parts), head), labels, 1))
+        return self.atoms.head((kind, parts), head)

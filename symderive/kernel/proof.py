@@ -8,7 +8,11 @@ from typing import final
 from symderive.kernel import determinants, matrices, scalars, signs
 from symderive.kernel.algebra import minus, plus, scaled
 from symderive.kernel.atoms import Atoms, Instance
+from symderive.kernel.bounds.kinks import cases_of, tests_in
+from symderive.kernel.bounds.lines import BoundLine, Ceiling, Curved, Tangent
+from symderive.kernel.bounds.replay import ABSURD, Bounds
 from symderive.kernel.certificates import (
+    ByCases,
     Cancel,
     Certificate,
     Cite,
@@ -17,13 +21,16 @@ from symderive.kernel.certificates import (
     Line,
     Rejected,
     Squares,
+    Squeeze,
     Use,
 )
 from symderive.kernel.labels import JOINT, SORTS, Label, is_fixed, sort_of
 from symderive.kernel.networks import DELTA, Poly, Rational
 from symderive.kernel.optima import least_value, minimiser
 from symderive.kernel.theory import BUDGET, Statement, Theory
-from symderive.terms import Equation, Fact, Shape, Size, Symbol, Unsupported
+from symderive.terms import Claim, Curvature, Equation, Fact, Shape, Size, Symbol, Unsupported
+
+Hypothesis = Fact | Claim | Curvature
 
 
 @final
@@ -34,7 +41,8 @@ class Replay:
         self.theory = theory
         self.lines = list(lines)
         self._zeros: dict[int, Poly] = {}
-        self._cited: dict[Fact | Equation, None] = {}
+        self._cited: dict[Fact | Claim, None] = {}
+        self.bounds = Bounds(theory.supposed, self.lines, self.zero)
 
     def certificate(self) -> Certificate:
         atoms = self.theory.atoms
@@ -55,8 +63,34 @@ class Replay:
         return self._zeros[number]
 
     @property
-    def cited(self) -> tuple[Fact | Equation, ...]:
-        return tuple(self._cited)
+    def cited(self) -> tuple[Hypothesis, ...]:
+        return (*self._cited, *filter(None, self.bounds.sources))
+
+    def concludes(self) -> bool:
+        """Whether the last lines are all that the claim asks for.
+
+        Those of an inequality are its gap, or each entry that is written out. Before them, for
+        the semidefinite order, comes the line that shows the gap to be symmetric.
+        """
+        theory, count = self.theory, len(self.lines)
+        claim, goal = theory.claim, theory.goal
+        if count and isinstance(self.lines[-1], BoundLine) and self.bounds.of(count - 1) == ABSURD:
+            return True
+        if isinstance(claim, Equation):
+            return (self.zero(count - 1) if count else {}) == goal
+        relation = claim.relation
+        wanted = theory.supposed.to_show(goal, claim.left.shape, relation.is_semidefinite)
+        if (first := count - len(wanted)) < 0:
+            return False
+        skew = minus(goal, theory.atoms.transposed(goal)) if relation.is_semidefinite else {}
+        if skew and self.zero(first - 1) != skew:
+            return False
+        return all(
+            shown.poly == poly
+            and shown.strict >= relation.is_strict
+            and shown.provided <= theory.atoms.free_labels(poly)
+            for shown, poly in zip(map(self.bounds.of, range(first, count)), wanted, strict=True)
+        )
 
     def _replay(self, number: int) -> Poly:
         atoms, goal = self.theory.atoms, self.theory.goal
@@ -74,6 +108,11 @@ class Replay:
             case Cancel(line, factor) if signs.is_nonzero(atoms, factor):
                 if self.zero(line, number) == atoms.times(factor, goal):
                     return goal
+            case Squeeze(line, opposite):
+                one, other = self.bounds.of(line, number), self.bounds.of(opposite, number)
+                is_general = one.provided | other.provided <= atoms.free_labels(one.poly)
+                if is_general and not plus(one.poly, other.poly):
+                    return one.poly
         raise Rejected("the line follows from no rule")
 
 
@@ -93,29 +132,55 @@ class Proved:
     can reach it.
     """
 
-    def __init__(self, statement: Statement, certificate: Certificate) -> None:
-        theory, count = Theory(*statement), len(certificate.lines)
+    # Of a proof by cases, these two are those of the last case.
+    theory: Theory
+    certificate: Certificate
+    used: tuple[Hypothesis, ...]
+    presupposed: tuple[Fact, ...]
+
+    def __init__(self, statement: Statement, certificate: Certificate | ByCases) -> None:
+        if isinstance(certificate, ByCases):
+            self._by_cases(statement, certificate)
+            return
+        theory = Theory(*statement)
         theory.atoms.budget = BUDGET
         replay = Replay(theory, *certificate.lines)
         try:
-            _adopt_names(theory.atoms, certificate)
-            # Rewriting inside an atom makes new atoms, whose laws any later line may cite.
+            _adopt_names(theory, certificate)
+            # These lines make new atoms, which any line may then use.
             for number, line in enumerate(certificate.lines):
-                if isinstance(line, Inside):
+                if isinstance(line, Inside | Tangent | Ceiling | Curved):
                     with suppress(Rejected, Unsupported):
-                        replay.zero(number)
-            last = replay.zero(count - 1) if count else {}
+                        (replay.zero if isinstance(line, Inside) else replay.bounds.of)(number)
+            if theory.statement.ordered:
+                # Most of those lines lead nowhere, and what they cite is not used.
+                replay = Replay(theory, *certificate.lines)
+            is_finished = replay.concludes()
         except IndexError:
             raise Rejected("a line refers to something that has no name") from None
-        if last != theory.goal:
+        if not is_finished:
             raise Unfinished(theory)
         self.theory, self.certificate = theory, certificate
         self.used = (*theory.substituted, *replay.cited)
         self.presupposed = tuple(dict.fromkeys(theory.lowering.presupposed))
 
+    def _by_cases(self, statement: Statement, certificate: ByCases) -> None:
+        if certificate.test not in tests_in(statement):
+            raise Rejected("the claim has no such cases")
+        cases = cases_of(statement, certificate.test)
+        if len(cases) != len(certificate.cases):
+            raise Rejected("a case is left out")
+        self.used, self.presupposed = (), ()
+        for (part, supposed), lines in zip(cases, certificate.cases, strict=True):
+            proof = Proved(part, lines)
+            self.theory, self.certificate = proof.theory, proof.certificate
+            self.used += tuple(x for x in proof.used if x != supposed and x not in self.used)
+            self.presupposed += tuple(x for x in proof.presupposed if x not in self.presupposed)
 
-def _adopt_names(atoms: Atoms, certificate: Certificate) -> None:
+
+def _adopt_names(theory: Theory, certificate: Certificate) -> None:
     """Number what the search met as the search did, since normal forms are sorted by number."""
+    atoms = theory.atoms
     for size in certificate.sizes:
         atoms.sort(size)
     for position in certificate.positions:
@@ -125,7 +190,7 @@ def _adopt_names(atoms: Atoms, certificate: Certificate) -> None:
         while pieces and all(factor[0] < len(atoms.heads) for factor in pieces[-1]):
             atoms.budget = BUDGET
             atoms.network(*pieces.pop())
-        if head and not atoms.adopt(head):
+        if head and not (atoms.adopt(head) or theory.lowering.moments.adopt(head)):
             raise Rejected("a new head is neither an atom nor a size")
 
 

@@ -24,6 +24,11 @@ def _instances(atoms: Atoms, factor: Factor) -> list[Instance]:
     return [(head, slots(labels)), *((head, pattern(x)) for x in atoms.variants(head, labels))]
 
 
+def is_made(atoms: Atoms, factor: Factor) -> bool:
+    """Whether the atom came about at these labels, so that it has a value there."""
+    return any(instance in atoms.made for instance in _instances(atoms, factor))
+
+
 def _argument(atoms: Atoms, factor: Factor) -> Poly:
     """At free labels: a summed one would be summed again, and an axis confused with its own."""
     return atoms.arguments_of(factor[0], pattern(factor[1]))[0]
@@ -34,7 +39,7 @@ def factor_is_nonzero(atoms: Atoms, factor: Factor) -> bool:
     if kind in ALWAYS_POSITIVE or not atoms.nonzero.isdisjoint(_instances(atoms, factor)):
         return True
     if kind == "reciprocal":
-        return any(instance in atoms.made for instance in _instances(atoms, factor))
+        return is_made(atoms, factor)
     return kind == "abs" and is_nonzero(atoms, _argument(atoms, factor))
 
 

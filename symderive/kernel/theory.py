@@ -9,6 +9,7 @@ from symderive import terms as t
 from symderive.kernel import matrices
 from symderive.kernel.algebra import minus
 from symderive.kernel.atoms import Atoms
+from symderive.kernel.bounds.suppositions import Suppositions
 from symderive.kernel.calculus import Calculus
 from symderive.kernel.domains import outside_optima
 from symderive.kernel.lowering import Lowering
@@ -16,7 +17,9 @@ from symderive.kernel.networks import Poly
 from symderive.kernel.operators import NORMAL_FORMS
 from symderive.kernel.ranges import on_common_ranges, ranges_differ
 from symderive.kernel.selections import with_indicators
-from symderive.terms import Context, Equation, Fact, Property, ShapeError, Term
+from symderive.kernel.telescoping import telescoping
+from symderive.terms import Claim, Context, Equation, Fact, Inequality, Property, ShapeError, Term
+from symderive.terms.context import as_fact
 from symderive.terms.labels import label_of
 from symderive.terms.walk import children, free_indices, free_names, subterms
 
@@ -54,38 +57,47 @@ _EQUATIONS: dict[Property, Callable[[Term], list[Equation]]] = {
 
 
 class Statement(NamedTuple):
-    """With `explicit`, short axes are written entry by entry."""
+    """With `explicit`, short axes are written entry by entry.
 
-    claim: Equation
+    Only an `ordered` theory knows of bounds and curvatures. That of an inequality always is.
+    """
+
+    claim: Claim
     context: Context
     explicit: bool = False
+    ordered: bool = False
 
 
 class Theory:
     """Raises Unsupported or ShapeError."""
 
-    def __init__(self, claim: Equation, context: Context, explicit: bool = False) -> None:
-        self.statement, self.context = Statement(claim, context, explicit), context
+    def __init__(
+        self, claim: Claim, context: Context, explicit: bool = False, ordered: bool = False
+    ) -> None:
+        ordered |= isinstance(claim, Inequality)
+        self.statement, self.context = Statement(claim, context, explicit, ordered), context
         self.atoms = Atoms(BUDGET, explicit)
         self.calculus = Calculus(context)
         self.lowering = Lowering(
             NORMAL_FORMS, self.atoms, context, self.prepared, self.calculus.declared
         )
-        self.substituted: list[Equation] = []
-        self.substituted += filter(label_of, context.premises)
+        self.supposed = Suppositions(self.lowering)
+        self.substituted: list[Claim] = [one for one in context.premises if label_of(one)]
         self._values: list[t.Definition] = []
         unsolved = [premise for premise in context.premises if not self._substitute(premise)]
-        claim = Equation(*map(self.prepared, claim.sides))
-        premises = {stated: Equation(*map(self.prepared, stated.values)) for stated in unsolved}
-        if ranges_differ([side for one in (claim, *premises.values()) for side in one.values]):
-            claim = Equation(*map(on_common_ranges, claim.sides))
-            premises = {k: Equation(*map(on_common_ranges, e.values)) for k, e in premises.items()}
+        claim = claim.mapped(self.prepared)
+        lines: list[Claim] = [*unsolved, *context.bounds * ordered]
+        premises = {stated: stated.mapped(self.prepared) for stated in lines}
+        if ranges_differ([side for one in (claim, *premises.values()) for side in one.sides]):
+            claim = claim.mapped(on_common_ranges)
+            premises = {stated: one.mapped(on_common_ranges) for stated, one in premises.items()}
+        self.claim = claim
         if context.randoms:
             self._require_constants(claim, premises.values())
         spreads = [r.covariance for r in context.randoms if r.covariance is not None]
         stated_facts = (*context.facts, *(Fact(x, Property.POSITIVE_SEMIDEFINITE) for x in spreads))
         facts = {fact: self.prepared(fact.term) for fact in stated_facts}
-        sides = [side for equation in (claim, *premises.values()) for side in equation.values]
+        sides = [side for equation in (claim, *premises.values()) for side in equation.sides]
         parts = [part for side in sides for part in reversed(subterms(side))]
         densities = [
             Fact(part.covariance, Property.POSITIVE_DEFINITE)
@@ -94,20 +106,53 @@ class Theory:
         ]
         unstated = [fact for fact in densities if fact not in facts]
         facts |= {fact: fact.term for fact in unstated}
+        for stated, premise in premises.items():
+            if isinstance(premise, Inequality) and (fact := _built_in(premise, parts)):
+                facts[fact] = fact.term
+                self.substituted.append(stated)
         self._survey([*parts, *(part for term in facts.values() for part in subterms(term))], facts)
         for fact, term in facts.items():
             self._assume(term, fact)
         self.lowering.presupposed[:] = unstated
         self.lowering.presuppose(sides)
         for stated, premise in premises.items():
-            self.atoms.state(self._gap(premise), {}, stated)
+            self._suppose(premise, stated)
         self.goal = self._gap(claim)
+        if ordered:
+            self._order(facts, parts)
         self.work = BUDGET - self.atoms.budget
 
     def prepared(self, term: Term) -> Term:
         """Premises enter only after derivatives are taken and bound variables renamed."""
         term = t.unfold(self.calculus.worked_out(term), self._values)
         return with_indicators(term, self.context.premises)
+
+    def _suppose(self, premise: Claim, stated: Claim) -> None:
+        gap = self._gap(premise)
+        if isinstance(stated, Equation) or isinstance(premise, Equation):
+            self.atoms.state(gap, {}, stated)
+            return
+        fact = as_fact(premise)
+        self.supposed.suppose(fact.term, fact.property, stated)
+        if premise.relation.is_semidefinite:
+            self.atoms.state(gap, self.atoms.transposed(gap), stated)
+
+    def _order(self, facts: dict[Fact, Term], parts: list[Term]) -> None:
+        for fact, term in facts.items():
+            is_stated = fact in self.context.facts
+            self.supposed.suppose(term, fact.property, fact if is_stated else None)
+        for one in self.context.curvatures:
+            self.supposed.curve(one, one.constant and self.prepared(one.constant))
+        for random in self.context.randoms:
+            if random.mean:
+                self.lowering.of(self.prepared(random.mean))
+        sums = [part for part in dict.fromkeys(parts) if isinstance(part, t.SumOver)]
+        for premise in self.context.bounds:
+            gap = self.prepared(premise.gap)
+            sums += [t.SumOver(index, gap) for index in sorted(free_indices(gap))]
+        for equation in telescoping(sums):
+            self.atoms.state(self._gap(equation), {})
+        self.supposed.finish()
 
     def _substitute(self, premise: Equation) -> bool:
         """Use a premise of the form `symbol = value` by putting the value everywhere."""
@@ -124,18 +169,20 @@ class Theory:
                 return True
         return False
 
-    def _require_constants(self, claim: Equation, premises: Iterable[Equation]) -> None:
+    def _require_constants(self, claim: Claim, premises: Iterable[Claim]) -> None:
         """A premise about outcomes may make its other symbols random, unseen by the kernel."""
         randoms = self.lowering.moments.randoms.keys()
         averaged = [p for side in claim.sides for p in subterms(side) if isinstance(p, _MOMENTS)]
         for premise in premises:
-            names = _names_outside_moments(t.subtract(*premise.values))
+            names = _names_outside_moments(t.subtract(*premise.sides))
             doubtful = (names - randoms) & set().union(*map(free_names, averaged))
             if doubtful and names & randoms:
                 raise t.Unsupported(f"an equation leaves open whether {min(doubtful)} is random")
 
-    def _gap(self, equation: Equation) -> Poly:
-        left, right = equation.left, equation.right
+    def _gap(self, claim: Claim) -> Poly:
+        """Left minus right, or of an inequality, the larger side minus the smaller."""
+        ascends = isinstance(claim, Inequality) and not claim.relation.descends
+        left, right = claim.sides[:: -1 if ascends else 1]
         if left.shape != right.shape:
             raise ShapeError(f"one side is {left.shape} and the other is {right.shape}")
         return minus(self.lowering.of(left), self.lowering.of(right))
@@ -184,6 +231,26 @@ class Theory:
                 lowering.require(t.DiagonalOf(term), sign)
             elif self.has_determinant:
                 lowering.require(t.Determinant(term), sign)
+
+
+def _built_in(bound: Inequality, parts: list[Term]) -> Fact | None:
+    """What x > 0 says of x, and A ⪯ cI of A, is built into their normal forms.
+
+    So is the sign of any number, if a base is raised to a size and may be known to be positive.
+    """
+    powers = (part for part in parts if isinstance(part, t.Power) and part.shape.is_scalar)
+    if bound.left.shape.is_scalar and any(t.holds(x.exponent, t.SizeValue) for x in powers):
+        return Fact(bound.gap, (Property.NONNEGATIVE, Property.POSITIVE)[bound.relation.is_strict])
+    for symbol, other in (bound.sides, bound.sides[::-1]):
+        if not isinstance(symbol, t.Symbol):
+            continue
+        if bound.relation.is_semidefinite and not symbol.shape.is_scalar:
+            arrays = (factor for factor in t.factors_of(other) if not factor.shape.is_scalar)
+            if all(isinstance(factor, t.Zero | t.Identity) for factor in arrays):
+                return Fact(symbol, Property.SYMMETRIC)
+        elif isinstance(other, t.Zero) or t.rational(other) == 0:
+            return as_fact(bound)
+    return None
 
 
 def _names_outside_moments(term: Term) -> frozenset[str]:

@@ -50,15 +50,15 @@ class Prover:
 
     def quickly(self) -> Proved | None:
         """By rewriting with the laws as they stand."""
-        return self._attempt(lambda: self._vanishing(self.theory.goal, 0), _QUICK_WORK)
+        return self._attempt(lambda: self.vanishing(self.theory.goal, 0), _QUICK_WORK)
 
     def deeply(self, hopeful: bool = True) -> Proved | None:
         return self._attempt(self._complete, _DEEP_WORK if hopeful else _BLIND_WORK)
 
     def plainest(self, poly: Poly) -> Poly:
         """The poly with the laws applied, if that does not lengthen it."""
-        self._take_laws()
-        rest = self._reduce(poly).rest
+        self.take_laws()
+        rest = self.reduce(poly).rest
         return rest if len(rest) <= len(poly) else poly
 
     def _attempt(self, search: Callable[[], int | None], work: int) -> Proved | None:
@@ -66,7 +66,7 @@ class Prover:
             return None
         try:
             self.atoms.budget = work
-            self._take_laws()
+            self.take_laws()
             if (line := search()) is None:
                 return None
             self.rewriter.combined([Use(line)])
@@ -76,7 +76,7 @@ class Prover:
         finally:
             self.work += work - self.atoms.budget
 
-    def _take_laws(self) -> None:
+    def take_laws(self) -> None:
         """Definitions of atoms become rules as they are; hypotheses are simplified first."""
         laws, stated = self.atoms.laws, []
         while self._laws_taken < len(laws):
@@ -104,21 +104,21 @@ class Prover:
             zero = Zero(rewriter.combined(uses + negated(clearing.cancelled)), clearing.poly)
         rewriter.add(zero)
 
-    def _reduce(self, poly: Poly) -> Reduction:
+    def reduce(self, poly: Poly) -> Reduction:
         """Rewriting inside atoms makes new atoms, whose laws may then apply."""
         rest, uses = self.rewriter.reduce(poly)
         if rest:
             rest, more = self.congruence.reduce(rest)
             uses += more
         if rest and self._laws_taken < len(self.atoms.laws):
-            self._take_laws()
-            rest, more = self._reduce(rest)
+            self.take_laws()
+            rest, more = self.reduce(rest)
             uses += more
         return Reduction(rest, uses)
 
-    def _vanishing(self, poly: Poly, inverses: int, cleared: int = 0) -> int | None:
+    def vanishing(self, poly: Poly, inverses: int, cleared: int = 0) -> int | None:
         """A line that yields the poly, found by clearing at most so many inverses."""
-        rest, uses = self._reduce(poly)
+        rest, uses = self.reduce(poly)
         if not rest:
             return self.rewriter.combined(uses)
         clearing = without_denominator(self.rewriter, rest)
@@ -130,25 +130,25 @@ class Prover:
         return None
 
     def _undone(self, step: Clearing, uses: list[Use], inverses: int, cleared: int) -> int | None:
-        if (line := self._vanishing(step.poly, inverses, cleared)) is None:
+        if (line := self.vanishing(step.poly, inverses, cleared)) is None:
             return None
         return self.rewriter.combined([*uses, step.undo._replace(line=line), *step.repaid])
 
     def _complete(self) -> int | None:
         goal = self.theory.goal
-        if (line := self._vanishing(goal, 2)) is not None:
+        if (line := self.vanishing(goal, 2)) is not None:
             return line
         if (line := self._by_conjugate()) is not None:
             return line
         self.congruence.as_rules()
-        self._take_laws()
+        self.take_laws()
         completion = Completion(self.rewriter, _LONGEST_OVERLAP)
         for count in range(1, _MOST_RULES + 1):
             grew = completion.grow()
             # Clearing is dear, so it is tried again only when the rules have doubled.
             thorough = not grew or count & (count - 1) == 0
             if thorough or not self.rewriter.reduce(goal).rest:
-                if (line := self._vanishing(goal, 2)) is not None:
+                if (line := self.vanishing(goal, 2)) is not None:
                     return line
                 if count in (1, 8) or not grew:
                     line = self._by_squares()
@@ -162,11 +162,11 @@ class Prover:
         factor = {m: c * sign_of(self.atoms, {m: c}) for m, c in goal.items()}
         if len(goal) != 2 or not all(factor.values()) or not is_nonzero(self.atoms, factor):
             return None
-        line = self._vanishing(self.atoms.times(factor, goal), 0)
+        line = self.vanishing(self.atoms.times(factor, goal), 0)
         return None if line is None else self.draft.add(Cancel(line, factor))
 
     def _by_squares(self) -> int | None:
         if len(self.theory.goal) > 6 or not self.atoms.free_labels(self.theory.goal):
             return None
-        line = self._vanishing(squares(self.atoms, self.theory.goal), 0)
+        line = self.vanishing(squares(self.atoms, self.theory.goal), 0)
         return None if line is None else self.draft.add(Squares(line))

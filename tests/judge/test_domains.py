@@ -47,7 +47,7 @@ def test_values_are_tried_beyond_every_kink(gap):
 
 
 def test_a_kink_that_cannot_be_reached_is_no_obstacle():
-    assert verdict(relu(x - x * x - 1), 0) == "tested"
+    assert verdict(relu(x - x * x - 1), 0) == "proved"
     assert verdict(relu(x - exp(x)), 0) == "tested"
 
 
