@@ -13,6 +13,7 @@ from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.instances import gradients_named_in
 from symderive.documents.binding.laws import note_chance, state_ahead
 from symderive.documents.binding.lookahead import Lookahead, definition_in
+from symderive.documents.eigenpairs import take_eigenpairs
 from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
 from symderive.documents.predicates import take_predicate
@@ -84,6 +85,8 @@ class Reader:
             nearby = slots + self._cues[id(following)]
         self._define_ahead(nearby)
         self._formulas(sentence, slots)
+        if not self.is_questioned:
+            self.findings += take_eigenpairs(env, self.ahead, sentence, slots)
         for claim in annotation.claims:
             subject = claim.slot.statement.sides[0].node
             if subject and is_claimed(env, subject, claim.stance):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from symderive.latex.syntax.bars import likely_variables
 from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import (
     call_of,
@@ -114,6 +115,14 @@ def named_parts(node: Node) -> tuple[tuple[str, Node], ...]:
     if name := name_of(node):
         return ((name, node),)
     parts = node.parts[:1] if node.kind == "sup" and node.parts[1].text == "T" else node.parts
+    if node.kind in ("integral", "between"):
+        is_integral = node.kind == "integral"
+        own = names_of(*(parts[:1] if is_integral else likely_variables(node)[:1]))
+        body, *limits = parts[is_integral:]
+        is_bound = not is_integral or limits[1].kind != "empty"
+        free = {name: part for name, part in named_parts(body) if not (is_bound and name in own)}
+        ends = (end.parts[1] if end.kind == "relation" else end for end in limits)
+        return tuple((free | names_of(*ends)).items())
     return tuple(dict(pair for part in parts for pair in named_parts(part)).items())
 
 
@@ -154,6 +163,26 @@ def _is_leibniz(node: Node) -> bool:
         return False
     firsts = [next(part for part in side.walk() if not part.parts) for side in node.parts]
     return all(stem(first.text) == "d" for first in firsts) and bool(node.parts[1].parts)
+
+
+def is_analytic(node: Node) -> bool:
+    """Whether it holds an integral, a limit or an infinite sum."""
+    return any(
+        part.kind in ("integral", "between")
+        or part.text == "lim"
+        or (part.kind == "sup" and part.parts[1].text == "inf" and has_operator(part, "sum"))
+        for part in node.walk()
+    )
+
+
+def remainder_of(node: Node) -> Node | None:
+    """The dots, O(h²) or o(h) in which a sum ends."""
+    if node.kind != "sum":
+        return None
+    last = node.parts[-1].parts[0] if node.parts[-1].kind == "negate" else node.parts[-1]
+    call = call_of(last)
+    is_order = call is not None and call[0].text in ("O", "o", "\\mathcal{O}")
+    return last if is_order or last.kind == "dots" else None
 
 
 def as_call(node: Node) -> Node:

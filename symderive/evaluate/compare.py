@@ -36,6 +36,8 @@ from symderive.terms import (
     Context,
     OverBudget,
     code_of,
+    free_names,
+    size_letters,
 )
 
 _WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 25_000, 20_000
@@ -88,7 +90,10 @@ def always_zero(claim: Claim, context: Context, suspects: frozenset[str]) -> fro
 class _Comparison:
     def __init__(self, claim: Claim, context: Context, thorough: bool, budget: Budget) -> None:
         problem = Problem(claim.sides, context)
-        self.problem, self.thorough = problem, thorough
+        # Numbers alone are the same at every point.
+        has_names = problem.survey.functions or any(map(free_names, problem.goals))
+        has_choice = has_names or size_letters(*problem.goals)
+        self.problem, self.thorough = problem, thorough and bool(has_choice)
         self.search = Search(problem, problem.seed, budget)
         self.sizing = Sizing(problem)
         self.trial = Trial(problem, claim.relation)

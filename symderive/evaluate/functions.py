@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import factorial
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -26,9 +27,10 @@ from symderive.evaluate.values import (
     standard,
     times,
 )
-from symderive.terms import OverBudget
+from symderive.terms import OverBudget, Unsupported
 
 _LARGEST_EXACT = 2**64
+_LARGEST_FACTORIAL = 2000
 
 
 def _in_balls(function: Callable[[Real], Real]) -> Callable[[Real], Real]:
@@ -63,6 +65,20 @@ def _reciprocal(number: Real) -> Real:
     if not (number > 0 or number < 0):
         raise Undefined("a denominator is 0", "invertible")
     return 1 / number
+
+
+def _gamma(number: Real) -> Real:
+    if type(number) is fmpq and number.q == 1 and number <= _LARGEST_FACTORIAL:
+        if number <= 0:
+            raise Undefined("a factorial is taken of a negative number", "positive")
+        return fmpq(factorial(int(number) - 1))
+    return _in_balls(arb.gamma)(number)
+
+
+def _digamma(value: Value) -> Value:
+    if type(value) is Dual:
+        raise Unsupported("a second derivative of the gamma function cannot be evaluated")
+    return entrywise(_in_balls(arb.digamma), value)
 
 
 def _sigmoid(number: Real) -> Real:
@@ -111,8 +127,13 @@ _FUNCTIONS = {
         lambda x, y: scaled(apply("exp", negated(hadamard(x, x))), 2 / arb.pi().sqrt()),
     ),
     "sigmoid": _Function(_sigmoid, lambda x, y: hadamard(y, apply("sigmoid", negated(x)))),
+    "gamma": _Function(_gamma, lambda x, y: hadamard(y, _digamma(x))),
     "softplus": _Function(_in_balls(lambda x: x.exp().log1p()), lambda x, y: apply("sigmoid", x)),
 }
+
+
+def at_number(name: str) -> Callable[[Real], Real]:
+    return _FUNCTIONS[name].at
 
 
 def apply(name: str, value: Value) -> Value:

@@ -87,7 +87,8 @@ class Search:
             except Undefined as undefined:
                 stubborn += undefined.need in ("invertible", "consistent")
                 names = self.problem.unknowns(undefined.culprits)
-                if not names or stubborn > (3 if self.solver else 2):
+                is_drawn = any(name in names for name, _ in draws.drawn)
+                if not is_drawn or stubborn > (3 if self.solver else 2):
                     raise
                 styles = self._remedies(undefined.need, names, attempt)
                 draws.redraw({n: draws.styles[n] if n in pinned else styles[n] for n in names})

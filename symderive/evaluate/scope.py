@@ -149,6 +149,12 @@ class Scope:
             inner._outer, inner.laws = None, {}
         return inner
 
+    def forgetting(self) -> Scope:
+        """The same scope, in which every value is worked out anew."""
+        inner = self._inner()
+        inner._outer = None
+        return inner
+
     def settling(self, values: Mapping[Member, Value], names: frozenset[str]) -> Scope:
         """The same scope at another point, where only the symbols in `names` may differ."""
         inner = self._inner()

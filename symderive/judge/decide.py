@@ -77,7 +77,8 @@ def _judgement(claim: Claim, context: Context) -> Judgement:
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
         holds = "both sides agree" if isinstance(claim, Equation) else "it holds"
-        reason = f"{holds} at {outcome.points} points, but {unproved}"
+        where = f"at {outcome.points} points" if outcome.points > 1 else "in value"
+        reason = f"{holds} {where}, but {unproved}"
         supposed: tuple[Claim | Curvature, ...] = (*context.premises, *context.bounds)
         supposed += context.curvatures
         return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, supposed)

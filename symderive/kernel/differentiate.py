@@ -139,6 +139,28 @@ class Differentiation:
             return self.no_rule(term)
         return _total(*(self._chain_rule(term, k) for k in range(len(term.arguments))))
 
+    def leibniz(self, term: t.Integral) -> Term | None:
+        """The integrand is presupposed to be regular enough to differentiate under the sign."""
+        own = term.variable
+        if own.positions or own.name in free_names(self.direction):
+            return self.no_rule(term)
+        inner = None if own.name == self.variable.name else self.of(term.body)
+        moves = [
+            t.product(number(sign), rate, t.bind(term.body, [own], [end]))
+            for sign, end in zip((-1, 1), term.limits or (), strict=False)
+            if (rate := self.of(end))
+        ]
+        return _total(inner and term.changed(body=inner), *moves)
+
+    def termwise(self, term: t.Series) -> Term:
+        if term.index in t.free_indices(self.direction) | t.free_indices(self.variable):
+            return self.no_rule(term)
+        return term.changed(body=self.or_zero(term.body))
+
+    def gamma(self, term: t.Gamma) -> Term | None:
+        """Of its slope, no more is known than of an unknown function's."""
+        return self.chain_rule(t.Call("\\Gamma(#1)", (term.operand,)))
+
     def over_index(self, term: t.SumOver | t.Stack | t.ProductOver) -> Term:
         index = t.fresh_index(term.index, self.variable, self.direction, term)
         if index != term.index:

@@ -212,9 +212,9 @@ def _jumps(term: Term) -> bool:
 
 
 def outside_optima(terms: list[Term]) -> list[Term]:
-    """Returns the parts that hold no variable of an optimum, innermost first."""
+    """Returns the parts that hold no bound variable, innermost first."""
     parts = [part for term in terms for part in reversed(subterms(term))]
-    bound = {part.variable.name for part in parts if isinstance(part, t.Optimum)}
+    bound = {part.bound.name for part in parts if isinstance(part, t.VariableBinder)}
     if not bound:
         return parts
     # A sum over part of a range stays, since it limits what its terms presuppose.

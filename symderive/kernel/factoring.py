@@ -70,6 +70,14 @@ def _factorise(atoms: Atoms, poly: Poly) -> tuple[Rational, Powers]:
     return exact(scale), [(dict(sorted(base)), exact(p)) for base, p in found.items() if p]
 
 
+def numerator(atoms: Atoms, poly: Poly) -> Poly:
+    """The poly times its denominators."""
+    while (piece := _reciprocal_in(atoms, poly)) is not None:
+        (below,) = atoms.arguments_of(*atoms.pieces[piece][0][:2])
+        poly = _cleared(atoms, poly, piece, below)[0]
+    return poly
+
+
 def _reciprocal_in(atoms: Atoms, poly: Poly) -> int | None:
     plain = {piece for monomial in poly for piece, _ in monomial if not atoms.summed_counts[piece]}
     return max((p for p in plain if atoms.kind(atoms.pieces[p][0]) == "reciprocal"), default=None)

@@ -61,6 +61,7 @@ class Lowering:
             p for p in parts if isinstance(p, t.SumOver | t.ProductOver) and any(p.values[2:])
         ]
         partial = {binder.index for binder in partial_sums}
+        partial |= {part.index for part in parts if isinstance(part, t.Series)}
         whole = [part for part in parts if not partial or partial.isdisjoint(free_indices(part))]
         for part in whole:
             if isinstance(part, t.Inverse) and not part.shape.is_scalar:
@@ -68,6 +69,11 @@ class Lowering:
         logarithms = [p.operand for p in whole if isinstance(p, t.Apply) and p.function == "log"]
         for inside in sorted(logarithms, key=lambda term: len(subterms(term))):
             self.require(inside, Property.POSITIVE)
+        if any(isinstance(part, t.IndexValue) for part in parts):
+            # A geometric sum has its closed form only where the ratio is known not to be 1.
+            for part in whole:
+                if isinstance(part, t.Quotient) and not free_indices(part.denominator):
+                    self.require(part.denominator, Property.NONZERO)
         for part in whole:
             if isinstance(part, t.Power) and not free_names(part.exponent):
                 self.of(part)

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from symderive import terms as t
-from symderive.kernel import extremes, indicators, induction, matrices
+from symderive.kernel import extremes, indicators, induction, matrices, scalars, special
 from symderive.kernel.algebra import constant, plus, scaled
+from symderive.kernel.analysis import integrals, limits, series
 from symderive.kernel.differentiate import Differentiation
 from symderive.kernel.lowering import Lowering
-from symderive.kernel.networks import Head, Poly
+from symderive.kernel.networks import Poly
 from symderive.kernel.optima import least_value, minimiser
 from symderive.kernel.spelling import spelled_out
 from symderive.terms import ONE, Term, Unsupported
@@ -77,6 +78,12 @@ def _optimum(low: Lowering, term: t.Optimum) -> Poly:
     return scaled(least_value(low.atoms, scaled(objective, sign), variable), sign)
 
 
+def _sum(low: Lowering, term: t.SumOver) -> Poly:
+    total = low.arranging.over_index(term)
+    series.state_finite_sum(low, term, total)
+    return low.marginals.summed(total)
+
+
 def _spelled(low: Lowering, term: Term) -> Poly:
     plainer = spelled_out(term)
     return no_law(low, term) if plainer is None else low.of(plainer)
@@ -91,9 +98,7 @@ WORKED_OUT = NO_LAWS
 LAWS: dict[type[Term], Laws] = {
     t.Symbol: Laws(Lowering.symbol, _D.symbol),
     t.Number: Laws(lambda low, x: constant(x.value), _D.constant),
-    t.Pi: Laws(
-        lambda low, x: low.atoms.network((low.atoms.head("pi", Head("pi")), (), 1)), _D.constant
-    ),
+    t.Pi: Laws(lambda low, x: scalars.pi(low.atoms), _D.constant),
     t.SizeValue: Laws(lambda low, x: low.atoms.size_value(x.size), _D.constant),
     t.IndexValue: Laws(lambda low, x: low.arranging.index_value(x), _D.constant),
     t.Identity: Laws(
@@ -145,9 +150,7 @@ LAWS: dict[type[Term], Laws] = {
         lambda low, x: low.of(t.Entry(t.Identity(x.size), None, x.position)), _D.constant
     ),
     t.Delta: Laws(lambda low, x: low.positions.delta(x.left, x.right), _D.constant),
-    t.SumOver: Laws(
-        lambda low, x: low.marginals.summed(low.arranging.over_index(x)), _D.over_index
-    ),
+    t.SumOver: Laws(_sum, _D.over_index),
     t.ProductOver: Laws(lambda low, x: low.arranging.over_index(x), _D.over_index),
     t.Unrolled: Laws(induction.unrolled, _D.spelled),
     t.Stack: Laws(lambda low, x: low.arranging.stack(x), _D.over_index),
@@ -157,7 +160,12 @@ LAWS: dict[type[Term], Laws] = {
     t.Differential: WORKED_OUT,
     t.Constraint: NO_LAWS,
     t.Optimum: Laws(_optimum, _D.no_rule),
-    t.Integral: NO_LAWS,
+    t.Integral: Laws(integrals.integral, _D.leibniz),
+    t.Between: Laws(limits.between, _D.no_rule),
+    t.Limit: Laws(limits.limit, _D.no_rule),
+    t.Series: Laws(series.series, _D.termwise),
+    t.Gamma: Laws(special.gamma, _D.gamma),
+    t.Rank: Laws(special.rank, _D.no_rule),
     t.Infinity: NO_LAWS,
     t.Expectation: Laws(lambda low, x: low.moments.expectation(low.of(x.operand)), _D.linear),
     t.Covariance: Laws(_spelled, _D.bilinear),

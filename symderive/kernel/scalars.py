@@ -15,11 +15,13 @@ from symderive.kernel.algebra import constant, minus, plus, require_short, scale
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.factoring import Powers, factorise, prime_powers
 from symderive.kernel.labels import Label, is_axis, pattern, sort_of
-from symderive.kernel.networks import Monomial, OverBudget, Poly, Rational, certainly_positive
+from symderive.kernel.networks import Head, Monomial, OverBudget, Poly, Rational, certainly_positive
 from symderive.terms import Size, Unsupported
 
 HALF = Fraction(1, 2)
 _HIGHEST_POWER = 200
+# Of π over each number.
+_SQUARED_COSINES = {n: Fraction(k, 4) for n, k in ((1, 4), (2, 0), (3, 1), (4, 2), (6, 3))}
 
 
 def _bases(atoms: Atoms, poly: Poly) -> Powers:
@@ -225,8 +227,12 @@ def cosine_and_sine(atoms: Atoms, angle: Poly) -> tuple[Poly, Poly]:
 
 def _turn(atoms: Atoms, angle: Poly) -> tuple[Poly, Poly]:
     ((monomial, part),) = angle.items()
-    if atoms.kind(atoms.lone({monomial: 1})) == "pi" and part.denominator <= 2:
-        return (constant(-1), {}) if part == 1 else ({}, constant(1))
+    if atoms.kind(atoms.lone({monomial: 1})) == "pi" and part.denominator in _SQUARED_COSINES:
+        if part == 1:
+            return constant(-1), {}
+        square = _SQUARED_COSINES[part.denominator]
+        cosine, sine = (magnitude(atoms, constant(x), Fraction(1, 2)) for x in (square, 1 - square))
+        return cosine, sine
     cosine, new = atoms.use(atoms.entrywise("cos", angle))
     sine, _ = atoms.use(atoms.entrywise("sin", angle))
     if new:
@@ -246,13 +252,26 @@ def _odd(name: str) -> Callable[[Atoms, Poly], Poly]:
     return function
 
 
+def _arctangent(atoms: Atoms, poly: Poly) -> Poly:
+    for turns, square in _SQUARED_COSINES.items():
+        if turns > 2 and poly and not atoms.names_in(poly):
+            tangent = magnitude(atoms, constant(1 / square - 1), Fraction(1, 2))
+            if side := (poly == tangent) - (poly == scaled(tangent, -1)):
+                return scaled(pi(atoms), Fraction(side, turns))
+    return _odd("arctan")(atoms, poly)
+
+
+def pi(atoms: Atoms) -> Poly:
+    return atoms.network((atoms.head("pi", Head("pi")), (), 1))
+
+
 FUNCTIONS: dict[str, Callable[[Atoms, Poly], Poly]] = {
     "reciprocal": reciprocal,
     "exp": exponential,
     "log": logarithm,
     "abs": magnitude,
     "sign": sign,
-    "arctan": _odd("arctan"),
+    "arctan": _arctangent,
     "erf": _odd("erf"),
     "cos": lambda atoms, angle: cosine_and_sine(atoms, angle)[0],
     "sin": lambda atoms, angle: cosine_and_sine(atoms, angle)[1],

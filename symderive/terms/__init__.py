@@ -78,11 +78,20 @@ from symderive.terms.indexed import (
     SumOver,
     Unrolled,
 )
-from symderive.terms.integrals import WHOLE_LINE, Infinity, Integral, infinite_sign
+from symderive.terms.integrals import (
+    WHOLE_LINE,
+    Between,
+    Infinity,
+    Integral,
+    Limit,
+    Series,
+    infinite_sign,
+)
 from symderive.terms.operators import Linearity, Trait
 from symderive.terms.optima import Constraint, Optimum, optimum
 from symderive.terms.probability import Conditional, Density, Total
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
+from symderive.terms.special import Gamma, Rank
 from symderive.terms.spectra import (
     LargestEigenvalue,
     LargestSingularValue,
@@ -115,6 +124,7 @@ __all__ = [
     "Apply",
     "At",
     "Basis",
+    "Between",
     "Binder",
     "Blocks",
     "Call",
@@ -139,6 +149,7 @@ __all__ = [
     "Expectation",
     "Fact",
     "Frozen",
+    "Gamma",
     "GaussianDensity",
     "Hadamard",
     "HadamardPower",
@@ -154,6 +165,7 @@ __all__ = [
     "Largest",
     "LargestEigenvalue",
     "LargestSingularValue",
+    "Limit",
     "Linearity",
     "LogSumExp",
     "MatrixFunction",
@@ -175,8 +187,10 @@ __all__ = [
     "PseudoInverse",
     "Quotient",
     "Random",
+    "Rank",
     "Relation",
     "SCALAR",
+    "Series",
     "Shape",
     "ShapeError",
     "Shifted",

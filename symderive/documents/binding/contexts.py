@@ -14,6 +14,7 @@ from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.spaces import read_size
 from symderive.terms import (
     Add,
+    Between,
     Binder,
     Call,
     Claim,
@@ -27,6 +28,7 @@ from symderive.terms import (
     Index,
     Integral,
     Inverse,
+    Limit,
     Negate,
     Optimum,
     Property,
@@ -68,7 +70,7 @@ class Setting(NamedTuple):
 
 def binds(terms: Iterable[Term]) -> bool:
     """Whether a symbol varies in these terms, so that what holds at one point is of no use."""
-    varying = Derivative | Differential | Optimum | Integral
+    varying = Derivative | Differential | Optimum | Integral | Between | Limit
     return any(isinstance(part, varying) for term in terms for part in subterms(term))
 
 

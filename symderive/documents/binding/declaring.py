@@ -11,6 +11,7 @@ from symderive.documents.binding.entering import (
 )
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis, Support
+from symderive.documents.binding.spectra import declare_eigenvector, declare_spectral
 from symderive.documents.outline.blocks import Sentence
 from symderive.documents.prose.annotation import Annotation, Extent, Said
 from symderive.documents.prose.stances import GRANTING
@@ -152,6 +153,12 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
             extent = "statement"
         limit = Hypothesis("bound" if kind == "bound" else "curvature", nodes, env.place)
         env.add(limit._replace(extent=extent, support=support, detail=str(detail)))
+    elif kind == "decomposed" and other is not None:
+        env.decompositions[str(detail)] = subject, *other.parts
+    elif kind == "spectral":
+        declare_spectral(env, said)
+    elif kind == "eigenvector":
+        declare_eigenvector(env, said, _support(env, said, is_directive))
     elif kind == "tie" and other is not None and second:
         scope.tie(subject, other, detail)  # type: ignore[arg-type]
         for member, node in names_of(subject).items():

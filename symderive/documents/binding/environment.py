@@ -73,6 +73,8 @@ class Environment:
         # The last recurrence that was stated of each sequence.
         self.recurrences: dict[str, Hypothesis] = {}
         self.about: dict[str, tuple[Hypothesis, ...]] = {}
+        # The latest of each kind, eigen and singular: the matrix, and then its factors.
+        self.decompositions: dict[str, tuple[Node, ...]] = {}
         self.labelled: dict[str, Hypothesis] = {}
         # Each pair, with its strength, the clause that states it, and how far that reaches.
         self.independent: dict[tuple[str, str], tuple[str, Mark]] = {}

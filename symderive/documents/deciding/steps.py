@@ -10,9 +10,11 @@ from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.binding.notation import is_about_chance
+from symderive.documents.deciding.antiderivatives import of_antiderivatives
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.constants import up_to_constant
 from symderive.documents.deciding.decide import with_repair
+from symderive.documents.deciding.expansions import of_expansion
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.roles.steps import INEQUALITIES, Link, Source, Step
 from symderive.documents.trees import is_zero, mentions
@@ -105,6 +107,9 @@ def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outc
     question = question_for(env, link, source)
     if link.relation.kind in INEQUALITIES and (source.left.constant or link.right.constant):
         return unchecked("unstated-constant", "a bound up to a constant says too little to judge")
+    is_equation = link.relation.kind not in INEQUALITIES and not source.previous
+    if is_equation and (found := of_antiderivatives(env, question) or of_expansion(env, question)):
+        return found
     if rest := _without_named_constant(env, link):
         return _up_to_term(env, link, question._replace(right=rest), on_right=True)
     if (source.left.constant or link.right.constant) and not question.slack:

@@ -18,6 +18,7 @@ from symderive.documents.prose.dependence import dependence_in
 from symderive.documents.prose.independence import unnamed_strength
 from symderive.documents.prose.networks import network_in
 from symderive.documents.prose.phrases import group_at, phrase_end, plain, subject_of, text_at
+from symderive.documents.prose.spectra import spectra_in
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
 from symderive.documents.trees import subjects_of
 from symderive.latex.syntax.names import name_of
@@ -109,7 +110,12 @@ def annotate(sentence: Sentence) -> Annotation:
     found = [pair for pair in found if pair[1].kind != "unread" or pair[1].subject not in shaped]
     names_a_pair = any(one.kind in ("independent", "uncorrelated") for _, one in found)
     found += [(0, one) for one in (*dependence_in(words), *decompositions_in(sentence))]
-    found += [(0, one) for one in network_in(words)]
+    spectral = list(spectra_in(words))
+    read = {
+        x for _, one in spectral for x in (one.subject, *(one.other.parts[1:] if one.other else ()))
+    }
+    found = [x for x in found if x[1].kind not in ("unread", "named") or x[1].subject not in read]
+    found += [*spectral, *((0, one) for one in network_in(words))]
     is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
     if is_foreign:
         # Words of another language may say anything of the symbols that they stand beside.

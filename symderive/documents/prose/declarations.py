@@ -42,6 +42,9 @@ Kind = Literal[
     "curvature",  # detail: convex, smooth, …; other: its constant
     "gradient",  # other: the derivative that the name stands for
     "arguments",  # other: the brackets that a function with no formula has when it stands bare
+    "decomposed",  # detail: eigen or singular; other: a list of the factors
+    "spectral",  # detail: eigenvalue, left singular vector, …; other: the matrix, if it is named
+    "eigenvector",  # other: a list of the matrix and the eigenvalue
     "aspect",  # detail: tall or wide
 ]
 

@@ -96,6 +96,8 @@ MEANINGS = {
     "sigmoid": "sigmoid",
     "logistic function": "sigmoid",
     "standard deviation": "deviation",
+    "gamma function": "special",
+    "beta function": "special",
     "softmax": "softmax",
     "softplus": "softplus",
     "relu": "relu",

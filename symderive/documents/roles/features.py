@@ -17,12 +17,15 @@ from symderive.documents.trees import (
     conditions_in,
     function_named,
     has_moment,
+    has_operator,
+    is_analytic,
     is_closed,
     is_literal,
     is_variant,
     is_zero,
     mentions,
     names_of,
+    remainder_of,
     symbols_in,
     unstarred,
 )
@@ -30,10 +33,11 @@ from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.names import call_of, head_of, is_density, name_of, stem
 from symderive.latex.syntax.tree import Node, items_of
-from symderive.latex.syntax.vocabulary import INDEX_LETTERS
+from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, INDEX_LETTERS
 from symderive.terms import Symbol
 
 _UNREADABLE = Node("empty")
+_CONSTANTS = frozenset(["e", "\\pi", "\\Gamma"])
 
 
 class Features:
@@ -154,11 +158,33 @@ class Features:
         """Whether the left side asks for a calculation: a derivative, or a moment of a formula."""
         if self.env.differentiates(self.left):
             return not is_zero(self.right)
+        if self._works_out_analysis:
+            return True
         symbols = symbols_in(self.left) - {"E", "Var", "Cov"} - conditions_in(self.left)
         is_known = any(self.env.definition_of(name) for name in symbols)
         return (
             has_moment(self.left) and (len(symbols) > 1 or is_known) and not is_closed(self.right)
         )
+
+    @property
+    def _works_out_analysis(self) -> bool:
+        """An integral that is set equal to a number may instead be a condition on its symbols."""
+        if self.is_granted or not (is_analytic(self.left) or remainder_of(self.right)):
+            return False
+        heads = {name_of(head) or "" for head, _ in applications(self.left)}
+        if any(
+            stem(x) in FUNCTION_LETTERS | {"P"} and not self.env.definition_of(x) for x in heads
+        ):
+            return False
+        left, right = (self.letters(side) - _CONSTANTS for side in (self.left, self.right))
+        return right <= left | {"C", "O", "o"} and bool(
+            right or not left or has_operator(self.left, "lim")
+        )
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether both sides come down to numbers."""
+        return self.is_readable and self.letters(self.left, self.right) <= _CONSTANTS
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -7,12 +7,20 @@ from typing import NamedTuple
 
 from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
 from symderive.documents.binding.moments import is_moment
+from symderive.documents.binding.spectra import SPECTRAL
 from symderive.documents.deciding.decide import dependent_pairs
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import function_named, is_derivative, is_instance, mentions, shown
+from symderive.documents.trees import (
+    function_named,
+    is_analytic,
+    is_derivative,
+    is_instance,
+    mentions,
+    shown,
+)
 from symderive.documents.triage.bounds import restrictions_on
 from symderive.documents.triage.chain_rules import is_treated_as_arbitrary, may_be_partial
 from symderive.documents.triage.excuses import FORCE, Case
@@ -213,7 +221,10 @@ def _of_words(case: Case) -> Iterator[Doubt]:
     link, cues = case.step.link, case.step.link.cues
     # To drop a term is how most bounds are got.
     is_bounding = case.is_bound and cues.loosely.startswith(("drop", "discard", "omit"))
-    if cues.loosely and not (is_bounding and not cues.constant):
+    is_substituting = cues.loosely.startswith(("rescal", "scal")) and is_analytic(
+        case.question.left
+    )
+    if cues.loosely and not ((is_bounding or is_substituting) and not cues.constant):
         message = f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {FORCE}'
         yield Doubt("loose-equality", message, firm=True)
     is_solving = case.source.previous or any(
@@ -260,7 +271,7 @@ def _of_symbols(case: Case) -> Iterator[Doubt]:
     is_apart = (
         lonely if case.source.previous else sides.are_apart or _may_be_condition(case, lonely)
     )
-    if is_apart:
+    if is_apart and all(one.detail != SPECTRAL for one in setting.sources):
         message = "its sides differ in their symbols, so it may be a condition"
         yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME)
     for name in sorted(names | reach(setting.claim.sides, setting.full.definitions)):

@@ -12,6 +12,7 @@ from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.decide import explained
+from symderive.documents.deciding.digits import may_be_rounded, numeric_sides
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import INEQUALITIES, Source, Step
@@ -74,7 +75,11 @@ def _alternative(case: Case) -> str:
 
 def _rounded(case: Case) -> str:
     stated = [node for source in case.setting.sources for node in source.nodes]
-    is_near = is_rounded(case.outcome, *case.question[:2], *stated)
+    if (sides := numeric_sides(case.setting)) and not case.outcome.final:
+        is_approx = case.step.link.relation.kind == "approx"
+        is_near = may_be_rounded(sides, case.question[:2], stated, is_approx)
+    else:
+        is_near = is_rounded(case.outcome, *case.question[:2], *stated)
     return "the sides differ, but decimals may have been rounded" * is_near
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, read_near
 from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.deciding.digits import numeric_sides, to_the_digits, with_right_value
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.deciding.steps import decide_step
 from symderive.documents.roles.steps import EQUALITIES, GIVEN, INEQUALITIES, Role, Source, Step
@@ -42,8 +43,14 @@ def outcome_of(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, 
         problem = link.left.problem or link.right.problem
         return own, unchecked("unread-formula", problem or "nothing stands on one side of the sign")
     source, outcome = decide_step(env, step, ahead)
+    is_approx = link.relation.kind == "approx"
+    if is_approx and numeric_sides(outcome.setting) is None:
+        return own, unchecked(*_UNJUDGED[Role.UNJUDGED])
     if outcome.is_false:
-        return source, triage(Case(env, ahead, step, source, outcome))
+        case = Case(env, ahead, step, source, outcome)
+        written = case.question[:2]
+        rounded = to_the_digits(outcome, written, is_approx)
+        return source, rounded or with_right_value(triage(case), written[1], is_approx)
     if outcome.failure is None:
         return source, outcome
     if link.relation.kind in INEQUALITIES and outcome.failure.side is None:

@@ -124,6 +124,17 @@ def _matrix_function(scope: Scope, term: terms.MatrixFunction) -> Value:
     return function(scope.value(term.operand))
 
 
+def _rank(value: Value) -> Value:
+    plain = standard(value)
+    if values.is_exact(plain):
+        return scalar(plain.rref()[1])
+    rows, columns = dimensions(plain)
+    gram = plain * plain.transpose() if rows < columns else plain.transpose() * plain
+    if not gram.det() > 0:
+        raise Undefined("rounding hides the rank of a matrix")
+    return scalar(min(rows, columns))
+
+
 def _diagonal(plain: values.Matrix) -> values.Matrix:
     return values.matrix(plain.nrows(), 1, plain.entries()[:: plain.nrows() + 1])
 
@@ -221,6 +232,8 @@ RULES: Rules = {
     terms.PseudoInverse: _unary(linear_algebra.pseudo_inverse),
     terms.Trace: _unary(values.trace),
     terms.Determinant: _unary(linear_algebra.determinant),
+    terms.Rank: _unary(_rank),
+    terms.Gamma: _unary(lambda value: apply("gamma", value)),
     terms.Norm: _norm,
     terms.Inner: _binary(values.inner),
     terms.Apply: lambda scope, term: _applied(scope, term.function, term.operand),

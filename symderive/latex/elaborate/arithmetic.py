@@ -166,6 +166,7 @@ def applied(at: Attempt, function: t.Elementwise, value: Value) -> Value:
     if kind_of(value.shape) == MATRIX and function in ("exp", "log", "sqrt", "sin", "cos"):
         return of_matrix(at, function, value)
     base = value.term.base if isinstance(value.term, t.Power) else value.term
-    if function == "log" and t.rational(base) in (2, 4, 8, 10, 16, 32, 64, 100, 1000):
+    is_round = t.rational(base) in (2, 4, 8, 10, 16, 32, 64, 100, 1000)
+    if function == "log" and is_round and not at.clues.has("limits"):
         at.doubt("log is read as the natural logarithm, and may have another base")
     return Value(t.Apply(function, value.term), value.shape)

@@ -148,6 +148,7 @@ class _Finder:
                 self.visit(part)
         else:
             if kind == "fraction" or kind == "binary" and node.text == "/":
+                self.note("fractions")
                 self.mark("scalar", node.parts[1], factors=True)
             elif kind == "group" and node.text in ("||", "<"):
                 self.note("matrices")
@@ -165,6 +166,11 @@ class _Finder:
                 self.comparison(node)
             elif kind == "through":
                 self.note("layers")
+            elif kind in ("integral", "between"):
+                self.note("limits")
+                self.found.update(
+                    ("integrated", spelt(x)) for x in node.parts[: kind == "integral"]
+                )
             elif kind == "matrix":
                 self.note("blocks")
             elif kind == "binary" and node.text in ("odot", "otimes"):
@@ -232,7 +238,9 @@ class _Finder:
             self.note(tag, core[0])
 
     def operator(self, node: Node, following: Node | None) -> None:
-        if node.text in ("nabla", "partial"):
+        if node.text == "lim":
+            self.note("limits")
+        elif node.text in ("nabla", "partial"):
             self.note("derivatives")
         elif node.text in _MOMENTS:
             self.moment(following)
@@ -354,6 +362,8 @@ class _Finder:
                 elif kind == "sub" and operator.text in _MOMENTS:
                     self.found.update(("law", name) for name in whole_names(script))
             elif kind == "sup":
+                if script.text == "inf":
+                    self.note("limits")
                 self.found.update(("limit", letter) for letter in letters_in(script))
                 if script.kind == "group" and script.text == "|":
                     self.note("set", head_of(spelt(script.parts[0])))

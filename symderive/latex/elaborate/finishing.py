@@ -106,7 +106,7 @@ def _substituted(values: Sequence[Value]) -> set[str]:
     """The variables that a derivative, a call or an evaluation bar gives other values."""
     names = set()
     for part in (part for value in values for part in t.subterms(value.term)):
-        if isinstance(part, t.At):
+        if isinstance(part, t.At | t.Limit | t.Between | t.Integral):
             names.add(part.variable.name)
         elif isinstance(part, t.Derivative):
             names.add(t.varied_symbol(part.variable).name)
@@ -235,7 +235,7 @@ def _name_lone_size(at: Attempt, claim: Sequence[Node], heads: set[str]) -> None
 
 
 def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:
-    """The scalar symbols that are π, or the size of something."""
+    """The scalar symbols that are π, e, or the size of something."""
     scope = at.scope
     scalars = [
         name
@@ -245,6 +245,9 @@ def _numbers(at: Attempt, heads: set[str]) -> dict[str, Term]:
     found: dict[str, Term] = {}
     if "\\pi" in scalars and not ("\\pi" in scope.shapes or "\\pi" in scope.defined | heads):
         found["\\pi"] = t.Pi()
+    is_analysis = at.clues.has("exponentials") or at.clues.has("limits")
+    if "e" in scalars and is_analysis and not ("e" in scope.shapes or "e" in scope.defined | heads):
+        found["e"] = t.Call("e", (), (), t.Apply("exp", t.number(1)))
     if any(name != "\\pi" for name in scalars):
         letters = scope.sizes & {"n", "N"}
         sizes = [

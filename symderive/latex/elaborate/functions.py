@@ -26,6 +26,7 @@ from symderive.latex.elaborate.matrix_functions import of_whole
 from symderive.latex.elaborate.named import DEFINED, UNKNOWN, defined
 from symderive.latex.elaborate.reductions import EXTREMES, REDUCTIONS, has_keywords, reduced
 from symderive.latex.elaborate.runs import is_dots
+from symderive.latex.elaborate.special import rank_of
 from symderive.latex.elaborate.spreading import broadcast, everywhere
 from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
@@ -39,15 +40,6 @@ _CLIPS = ("clip", "clamp")
 _STATISTICS = {"E": "mean", "Var": "var"}
 # Words that name a standard function where a bracket follows, and may be symbols elsewhere.
 WORDS = frozenset([*DEFINED, *UNKNOWN, *REDUCTIONS, *_OF_WHOLE, *_CLIPS, "transpose", "onehot"])
-_UNCHECKED = {
-    "oint": "a contour integral",
-    "lim": "a limit",
-}
-
-
-def refuse_unchecked(operator: Node) -> None:
-    if operator.text in _UNCHECKED or operator.text == "rank":
-        raise outside(_UNCHECKED.get(operator.text, "the rank"), operator)
 
 
 def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
@@ -59,6 +51,8 @@ def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
         return reduced(at, name, argument)
     if argument.kind == "list":
         return _of_several(at, name, argument)
+    if name in ("rank", "nullity"):
+        return rank_of(at, argument, of_kernel=name == "nullity")
     if name == "onehot":
         return one_hot(at, argument, wanted)
     if name in DEFINED:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import SCALAR_KIND, Attempt, Misfit, Value, outside
 from symderive.latex.elaborate.binders import is_whole_space
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax.names import name_of, spelt, stem
 from symderive.latex.syntax.spaces import read_space
 from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Term
+
+_FUNCTIONS = frozenset("fguvyFG")
 
 
 def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
@@ -29,11 +33,27 @@ def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
         )
     at.varied[variable.term.name] = name
     limits = _limits(at, written, variable, lower, upper)
+    note_hidden_meanings(at, variable.term, body.term)
+    if limits is None and not t.holds(body.term, t.Call, t.GaussianDensity):
+        reason = f"the integral is read as over every real {spelt(written)}; write its limits"
+        at.doubt(reason, GuessKind.NOTATION, variable.term.name)
     if not is_square:
         return Value(t.Integral(variable.term, body.term, limits), body.shape)
     square = t.Symbol(f"({spelt(written)})")
     inside = t.At(body.term, variable.term, t.Apply("sqrt", square))
     return Value(t.Integral(square, inside, limits), body.shape)
+
+
+def note_hidden_meanings(at: Attempt, variable: t.Symbol, body: Term) -> None:
+    """A bare f may be a function of the variable, and the n of cos nx a whole number."""
+    waves = [p for p in t.subterms(body) if isinstance(p, t.Apply) and p.function in ("sin", "cos")]
+    for name in sorted(t.free_names(body) - {variable.name} - at.scope.defined):
+        if stem(name) in _FUNCTIONS and name not in at.scope.constants:
+            reason = f"{name} is read as a constant, and may depend on {variable.name}"
+            at.doubt(reason, GuessKind.DEPENDENCE, name)
+        elif name in INDEX_LETTERS - {"t"} and any(name in t.free_names(one) for one in waves):
+            reason = f"{name} is read as any number, and may be a whole one"
+            at.doubt(reason, GuessKind.SCALAR_OR_OPERATOR, name)
 
 
 def _is_infinite(*limits: Node) -> bool:

@@ -29,6 +29,10 @@ def _arcsine(u: Term, one: Term) -> Term:
     return t.Product(_TWO, t.Apply("arctan", t.Quotient(u, t.add(one, cosine))))
 
 
+def _area(combined: Callable[[Term, Term], Term]) -> Callable[[Term, Term], Term]:
+    return lambda u, one: t.Apply("log", t.add(u, t.Apply("sqrt", combined(t.Hadamard(u, u), one))))
+
+
 def _logit(u: Term, one: Term) -> Term:
     return t.Apply("log", t.Quotient(u, t.subtract(one, u)))
 
@@ -51,6 +55,10 @@ DEFINED: dict[str, Callable[[Term, Term], Term]] = {
     "arctanh": lambda u, one: t.Quotient(
         t.Apply("log", t.Quotient(t.add(one, u), t.subtract(one, u))), _TWO
     ),
+    **dict.fromkeys(("arcsinh", "arsinh", "asinh"), _area(t.add)),
+    **dict.fromkeys(("arccosh", "arcosh", "acosh"), _area(t.subtract)),
+    "erfc": lambda u, one: t.subtract(one, t.Apply("erf", u)),
+    "softsign": lambda u, one: t.Quotient(u, t.add(one, t.Apply("abs", u))),
     "logit": _logit,
     "gelu": _gelu,
     "silu": lambda u, one: t.Hadamard(u, t.Apply("sigmoid", u)),
@@ -58,9 +66,9 @@ DEFINED: dict[str, Callable[[Term, Term], Term]] = {
 
 # These have a meaning that is not known here, or several. None may pass for an arbitrary function.
 UNKNOWN = word_set(
-    "arcsinh arccosh arsinh arcosh asinh acosh arccot arcsec arccsc atan2 sinc erfc erfinv probit"
+    "arccot arcsec arccsc atan2 sinc erfinv probit"
     " gamma lgamma digamma floor ceil round median mode gcd lcm dim ker deg lg elu selu leakyrelu"
-    " swish mish softsign hardtanh argsort sort cumsum"
+    " swish mish hardtanh argsort sort cumsum"
 )
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaborate import binders, calls, derivatives, functions, leibniz
+from symderive.latex.elaborate import binders, calls, derivatives, leibniz
 from symderive.latex.elaborate.activations import activated, is_activation
 from symderive.latex.elaborate.applications import (
     FIRST,
@@ -26,11 +26,13 @@ from symderive.latex.elaborate.conditions import marked_indicator
 from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.extremes import extreme_of
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.limits import approached, series_of
 from symderive.latex.elaborate.optima import optimum_of
 from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.reductions import is_over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
+from symderive.latex.elaborate.special import special_function
 from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
@@ -73,6 +75,8 @@ def _after_name(
     if not is_bracket(following):
         return None
     bracket, after = unscripted(following)
+    if not scripts and (special := special_function(at, base, bracket)):
+        return with_scripts(at, special, following, after), place + 2
     if extreme := extreme_of(at, base, scripts, bracket):
         powers = [script for script in scripts if script[0] == "sup"]
         return with_scripts(at, extreme, following, [*powers, *after]), place + 2
@@ -149,7 +153,8 @@ def _after_operator(
 ) -> Operand:
     item, name = items[place], base.text
     assert isinstance(item, Node)
-    functions.refuse_unchecked(base)
+    if name == "oint":
+        raise outside("a contour integral", base)
     following = items[place + 1] if place + 1 < len(items) else None
     if not isinstance(following, Node):
         if name in ("E", "d"):
@@ -163,10 +168,14 @@ def _after_operator(
     rest = items[place + 1 :]
     if name in ("sum", "prod"):
         ranges = ranges_of(at, item, [one for one in rest if isinstance(one, Node)])
+        if name == "sum" and (series := series_of(at, ranges, node_of(rest), wanted)):
+            return series, len(items)
         if name == "prod":
             rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
         value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))
         return value, place + 1 + len(rest)
+    if name == "lim":
+        return approached(at, item, node_of(rest), wanted), len(items)
     under = dict(scripts).get("sub")
     if is_over_index(at, name, under, following):
         return application(at, items, place, name, scripts, wanted)

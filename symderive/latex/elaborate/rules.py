@@ -10,6 +10,7 @@ from symderive.latex.elaborate import (
     derivatives,
     integrals,
     layers,
+    limits,
     matrices,
     metrics,
     products,
@@ -119,5 +120,6 @@ RULES: dict[str, Rule] = {
     "integral": integrals.integral_of,
     "member": sequences.member_of_sequence,
     "through": layers.function_of_sources,
+    "between": limits.between_of,
     "at": derivatives.evaluated_at,
 } | dict.fromkeys((*_REFUSED, "mark", "dots", "empty", "row"), _refused)

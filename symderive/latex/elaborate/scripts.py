@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import factorial
 
 from symderive import terms as t
 from symderive.latex.elaborate import arithmetic
@@ -25,7 +24,9 @@ from symderive.latex.elaborate.clues import letters_in
 from symderive.latex.elaborate.conditions import at_label
 from symderive.latex.elaborate.guessing import known_shape, shows_array
 from symderive.latex.elaborate.matrices import table_of
+from symderive.latex.elaborate.named import named
 from symderive.latex.elaborate.positions import entry_of, split_slots
+from symderive.latex.elaborate.special import factorial_of
 from symderive.latex.elaborate.symbols import symbol_of
 from symderive.latex.syntax.names import (
     head_of,
@@ -47,7 +48,6 @@ Script = tuple[str, Node]
 
 _LABEL, _POWER, _TRANSPOSE = "a name", "a power", "a transpose"
 _PSEUDOINVERSE = "a pseudoinverse"
-_MOST_FACTORIAL = 200
 _FLIPPED = {COLUMN: ARRAY, ROW: COLUMN, MATRIX: MATRIX, SCALAR_KIND: ""}
 
 
@@ -246,7 +246,11 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
     if text == "!":
         if not value.shape.is_scalar:
             raise Misfit("{} has no factorial", value, excusable=True)
-        return _factorial(at, value.term)
+        return factorial_of(value)
+    if text == "circ" and base.kind == "number":
+        return named(
+            "#1^{\\circ}", value, lambda u: t.Quotient(t.Product(u, t.Pi()), t.number(180))
+        )
     if text in ("+", "dagger"):
         if value.shape.is_scalar and text == "+":
             return arithmetic.applied(at, "relu", value)
@@ -282,15 +286,6 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
     if script.kind == "group" and is_label(script):
         at.doubt(f"the superscript {spelt(script)} may count something, and be no power")
     return arithmetic.raised(at, value, at.value(script, SCALAR_KIND))
-
-
-def _factorial(at: Attempt, term: t.Term) -> Value:
-    counts = [t.rational(part) for part in (term.terms if isinstance(term, t.Add) else (term,))]
-    count = sum(filter(None, counts))
-    if None not in counts and count in range(_MOST_FACTORIAL + 1):
-        return arithmetic.scalar(t.Call(f"{count}!", (), (), t.number(factorial(int(count)))))
-    at.doubt("a factorial is read as an arbitrary function")
-    return arithmetic.scalar(t.Call("(#1)!", (term,)))
 
 
 def _t_transposes(at: Attempt) -> bool:

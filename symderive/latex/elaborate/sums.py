@@ -185,11 +185,11 @@ def _is_first(items: Sequence[Item], spot: int) -> bool:
 def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain: bool) -> int:
     base, scripts = unscripted(operator)
     under = dict(scripts).get("sub")
-    if under is None or base.text not in ("sum", *OPTIMA):
+    if under is None or base.text not in ("sum", "lim", *OPTIMA):
         return 0
     variables: set[str] = set()
     for item in items_of(under):
-        while item.kind == "relation" and base.text == "sum":
+        while item.kind == "relation" and base.text in ("sum", "lim"):
             item = item.parts[0]
         variables |= letters_in(item) - at.bound.keys()
     end = 0
@@ -200,7 +200,10 @@ def _reach(at: Attempt, operator: Node, nodes: list[Node], place: int, is_plain:
                 continue
             if any(tag[3:] in variables for tag, _ in found if tag.startswith("at ")):
                 end = later + 1
-        elif any(part.kind == "operator" and part.text in OPTIMA for part in nodes[later].walk()):
+        elif any(
+            part.kind == "operator" and part.text in ("lim", *OPTIMA)
+            for part in nodes[later].walk()
+        ):
             break
         elif is_plain and not place or variables & letters_in(nodes[later]):
             end = later + 1

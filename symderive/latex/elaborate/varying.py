@@ -36,6 +36,9 @@ _BINDERS = (
     t.At,
     t.Call,
     t.Integral,
+    t.Between,
+    t.Limit,
+    t.Series,
 )
 
 
@@ -96,11 +99,11 @@ def _variables(term: Term) -> tuple[Variable, ...]:
             return (t.varied_symbol(term.variable),)
         case t.Differential():
             return term.variables
-        case t.Optimum() | t.At() | t.Integral():
+        case t.Optimum() | t.At() | t.Integral() | t.Between() | t.Limit():
             return (term.variable,)
         case t.Call():
             return replaced_parameters(term)
-        case t.SumOver() | t.ProductOver():
+        case t.SumOver() | t.ProductOver() | t.Series():
             return (t.IndexValue(term.index),)
     return ()
 

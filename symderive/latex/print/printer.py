@@ -386,6 +386,19 @@ class _Printer:
             case t.Constraint(left, relation, right):
                 sign = relation.latex if relation else r"\ne"
                 return joined([self.of(left), self.of(right)], f" {sign} ")
+            case t.Integral(variable, body, limits):
+                ends = zip("_^", map(self._text, limits or ()), strict=False)
+                sign = r"\int" + "".join(script + braced(end) for script, end in ends)
+                piece = self._prefixed(sign, body)
+                return piece._replace(text=rf"{piece.text} \, \mathrm{{d}}{self._text(variable)}")
+            case t.Between(_, body, (lower, upper)):
+                bracket = self.of(body).fenced("[", "]")
+                return bracket.lowered(self._text(lower)).raised(self._text(upper))
+            case t.Limit(variable, body, point, side):
+                near = self.of(point).raised("+" if side > 0 else "-") if side else self.of(point)
+                return self._prefixed(rf"\lim_{{{self._text(variable)} \to {near.text}}}", body)
+            case t.Series(index, body, first):
+                return self._prefixed(rf"\sum_{{{index.name}={first}}}^{{\infty}}", body)
             case t.Expectation(operand):
                 return self.of(operand).after(r"\mathbb{E}", "[", "]")
             case t.Covariance(left, right) if left == right and shape_of(left) == SCALAR:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from symderive.latex.limits import MAX_NESTING, TOO_DEEP
 from symderive.latex.syntax.names import is_density
@@ -107,4 +108,5 @@ def _is_scripted(pieces: list[Piece], at: int) -> bool:
 
 
 def _is_evaluation(pieces: list[Piece], at: int) -> bool:
-    return at < len(pieces) and pieces[at][:2] == ("script", "_")
+    scripts = takewhile(lambda piece: piece.kind == "script", pieces[at : at + 2])
+    return any(script.text == "_" for script in scripts)

@@ -207,7 +207,13 @@ class Cleaner(Cursor):
         def sign(text: str) -> Piece:
             return Piece("sign", text, command.start, command.end)
 
-        top, bottom = ([sign("("), *self.argument(command), sign(")")] for _ in range(2))
+        if command.text == "\\choose":
+            parts = self.out[:], self.inner(self.raw[self.at :])
+            command = command._replace(start=self.raw[0].start, end=self.raw[-1].end)
+            self.out, self.at = [], len(self.raw)
+        else:
+            parts = self.argument(command), self.argument(command)
+        top, bottom = ([sign("("), *part, sign(")")] for part in parts)
         rest = [sign("("), *top, sign("-"), *bottom, sign(")")]
         self.add("fraction", "", command, [*top, sign("!")], [*bottom, sign("!"), *rest, sign("!")])
 
@@ -375,7 +381,7 @@ class Cleaner(Cursor):
             self.fences.append(len(self.out) if sign == "." else None)
         elif command.text.endswith("right") and self.fences:
             opened = self.fences.pop()
-        if sign in ("|", "r|") and opened is not None and self.peek_text() == "_":
+        if sign in ("|", "r|") and opened is not None and self.peek_text() in ("_", "^"):
             body = self.out[opened:]
             self.out[opened:] = [Piece("group", "", command.start, command.end, (body,))]
             self.add("sign", "at", command)
@@ -419,7 +425,7 @@ _COMMANDS: dict[str, Callable[[Cleaner, Piece], None]] = {
     for commands, method in (
         (("^", "_"), Cleaner.scripted),
         (words.FRACTIONS, Cleaner.fraction),
-        (("\\binom", "\\dbinom", "\\tbinom"), Cleaner.binomial),
+        (("\\binom", "\\dbinom", "\\tbinom", "\\choose"), Cleaner.binomial),
         (("\\%",), Cleaner.percent),
         (("\\buildrel",), Cleaner.built_relation),
         (("\\sqrt",), Cleaner.root),

@@ -84,6 +84,8 @@ def spelt(node: Node) -> str:
             return text
         case "through":
             return f"{parts[0]}({','.join(parts[1:])})"
+        case "between":
+            return f"[{parts[0]}]_{{{parts[1]}}}^{{{parts[2]}}}"
         case "at":
             return f"{parts[0]}|_{{{parts[1]}}}"
     return text or _joined(parts)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symderive.latex.limits import MAX_TREE_DEPTH, TOO_DEEP, deep_stack
+from symderive.latex.syntax.bars import are_limits, between, with_earlier_terms
 from symderive.latex.syntax.brackets import paired
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.grids import environment_of, spaced_cells
@@ -120,7 +121,7 @@ class _Parser:
     def sum(self) -> Node:
         terms = [self.signed()]
         while self.sign() in ("+", "-"):
-            terms.append(self.signed())
+            terms = with_earlier_terms([*terms, self.signed()])
         return spanning("sum", "", *terms) if len(terms) > 1 else terms[0]
 
     def signed(self) -> Node:
@@ -154,15 +155,24 @@ class _Parser:
             right = self.signed() if self.sign() == "-" else self.product()
             node = spanning("binary", infix, node, right)
         if self.sign() == "at":
-            self.take()
-            under = self.take()
-            if under.kind != "script":
-                raise Unreadable("an evaluation bar needs a subscript", under.start)
-            point = _parse(under.arguments[0])
-            node = Node("at", "", (node, point), node.start, under.end)
+            node = self.evaluated(node)
             if self.pieces[self.at].kind in _OPERANDS:
                 node = spanning("product", "", node, self.term())
         return node
+
+    def evaluated(self, body: Node) -> Node:
+        last, scripts = self.take(), {}
+        while self.pieces[self.at].kind == "script":
+            last = self.take()
+            scripts[last.text] = _parse(last.arguments[0])
+        if "_" not in scripts:
+            raise Unreadable("an evaluation bar needs a subscript", last.start)
+        if "^" not in scripts:
+            return Node("at", "", (body, scripts["_"]), body.start, last.end)
+        if scripts["_"].kind == "relation" and scripts["^"].text in ("T", "'"):
+            point = Node("at", "", (body, scripts["_"]), body.start, last.end)
+            return spanning("sup", "", point, scripts["^"])
+        return between(body, scripts["_"], scripts["^"], last.end, "|")
 
     def product(self) -> Node:
         factors: list[Node] = []
@@ -217,6 +227,10 @@ class _Parser:
             self.at += 1
         if base.text.startswith(ESTIMATES):
             above = [(_as_label(script), end) for script, end in above]
+        if (base.kind, base.text, len(below), len(above)) == ("group", "[", 1, 1):
+            (lower, first), (upper, second) = *below, *above
+            if are_limits(base.parts[0], lower, upper):
+                return between(base, lower, upper, max(first, second), "[")
         # On a bracket the order is meant: (AB)^T_{ij} is an entry of the transpose.
         is_bracket = base.kind == "group" and base.text in "(["
         if is_bracket and above and below and above[0][1] < below[0][1]:

@@ -33,6 +33,7 @@ Kind = Literal[
     "member",  # text: a member of a sequence; its value, or an index, a step, a start and a count
     "through",  # a quantity with no formula, then the names that it is a function of
     "at",  # a body, and what stands under its evaluation bar
+    "between",  # text: [ or |; a body and its lower and upper limits
     "integral",  # the variable, the integrand, and the two limits, which may be "empty"
 ]
 

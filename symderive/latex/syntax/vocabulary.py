@@ -165,7 +165,7 @@ OPERATORS = (
     | {
         name: name
         for name in word_set(
-            "det logdet diag vec softmax arg argmin argmax inf sup lim rank inv pinv"
+            "det logdet diag vec softmax arg argmin argmax inf sup lim rank nullity inv pinv"
         )
     }
 )
@@ -194,8 +194,8 @@ NAMED_FUNCTIONS = command_set("Pr")
 # Short runs of plain letters that name a function before a bracket, as in a program.
 CALLED_WORDS = word_set(
     "mean std sum norm sec csc cot sech csch coth arcsin arccos arctanh erfc gelu GELU silu SiLU"
-    " clip clamp expm logm sqrtm floor ceil round gcd SE"
     " Pr KL SD sd Cor Beta Gamma Bin Binom Bern Ber Pois Unif Geom MVN"
+    " arcsinh arccosh clip clamp expm logm sqrtm floor ceil round gcd SE"
 )
 
 # Runs of plain letters that are one name, and not a product.
@@ -243,7 +243,7 @@ DERIVATIVES = _spellings({"partial": r"\pdv \partialderivative \pderivative", "d
 
 # Known commands whose mathematics is not checked.
 OUT_OF_SCOPE = command_set(
-    "pm mp choose lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
+    "pm mp lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
     " emptyset varnothing oplus bigoplus bigotimes mod bmod pmod lor vee neg lnot angle Re Im"
     " # backslash laplacian curl order"
 ) | {*"?±"}

@@ -76,7 +76,7 @@ def test_later_definition_serves_only_a_name_that_nothing_has_bound():
         ("Let $c$ be a function of $w$.", "unchecked"),
         ("Let $c$ be the loss.", "unchecked"),
         ("Fix $w$, and let $c$ be its largest entry.", "unchecked"),
-        (r"Put $c = \int_0^1 e^{t w^T w} \, dt$.", "unchecked"),
+        (r"Put $c = \int_0^1 e^{t w^T w} \, dt$.", "refuted"),
         (r"Put $c = \int_0^1 e^{t y^T y} \, dt$.", "proved"),
     ],
 )

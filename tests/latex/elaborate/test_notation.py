@@ -166,7 +166,7 @@ def test_only_what_has_a_differential_varies():
         (r"e^{i c}", "imaginary"),
         (r"\exp(A)", "the matrix function"),
         ("e^A", "the matrix function"),
-        (r"\sum_{k=0}^\infty c^k", "term by term"),
+        (r"\sum_{k=0}^\infty c^k u_k", "term by term"),
         (r"\log 8 = 3", "another base"),
     ],
 )
@@ -178,7 +178,7 @@ def test_a_convention_does_not_accuse(formula, doubt):
     ("formula", "reason"),
     [
         (r"\oint f(c) dc", "a contour integral"),
-        (r"\lim_{c \to 0} c", "a limit"),
+        (r"\lim_{k \to \infty} c_k", "has no formula"),
         ("c + O(c^2)", "order term"),
         ("A^H", "conjugate transpose"),
         ("(fg)'", "' on a whole expression"),

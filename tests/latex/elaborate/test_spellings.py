@@ -43,8 +43,8 @@ def test_a_spelling_is_read_as_its_author_means_it(left, true, false):
     assert verdict(f"{left} = {false}") == "refuted"
 
 
-def test_a_factorial_of_a_letter_refutes_nothing():
-    assert only("k! = k (k-1)!").guesses
+def test_a_factorial_of_a_letter_has_its_recurrence():
+    assert (verdict("k! = k (k-1)!"), verdict("k! = k (k-2)!")) == ("proved", "refuted")
 
 
 @pytest.mark.parametrize("middle", ["2 u_j", "v_j"])

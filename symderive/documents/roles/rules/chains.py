@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import (
+    is_analytic,
     is_closed,
     is_literal,
     is_variant,
@@ -34,7 +35,9 @@ def _is_alternative(f: Features) -> bool:
 
 
 def _may_end_in_condition(f: Features) -> bool:
-    is_value = is_literal(f.right) and not is_closed(f.left)
+    is_value = is_literal(f.right) and not (
+        is_closed(f.left) or f.is_numeric and is_analytic(f.left)
+    )
     is_plain = name_of(f.left) is not None and name_of(f.right) is not None
     return (is_value or is_plain) and not (f.is_claimed and f.display and not f.is_slope)
 

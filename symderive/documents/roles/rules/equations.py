@@ -9,9 +9,13 @@ from symderive.documents.trees import (
     function_named,
     has_moment,
     is_closed,
+    is_instance,
     is_zero,
+    mentions,
+    symbols_in,
 )
 from symderive.latex.syntax.names import call_of, is_density, name_of
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 
 def _is_remark(f: Features) -> bool:
@@ -83,6 +87,19 @@ def _may_define_property(f: Features) -> bool:
     return is_short and not (f.is_claimed or is_closed(f.left))
 
 
+def _is_arithmetic(f: Features) -> bool:
+    """A display of numbers alone is no condition, whatever word leads up to it."""
+    is_bare = not mentions(f.left) | mentions(f.right)
+    return f.display and f.is_readable and is_bare and f.left.kind in ("product", "binary", "sum")
+
+
+def _works_out_numbers(f: Features) -> bool:
+    """AᵀA = I may define a property, whatever numbers A has. No other value does."""
+    is_value = is_instance(f.right) and (f.right.kind != "name" and not is_zero(f.right))
+    has_indices = not INDEX_LETTERS.isdisjoint(symbols_in(f.left, f.right))
+    return is_value and f.is_numeric and not has_indices
+
+
 def _is_identity(f: Features) -> bool:
     return f.is_balanced and (f.is_claimed or not f.cues.system)
 
@@ -92,12 +109,14 @@ RULES = (
     Rule("unstated-optimum", lambda f: f.cues.zeroing and not f.is_computed, Role.UNCLEAR),
     Rule("inverse-defined", _defines_by_inverse, Role.ASSUMES),
     Rule("worked", _is_worked, Role.IDENTITY),
+    Rule("calculation", _is_arithmetic, Role.IDENTITY),
     Rule("derivable", _may_be_derived, Role.UNCLEAR),
     Rule("supposed", _is_imposed, Role.ASSUMES),
     Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
     Rule("opens-solving", _opens_solving, Role.UNCLEAR),
     Rule("stated-value", _gives_value, Role.ASSUMES),
     Rule("named-equation", _is_named_equation, Role.ASSUMES),
+    Rule("calculation", _works_out_numbers, Role.IDENTITY),
     Rule("short-as-a-property", _may_define_property, Role.UNCLEAR),
     Rule("same-symbols", _is_identity, Role.IDENTITY),
     Rule("calculation", lambda f: f.is_computed, Role.IDENTITY),

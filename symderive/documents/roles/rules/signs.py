@@ -49,6 +49,11 @@ def _is_zeroed(f: Features) -> bool:
     return is_zero(f.right) and f.is_slope and bool(is_wanted or is_solved_next)
 
 
+def _approximates_numbers(f: Features) -> bool:
+    """A name may have had other numbers since it was defined."""
+    return f.link.relation.kind == "approx" and f.is_numeric and f.subject is None
+
+
 EQUALITY = (
     Rule("index-range", lambda f: f.statement.role == "range", Role.NOTATION),
     Rule("named-by-sign", _names_right, Role.NAMES),
@@ -72,6 +77,7 @@ OTHER_RELATION = (
     Rule("claim-directive", lambda f: _is_forced(f) and _is_judged(f), Role.IDENTITY),
     Rule("claim-directive", _is_forced, Role.UNJUDGED),
     Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
+    Rule("calculation", _approximates_numbers, Role.IDENTITY),
     Rule("range-or-constraint", lambda f: f.statement.role, Role.ASSUMES),
     Rule("supposed", lambda f: f.is_granted and f.statement.is_one_row, Role.ASSUMES),
 )
