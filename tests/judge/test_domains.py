@@ -48,7 +48,7 @@ def test_values_are_tried_beyond_every_kink(gap):
 
 def test_a_kink_that_cannot_be_reached_is_no_obstacle():
     assert verdict(relu(x - x * x - 1), 0) == "proved"
-    assert verdict(relu(x - exp(x)), 0) == "tested"
+    assert verdict(relu(x - exp(x)), 0) == "proved"
 
 
 def test_a_size_is_tried_beyond_a_constant_that_an_index_is_compared_with():
