@@ -18,6 +18,7 @@ from symderive.errors import SymderiveError
 from symderive.latex.print.printer import latex
 from symderive.numeric.compiler import Compiled, compile_formulas
 from symderive.numeric.labels import Labels
+from symderive.publish.macros import expanded
 from symderive.terms import Context, Term
 
 
@@ -93,7 +94,7 @@ def find_argument(item: Any, terms: Sequence[Term], context: Context, names: Nam
         raise SymderiveError(f"an argument must be a symbol or its name, not {item}")
     candidates: dict[str, Term] = {symbol.name: symbol for symbol in symbols}
     candidates |= {x: t.SizeValue(t.Size.of(x)) for x in sorted(t.size_letters(*terms))}
-    text = item.strip("$ ")
+    text = expanded(item).strip("$ ")
     if exact := candidates.get(text) or candidates.get(latex_name(text)):
         return exact
     # Fonts and a family's subscript may be left out, and X may stand for the family x_i.

@@ -22,6 +22,7 @@ from symderive.latex.syntax.spaces import read_size
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.numeric.labels import Labels, with_labels
+from symderive.publish.macros import expanded
 from symderive.terms import Context, Equation, Fact, Size, Term
 
 _MEMBERSHIP = re.compile(
@@ -97,7 +98,7 @@ def _is_definition(assumption: Any) -> bool:
 
 def _tree(text: str) -> Node | None:
     with suppress(Unreadable):
-        return parse_text(text)
+        return parse_text(expanded(text))
     return None
 
 

@@ -17,6 +17,7 @@ from symderive.latex.print.printer import AS_WRITTEN
 from symderive.latex.syntax.names import head_of, name_of
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Unreadable
+from symderive.publish.macros import expanded
 from symderive.terms import Context, Equation, ShapeError, Size, Symbol, Term
 from symderive.terms.unify import Record, is_unknown, resize
 
@@ -199,7 +200,7 @@ def _entry_declarations(terms: Sequence[Term], heads: set[str]) -> Iterator[str]
 
 def _name_of(text: str) -> str:
     try:
-        return name_of(parse_text(text.strip("$ "))) or ""
+        return name_of(parse_text(expanded(text).strip("$ "))) or ""
     except Unreadable:
         return ""
 

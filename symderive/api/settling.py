@@ -17,6 +17,7 @@ from symderive.latex.syntax.typed import with_greek
 from symderive.latex.syntax.vocabulary import CALLED_WORDS, OPERATORS
 from symderive.numeric.chains import chain_of
 from symderive.numeric.structure import Structure
+from symderive.publish.macros import expanded
 from symderive.terms import Context, Property, Term, Unsupported
 
 _SCIENTIFIC = re.compile(r"(?<![\w.^])(\d+(?:\.\d*)?|\.\d+)[eE]([-+]?\d{1,3})(?![\d.^_])")
@@ -25,7 +26,7 @@ _DEFINITE = (Property.POSITIVE_DEFINITE, Property.POSITIVE_SEMIDEFINITE)
 
 def as_tex(text: str, is_beside_typed: bool = False) -> str:
     """Numbers and letters as a program writes them, which TeX would cut into a product."""
-    text = with_greek(text) if is_beside_typed and "\\" not in text else text
+    text = with_greek(text) if is_beside_typed and "\\" not in text else expanded(text)
     return _SCIENTIFIC.sub(lambda number: format(Decimal(number[0]), "f"), text)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from symderive.publish.breaking import INDENT, break_formula
@@ -25,7 +25,10 @@ _DISPLAY_GAP = 1.5
 
 
 class Row(NamedTuple):
-    """`left & right`. `mark` is its directive, and `is_answer` says that the sheet blanks it."""
+    """`left & right`. `mark` is its directive, and `is_answer` says that the sheet blanks it.
+
+    A row with a `label` is numbered.
+    """
 
     step: int
     left: str
@@ -33,6 +36,7 @@ class Row(NamedTuple):
     reason: Prose = ()
     mark: str = ""
     is_answer: bool = False
+    label: str = ""
 
 
 class Aligned(NamedTuple):
@@ -48,6 +52,17 @@ class Aligned(NamedTuple):
     def reason_lines(self, row: Row) -> int:
         width = REASON_SCALE * text_width(row.reason)
         return 1 if not self.room or width <= self.room else math.ceil(1.1 * width / self.room)
+
+    def labelled(self, labels: Mapping[int, str]) -> Aligned:
+        """Each label goes on the last row of its step."""
+        last = {row.step: place for place, row in enumerate(self.rows)}
+        rows = [
+            row._replace(label=labels[row.step])
+            if row.step in labels and last[row.step] == place
+            else row
+            for place, row in enumerate(self.rows)
+        ]
+        return self._replace(rows=rows)
 
     @property
     def height(self) -> float:
@@ -89,9 +104,9 @@ def align(
         if line.kind == "link" and steps:
             left = ""
         if blank and number in answers:
-            right = rf"\blank{{{min(max(measure(right).width + 4, 10), 18):.0f}em}}"
+            right = rf"\sdblank{{{min(max(measure(right).width + 4, 10), 18):.0f}em}}"
             if line.kind == "consequence" and not isinstance(line.shown.left, Symbol):
-                left = r"\blank{8em}"
+                left = r"\sdblank{8em}"
         reason = reason_of(line, notation)
         steps.append(Row(number, left, right, reason, mark_of(line), number in answers))
     longest = REASON_SCALE * max(text_width(step.reason) for step in steps)

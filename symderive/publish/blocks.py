@@ -11,6 +11,9 @@ from symderive.publish.notation import symbols_in
 from symderive.publish.prose import Prose
 from symderive.terms import Symbol
 
+PROOF = "proof"
+THEOREMS = ("theorem", "lemma", "proposition", "corollary", "definition", "example", "remark")
+
 
 class Heading(NamedTuple):
     text: Prose
@@ -24,19 +27,50 @@ class Declarations(NamedTuple):
     meanings: tuple[tuple[Symbol, Prose], ...]
 
 
+class Items(NamedTuple):
+    texts: tuple[Prose, ...]
+    is_numbered: bool = False
+
+
+class Opening(NamedTuple):
+    """The blocks from here to the next Closing are a theorem of this `kind`, or a proof."""
+
+    kind: str
+    title: Prose = ()
+    label: str = ""
+    number: str = ""
+
+
+class Closing(NamedTuple):
+    kind: str
+
+
+class Raw(NamedTuple):
+    """The author's own LaTeX, and what stands for it in Markdown. `height` counts lines."""
+
+    latex: str
+    markdown: str
+    height: float
+
+
 class Formula(NamedTuple):
     """LaTeX that claims nothing: a model, a definition by cases, an update rule."""
 
     latex: str
+    label: str = ""
 
 
 class Steps(NamedTuple):
-    """`blanks` are the step numbers that the exercise sheet leaves out."""
+    """`blanks` are the step numbers that the exercise sheet leaves out.
+
+    `labels` pair the steps that are numbered with their labels, in order.
+    """
 
     worked: Worked
     name: str = ""
     blanks: frozenset[int] = frozenset()
     task: Prose = ()
+    labels: tuple[tuple[int, str], ...] = ()
 
 
 class Agreement(NamedTuple):
@@ -77,9 +111,9 @@ class Solver(NamedTuple):
     name: str = ""
 
 
-Shown = (
-    Heading | Paragraph | Declarations | Formula | Steps | Agreements | Table | Figure | Algorithm
-)
+Tabular = Declarations | Agreements | Table
+Content = Heading | Paragraph | Items | Raw | Formula | Steps | Tabular | Figure | Algorithm
+Shown = Content | Opening | Closing
 Block = Shown | Solver
 
 

@@ -25,6 +25,10 @@ class Display(NamedTuple):
     first: int
     lines: tuple[Line, ...]
 
+    @property
+    def steps(self) -> range:
+        return range(self.first, self.first + len(self.lines))
+
     def split(self, count: int) -> tuple[Display, Display]:
         rest = Display(self.first + count, self.lines[count:])
         return self._replace(lines=self.lines[:count]), rest
@@ -109,11 +113,11 @@ def closing_of(worked: Worked, notation: Notation) -> Prose:
     unsaid = [assumed for assumed in stated if assumed not in conclusion]
     if unsaid:
         conclusion += f" This assumes that {' and that '.join(unsaid)}."
-    return read_prose(conclusion)
+    return notation.resolved(read_prose(conclusion))
 
 
 def words(parts: lines.Prose, notation: Notation) -> Prose:
-    return read_prose(prose(parts, notation.style))
+    return notation.resolved(read_prose(prose(parts, notation.style)))
 
 
 def terms_in(worked: Worked) -> list[Term]:

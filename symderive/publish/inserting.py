@@ -58,8 +58,8 @@ class Insertion:
         texts = [as_latex(shapes_of(self.worked, notation), notation.dress)]
         for lead, directives, aligned, numbered in self._parts(is_explicit):
             texts.append(as_latex(lead, notation.dress))
-            label = (numbered, self.label) if numbered else None
-            texts.append(latex_display(aligned, directives, notation, label=label))
+            labelled = aligned.labelled({numbered: self.label})
+            texts.append(latex_display(labelled, directives, notation))
         texts.append(as_latex(closing_of(self.worked, notation), notation.dress))
         return "\n".join(filter(None, texts))
 

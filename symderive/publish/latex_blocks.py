@@ -5,23 +5,27 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Collection, Iterator
-from importlib.resources import files
-from string import Template
 from typing import NamedTuple
 
+from symderive.derive.lines import Worked
+from symderive.latex.print.printer import sentence
 from symderive.publish import blocks as b
 from symderive.publish.algorithms import WITHOUT_LATEXIFY, algorithm_lines, has_latexify
-from symderive.publish.aligning import align, fitted
+from symderive.publish.aligning import Aligned, align, fitted
 from symderive.publish.breaking import break_formula
 from symderive.publish.displays import Display, closing_of, displays_of, words
+from symderive.publish.macros import expanded, for_tex
 from symderive.publish.notation import Notation
-from symderive.publish.prose import Prose, Span, as_latex, read_prose, text_width
+from symderive.publish.prose import Prose, Span, as_latex, read_prose, sentences_of, text_width
 from symderive.publish.tables import as_table
 from symderive.publish.typeset import latex_directive, latex_display
 from symderive.publish.widths import measure
+from symderive.terms import Equation
 
 _LINE_IN_POINTS = 12.0
 _SPACE_AROUND = 1.6
+# The ems that an equation's number takes, and the lines that are kept free for a recap.
+_NUMBER, _RECAP = 3.0, 2.0
 _SKIP = latex_directive("skip")
 
 
@@ -34,19 +38,16 @@ class Page(NamedTuple):
 
 
 class Part(NamedTuple):
-    """What no slide divides. A part that `runs_on` continues the paragraph before it."""
+    """What no slide divides. A part that `runs_on` continues the paragraph before it.
+
+    A slide that opens with this part shows the `recap` first: the line that it goes on from.
+    """
 
     latex: str
     height: float
     runs_on: bool = False
     is_words: bool = False
-
-
-def document(template: str, title: Prose, author: Prose, body: str, **fields: str) -> str:
-    text = files("symderive.publish").joinpath("templates", template).read_text("utf-8")
-    return Template(text).substitute(
-        title=as_latex(title), author=as_latex(author), body=body, **fields
-    )
+    recap: Part | None = None
 
 
 def joined(parts: list[Part]) -> str:
@@ -58,19 +59,23 @@ class Typesetter:
         self.notation, self.page = notation, page
 
     def text(self, prose: Prose) -> str:
-        return as_latex(prose, self.notation.dress)
+        """The author's own formulas keep their spelling."""
+        return as_latex(self.notation.resolved(prose), self.notation.restyled)
 
-    def parts(self, block: b.Shown) -> list[Part]:
+    def parts(self, block: b.Content) -> list[Part]:
         match block:
             case b.Heading(text):
                 return [Part(rf"\subsection*{{{self.text(text)}}}", 2.0)]
             case b.Paragraph(text):
                 return self.paragraph(text)
-            case b.Formula(latex):
-                return [self._formula(latex)]
+            case b.Items():
+                return list(self._items(block))
+            case b.Raw(latex, height=height):
+                return [Part(latex + "\n", height)]
+            case b.Formula(latex, label):
+                return [self._formula(latex, label)]
             case b.Steps(worked):
-                closing = self.paragraph(closing_of(worked, self.notation), runs_on=True)
-                return [*self.steps(block), *closing]
+                return [*self.steps(block), *self.closing(worked)]
             case b.Figure():
                 return [self._figure(block)]
             case b.Algorithm():
@@ -78,36 +83,97 @@ class Typesetter:
         return self._table(as_table(block, self.notation))
 
     def paragraph(self, text: Prose, runs_on: bool = False) -> list[Part]:
-        height = self._lines(text, self.page.width) + 0.5
-        return [Part(self.text(text), height, runs_on, is_words=True)] if text else []
+        """A slide takes a long paragraph in several parts, each of whole sentences."""
+        runs: list[Prose] = [()]
+        for more in sentences_of(text):
+            is_full = self._lines(runs[-1] + more, self.page.width) > self.page.height / 3
+            runs += [()] * (is_full and self.page.is_slide)
+            runs[-1] += more
+        return [
+            Part(self.text(run), self._lines(run, self.page.width) + 0.5, runs_on or at > 0, True)
+            for at, run in enumerate(filter(None, runs))
+        ]
 
     def steps(
         self, block: b.Steps, answers: Collection[int] = (), blank: bool = False
     ) -> Iterator[Part]:
-        for display in displays_of(block.worked):
-            lead = words(display.lines[0].lead, self.notation)
-            yield from self.paragraph(lead, runs_on=display.first > 1)
-            tallest = self.page.height - 2 if self.page.is_slide else math.inf
-            for part in fitted(display, self.notation, self.page.width, tallest):
-                yield self._display(part, answers, blank)
+        labels = dict(block.labels)
+        for whole in displays_of(block.worked):
+            width = self.page.width - _NUMBER * any(step in labels for step in whole.steps)
+            tallest = self.page.height - _RECAP if self.page.is_slide else math.inf
+            lead = self._worked_out(words(whole.lines[0].lead, self.notation), whole.first > 1)
+            for display in fitted(whole, self.notation, width, tallest):
+                aligned = align(display, self.notation, width, answers, blank).labelled(labels)
+                # A link shows the side that it goes on from, and words introduce a new chain.
+                kind = display.lines[0].kind
+                goes_on = kind in ("consequence", "premise") or (kind == "identity" and not lead)
+                recap = self._recap(block.worked, display.first - 1) if goes_on else None
+                parts, lead = [*lead, self._display(display, aligned, blank)], []
+                yield from (part._replace(recap=recap) for part in parts)
 
-    def _display(self, display: Display, answers: Collection[int], blank: bool) -> Part:
-        aligned = align(display, self.notation, self.page.width, answers, blank)
+    def _worked_out(self, text: Prose, runs_on: bool) -> list[Part]:
+        spell = self.notation.spelling
+        spans = (one._replace(text=spell(one.text)) if one.kind == "maths" else one for one in text)
+        return self.paragraph(tuple(spans), runs_on)
+
+    def closing(self, worked: Worked) -> list[Part]:
+        recap = self._recap(worked, len(worked.lines))
+        parts = self._worked_out(closing_of(worked, self.notation), runs_on=True)
+        return [part._replace(recap=recap) for part in parts]
+
+    def _recap(self, worked: Worked, step: int) -> Part | None:
+        """Returns the step once more, from the start of its chain if that has only equations."""
+        if not (self.page.is_slide and step):
+            return None
+        start = max(at for at, line in enumerate(worked.lines[:step]) if line.kind != "link")
+        chain = [line.shown for line in worked.lines[start:step]]
+        is_exact = all(isinstance(claim, Equation) for claim in chain)
+        shown = Equation(chain[0].left, chain[-1].right) if is_exact else chain[-1]
+        latex = sentence(shown, self.notation.style)
+        body, height = self._broken(self.notation.spelling(latex), self.page.width)
+        return Part(f"{_SKIP}\n\\[ \\color{{sdmuted}} {body} \\]", height)
+
+    def _display(self, display: Display, aligned: Aligned, blank: bool) -> Part:
         directives = display.directives(self.notation)
         if blank and any(row.is_answer for row in aligned.rows):
             rows = [row._replace(mark="", is_answer=False) for row in aligned.rows]
             aligned, directives = aligned._replace(rows=rows), ["skip"]
-        latex = latex_display(aligned, directives, self.notation, r"\reason", self.page.is_slide)
+        latex = latex_display(aligned, directives, self.notation, r"\sdreason", self.page.is_slide)
         return Part(latex, aligned.height, runs_on=True)
 
     def _lines(self, text: Prose, width: float) -> int:
         return math.ceil(1.03 * text_width(text) / width)
 
-    def _formula(self, latex: str) -> Part:
-        lines = break_formula(self.notation.dress(latex), self.page.width)
-        body = _table_of("aligned", [f"&{line}" for line in lines]) if lines[1:] else lines[0]
-        height = sum(measure(line).height + 0.3 for line in lines) + _SPACE_AROUND
-        return Part(f"{latex_directive('given')}\n\\[ {body} \\]", height, runs_on=True)
+    def _broken(self, latex: str, width: float) -> tuple[str, float]:
+        """Returns a display's body and height. It is measured and broken without its macros."""
+        restyled = self.notation.restyled
+        lines = break_formula(restyled(expanded(latex)), width)
+        rows = [f"&{line}" for line in lines]
+        body = _table_of("aligned", rows) if lines[1:] else restyled(for_tex(latex))
+        return body, sum(measure(line).height + 0.3 for line in lines) + _SPACE_AROUND
+
+    def _formula(self, latex: str, label: str) -> Part:
+        body, height = self._broken(latex, self.page.width - _NUMBER * bool(label))
+        if label:
+            display = rf"\begin{{equation}} {body} {self.notation.tag(label)} \end{{equation}}"
+        else:
+            display = rf"\[ {body} \]"
+        return Part(f"{latex_directive('given')}\n{display}", height, runs_on=True)
+
+    def _items(self, items: b.Items) -> Iterator[Part]:
+        """A slide takes a long list in several parts, whose numbers run on."""
+        runs: list[list[tuple[Prose, float]]] = [[]]
+        for text in items.texts:
+            height = self._lines(text, self.page.width - 2.5) + 0.2
+            is_full = height + sum(one for _, one in runs[-1]) > self.page.height - _RECAP
+            runs += [[]] * (is_full and self.page.is_slide)
+            runs[-1].append((text, height))
+        name, done = "enumerate" if items.is_numbered else "itemize", 0
+        for run in filter(None, runs):
+            lines = [rf"\begin{{{name}}}", *(rf"\item {self.text(text)}" for text, _ in run)]
+            lines[0] += rf"\setcounter{{enumi}}{{{done}}}" * (items.is_numbered and done > 0)
+            height, done = sum(one for _, one in run) + 0.8, done + len(run)
+            yield Part("\n".join([*lines, rf"\end{{{name}}}"]), height, runs_on=True)
 
     def _figure(self, figure: b.Figure) -> Part:
         below = self._lines(figure.caption, self.page.width) + _SPACE_AROUND
@@ -115,7 +181,7 @@ class Typesetter:
         tallest = (self.page.height - below) * _LINE_IN_POINTS
         scale = min(1.0, 10 * self.page.width / width, tallest / height)
         picture = rf"\includegraphics[width={scale * width:.0f}pt]{{figures/{figure.name}.pdf}}"
-        latex = rf"\illustration{{{picture}}}{{{self.text(figure.caption)}}}"
+        latex = rf"\sdfigure{{{picture}}}{{{self.text(figure.caption)}}}"
         return Part(latex, scale * height / _LINE_IN_POINTS + below)
 
     def _algorithm(self, algorithm: b.Algorithm) -> list[Part]:
@@ -139,6 +205,7 @@ class Typesetter:
     def _chunks(self, rows: list[str], each: float = 1.0) -> list[list[str]]:
         """Rows in runs that fit a page: TeX cannot break an array or a table."""
         count = max(int((self.page.height - _SPACE_AROUND) / each), 1)
+        count = math.ceil(len(rows) / math.ceil(len(rows) / count))
         return [rows[at : at + count] for at in range(0, len(rows), count)]
 
     def _table(self, table: b.Table) -> list[Part]:

@@ -2,38 +2,85 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
+from itertools import count
+
+from symderive.errors import SymderiveError
 from symderive.publish import blocks as b
 from symderive.publish.algorithms import WITHOUT_LATEXIFY, algorithm_lines, has_latexify
 from symderive.publish.documents import Course
+from symderive.publish.macros import expanded, spelled_out
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, as_markdown
 from symderive.publish.tables import as_table
 from symderive.publish.typeset import markdown_directive, markdown_of
 
 
-def markdown(course: Course) -> str:
+def markdown(course: Course, numbers: Mapping[str, str]) -> str:
     parts = [f"# {as_markdown(course.title)}", as_markdown(course.author)]
     for chapter in course.chapters:
-        notation = Notation(course.style, chapter.symbols)
+        notation = Notation(course.style, chapter.symbols, spelled_out, numbers)
         if course.has_sections:
-            parts += [f"## {as_markdown(chapter.title, notation.dress)}"]
+            parts += [f"## {_text(chapter.title, notation)}"]
             parts += [markdown_directive("reset")]
-        parts += [_block(block, notation, 2 + course.has_sections) for block in chapter.shown]
+        try:
+            parts += _blocks(chapter.shown, notation, 2 + course.has_sections)
+        except SymderiveError as error:
+            raise SymderiveError(f"in the lecture {chapter.script}: {error}") from None
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _block(block: b.Shown, notation: Notation, level: int) -> str:
+def _text(prose: Prose, notation: Notation) -> str:
+    return as_markdown(notation.resolved(prose), notation.restyled)
+
+
+def _blocks(blocks: list[b.Shown], notation: Notation, level: int) -> list[str]:
+    """A theorem is a quotation, and a proof ends with its sign."""
+    parts: list[str] = []
+    start = 0
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        if isinstance(block, b.Opening):
+            start = len(parts)
+            parts.append(_head(block, notation))
+        elif isinstance(block, b.Closing) and block.kind == b.PROOF:
+            parts[-1] += " ∎" if isinstance(previous, b.Paragraph) else "\n\n∎"
+        elif isinstance(block, b.Closing):
+            lines = "\n\n".join(parts[start:]).split("\n")
+            parts[start:] = ["\n".join(f"> {line}".rstrip() for line in lines)]
+        elif isinstance(block, b.Paragraph) and isinstance(previous, b.Opening):
+            parts[-1] += f" {_text(block.text, notation)}"
+        else:
+            parts.append(_block(block, notation, level))
+    return parts
+
+
+def _head(opening: b.Opening, notation: Notation) -> str:
+    title = _text(opening.title, notation)
+    if opening.kind == b.PROOF:
+        return f"*{title or 'Proof'}.*"
+    return f"**{opening.kind.title()} {opening.number}{f' ({title})' * bool(title)}.**"
+
+
+def _block(block: b.Content, notation: Notation, level: int) -> str:
     match block:
         case b.Heading(text):
-            return f"{'#' * level} {as_markdown(text, notation.dress)}"
+            return f"{'#' * level} {_text(text, notation)}"
         case b.Paragraph(text):
-            return as_markdown(text, notation.dress)
-        case b.Formula(latex):
-            return _display("given", notation.dress(latex))
-        case b.Steps(worked):
-            return markdown_of(worked, notation.style)
+            return _text(text, notation)
+        case b.Items(texts, is_numbered):
+            marks = (f"{at}." if is_numbered else "-" for at in count(1))
+            return "\n".join(f"{next(marks)} {_text(text, notation)}" for text in texts)
+        case b.Raw(latex, alternative):
+            fence = "~" * (4 + max(map(len, re.findall("~+", latex)), default=0))
+            return alternative or f"{fence}latex\n{latex}\n{fence}"
+        case b.Formula(latex, label):
+            tag = f" {notation.tag(label)}" if label else ""
+            return _display("given", notation.restyled(expanded(latex)) + tag)
+        case b.Steps(worked, labels=labels):
+            return markdown_of(worked, notation.style, spelled_out, labels, notation.numbers)
         case b.Figure(caption=caption, name=name):
-            return f"![{name}](figures/{name}.png)\n\n{as_markdown(caption, notation.dress)}"
+            return f"![{name}](figures/{name}.png)\n\n{_text(caption, notation)}"
         case b.Algorithm() if has_latexify():
             body = " \\\\\n".join(algorithm_lines(block, notation.style))
             return _display("skip", f"\\begin{{array}}{{l}}\n{body}\n\\end{{array}}")
@@ -52,6 +99,6 @@ def _display(directive: str, latex: str) -> str:
 
 def _cells(row: tuple[Prose, ...], notation: Notation) -> list[str]:
     def barless(formula: str) -> str:
-        return notation.dress(formula).replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
+        return notation.restyled(formula).replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
 
-    return [as_markdown(cell, barless) for cell in row]
+    return [as_markdown(notation.resolved(cell), barless) for cell in row]

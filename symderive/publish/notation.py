@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
+from symderive.errors import SymderiveError
 from symderive.latex.print.names import restyled
 from symderive.latex.print.printer import Style, latex
+from symderive.publish.prose import Prose, Span
 from symderive.terms import ONE, SCALAR, Symbol, Term, subterms
 
 _DRESSED = r"\\(?:mathbf|boldsymbol|bm|vec)"
@@ -21,12 +23,19 @@ _PIECE = (
 
 
 class Notation:
-    """`spelling` puts an author's macros into a formula, after its width has been measured."""
+    """`spelling` puts an author's macros into a formula, after its width has been measured.
+
+    With `numbers`, a reference is printed as the number of its label, and not left to TeX.
+    """
 
     def __init__(
-        self, style: Style, symbols: Iterable[Symbol], spelling: Callable[[str], str] = str
+        self,
+        style: Style,
+        symbols: Iterable[Symbol],
+        spelling: Callable[[str], str] = str,
+        numbers: Mapping[str, str] | None = None,
     ) -> None:
-        self.style, self.spelling = style, spelling
+        self.style, self.spelling, self.numbers = style, spelling, numbers
         vectors = [s for s in symbols if s.shape.is_vector and s.shape != SCALAR]
         self._vectors = {_stem(s.name) for s in vectors}
 
@@ -40,9 +49,32 @@ class Notation:
         space = r"\mathbb{R}" if symbol.shape == SCALAR else rf"\mathbb{{R}}^{{{power}}}"
         return rf"{self.term(symbol)} \in {space}"
 
+    def resolved(self, prose: Prose) -> Prose:
+        if (numbers := self.numbers) is None:
+            return prose
+        forms, spans = {"ref": "{}", "eqref": "({})"}, []
+        for kind, text in prose:
+            if kind in forms and text not in numbers:
+                known = ", ".join(numbers) or "none"
+                raise SymderiveError(f"\\{kind}{{{text}}} names no label; the labels are: {known}")
+            is_reference = kind in forms
+            spans.append(
+                Span("plain", forms[kind].format(numbers[text]))
+                if is_reference
+                else Span(kind, text)
+            )
+        return tuple(spans)
+
+    def tag(self, label: str) -> str:
+        """Returns the LaTeX that gives an equation its number."""
+        return rf"\label{{{label}}}" if self.numbers is None else rf"\tag{{{self.numbers[label]}}}"
+
     def dress(self, formula: str) -> str:
+        return self.spelling(self.restyled(formula))
+
+    def restyled(self, formula: str) -> str:
         """A formula that the author typed, with the lecture's vectors and transposes restyled."""
-        return self.spelling(re.sub(_PIECE, self._piece, formula))
+        return re.sub(_PIECE, self._piece, formula)
 
     def directive(self, text: str) -> str:
         """The text of a directive, with the author's macros between its dollars."""

@@ -20,10 +20,14 @@ ENGINES = {
     "latexmk": ["-norc", "-pdf", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"],
     "tectonic": ["--keep-logs"],
 }
+_SHRUNK = r"Frame text is shrunk by a factor of ([\d.]+)"
+_UNSEEN = 5  # per cent
 
 
 class Compiled(NamedTuple):
-    """`overfull` holds TeX's complaints about anything that crosses a margin."""
+    """`overfull` holds TeX's complaints about anything that crosses a margin, and beamer's about
+    a slide that it had to shrink.
+    """
 
     pdf: bytes
     overfull: list[str]
@@ -42,23 +46,30 @@ def find_engine() -> list[str]:
     )
 
 
-def compile_documents(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, Compiled]:
-    """Compile the named files in a scratch folder, so that TeX's litter stays out of the output."""
+def compile_documents(
+    files: Mapping[str, bytes], names: Sequence[str], folders: Sequence[Path] = ()
+) -> dict[str, Compiled]:
+    """Compile the named files in a scratch folder, so that TeX's litter stays out of the output.
+
+    What they include, such as a logo, is also looked for in the `folders`.
+    """
     engine = find_engine()
+    inputs = os.pathsep.join([".", *map(str, folders), os.environ.get("TEXINPUTS", "")])
     with tempfile.TemporaryDirectory(prefix="symderive-") as scratch:
         for name, content in files.items():
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_bytes(content)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            results = pool.map(lambda name: _compile(engine, Path(scratch, name)), names)
+            results = pool.map(lambda name: _compile(engine, Path(scratch, name), inputs), names)
             return dict(zip(names, results, strict=True))
 
 
-def _compile(engine: list[str], source: Path) -> Compiled:
+def _compile(engine: list[str], source: Path, inputs: str) -> Compiled:
     try:
         run = subprocess.run(
             [*engine, source.name],
             cwd=source.parent,
+            env=os.environ | {"TEXINPUTS": inputs},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=TIME_LIMIT,
@@ -71,6 +82,8 @@ def _compile(engine: list[str], source: Path) -> Compiled:
     if run.returncode:
         raise SymderiveError(f"{source.name} does not compile: {_first_error(log)}")
     overfull = re.findall(r"^Overfull .*", log, re.MULTILINE)
+    shrunk = dict.fromkeys(round(float(share)) for share in re.findall(_SHRUNK, log))
+    overfull += [f"a slide is shrunk by {n}% to clear its footer" for n in shrunk if n > _UNSEEN]
     return Compiled(source.with_suffix(".pdf").read_bytes(), overfull)
 
 

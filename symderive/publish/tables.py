@@ -11,7 +11,10 @@ from symderive.publish.prose import Span, read_prose
 def as_table(block: Declarations | Agreements | Table, notation: Notation) -> Table:
     match block:
         case Declarations(meanings):
-            rows = [((Span("maths", notation.membership(s)),), text) for s, text in meanings]
+            rows = [
+                ((Span("maths", notation.spelling(notation.membership(s))),), text)
+                for s, text in meanings
+            ]
             return Table((), tuple(rows))
         case Agreements(found):
             header = map(read_prose, ("Computed", "Checked against", "Relative error"))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from symderive.derive.lines import Worked
 from symderive.latex.print.printer import AS_WRITTEN, Style
 from symderive.publish.aligning import Aligned, Row, align, fitted
 from symderive.publish.displays import Display, closing_of, displays_of, shapes_of, terms_in, words
+from symderive.publish.macros import expanded
 from symderive.publish.notation import Notation, symbols_in
 from symderive.publish.prose import as_latex, as_markdown, text_width
 
@@ -31,14 +32,19 @@ def latex_of(
 
 
 def markdown_of(
-    worked: Worked, style: Style = AS_WRITTEN, spelling: Callable[[str], str] = str
+    worked: Worked,
+    style: Style = AS_WRITTEN,
+    spelling: Callable[[str], str] = str,
+    labels: Iterable[tuple[int, str]] = (),
+    numbers: Mapping[str, str] | None = None,
 ) -> str:
-    notation = Notation(style, symbols_in(terms_in(worked)), spelling)
+    notation = Notation(style, symbols_in(terms_in(worked)), spelling, numbers)
     parts = [as_markdown(shapes_of(worked, notation), notation.dress)]
     for display in displays_in(worked, notation, MARKDOWN_WIDTH):
         parts.append(as_markdown(words(display.lines[0].lead, notation), notation.dress))
         parts.append(markdown_directives(display.directives(notation), notation))
-        parts.append(markdown_display(align(display, notation, MARKDOWN_WIDTH), notation))
+        aligned = align(display, notation, MARKDOWN_WIDTH).labelled(dict(labels))
+        parts.append(markdown_display(aligned, notation))
     parts.append(as_markdown(closing_of(worked, notation), notation.dress))
     return "\n\n".join(filter(None, parts))
 
@@ -71,18 +77,11 @@ def latex_display(
     notation: Notation,
     font: str = r"\footnotesize",
     pause: bool = False,
-    label: tuple[int, str] | None = None,
 ) -> str:
-    """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one.
-
-    `label` pairs the step that gets a number with the name by which to refer to it.
-    """
+    """`font` is that of the reasons. With `pause`, beamer uncovers the steps one by one."""
     rows, shown = [], 0
-    numbered = [row for row in aligned.rows if label and row.step == label[0]][-1:]
+    is_numbered = any(row.label for row in aligned.rows)
     for row in aligned.rows:
-        is_numbered = any(row is one for one in numbered)
-        if is_numbered and not aligned.room:
-            row = row._replace(reason=())  # the number takes its place
         left, right, reason = _latex_cells(row, aligned, notation, font)
         if pause:
             # \onslide would do, but amsmath sets each row twice and that upsets it.
@@ -91,11 +90,13 @@ def latex_display(
             left, reason, shown = _uncovered(left, first), _uncovered(reason, "."), row.step
         # amsmath moves a tag below its row if the two do not fit side by side.
         beside = f" && {reason}" if aligned.room else rf" \tag*{{{reason}}}"
-        text = f"{left} &{right}{beside * bool(reason)}".lstrip()
-        if label and (is_numbered or aligned.room or not reason):
-            text += rf" \label{{{label[1]}}}" if is_numbered else r" \notag"
-        rows.append((text, row.mark))
-    name = "{align}" if label else "{align*}"
+        cells, has_tag = f"{left} &{right}".lstrip(), bool(reason) and not aligned.room
+        if row.label and has_tag:  # a row takes one tag, so the reason gets a row of its own
+            rows += [(f"{cells} {notation.tag(row.label)}", row.mark), (f"&{beside}", "")]
+            continue
+        number = notation.tag(row.label) if row.label else r"\notag" * (is_numbered and not has_tag)
+        rows.append((f"{cells}{beside * bool(reason)} {number}".rstrip(), row.mark))
+    name = "{align}" if is_numbered else "{align*}"
     comments = [latex_directive(notation.directive(one)) for one in directives]
     lines = [*comments, rf"\begin{name}", _rows(rows), rf"\end{name}"]
     return "\n".join(lines + [r"\onslide<.->"] * pause)
@@ -114,7 +115,7 @@ def _rows(rows: Iterable[tuple[str, str]]) -> str:
 
 
 def _latex_cells(row: Row, aligned: Aligned, notation: Notation, font: str) -> tuple[str, ...]:
-    colour = r"\color{answer}" * row.is_answer
+    colour = r"\color{sdanswer}" * row.is_answer
     sides = row.left and colour + notation.spelling(row.left), colour + notation.spelling(row.right)
     if not row.reason:
         return *sides, ""
@@ -133,14 +134,17 @@ def _latex_cells(row: Row, aligned: Aligned, notation: Notation, font: str) -> t
 def _markdown_row(row: Row, notation: Notation) -> str:
     """Inside $$, a dollar would end the display, and MathJax knows few of LaTeX's escapes."""
     pieces = [
-        notation.dress(text) if kind == "maths" else _mathjax_text(text)
+        notation.dress(expanded(text)) if kind == "maths" else _mathjax_text(text)
         for kind, text in row.reason
     ]
     if row.reason and row.reason[0].kind == "maths":
         # With no word before it, the reason's first formula would read as a factor of the step.
         pieces.insert(0, r"\text{since }")
     left, right = map(notation.spelling, (row.left, row.right))
-    return f"{left} &{right}{' && ' * bool(pieces)}{' '.join(pieces)}".lstrip()
+    cells = [f"{left} &{right}".lstrip(), *[" ".join(pieces)] * bool(pieces or row.label)]
+    if row.label and notation.numbers:
+        cells.append(rf"\text{{({notation.numbers[row.label]})}}")
+    return " && ".join(cells)
 
 
 def _mathjax_text(text: str) -> str:

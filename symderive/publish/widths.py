@@ -78,7 +78,7 @@ def _item(token: str, tokens: Iterator[str]) -> Box:
     if token in (r"\mathbf", r"\boldsymbol", r"\bm"):
         inner = _argument(tokens)
         return Box(1.12 * inner.width, inner.height)
-    if token in (r"\blank", r"\hspace"):
+    if token in (r"\sdblank", r"\hspace"):
         return Box(float("".join(iter(tokens.__next__, "}")).strip("{em")))
     if token == r"\sqrt":
         inner = _argument(tokens)

@@ -121,6 +121,19 @@ def test_building_twice_writes_the_same_bytes(build, folder):
         ("sd.Lecture('T').compare('x', [1.1], 'y', [1])", "x disagrees with y"),
         ("sd.Lecture('T').table(['a'], [[1, 2]])", "a table needs rows"),
         ("sd.Lecture('T').show(sd.gradient(loss, x), name='../up')", "goes into a file's"),
+        (r"n = sd.Lecture('T'); n.say(r'See \ref{x}.')", r"ols: \ref{x} names no label"),
+        (r"sd.Lecture('T').say('See \ref{x}.')", "write LaTeX in a raw string"),
+        ("n = sd.Lecture('T'); n.given('a', label='x'); n.theorem(label='x')", "given twice"),
+        ("sd.Lecture('T').given('a', label='a}')", "ols.py:11: the label 'a}' may hold only"),
+        ("sd.Lecture('T').show(sd.gradient(loss, x), labels={9: 'a'})", "cannot label step 9"),
+        ("sd.Lecture('T').theorem('x', kind='axiom')", "is not one of theorem, lemma"),
+        ("with (n := sd.Lecture('T')).proof(): n.heading('H')", "cannot stand inside a proof"),
+        ("sd.Lecture('T').items('one')", "items takes a list"),
+        (
+            r"sd.Lecture('T').latex(r'\begin{center}{x}')",
+            r"ols.py:11: this LaTeX lacks `\end{center}`",
+        ),
+        ("sd.Lecture('T').latex('x}')", "closes nothing"),
     ],
 )
 def test_a_faulty_script_gets_a_place_and_a_cause(build, folder, capsys, body, complaint):
