@@ -10,6 +10,7 @@ from symderive.documents.trees import is_closed, is_zero, mentions
 from symderive.grading.comparing import Comparison, Mark, doubt
 from symderive.grading.definitions import Definitions
 from symderive.grading.entries import Entry
+from symderive.grading.letters import UNKNOWNS
 from symderive.grading.quantities import (
     is_whole_operation,
     operations_in,
@@ -22,6 +23,7 @@ from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node
 
 _MOST_COMPARED = 12
+_USUAL_NAMES = {"g": "gradient", "H": "hessian"}
 _TURNED = {"<": ">", "<=": ">=", "preceq": "succeq", "prec": "succ"}
 _TURNED |= {back: sign for sign, back in _TURNED.items()}
 
@@ -109,6 +111,7 @@ class Answers:
         is_said = entry.concludes or (wanted is not None and said == wanted.kind)
         if head is None:
             is_other = wanted and said and said != wanted.kind and "solution" not in entry.lead
+            is_other = is_other and (said != "name" or (wanted and wanted.is_derivative))
             return Fit.SAME if is_said else Fit.OTHER if is_other else Fit.OPEN
         own = quantity_of(head)
         if self.value_of(entry) == head or head == target.entry.head:
@@ -118,6 +121,7 @@ class Answers:
             is_used = any(name_of(head) in mentions(node) for one in later for node in one.nodes)
             is_helper = is_used or entry.cues.stance in ("defined", "imposed", "supposed")
             is_data = own.name in self.question.data and wanted is not None
+            is_said |= wanted is not None and _USUAL_NAMES.get(own.name) == wanted.kind
             return Fit.OTHER if is_helper or is_data else Fit.SAME if is_said else Fit.OPEN
         if wanted is None:
             return Fit.OTHER if own.kind == "call" else Fit.OPEN
@@ -126,7 +130,7 @@ class Answers:
         if own.is_derivative and own.kind == wanted.kind:
             if own.variable and wanted.variable and own.variable != wanted.variable:
                 return Fit.OTHER
-            if own.name in (wanted.name, "?") and own.name:
+            if own.name and (own.name == wanted.name or "?" in (own.name, wanted.name)):
                 return Fit.SAME
             if own.name and own.name not in {
                 *self.question.names,
@@ -246,15 +250,26 @@ class Answers:
                 is_aside |= mark.answer == "wrong" and is_draft and rival.answer == "unchecked"
                 if rival.answer != mark.answer and not is_aside:
                     return Choice(doubt("it gives several answers, which do not agree"), entry)
-        if mark.answer == "wrong" and fit is Fit.OTHER and not entry.boxed:
-            return Choice(
-                doubt("it stops short: its last formula is not what was asked for"), entry
-            )
         if mark.answer == "wrong" and fit < Fit.SAME and not entry.boxed:
             is_alone = not entry.relations and len(pool) == 1
-            if (self._is_a_step(entry) and entry.relations) or (mark.is_misshapen and not is_alone):
-                return Choice(doubt("its last formula may be only a step on the way"), entry)
+            is_result = self._is_result(entry)
+            is_step = self._is_a_step(entry) and entry.relations
+            if (
+                is_step
+                or not is_result
+                and (fit is Fit.OTHER or mark.is_misshapen and not is_alone)
+            ):
+                mark = doubt("it may stop short: its last formula is not put as the answer")
         return Choice(mark, entry)
+
+    def _is_result(self, entry: Entry) -> bool:
+        """Whether it is the answer to some question, if not to this one."""
+        own = quantity_of(entry.head) if entry.head else None
+        if own is None or entry.start != self.offered()[-1].start:
+            return False
+        if own.is_derivative:
+            return own.variable in ("", *self.question.data)
+        return own.kind == "name" and own.name in UNKNOWNS
 
     def _is_a_step(self, entry: Entry) -> bool:
         return all(outline_of(node) in self.question.worked for node in entry.nodes)

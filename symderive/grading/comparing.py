@@ -18,7 +18,8 @@ from symderive.documents.trees import is_closed, mentions, shown, transposed, un
 from symderive.documents.triage.slips import edited_names, is_rounded
 from symderive.grading.targets import Question, Target
 from symderive.judge.verdicts import Verdict
-from symderive.latex.elaborate.readings import OF_STRUCTURE
+from symderive.latex.elaborate.reader import read
+from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, name_of, spelt, stem, undecorated
 from symderive.latex.syntax.tree import Node, replaced, spanning
@@ -35,6 +36,7 @@ from symderive.terms import (
     subterms,
     unfold,
 )
+from symderive.terms.unify import has_unknown
 
 Answer = Literal["right", "wrong", "missing", "unchecked"]
 
@@ -212,7 +214,7 @@ class Comparison(NamedTuple):
             # Between declared shapes, a typed star is a product and nothing else.
             dotted = asked._replace(left=_dotted(asked.left), right=_dotted(asked.right))
             failure = examine(self.env, dotted, refute=False).failure
-            if failure and failure.kind == "ill-shaped":
+            if failure and (failure.kind == "ill-shaped" or self._differ_in_shape(dotted)):
                 return Mark("wrong", f"its shapes do not fit: {failure.reason}", None, True)
         if not outcome.is_false or outcome.setting is None:
             return doubt(outcome.judgement.reason)
@@ -228,8 +230,29 @@ class Comparison(NamedTuple):
             return doubt("it is right under something that the key supposes elsewhere")
         return Mark("wrong", reason, outcome)
 
+    def _differ_in_shape(self, asked: Asked) -> bool:
+        """By declarations alone. A number may be short for that multiple of the identity."""
+        shapes = []
+        for side in (asked.left, asked.right):
+            readings = read(self.env.scope, [side])
+            if isinstance(readings, Failure) or len(readings) > 1 or readings[0].guesses:
+                return False
+            term = readings[0].terms[0]
+            if not all(map(self.env.was_declared, free_names(term))) or not free_names(term):
+                return False
+            shapes.append(term.shape)
+        wanted, given = shapes
+        is_short = wanted.is_square and given.is_scalar
+        is_open = any(has_unknown(size) for shape in shapes for size in shape)
+        return given not in (wanted, wanted.transposed) and not (is_short or is_open)
+
     def _is_known(self, name: str) -> bool:
         names, head, scope = self.question.names, head_of(name), self.env.scope
+        # The z of a σ(z) that the key defines means nothing outside that formula.
+        used = self.env.definitions_for(mentions(self.target.value))
+        is_parameter = any(name in mentions(one.nodes[0]) for one in used if one.kind == "function")
+        if is_parameter and name not in scope.functions and name not in self.target.letters:
+            return False
         is_entry = head in names and _POSITION.match(name, len(head)) is not None
         is_bound = name in scope.functions or name in scope.sizes or self.env.was_declared(name)
         return name in names or stem(name) in _STANDARD or is_entry or is_bound

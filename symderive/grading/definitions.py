@@ -43,11 +43,12 @@ class Definitions:
         letter = letter_of(name)
         if name not in (letter, question.fonts.get(letter)):
             return True
+        is_wanted = any(letter in one.letters for one in question.targets)
         if letter in UNKNOWNS or letter in self._variables:
-            return letter not in question.data and entry.cues.stance == "defined"
+            variables = {one.quantity.variable for one in question.targets if one.quantity}
+            return not (is_wanted or letter in variables) and entry.cues.stance == "defined"
         # With letters of their own, a student may well use the key's for something else.
-        is_own = not is_earlier and not letters_in(value) <= question.fonts.keys()
-        return letter not in question.data or is_own
+        return not is_wanted or not (is_earlier or letters_in(value) <= question.fonts.keys())
 
     def written_out(self, node: Node, at: Entry) -> Node:
         """Each name has its last definition before the entry, or that of a "where" after it."""

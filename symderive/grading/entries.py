@@ -24,7 +24,8 @@ _BOXES = ("\\boxed", "\\Aboxed", "\\fbox")
 _BOX_BEFORE = re.compile(r"\\(?:boxed|fbox|framebox)\{[^{}$]{0,40}$")
 _HEDGES = re.compile(
     r"\b(?:if|when|unless|were|would|check|checking|sanity|verify|example|e\.g\.|special case"
-    r"|in particular|note|remark|aside|recall|compare|instead of|rather than|not|unlike)\b"
+    r"|in particular|note|remark|aside|recall|compare|instead of|rather than|not|unlike"
+    r"|(?:since|because)$)\b"
 )
 _LATE_HEDGES = re.compile(r"^(?:\( )?(?:only )?(?:if|when|in the \w+ case)\b")
 _ANNOUNCES = re.compile(
@@ -35,7 +36,10 @@ _ANNOUNCES = re.compile(
 )
 _GOVERNS = re.compile(
     r"(?:\b(?:of|for|to|by|with|on|in|from|that|than|and|at|about|use|find|compute|\w+ing|\w+[sz]e)"
-    r"|[(,;])$"
+    r"|[(;]|^,)$"
+)
+_CONTINUES = re.compile(
+    r"(?:^|[,:)]|\b(?:which|this|that|it|is|so|and|then|thus|hence|get|gives|have|\w+ing|to|or))$"
 )
 _CONCLUDES = re.compile(r"\b(?:answer|ans|final|finally|result|altogether|in total)\b")
 _GOES_ON = re.compile(r"(?:is|are|has|have|be|exists|must|can|being|denotes?|term|terms)\b")
@@ -255,7 +259,8 @@ def _since_conclusion(lead: str) -> str:
 
 def _goes_on(before: Entry, entry: Entry) -> bool:
     is_dangling = entry.sides[0].is_missing or (before.relations and before.sides[-1].is_missing)
-    return bool(is_dangling) and not before.slot.statement.role
+    is_named = entry.sides[0].is_missing and not _CONTINUES.search(entry.lead)
+    return bool(is_dangling) and not is_named and not before.slot.statement.role
 
 
 def _joined(before: Entry, entry: Entry) -> Entry:

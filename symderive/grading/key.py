@@ -16,19 +16,19 @@ from symderive.documents.prose.phrases import plain
 from symderive.documents.roles.lines import Lines
 from symderive.documents.sources.files import real, shown
 from symderive.documents.sources.settings import Settings, settings_for
-from symderive.documents.trees import is_zero, mentions
+from symderive.documents.trees import has_operator, is_zero, mentions
 from symderive.errors import SymderiveError
 from symderive.grading.entries import Entry, Work, work_of
 from symderive.grading.letters import letters_in, spellings_in
 from symderive.grading.posing import answers_among, asking_sentences
-from symderive.grading.quantities import operations_in, outline_of, quantity_of
+from symderive.grading.quantities import operations_in, outline_of, quantity_in, quantity_of
 from symderive.grading.questions import Stretch, divide_key
 from symderive.grading.reading import read_on
 from symderive.grading.scopes import Known, borrowed, cites, known_at
 from symderive.grading.scripts import Script, read_key
 from symderive.grading.targets import Question, Target
 from symderive.latex.limits import deep_stack
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, spanning
 
 _SHOWING = re.compile(r"\b(?:show|prove|verify|derive)\b")
 _LAYOUT = re.compile(r"\b(?:(?:as|is) a (?:column|row)|layout|same shape)\b")
@@ -80,7 +80,9 @@ def _question(
     posing = [one for one in entries if one.sentence in asking and (is_shown or one not in answers)]
     posed = [node for one in posing for node in one.nodes]
     stated = frozenset(map(outline_of, posed))
-    found = [_target(known_at(base, work, asking, x, in_full=True), x, stated) for x in answers]
+    found = [
+        _target(known_at(base, work, asking, x, in_full=True), x, stated, asked) for x in answers
+    ]
     targets = tuple(filter(None, found)) if all(found) else ()
     whole = read_on(base.env, Lines(), work.sentences, script.text)
     for finding in (one for one in whole.findings if one.judgement.verdict in ALARMS):
@@ -92,6 +94,12 @@ def _question(
     objectives += (one for other in earlier if cites(asked, other) for one in other.objectives)
     bodies = [one.nodes[1] for one in objectives]
     heads = [one.entry.head for one in targets if one.entry.head and not one.left]
+    # What a derivative is taken of is a part of the question.
+    heads += [
+        spanning("product", "", *one.parts[1:])
+        for one in heads
+        if has_operator(one, "nabla") and one.kind == "product"
+    ]
     everything = [*nodes, *bodies, *(node for entry in opening.entries() for node in entry.nodes)]
     data = letters_in(*nodes, *bodies).union(*(one.letters for one in targets))
     unknowns = {one.quantity.name for one in targets if one.quantity}
@@ -133,7 +141,7 @@ def _note_gaps(
             script.note(entry.start, "no-answer", message)
 
 
-def _target(known: Known, entry: Entry, stated: frozenset[str]) -> Target | None:
+def _target(known: Known, entry: Entry, stated: frozenset[str], asked: str) -> Target | None:
     """None if the answer cannot be read."""
     env, value = known.env, entry.sides[-1].node
     left = entry.sides[-2].node if entry.relations else None
@@ -145,9 +153,10 @@ def _target(known: Known, entry: Entry, stated: frozenset[str]) -> Target | None
         left, value = None, entry.exact.node or value
     nodes = [value, *filter(None, [left])]
     defined = env.definitions_for(_names_in(nodes))
-    letters = letters_in(*nodes, *(one.nodes[1] for one in defined))
-    letters -= letters_in(*(one.nodes[0] for one in defined if one.kind != "function"))
-    quantity = quantity_of(entry.head) if entry.head and not left else None
+    named = letters_in(*(one.nodes[0] for one in defined if one.kind != "function"))
+    inner = (letters_in(one.nodes[1]) - letters_in(one.nodes[0]) for one in defined)
+    letters = letters_in(*nodes).union(*inner) - named
+    quantity = None if left else quantity_of(entry.head) if entry.head else quantity_in(asked)
     return Target(entry, value, left, quantity, env, known.unsure, letters)
 
 

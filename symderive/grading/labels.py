@@ -27,7 +27,7 @@ _NAMED = re.compile(
 )
 _BARE = re.compile(
     rf"\(?(?P<number>{_NUMBER}){_PART}(?:[.):]+|(?<=\))|(?=\]|\*\*|\}}))(?=[\s*}}\]]|$)|"
-    r"\(?(?P<tight>\d{1,2})\)(?=[^\W\d]|[$\\])"
+    r"\(?(?P<tight>\d{1,2})(?:\)(?=[^\W\d]|[\0\\])| [–—](?= ))"
 )
 _HEADED = re.compile(rf"(?:(?:solution|answer) )?\(?(?P<number>{_NUMBER}){_PART}{_ENDS}", re.I)
 _LETTERED = re.compile(

@@ -26,6 +26,7 @@ from symderive.report.describe import describe_judgement
 
 # More words than an apology takes may be an answer.
 _FEW_WORDS = 25
+_ATTACHED = "its answer may be in a picture or in code, which is not read"
 _UNSURE = "no label says which formula answers this question"
 
 
@@ -173,6 +174,9 @@ class _Paper:
         choice = answers.choose(pool) if pool else Choice(self._absent(question, number, answers))
         mark, entry = choice
         is_open = siblings and entry and answers.fit(entry) < Fit.SAME and mark.answer == "wrong"
+        is_guessed = entry and not entry.boxed and answers.fit(entry) < Fit.SAME
+        if is_guessed and mark.answer == "wrong" and self._has_attachment(number):
+            mark = doubt(_ATTACHED)
         is_blank = mark.answer == "missing" and not answers.offered()
         if is_open or not (is_sure or is_blank or mark.answer == "right"):
             mark = doubt(_UNSURE)
@@ -199,6 +203,9 @@ class _Paper:
             ]
         return pool
 
+    def _has_attachment(self, number: int) -> bool:
+        return any(ATTACHMENT in one.words for one in self.works[number].sentences)
+
     @staticmethod
     def _is_copied(question: Question, entry: Entry) -> bool:
         nodes = (side.node for side in entry.sides)
@@ -210,8 +217,8 @@ class _Paper:
     def _absent(self, question: Question, number: int, answers: Answers) -> Mark:
         words = [w for one in self.works[number].sentences for w in plain(one.words).split()]
         own = [word for word in words if word not in question.words and word.isalpha()]
-        if ATTACHMENT in words:
-            return doubt("its answer may be in a picture or in code, which is not read")
+        if self._has_attachment(number):
+            return doubt(_ATTACHED)
         if self.is_cut_short:
             return doubt("a part of the submission could not be read")
         unread = [

@@ -44,7 +44,11 @@ _LATER_PART = re.compile(
     r"(?<=\s)(?<!part )(?<!from )(?<!in )(?<!by )(?<![-+*=] )\([a-h]\)(?= +[^\sa-z=+*]| [a-z]\W)"
 )
 _TEX_ITEM = re.compile(r"\s*\\(?:item|question|part)\b")
-_EMPHASIS = re.compile(r"(?<!\S)\*{1,3}(?=[^\s*])|(?<=[^\s*])\*{2,3}(?=[\s.,:]|$)|`|\\\\\s*$")
+_EMPHASIS = re.compile(
+    r"(?<!\S)\*{1,3}(?=[^\s*])|(?<=[^\s*])\*{2,3}(?=[\s.,:]|$)|`|\\\\\s*$"
+    r"|(?:(?<=[.:!?\0])|(?<=[a-z]{3})(?<!eta)(?<!bda))\*(?=\s+[^\s=]|[.,:]|$)"
+)
+_ROW = re.compile(r"^\| *((?:Q|Problem |Question )?\d{1,2}[a-h]?)\.? *\|(.*)\| *$")
 
 
 def marked_up(text: str, kind: str, *, is_key: bool = False) -> str:
@@ -97,6 +101,7 @@ def _without_fences(text: str, is_tex: bool) -> str:
             line, opened = line * opened.startswith(" "), ""
         elif opened and not (is_text or opened.startswith(" ")):
             line = ""
+        line = _ROW.sub(r"\1. \2", line)
         # Two spaces still tell a nested list, and Markdown takes four for code.
         lines.append(re.sub(r"^(?: {3,}|[ ]*\t)[ \t]*", "  ", line))
     return "\n".join(lines)

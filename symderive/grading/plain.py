@@ -14,7 +14,7 @@ COVERED = "\0"
 
 _KNOWN = frozenset(
     {name[1:].lower() for name in vocabulary.GREEK}
-    | word_set("nabla inv pinv tr det log ln exp diag sqrt argmin argmax eye")
+    | word_set("nabla inv pinv tr det log ln exp diag sqrt argmin argmax eye lam lamb lamda lmbda")
 )
 _SHORT_WORDS = word_set(
     "am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we eq ie eg vs"

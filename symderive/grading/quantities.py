@@ -23,12 +23,13 @@ _WORDS: dict[str, Kind] = {
     f"\\mathrm{{{word}}}": "hessian" if word.startswith("hess") else "gradient"
     for word in ("grad", "gradient", "derivative", "jacobian", "hess", "hessian")
 }
+_ALONE = ({"gradient"}, {"hessian"})
 _SLASHED = re.compile(r"d(?:\^\{2\})?[A-Za-z](?:\([^()]*\))?/d|d/d")
 _SECOND = re.compile(r"(?:\\nabla(?:_\{[^{}]*(?:\{[^{}]*\})?\})?|\\partial|\bd\}?)\^\{2\}|''")
 _ARGUMENT = re.compile(
     r"\\mathrm\{arg(?:\}\\m(?:in|ax)|m(?:in|ax)\})_\{((?:\\\w+\{[^{}]*\})|\\?[A-Za-z]+)"
 )
-_PRIMED = re.compile(r"(?:[fghFLJ]'+|D[fghFLJ])(?:\([^()]*\))?")
+_PRIMED = re.compile(r"(?:(?:[fghqFLJ]|\\ell|\\phi)'+|D[fghFLJ])(?:\([^()]*\))?")
 
 
 class Quantity(NamedTuple):
@@ -61,6 +62,12 @@ def quantity_of(head: Node) -> Quantity:
         is_moment = function in ("E", "\\mathbb{E}")
         return Quantity("operation") if is_moment else Quantity("call", function)
     return Quantity("operation" if is_whole_operation(head) else "expression")
+
+
+def quantity_in(asked: str) -> Quantity | None:
+    """The derivative that the words of a question ask for, if they ask for nothing else."""
+    words = set(re.findall(r"hessian|gradient|m(?:in|ax)imi[sz]|solve|zero|equation|norm", asked))
+    return Quantity(_WORDS[f"\\mathrm{{{min(words)}}}"], "?") if words in _ALONE else None
 
 
 def _differentiates(node: Node) -> bool:
@@ -115,5 +122,6 @@ def without_zero(nodes: list[Node]) -> list[Node]:
 
 def outline_of(node: Node) -> str:
     """A spelling that two copies of one formula share."""
+    node = node.parts[0] if node.kind == "product" and len(node.parts) == 1 else node
     text = spelt(unwrapped(node)).replace("\\top", "T").replace("\\|_{2}", "\\|")
     return re.sub(r"\\(?:ast|cdot)|\s", "", text)

@@ -54,7 +54,7 @@ def steps_in(question: Question, work: Work, *, is_wrong: bool) -> Steps:
     findings = read_on(question.env, question.lines, sentences, work.text, annotating).findings
     blamed = ALARMS if is_wrong else (Verdict.REFUTED, Verdict.ILL_SHAPED)
     slips = [
-        Slip(one.sign, one.judgement.reason.partition(", but ")[0])
+        Slip(one.sign, one.judgement.reason.partition(", but ")[0].replace("the text", "the key"))
         for one in findings
         if one.judgement.verdict in blamed or (is_wrong and one.suspect)
     ]

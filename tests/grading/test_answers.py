@@ -17,6 +17,10 @@ FORM = SHAPES + (
 )
 NUMBER = "Problem 1. Compute the sum.\n$$s = \\frac{1}{2} - \\frac{1}{6} = \\frac{1}{3}$$"
 TRACE = SHAPES + r"Find the gradient by $Y \in \mathbb{R}^{n \times n}$. $$\nabla_Y tr(QY) = Q^T$$"
+LOGISTIC = SHAPES + (
+    r"Let $\sigma(z) = 1/(1 + e^{-z})$ and $a \in \mathbb{R}^n$. Differentiate "
+    r"$\ell(x) = \log(1 + e^{-a^T x})$. $$\nabla \ell(x) = -\sigma(-a^T x) a$$"
+)
 SHOWING = SHAPES + r"Show that $(x + Qx)^T x = x^T x + x^T Q x$."
 PARTS = SHAPES + LOSS + (
     "\n\n(a) Find the gradient.\n\nSolution: $\\nabla f(x) = 2 A^T (Ax - b)$"
@@ -41,6 +45,11 @@ CASES = {
         (r"$\nabla_w L = 2 X^T (Xw + y)$", "wrong"),
         (r"$\nabla_w L = 2 X^T (Xy - w)$", "wrong"),
         (r"$\nabla_x \|Ax + b\|^2 = 2 A^T (Ax + b)$", "wrong"),
+        (r"$\nabla^2 f = 2 A^T A$", "wrong"),
+        (r"$\partial f / \partial x_j = 2 a_j^T (Ax - b)$", "unchecked"),
+        ("$f(x) = x^T A^T A x - 2 b^T A x + b^T b$", "unchecked"),
+        ("Let $r = Ax - b$, gradient $= 2 A^T r$", "right"),
+        ("*Answer.* $2 A^T (Ax - b)$", "right"),
         (r"Let $b = 0$. Then $\nabla f = 2 A^T A x$.", "wrong"),
         (r"$\nabla f = 2 A^T (Ax - b) = 0$, so $x = (A^T A)^{-1} A^T b$.", "right"),
         (r"$$\nabla f = A^T b$$ No, wait: $$\nabla f = 2 A^T (Ax - b)$$", "right"),
@@ -84,6 +93,12 @@ CASES = {
         ("s = 0.3", "unchecked"),
         ("The answer is 2/3.", "wrong"),
         ("s = 3^10 / 3^11", "unchecked"),
+    ],
+    LOGISTIC: [
+        (r"Let $z = a^T x$. Then $\nabla \ell = (\sigma(z) - 1) a$.", "right"),
+        (r"$\nabla \ell = (\sigma(z) - 1) a$", "unchecked"),
+        ("-a / (1 + exp(a^T*x))", "right"),
+        ("grad = -1 / (1 + exp(a^T*x))", "wrong"),
     ],
     TRACE: [("$Q^T$", "right"), (r"$\nabla_Y tr(QY) = Q$", "wrong")],
     SHOWING: [
