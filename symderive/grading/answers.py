@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from symderive.documents.trees import is_closed, is_zero, mentions
+from symderive.documents.trees import is_closed, is_literal, is_zero, mentions, symbols_in
 from symderive.grading.comparing import Comparison, Mark, doubt
 from symderive.grading.definitions import Definitions
 from symderive.grading.entries import Entry
@@ -89,7 +89,7 @@ class Answers:
             return True
         if entry.head and is_whole_operation(entry.head) and is_zero(value) and self.unknown:
             return len(entry.nodes) == 2
-        if not (name_of(value) or is_closed(value)):
+        if not (name_of(value) or is_literal(value)):
             return outline_of(value) in stated
         # A letter or a number of the question may well be given as the answer.
         if entry.relations:
@@ -186,7 +186,9 @@ class Answers:
         functions = {name for name, bodies in target.env.scope.functions.items() if bodies}
         is_open = operations_in(value) - operations_in(target.value)
         is_open |= (functions & mentions(value)) - mentions(target.value) - {"\\sigma"}
-        if mark.answer == "right" and (is_open or is_closed(target.value) and not is_closed(value)):
+        if is_closed(target.value):
+            is_open |= _operators(value) - _operators(target.value) | symbols_in(value)
+        if mark.answer == "right" and is_open:
             return doubt("it equals the key's answer, but is not worked out")
         return mark
 
@@ -288,3 +290,8 @@ class Answers:
             entry if not is_later else other
         ).lead.endswith("or")
         return is_either or (is_later and (not other.hedged or own > fit))
+
+
+def _operators(node: Node) -> set[str]:
+    found = {part.text for part in node.walk() if part.kind == "operator"}
+    return found & {"det", "tr", "inv", "sum", "prod", "rank"}

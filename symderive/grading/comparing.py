@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symderive.documents.binding.contexts import sides_of
@@ -51,7 +52,7 @@ _OF_FULL_RANK = (
 )
 _LEAST_DIGITS = 3
 _STANDARD = ("I", "E", "0", "1", "\\pi", "\\sigma")
-_POSITION = re.compile(r"_\{[ijk\d,]+\}|\^\{\(")
+_POSITION = re.compile(r"_\{[ijk,]+\}|\^\{\(")
 
 
 class Mark(NamedTuple):
@@ -210,6 +211,10 @@ class Comparison(NamedTuple):
         for name in sorted(frozenset().union(*map(_whole_names, written))):
             if not self._is_known(name):
                 return doubt(f"{name} is not in the key, and no formula defines it")
+        for part in (part for node in written for part in node.walk() if part.kind == "product"):
+            for letter, digits in pairwise(part.parts):
+                if letter.kind == "name" and digits.kind == "number":
+                    return doubt(f"{letter.text}{digits.text} may lack a `_` or a `^`")
         if outcome.failure:
             # Between declared shapes, a typed star is a product and nothing else.
             dotted = asked._replace(left=_dotted(asked.left), right=_dotted(asked.right))

@@ -29,7 +29,7 @@ _HEDGES = re.compile(
 )
 _LATE_HEDGES = re.compile(r"^(?:\( )?(?:only )?(?:if|when|in the \w+ case)\b")
 _ANNOUNCES = re.compile(
-    r"(?:\b(?:is|be|are|equals?|get|gets|got|gives?|giving|obtain|yields?|have|becomes|answer|ans"
+    r"(?:\b(?:is|s|be|are|equals?|get|gets|got|gives?|giving|obtain|yields?|have|becomes|answer|ans"
     r"|result|solution|so|thus|hence|therefore|(?:simplifies|reduces|equal|comes?|leads) to"
     r"|given by|(?:left|up) with|arrive at|as|or|i\.e\.)(?: (?:just|simply|then|now|thus|also))?"
     r"(?: [:,])?|:|^)$"
@@ -108,7 +108,10 @@ class Entry(NamedTuple):
         return self._replace(sides=self.sides[: links + 1], relations=self.relations[:links])
 
     def equalities(self) -> Entry:
-        """The chain `a = b ≥ 0` gives the value b."""
+        """The chain `a = b ≥ 0` gives the value b, and so does `b ∈ ℝⁿ` unless b is a name."""
+        first = self.sides[0].node
+        if self.relations == ("in",) and first and not (name_of(first) or first.kind == "list"):
+            return self.cut(0)
         others = (n for n, kind in enumerate(self.relations) if kind not in (*EQUALITIES, "approx"))
         return self.cut(next(others, 0) or len(self.relations))
 

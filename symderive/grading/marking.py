@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from symderive.documents.prose.phrases import plain
+from symderive.documents.trees import is_closed
 from symderive.errors import SymderiveError
 from symderive.grading.answers import Answers, Choice, Fit
 from symderive.grading.comparing import Mark, doubt
@@ -26,6 +28,10 @@ from symderive.report.describe import describe_judgement
 
 # More words than an apology takes may be an answer.
 _FEW_WORDS = 25
+_APOLOGY = re.compile(
+    r"\b(?:sorry|skip\w*|omit\w*|time|idea|clue|know|idk|todo|tbd|blank|later|stuck|pass|unsure|n a"
+    r"|unanswered|unfinished|attempt\w*|not|no|none|nothing|\w+n t|cannot|dunno)\b"
+)
 _ATTACHED = "its answer may be in a picture or in code, which is not read"
 _UNSURE = "no label says which formula answers this question"
 
@@ -216,7 +222,8 @@ class _Paper:
 
     def _absent(self, question: Question, number: int, answers: Answers) -> Mark:
         words = [w for one in self.works[number].sentences for w in plain(one.words).split()]
-        own = [word for word in words if word not in question.words and word.isalpha()]
+        usual = question.words | {"solution", "answer", "problem", "question", "points", "marks"}
+        own = [word for word in words if word not in usual and word.isalpha()]
         if self._has_attachment(number):
             return doubt(_ATTACHED)
         if self.is_cut_short:
@@ -234,7 +241,13 @@ class _Paper:
             or not all(self._is_copied(question, one) for one in unread)
         ):
             return doubt("no formula in it is put as the answer")
-        if any(one.offered for one in answers.entries) and len(question.targets) == 1:
+        is_restated = any(one.offered for one in answers.entries)
+        has_number = any(map(str.isdigit, {*words} - question.words)) and is_closed(
+            answers.target.value
+        )
+        if has_number or (own and not answers.entries and not _APOLOGY.search(" ".join(words))):
+            return doubt("it has words but no formula, and words are not marked")
+        if is_restated and len(question.targets) == 1:
             return Mark("missing", "it only restates the question")
         return Mark("missing", "no answer was found")
 

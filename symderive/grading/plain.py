@@ -32,7 +32,9 @@ _MATHEMATICAL = re.compile(
     r"|operatorname|in\b|approx|le|ge|[|,;])"
 )
 _NOT_PROSE = vocabulary.GREEK | vocabulary.OPERATOR_COMMANDS.keys()
-_ANNOUNCING = re.compile(r"(?:\b(?:is|be|get|got|gives|equals|to)|:)\W*$|^\W*$", re.IGNORECASE)
+_ANNOUNCING = re.compile(
+    r"(?:\b(?:is|be|get|got|gives|equals|to|so)|['’]s|:)\W*$|^\W*$", re.IGNORECASE
+)
 _ANSWER = re.compile(r"(?i:\b(?:answer|ans|result|solution)) *=(?!>)")
 _CITATION = re.compile(r"(?<=[\w)\]]) +\((?:\d{1,2}|\*+)\)$")
 

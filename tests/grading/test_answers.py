@@ -17,6 +17,7 @@ FORM = SHAPES + (
 )
 NUMBER = "Problem 1. Compute the sum.\n$$s = \\frac{1}{2} - \\frac{1}{6} = \\frac{1}{3}$$"
 TRACE = SHAPES + r"Find the gradient by $Y \in \mathbb{R}^{n \times n}$. $$\nabla_Y tr(QY) = Q^T$$"
+DETERMINANT = r"Problem 1. Evaluate $\det \begin{pmatrix} 3 & 1 \\ 4 & 2 \end{pmatrix}$. It is $2$."
 LOGISTIC = SHAPES + (
     r"Let $\sigma(z) = 1/(1 + e^{-z})$ and $a \in \mathbb{R}^n$. Differentiate "
     r"$\ell(x) = \log(1 + e^{-a^T x})$. $$\nabla \ell(x) = -\sigma(-a^T x) a$$"
@@ -61,6 +62,9 @@ CASES = {
         (LOSS + "Find its gradient.", "missing"),
         (r"$\nabla f = ?$", "missing"),
         ("no idea, sorry", "missing"),
+        ("same as in the lecture", "unchecked"),
+        (r"$2 A^T (Ax - b) \in \mathbb{R}^n$", "right"),
+        ("$2 A^T (A x2 - b)$", "unchecked"),
         ("![my work](scan.png)", "unchecked"),
         ("```python\ngrad = 2 * A.T @ (A @ x - b)\n```", "unchecked"),
     ],
@@ -93,6 +97,12 @@ CASES = {
         ("s = 0.3", "unchecked"),
         ("The answer is 2/3.", "wrong"),
         ("s = 3^10 / 3^11", "unchecked"),
+    ],
+    DETERMINANT: [
+        ("It's 2", "right"),
+        ("maybe 2 or thereabouts", "unchecked"),
+        (r"$\det \begin{pmatrix} 3 & 1 \\ 4 & 2 \end{pmatrix}$", "missing"),
+        (r"$\det \begin{pmatrix} 3 & 4 \\ 1 & 2 \end{pmatrix}$", "unchecked"),
     ],
     LOGISTIC: [
         (r"Let $z = a^T x$. Then $\nabla \ell = (\sigma(z) - 1) a$.", "right"),

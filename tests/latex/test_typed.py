@@ -86,6 +86,7 @@ def test_real_tex_is_left_alone(formula):
 @pytest.mark.parametrize(
     ("plain", "tex"),
     [
+        ("x - x0 + 1/n X^T y", "x - x_0 + 1/n * X^T y"),
         ("beta_hat", r"\hat{\beta}"),
         ("w_ridge + x*", r"w_{ridge} + x^*"),
         ("grad_x f(x)", r"\nabla_x f(x)"),
