@@ -19,7 +19,7 @@ from symderive.documents.binding.instances import (
 )
 from symderive.documents.trees import names_of, unwrapped
 from symderive.latex.elaborate.attempt import LOSS
-from symderive.latex.elaborate.leibniz import slopes_in
+from symderive.latex.elaborate.leibniz import is_one_slope, slopes_in
 from symderive.latex.syntax.names import (
     head_of,
     is_bold,
@@ -105,7 +105,8 @@ def along_paths(
         variables = {}
     through = {name: _sources(env, graph, *pair) for name, pair in variables.items()}
     is_direct = all(found.keys() <= through[x].keys() for x, (_, found) in variables.items())
-    if is_direct and slopes_in(claim[0]):
+    is_of_formula = any(not name_of(body) for side in claim for body, _ in slopes_in(side))
+    if is_direct and (is_of_formula or is_one_slope(claim[0])):
         through = {}
     sources = {name for found in through.values() for name in found}
     starts = sources.union(*map(_quantities, own))
