@@ -1,4 +1,4 @@
-"""Names that only a document's derivatives show to be names: the z^l of a layer, and dW."""
+"""Names that only a document's derivatives show to be names: the z^l of a layer, dW, and Δ."""
 
 from __future__ import annotations
 
@@ -6,7 +6,14 @@ from collections.abc import Iterable
 
 from symderive.documents.outline.blocks import Slot
 from symderive.latex.elaborate.leibniz import is_one_slope, operator_in, slopes_in
-from symderive.latex.syntax.names import UNFENCED, letter_in, name_of, rescripted, unscripted
+from symderive.latex.syntax.names import (
+    INCREMENT,
+    UNFENCED,
+    letter_in,
+    name_of,
+    rescripted,
+    unscripted,
+)
 from symderive.latex.syntax.tree import Node, spanning
 
 _LAYERS = ("l", "\\ell", "L")
@@ -16,24 +23,34 @@ class Respelling:
     """Nobody differentiates by an l-th power, or sets a differential equal to a gradient."""
 
     def __init__(self, slots: Iterable[Slot]) -> None:
-        self.has_layers = self.has_gradients = False
+        self.has_layers = self.has_gradients = self.has_delta = False
         for slot in slots:
             nodes = [side.node for side in slot.statement.sides if side.node]
             variables = [variable for node in nodes for _, variable in slopes_in(node)]
             self.has_layers |= any(map(_has_layer, variables))
             if variables and len(nodes) > 1 and is_one_slope(nodes[1]):
+                self.has_delta |= nodes[0].text == "\\Delta"
                 self.has_gradients |= nodes[0].parts[1:] == (variables[0],) and _is_d(
                     nodes[0].parts[0]
                 )
 
     def of(self, slot: Slot) -> Slot:
-        if not (self.has_layers or self.has_gradients):
+        if not (self.has_layers or self.has_gradients or self.has_delta):
             return slot
         sides = (x._replace(node=x.node and self._tree(x.node)) for x in slot.statement.sides)
         return slot._replace(statement=slot.statement._replace(sides=tuple(sides)))
 
     def _tree(self, node: Node) -> Node:
+        base, scripts = unscripted(node)
+        if self.has_delta and base.text.startswith(INCREMENT):
+            delta = Node("name", "\\Delta", (), base.start, base.start + len("\\Delta"))
+            letter = Node("name", base.text[len(INCREMENT) : -1], (), delta.end, base.end)
+            return spanning("product", "", delta, rescripted(letter, scripts))
         parts = [self._tree(part) for part in node.parts]
+        if node.kind == "product":
+            parts = [
+                x for part in parts for x in (part.parts if part.kind == "product" else (part,))
+            ]
         if self.has_layers and _has_layer(node):
             parts[1] = spanning("group", UNFENCED, parts[1])
         elif self.has_gradients and node.kind == "product":

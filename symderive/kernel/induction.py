@@ -44,12 +44,15 @@ def _end(term: t.SumOver | t.ProductOver | t.Unrolled) -> t.Position:
     return term.index.size if term.last is None else term.last
 
 
-def base_and_step(claim: Equation, letter: str) -> tuple[Equation, Equation]:
-    """Returns the claim where the letter is 1, and where it is one more than it is."""
+def base_and_step(claim: Equation, letter: str, at_start: bool) -> tuple[Equation, Equation]:
+    """Returns the claim where the letter is 1, and where it is one more than it is.
+
+    The term that a sum gains is taken from its end, or else from its start.
+    """
     if letter not in counting_letters(claim):
         raise Unsupported(f"there is no induction on {letter}")
     first = resize(claim, lambda size: size.replace({letter: ONE}))
-    return first.mapped(_written_out), claim.mapped(lambda side: _advanced(side, letter))
+    return first.mapped(_written_out), claim.mapped(lambda side: _advanced(side, letter, at_start))
 
 
 def _joined(term: t.SumOver | t.ProductOver, parts: list[Term]) -> Term:
@@ -69,8 +72,8 @@ def _written_out(term: Term) -> Term:
     return t.map_children(term, _written_out)
 
 
-def _advanced(term: Term, letter: str) -> Term:
-    """Each sum keeps its range, as the claim itself has it, and gains a last term."""
+def _advanced(term: Term, letter: str, at_start: bool) -> Term:
+    """Each sum keeps its range, as the claim itself has it, and gains a term."""
     if letter not in size_letters(term):
         return term
 
@@ -78,7 +81,7 @@ def _advanced(term: Term, letter: str) -> Term:
         if isinstance(value, Size):
             return value.replace({letter: Size.of(letter).plus(1)})
         if isinstance(value, Term):
-            return _advanced(value, letter)
+            return _advanced(value, letter, at_start)
         return tuple(map(changed, value)) if type(value) is tuple else value
 
     if not isinstance(term, t.Binder) or isinstance(term, t.Unrolled):
@@ -95,4 +98,9 @@ def _advanced(term: Term, letter: str) -> Term:
         return kept
     if changed(last) != last.plus(1) or not certainly_positive(last.minus(first).plus(2)):
         raise Unsupported(f"a sum does not gain one term with {letter}")
+    if at_start:
+        later = t.move_indices(kept.body, {term.index: t.Shifted(term.index, 1)})
+        return _joined(
+            term, [t.move_indices(kept.body, {term.index: first}), kept.changed(body=later)]
+        )
     return _joined(term, [kept, t.move_indices(kept.body, {term.index: last.plus(1)})])

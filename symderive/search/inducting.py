@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import product, starmap
+
 from symderive.kernel.certificates import Certificate, Rejected
-from symderive.kernel.induced import Induced, cases_of_induction, worked_out
+from symderive.kernel.induced import Induced, Way, cases_of_induction, worked_out
 from symderive.kernel.induction import counting_letters
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Statement
@@ -18,10 +20,10 @@ def by_induction(claim: Equation, context: Context) -> Induced | None:
         letters = counting_letters(worked_out(claim, context))
     except Unsupported:
         return None
-    for letter in letters[:_MOST_LETTERS]:
+    for way in starmap(Way, product(letters[:_MOST_LETTERS], (False, True))):
         try:
-            base, step = map(_certificate, cases_of_induction(claim, context, letter))
-            return Induced(claim, context, letter, base, step)
+            base, step = map(_certificate, cases_of_induction(claim, context, way))
+            return Induced(claim, context, way, base, step)
         except (Rejected, Unsupported):
             continue
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symderive.documents.binding.entering import (
+    assume,
     define,
     has_written_size,
     mark_declared,
@@ -159,6 +160,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         declare_spectral(env, said)
     elif kind == "eigenvector":
         declare_eigenvector(env, said, _support(env, said, is_directive))
+    elif kind == "equals" and other is not None:
+        _declare_equal(env, said, other)
     elif kind == "tie" and other is not None and second:
         scope.tie(subject, other, detail)  # type: ignore[arg-type]
         for member, node in names_of(subject).items():
@@ -236,6 +239,18 @@ def _declare_perpendicular(env: Environment, said: Said, other: Node, is_directi
     extent = "section" if said.extent == "lasting" else said.extent
     support = _support(env, said, is_directive)
     env.add(Hypothesis("premise", (inner, zero_at(inner)), env.place, None, extent, support))
+
+
+def _declare_equal(env: Environment, said: Said, value: Node) -> None:
+    """Words that claim an equation, or deny it, settle nothing."""
+    if said.stance not in (*GRANTING, "stated"):
+        return
+    subject = said.declaration.subject
+    equation = Hypothesis("premise", (subject, value), env.place, None, said.extent, "supposed")
+    if name_of(subject):
+        define(env, equation._replace(kind="definition"))
+    else:
+        assume(env, equation)
 
 
 def _declare_dependence(env: Environment, subject: Node, name: str, source: str | None) -> None:

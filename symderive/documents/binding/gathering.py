@@ -11,6 +11,7 @@ from symderive.documents.binding.contexts import Setting, setting_of
 from symderive.documents.binding.entering import has_written_size
 from symderive.documents.binding.environment import Environment, Mark
 from symderive.documents.binding.hypotheses import Hypothesis, Read
+from symderive.documents.binding.instances import under_other_letters
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.paths import along_paths
 from symderive.documents.trees import (
@@ -146,6 +147,7 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions
     known = [node for one in premises for node in one.nodes]
     known += [node for pair in question.previous for node in pair]
+    definitions += under_other_letters(definitions, question.left, question.right)
     definitions += along_paths(env, (question.left, question.right), known, definitions)
     wide = wide.union(*(one.names() for one in definitions))
     facts = [

@@ -194,7 +194,9 @@ def _used_elsewhere(graph: _Graph, on_paths: set[str], subject: str) -> set[str]
     found: set[str] = set()
     for name, definition in graph.definitions.items():
         inputs = graph.inputs[name] & on_paths
-        if name not in on_paths and definition.place.section in sections:
+        # A second name for a part of a formula opens no other path.
+        is_part = any(definition.nodes[1] in one.nodes[1].walk() for one in inside)
+        if name not in on_paths and definition.place.section in sections and not is_part:
             found |= set() if subject in graph.behind([name]) else inputs
         if name in on_paths and step_of(definition.nodes[0]) and general_step(definition):
             # A weight with no step of its own is shared with the steps before and after.

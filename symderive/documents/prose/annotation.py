@@ -115,7 +115,7 @@ def annotate(sentence: Sentence) -> Annotation:
         x for _, one in spectral for x in (one.subject, *(one.other.parts[1:] if one.other else ()))
     }
     found = [x for x in found if x[1].kind not in ("unread", "named") or x[1].subject not in read]
-    found += [*spectral, *((0, one) for one in network_in(words))]
+    found += [*spectral, *network_in(words)]
     is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
     if is_foreign:
         # Words of another language may say anything of the symbols that they stand beside.

@@ -40,6 +40,7 @@ Kind = Literal[
     "bound",  # detail: its relation to `other`
     "confined",  # it lies in a set, such as the integers, that no hypothesis states
     "curvature",  # detail: convex, smooth, …; other: its constant
+    "equals",  # other: what words set it equal to
     "gradient",  # other: the derivative that the name stands for
     "arguments",  # other: the brackets that a function with no formula has when it stands bare
     "decomposed",  # detail: eigen or singular; other: a list of the factors

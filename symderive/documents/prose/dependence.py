@@ -46,7 +46,9 @@ def _sources(words: Sequence[Word], start: int, end: int) -> Sequence[Node | Non
     if found := _DEPENDING.match(text):
         if not english.NEGATIONS.isdisjoint(found[0].split()):
             return []
-        return _first_group(ahead) or [None]
+        wider = words[end : end + 2 * _REACH]
+        through = next((k for k, word in enumerate(wider) if word in ("through", "via")), None)
+        return _first_group(ahead if through is None else wider[through:]) or [None]
     if text_at(words, start - 1) in english.OUTPUTS and text_at(words, end) == "of":
         return _first_group(ahead[:3]) or [None]
     opening = end + (text_at(words, end) in (*english.COPULAS, ","))

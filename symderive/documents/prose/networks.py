@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from symderive.documents.outline.blocks import Slot, Word
 from symderive.documents.prose.declarations import Declaration
-from symderive.documents.prose.phrases import plain
+from symderive.documents.prose.phrases import plain, subject_of
 from symderive.latex.elaborate.activations import ELEMENTWISE
 from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.syntax.names import call_of, is_capital, name_of
@@ -31,7 +31,7 @@ _STANDS_FOR = re.compile(
     rf"(?:for|denotes?|be|is|to denote|stands? for|means?) (?:{_GRADIENT} )?\$"
 )
 _IN_WORDS = re.compile(
-    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of (?:the \w+ )?\$ "
+    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of (?:the (?:\w+ ){1, 2})?\$ "
     r"(?:with respect to|by|w r t|wrt) (?:the \w+ )?\$"
 )
 _ADDED = re.compile(
@@ -42,6 +42,7 @@ _LINEWISE = re.compile(
     r"\b(row|column) ?(?:wise|by row|by column)|\b(?:each|every|along the) (row|column)"
 )
 _PARTITION = re.compile(r"\bpartition(?:s|ed)?\b(?! function)|\bclusters \$")
+_WEIGHTS = re.compile(r"(?:(?:is|are) (?:an? )?(?:one hot|probability)|sums? to one)")
 _REACH = 14
 
 
@@ -52,28 +53,42 @@ def broadcast_in(text: str) -> str:
     return "either" * bool(re.search(r"(?<!\bno )(?<!\bwithout )(?<!\bnot )\bbroadcast", text))
 
 
-def network_in(words: Sequence[Word]) -> Iterator[Declaration]:
+def network_in(words: Sequence[Word]) -> Iterator[tuple[int, Declaration]]:
+    """Yields each declaration with its place in the sentence."""
     text = plain(words)
-    if "softmax" in text and (found := _LINEWISE.search(text)):
-        yield Declaration("meaning", Node("name", "softmax"), (found[1] or found[2]) + "s")
+    sides = (side for word in words if isinstance(word, Slot) for side in word.statement.sides)
+    trees = (part for side in sides if side.node for part in side.node.walk())
+    found = _LINEWISE.search(text)
+    if found and ("softmax" in text or any(part.text == "softmax" for part in trees)):
+        yield 0, Declaration("meaning", Node("name", "softmax"), (found[1] or found[2]) + "s")
     for place, word in enumerate(words):
-        if not isinstance(word, Slot) or word.display or word.statement.relations:
-            continue
-        if (subject := word.statement.sides[0].node) is None:
-            continue
-        before, after = plain(words[max(0, place - 4) : place]), words[place + 1 : place + _REACH]
-        first = items_of(subject)[0]
-        if first.kind == "sub" and is_capital(first.parts[0].text) and _PARTITION.search(text):
-            yield Declaration("meaning", first.parts[0], "partition")
-        head = (call_of(subject) or (subject,))[0]
-        if name_of(head) is None:
-            continue
-        if (_BEFORE.search(before) or _AFTER.match(plain(after))) and not _PARTICULAR.search(text):
-            yield Declaration("meaning", head, ELEMENTWISE)
-        elif head is subject and (slope := _slope_after(after)):
-            yield Declaration("gradient", subject, other=slope)
-        elif _is_introduced_call(subject, before, plain(after)):
-            yield Declaration("arguments", head, other=subject.parts[1])
+        if isinstance(word, Slot) and not word.display:
+            said = (*_rows_of_weights(words, place), *_said_of(words, place, text))
+            yield from ((place, one) for one in said)
+
+
+def _said_of(words: Sequence[Word], place: int, text: str) -> Iterator[Declaration]:
+    if (subject := _formula(words[place])) is None:
+        return
+    before, after = plain(words[max(0, place - 4) : place]), words[place + 1 : place + _REACH]
+    first, head = items_of(subject)[0], (call_of(subject) or (subject,))[0]
+    if first.kind == "sub" and is_capital(first.parts[0].text) and _PARTITION.search(text):
+        yield Declaration("meaning", first.parts[0], "partition")
+    if name_of(head) is None:
+        return
+    if (_BEFORE.search(before) or _AFTER.match(plain(after))) and not _PARTICULAR.search(text):
+        yield Declaration("meaning", head, ELEMENTWISE)
+    elif head is subject and (slope := _slope_after(after, before)):
+        yield Declaration("gradient", subject, other=slope)
+    elif _is_introduced_call(subject, before, plain(after)):
+        yield Declaration("arguments", head, other=subject.parts[1])
+    elif plain(after[:4]) in ("is equal to $", "is equal to 0") and _is_start(subject):
+        yield Declaration("equals", subject, other=_formula(after[3]))
+
+
+def _is_start(subject: Node) -> bool:
+    """Whether it is the first member of a sequence: x(0), x_0 or x^{(0)}."""
+    return bool(subject.parts) and [x.text for x in subject.parts[1].walk() if not x.parts] == ["0"]
 
 
 def _is_introduced_call(subject: Node, before: str, after: str) -> bool:
@@ -85,7 +100,22 @@ def _is_introduced_call(subject: Node, before: str, after: str) -> bool:
     return bool(is_matrix) and subject.parts[1].text == "(" and not after.startswith("is the")
 
 
-def _slope_after(words: Sequence[Word]) -> Node | None:
+def _formula(word: Word) -> Node | None:
+    is_lone = isinstance(word, Slot) and not word.statement.relations
+    return word.statement.sides[0].node if isinstance(word, Slot) and is_lone else None
+
+
+def _rows_of_weights(words: Sequence[Word], place: int) -> Iterator[Declaration]:
+    """Where the rows of Y are one-hot, Y 1 = 1."""
+    before, after = plain(words[max(0, place - 3) : place]), plain(words[place + 1 : place + 6])
+    is_said = re.search(r"(?:the rows|each row|every row) of$", before) and _WEIGHTS.match(after)
+    if is_said and (matrix := subject_of(words[place])) is not None:
+        ones = Node("name", "\\mathbf{1}", (), matrix.end, matrix.end)
+        yield Declaration("equals", spanning("product", "", matrix, ones), other=ones)
+
+
+def _slope_after(words: Sequence[Word], before: str) -> Node | None:
+    words = ["for", *words] if before.endswith("denote by") else words
     text = plain(words)
     found = _STANDS_FOR.match(text) or _IN_WORDS.match(text)
     slots = (

@@ -47,7 +47,11 @@ def is_treated_as_arbitrary(call: t.Call, outcome: Outcome) -> bool:
     ]
     if not all(found) or not any(isinstance(one, t.Derivative) for one in _parts(left, setting)):
         return False
-    return any(call.name in names for names in found) or not _is_on_path(call, setting)
+    if any(call.name in names for names in found) or not _is_on_path(call, setting):
+        return True
+    # No formula for an activation would excuse a step that has no factor at all for its slope.
+    is_linear = not t.holds(right, t.Hadamard, t.Diag, t.Cases, t.Apply, t.Entry, t.Call)
+    return is_linear and not right.shape.is_scalar and call.name.endswith("(#1)")
 
 
 def _is_on_path(call: t.Call, setting: Setting) -> bool:

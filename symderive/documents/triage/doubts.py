@@ -199,7 +199,10 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
                 continue
             if call.name in shaped and not case.env.said_of(call.name.partition("(")[0], "unread"):
                 continue
-            message = f"{latex(call)} has no formula; add `symderive: {latex(call)} := …`"
+            # An activation is read at one entry of a parameter, which the author never wrote.
+            is_inner = any(name.startswith("\\underline{u}") for name in free_names(call))
+            named = call.name.replace("#1", "u") if is_inner else latex(call)
+            message = f"{named} has no formula; add `symderive: {named} := …`"
             yield Doubt("unknown-function", message, free_names(call))
 
 

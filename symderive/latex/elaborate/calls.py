@@ -26,8 +26,10 @@ from symderive.latex.syntax.names import (
     head_of,
     in_plain_font,
     is_bold,
+    is_capital,
     is_density,
     is_family,
+    is_label,
     letter_in,
     name_of,
     signature_of,
@@ -58,7 +60,8 @@ def function_of(at: Attempt, head: Node, bracket: Node) -> Function | None:
 def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
     scope, clues, name, inside = at.scope, at.clues, spelt(head), bracket.parts[0]
     shape, letter = known_shape(at, name, head), stem(name)
-    is_lone = name_of(inside) is not None and bracket.text == "("
+    is_power = inside.kind == "sup" and is_capital(spelt(inside)) and not is_label(inside.parts[1])
+    is_lone = name_of(inside) is not None and bracket.text == "(" and not is_power
     # Nobody brackets a lone name to multiply it by the identity: I(θ) is a function.
     is_identity = letter == "I" and not (is_lone or "\\mathcal" in name or name in scope.functions)
     if name in at.parameters or name in at.bound or letter in ("0", "1") or is_identity:

@@ -374,6 +374,9 @@ class _Finder:
                     if (item.kind, item.text) == ("relation", "in"):
                         self.note("set", head_of(spelt(item.parts[1])))
                 while script.kind == "relation":
+                    if script.parts[0].kind == "relation" and script.text in ("<", "<="):
+                        # The indices of 1 ≤ i < j ≤ n are those between its ends.
+                        self.note("summed", letter_in(script.parts[0].parts[1]) or "")
                     script = script.parts[0]
                 self.found.update(("summed", letter) for letter in letters_in(script))
 

@@ -19,6 +19,7 @@ from symderive.latex.syntax.names import (
     unscripted,
 )
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 _STEP = {"<": 1, "<=": 0, ">": 1, ">=": 0}
 
@@ -212,6 +213,8 @@ def _related(
 
 def _is_fixed(at: Attempt, letter: str) -> bool:
     """Whether the letter has a value outside the sum that is being read."""
+    if letter in at.scope.indices and letter not in INDEX_LETTERS:
+        return True  # a class label
     return letter in at.bound or any(letter in free_letters(side) for side in at.sides)
 
 

@@ -231,6 +231,8 @@ class _Graph:
             ):
                 return True
             # The text of f(x) itself shows how f depends on x, and on the i of f(x_i).
+            if spelt(head) in self.at.scope.arguments:
+                return False
             if isinstance(variable, t.IndexValue) or self.at.clues.has(
                 "given " + sought, spelt(head)
             ):
