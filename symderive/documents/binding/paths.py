@@ -7,6 +7,7 @@ proved so holds for every loss, and the proof lists what the loss was taken to d
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
@@ -50,9 +51,10 @@ def quantity(name: Node) -> str:
     return spelt(rescripted(base, kept))
 
 
-def _quantities(node: Node) -> set[str]:
+@lru_cache(maxsize=4096)
+def _quantities(node: Node) -> frozenset[str]:
     parts = (part for part in node.walk() if part.kind == "sup" and not name_of(part))
-    return set(map(quantity, names_of(node, *(part.parts[0] for part in parts)).values()))
+    return frozenset(map(quantity, names_of(node, *(part.parts[0] for part in parts)).values()))
 
 
 class _Graph:
@@ -70,7 +72,7 @@ class _Graph:
         found: set[str] = set()
         pending = list(names)
         while pending:
-            new = self.inputs.get(pending.pop(), set()) - found
+            new = self.inputs.get(pending.pop(), frozenset()) - found
             found |= new
             pending += new
         return found
@@ -100,7 +102,7 @@ def along_paths(
     if len(claim) == 2 and not set(slopes_in(claim[0])).isdisjoint(slopes_in(claim[1])):
         variables = variables if claim[0].kind != "fraction" else {}
     for name, (_, found) in variables.items():
-        graph.inputs[name] = set(found)
+        graph.inputs[name] = frozenset(found)
     if any(name in graph.behind([name]) for name in variables):
         variables = {}
     through = {name: _sources(env, graph, *pair) for name, pair in variables.items()}

@@ -30,9 +30,10 @@ _GRADIENT = r"(?:the |an? )?(?:\w+ ){0,2}?(?:gradient|derivative|error|adjoint)s
 _STANDS_FOR = re.compile(
     rf"(?:for|denotes?|be|is|to denote|stands? for|means?) (?:{_GRADIENT} )?\$"
 )
+_NAMED = r"(?:the (?:\w+ ){1,2})?\$"
 _IN_WORDS = re.compile(
-    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of (?:the (?:\w+ ){1, 2})?\$ "
-    r"(?:with respect to|by|w r t|wrt) (?:the \w+ )?\$"
+    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of {_NAMED} "
+    rf"(?:with respect to|by|w r t|wrt) {_NAMED}"
 )
 _ADDED = re.compile(
     r"\b(?:added|broadcast\w*|subtracted|replicated|repeated) (?:to|from|over|across|along|on) "
