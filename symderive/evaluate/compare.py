@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import cycle, islice, product
+from itertools import cycle, islice, permutations, product
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from symderive.errors import SymderiveError
+from symderive.evaluate.draws import Draws
 from symderive.evaluate.landmarks import Landmarks
 from symderive.evaluate.matrices import (
     BITS,
@@ -21,19 +22,21 @@ from symderive.evaluate.matrices import (
     Style,
 )
 from symderive.evaluate.obstacles import Budget, Undefined
+from symderive.evaluate.orders import TIE
 from symderive.evaluate.outcomes import Agreement, NoPoint, Outcome
-from symderive.evaluate.points import TRIES, Search, natural_pool
+from symderive.evaluate.points import EXACT, TRIES, Search, natural_pool
 from symderive.evaluate.problem import Problem
 from symderive.evaluate.rules import scope_of
 from symderive.evaluate.shrinking import Shrinking
-from symderive.evaluate.sizing import Sizes, Sizing
+from symderive.evaluate.sizing import STAND_IN, Sizes, Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Match, Trial, counterexample
-from symderive.evaluate.values import PRECISION
+from symderive.evaluate.values import PRECISION, dimensions
 from symderive.terms import (
     Claim,
     Code,
     Context,
+    Inequality,
     OverBudget,
     code_of,
     free_names,
@@ -49,7 +52,10 @@ _ENOUGH_POINTS = 3
 _EDGE_TRIES = 3
 _EDGE_SYMBOLS = 8
 _WITNESS_SIZES = 4
-_EXACT, _VARIED = Effort(newton=False), Effort(varied=True, newton=False)
+_DESCENT_WORK, _LARGE_WORK = 40_000, 8_000
+_DESCENT_ROUNDS, _PAIRS, _LARGE = 2, 20, 9
+_TIES = tuple((fmpq(*x),) for x in ((1, 1), (0, 1), (-1, 1), (1, 2), (2, 1)))
+_VARIED = Effort(varied=True, newton=False)
 
 
 def compare(
@@ -87,6 +93,10 @@ def always_zero(claim: Claim, context: Context, suspects: frozenset[str]) -> fro
     return suspects & comparison.zeros if comparison.matches else suspects
 
 
+def _is_general(difference: Difference | None) -> bool:
+    return difference is not None and 1 not in difference.scope.sizes.values()
+
+
 class _Comparison:
     def __init__(self, claim: Claim, context: Context, thorough: bool, budget: Budget) -> None:
         problem = Problem(claim.sides, context)
@@ -98,6 +108,9 @@ class _Comparison:
         self.sizing = Sizing(problem)
         self.trial = Trial(problem, claim.relation)
         self.pool = natural_pool(problem)
+        self.is_bound, self.may_tie = isinstance(claim, Inequality), False
+        # An inequality too can hold throughout one region and fail in another.
+        problem.survey.has_corners |= self.is_bound
         self.fertile: list[Sizes] = []
         self.matches = self.vacuous = 0
         self.zeros: frozenset[str] = frozenset()
@@ -117,13 +130,15 @@ class _Comparison:
         if difference is None and self.thorough and self.fertile:
             self.search.budget.renew(_LANDMARK_WORK)
             difference = next(filter(None, self._landmarks()), None)
+        if self.is_bound and self.thorough and self.fertile and not _is_general(difference):
+            self.search.budget.renew(_DESCENT_WORK)
+            with suppress(OverBudget):
+                difference = next(filter(None, self._tight_points()), difference)
         if difference is None:
             return self._without_difference()
         if not self.problem.distributions_are_faithful:
             reason = "a hypothesis restricts a random symbol beyond its mean and covariance"
             return NoPoint(reason, Code.UNSTATED_DISTRIBUTION)
-        if self.problem.context.curvatures:
-            return NoPoint("no function was drawn that is what the text supposes", Code.NO_POINT)
         if ones := [x for x, size in difference.scope.sizes.items() if size == 1]:
             # det(u vᵀ) = 0 is no slip, though it is false of 1×1 matrices.
             size = "a size" if ones[0].startswith("?") else ones[0]
@@ -134,6 +149,8 @@ class _Comparison:
         return counterexample(difference)
 
     def _without_difference(self) -> Outcome:
+        if self.may_tie:
+            return NoPoint("at a simple point the sides are equal, as far as rounding shows")
         if self.matches > (self.vacuous if self.thorough else 0):
             return Agreement(self.matches, self.zeros)
         if self.matches:
@@ -173,12 +190,12 @@ class _Comparison:
         return None
 
     def _witness(self) -> Iterator[Difference | None]:
-        for effort in (_EXACT, Effort()) if self.problem.constraints else (_EXACT,):
+        for effort in (EXACT, Effort()) if self.problem.constraints else (EXACT,):
             for sizes in islice(self.sizing.generic(self.search.choose), _WITNESS_SIZES):
                 yield self._try(sizes, self.pool, effort)
                 if self.matches:
                     return
-            if effort is _EXACT and self.problem.constraints:
+            if effort is EXACT and self.problem.constraints:
                 yield from self._small_points()
                 if self.matches:
                     return
@@ -246,6 +263,48 @@ class _Comparison:
                 search.budget.spend(1)
             else:
                 yield result if isinstance(result, Difference) else None
+
+    def _tight_points(self) -> Iterator[Difference | None]:
+        """Where bounds are usually attained, and then where descent on the gap leads."""
+        search, generic = self.search, self.fertile[0]
+        small = next(self.sizing.smaller_than(generic), generic)
+        for sizes, pool in [*product([small], _TIES), *product([small], (BITS, DIGITS) * 8)]:
+            yield self._at(search.draws(sizes, pool), is_simple=True)
+        for draws in (search.draws(small, pool) for pool in (self.pool, DIGITS)):
+            yield from (self._at(draws, is_simple=True) for _ in self._alike(draws))
+        large = {
+            x: count if x.startswith(STAND_IN) else count + _LARGE for x, count in small.items()
+        }
+        for turn, pool in enumerate((DIGITS, FRACTIONS, INTEGERS, SCATTERED) * _DESCENT_ROUNDS):
+            if turn == 2 and large != small and self.sizing.admits(large):
+                budget, search.budget = search.budget, Budget(_LARGE_WORK, search.budget)
+                with suppress(OverBudget):
+                    yield from (self._at(search.draws(large, x)) for x in (_TIES[0], BITS))
+                search.budget.renew()
+                search.budget = budget
+            draws = search.draws(generic if turn % 4 == 3 else small, pool)
+            for reading in search.descent(draws, self.trial.relation):
+                if not reading.rank[0] and reading.gap <= 0:
+                    yield self._at(draws)
+
+    def _alike(self, draws: Draws) -> Iterator[None]:
+        """Make each two symbols of one shape equal for a moment, and opposite, and proportional."""
+        self._at(draws)
+        for one, other in islice(permutations(draws.drawn, 2), _PAIRS):
+            value, own = draws.drawn[one], draws.drawn[other]
+            if dimensions(value) == dimensions(own) and other[0] not in self.problem.classes:
+                for factor in (1, -1, 2) if one < other else (2,):
+                    draws.drawn[other] = value * factor
+                    yield
+                draws.drawn[other] = own
+
+    def _at(self, draws: Draws, is_simple: bool = False) -> Difference | None:
+        try:
+            result = self.trial.run(self.search.complete(draws, EXACT))
+        except Undefined as undefined:
+            self.may_tie |= is_simple and undefined.reason == TIE
+            return None
+        return result if isinstance(result, Difference) else None
 
     def _edges(self) -> Iterator[tuple[Pool, dict[str, Style]]]:
         """What random points miss. NEGATIVE also gives an orthogonal matrix determinant -1."""

@@ -8,6 +8,8 @@ from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.values import Matrix, Real
 from symderive.terms import Relation
 
+TIE = "rounding hides whether the sides are equal"
+
 
 def may_hold(relation: Relation, left: Matrix, right: Matrix) -> bool:
     """False only if it certainly fails; balls too wide to tell raise Undefined."""
@@ -28,7 +30,7 @@ def may_hold(relation: Relation, left: Matrix, right: Matrix) -> bool:
 def _require_near(a: Real, b: Real, strict: bool) -> None:
     values.agree(values.scalar(a), values.scalar(b))
     if strict:
-        raise Undefined("rounding hides whether the sides are equal")
+        raise Undefined(TIE)
 
 
 def _may_be_semidefinite(gap: Matrix, strict: bool) -> bool:

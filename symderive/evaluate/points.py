@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import TypeVar
 
 from flint import ctx
 
+from symderive.evaluate.descent import Descent, Reading, reading_at
 from symderive.evaluate.draws import Draws
 from symderive.evaluate.matrices import FRACTIONS, INTEGERS, Pool, Style
 from symderive.evaluate.obstacles import Budget, Need, Undefined
@@ -19,11 +21,15 @@ from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution, Solver
 from symderive.evaluate.systems import is_met
 from symderive.evaluate.values import PRECISION, Matrix, may_be_zero, nearest_float
-from symderive.terms import Context, Property, Term, Unsupported, unfolding
+from symderive.terms import Add, Context, Property, Relation, Term, Unsupported, unfolding
 
 Result = TypeVar("Result")
 
 TRIES = 10
+EXACT = Effort(newton=False)
+# After so many draws have missed the bounds, a point is moved into them.
+_DESCENTS = (3, 6)
+_SWEEPS = 5
 _SAMPLE_WORK = 200_000
 _NEEDS: dict[Property, Need] = {
     Property.POSITIVE_DEFINITE: "definite",
@@ -59,16 +65,37 @@ class Search:
 
         Raises Undefined if a hypothesis then fails.
         """
-        if self.solver and effort:
-            solution = self.solver.solve(draws, effort)
-        elif not is_met((solution := Solution(scope_of(draws))).scope, self.problem.constraints):
-            raise Undefined("a premise does not hold")
+        solution = self._solved(draws, effort)
         for fact in self.problem.inequalities:
             if not all(map(INEQUALITIES[fact.property], solution.scope.values_of(fact.term))):
                 reason = f"a term that is said to be {fact.property} is not"
                 need = _NEEDS.get(fact.property, "invertible")
                 raise Undefined(reason, need, fact.term, *self._deciding(fact.term, solution))
         return solution
+
+    def _solved(self, draws: Draws, effort: Effort | None) -> Solution:
+        if self.solver and effort:
+            return self.solver.solve(draws, effort)
+        if not is_met((solution := Solution(scope_of(draws))).scope, self.problem.constraints):
+            raise Undefined("a premise does not hold")
+        return solution
+
+    def descent(self, draws: Draws, relation: Relation | None = None) -> Iterator[Reading]:
+        """Move the draws to where the bounds hold, and on to where the relation holds least.
+
+        Whatever is solved for is solved in the same way at each point, and at the last once more.
+        """
+        state = self.choose.getstate()
+
+        def read() -> Reading:
+            if self.solver:
+                self.choose.setstate(state)
+            return reading_at(self.problem, self._solved(draws, EXACT).scope, relation)
+
+        with suppress(Undefined):
+            for reading in Descent(draws, read).steps(_SWEEPS):
+                self.choose.setstate(state)
+                yield reading
 
     def _deciding(self, term: Term, solution: Solution) -> list[Term]:
         """If the term holds a symbol that was solved for, the constraints gave it its value."""
@@ -90,6 +117,12 @@ class Search:
                 is_drawn = any(name in names for name, _ in draws.drawn)
                 if not is_drawn or stubborn > (3 if self.solver else 2):
                     raise
+                is_narrow = attempt in _DESCENTS and any(
+                    isinstance(fact.term, Add) for fact in self.problem.inequalities
+                )
+                if is_narrow and any(not x.rank[0] for x in self.descent(draws)):
+                    effort = EXACT
+                    continue
                 styles = self._remedies(undefined.need, names, attempt)
                 draws.redraw({n: draws.styles[n] if n in pinned else styles[n] for n in names})
                 effort = effort._replace(varied=True, persistent=effort.newton)

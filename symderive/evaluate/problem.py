@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
@@ -13,9 +13,11 @@ from symderive.evaluate.degrees import Degrees
 from symderive.evaluate.survey import Survey
 from symderive.terms import (
     Context,
+    Curvature,
     Definition,
     Equation,
     Fact,
+    Inequality,
     Property,
     Random,
     SizeOrder,
@@ -36,6 +38,22 @@ class Constraint(NamedTuple):
     demand: properties.Demand = properties.Demand(lambda value: value)
 
 
+def _as_fact(bound: Inequality) -> Fact:
+    """Beside 0, a side has the property itself, and so a symbol can be drawn with it."""
+    larger, smaller = bound.sides[:: 1 if bound.relation.descends else -1]
+    is_zero = isinstance(smaller, terms.Zero) or terms.rational(smaller) == 0
+    return as_fact(bound).changed(term=larger) if is_zero else as_fact(bound)
+
+
+def _of_constants(stated: list[Curvature]) -> Iterator[Fact]:
+    """0 < μ ≤ L, or no function would have them."""
+    for _, kind, constant in (one.values for one in stated if one.constant):
+        is_floor = kind == "strongly convex"
+        yield Fact(constant, Property.POSITIVE if is_floor else Property.NONNEGATIVE)
+        for roof in (one.constant for one in stated if is_floor and one.kind == "smooth"):
+            yield Fact(terms.subtract(roof or constant, constant), Property.NONNEGATIVE)
+
+
 class Problem:
     """A symbol is drawn with its `own` facts, or `derived` from a premise that gives its value.
 
@@ -54,7 +72,12 @@ class Problem:
         self.denied = [Fact(unfolded(fact.term), fact.property) for fact in context.denied]
         facts = [Fact(unfolded(fact.term), fact.property) for fact in context.facts]
         self.facts = tuple(facts)
-        facts += [as_fact(bound.mapped(unfolded)) for bound in context.bounds]
+        self.curvatures: dict[str, list[Curvature]] = {}
+        for one in context.curvatures:
+            constant = one.constant and unfolded(one.constant)
+            self.curvatures.setdefault(one.function, []).append(one.changed(constant=constant))
+        facts += [_as_fact(bound.mapped(unfolded)) for bound in context.bounds]
+        facts += [fact for stated in self.curvatures.values() for fact in _of_constants(stated)]
         premises = [Equation(unfolded(p.left), unfolded(p.right)) for p in context.premises]
         self.survey = Survey(self.goals)
         self.survey.add(side for premise in premises for side in (premise.left, premise.right))

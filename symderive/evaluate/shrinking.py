@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat
 from symderive.evaluate.draws import Draws
 from symderive.evaluate.matrices import BITS, DIGITS
 from symderive.evaluate.obstacles import Undefined
-from symderive.evaluate.points import Search
+from symderive.evaluate.points import EXACT, Search
 from symderive.evaluate.sizing import Sizing
 from symderive.evaluate.solving import Effort
 from symderive.evaluate.trials import Difference, Trial, shown_values
@@ -23,7 +23,6 @@ _WORK = 8_000
 _SIZES_TRIED = 5
 _POOLS = (BITS, DIGITS, BITS, DIGITS, DIGITS, DIGITS, DIGITS, DIGITS)
 _ENOUGH = 3
-_EXACT = Effort(newton=False)
 
 
 def _effort_to_read(number: Real) -> int:
@@ -101,7 +100,7 @@ class Shrinking:
                 for edited in _simpler(draws.drawn[member], *place):
                     before, best = draws.drawn[member], self.best
                     draws.drawn[member] = edited
-                    self._offer(draws, _EXACT, 1)
+                    self._offer(draws, EXACT, 1)
                     if self.best is not best:
                         break
                     draws.drawn[member] = before
@@ -111,7 +110,8 @@ def _simpler(value: Matrix, row: int, column: int) -> Iterator[Matrix]:
     """The matrix with a simpler entry, alone or together with its mirror image."""
     mirrored = row != column and value == value.transpose()
     old = value[row, column]
-    for entry in map(fmpq, dict.fromkeys((0, 1, 2, -1, -2, int(old / 10), int(old / 2), int(old)))):
+    whole = map(fmpq, dict.fromkeys((0, 1, 2, -1, -2, int(old / 10), int(old / 2), int(old))))
+    for entry in (*whole, *((old * k).round() / fmpq(k) for k in (2, 10, 100) if old.q > k)):
         if _effort_to_read(entry) < _effort_to_read(old):
             edited = fmpq_mat(value)
             edited[row, column] = entry

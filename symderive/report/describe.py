@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symderive.evaluate.outcomes import Counterexample, Table
-from symderive.judge.verdicts import Finding, Judgement
+from symderive.judge.verdicts import Finding, Judgement, Repair
 from symderive.latex.print.printer import AS_WRITTEN, Style, latex, sentence
 from symderive.latex.tokens.lexer import untokenize
 from symderive.latex.tokens.token import Token
@@ -90,11 +90,15 @@ def _step(left: str, right: str, judgement: Judgement, style: Style = AS_WRITTEN
         assumes,
         tuple(_condition(fact, style) for fact in judgement.needs),
         None if point is None else _counterexample(point),
-        None if repair is None else latex(repair.term, style),
-        "right" if repair is None else repair.side,
+        None if repair is None else _fix(repair, style),
+        "right" if repair is None else "relation" if repair.relation else repair.side,
         None if remainder is None else latex(remainder, style),
         code=str(judgement.code or judgement.verdict),
     )
+
+
+def _fix(repair: Repair, style: Style) -> str:
+    return repair.relation.latex if repair.relation else latex(repair.term, style)
 
 
 def _condition(fact: Fact, style: Style) -> str:

@@ -49,7 +49,8 @@ def step_markdown(step: StepRecord) -> str:
         opening = f"with {', '.join(values)}, " if values else ""
         items.append(f"{opening}the left is {sides[0]} and the right is {sides[1]}")
     if fix is not None:
-        items.append(f"fix: on the {step.fix_side}, write {_math(fix)}")
+        place = "as the sign" if step.fix_side == "relation" else f"on the {step.fix_side}"
+        items.append(f"fix: {place}, write {_math(fix)}")
     elif step.remainder is not None:
         items.append(f"left minus right is {_math(step.remainder)}")
     items += [f"assumes: {_words(premise)}" for premise in step.assumes]

@@ -70,7 +70,7 @@ class Surroundings(NamedTuple):
 class StepRecord(Frozen):
     """One relation, judged. A step is true, as a Python value, only if it is proved.
 
-    `fix` is LaTeX for the side `fix_side`, with which the step is proved; `remainder` is left
+    `fix` is LaTeX for the side or "relation" `fix_side`, and is proved; `remainder` is left
     minus right. `counterexample` has "values", "left" and "right", each as rows of entries.
     `code` is a stable name for the reason. A `suspect` is unchecked, but false as it was read, and
     has a counterexample and a fix. A proof `leans` if it rests on an unproved line or on a guess.

@@ -20,6 +20,7 @@ MEANINGS = {
 
 SUSPECT = "false as it was read, but the reading rests on a guess"
 _MOST_NAMED = 3
+_PLACES = {"left": " (on the left)", "relation": " (as the sign)"}
 
 Rows = list[list[str]]
 
@@ -73,7 +74,7 @@ def details(step: StepRecord) -> list[tuple[str, str]]:
         lines += [("with", ", ".join(values))] if values else []
         lines += [(side, inline_matrix(point[side])) for side in ("left", "right")]
     if step.fix is not None:
-        lines.append(("fix", step.fix + (" (on the left)" if step.fix_side == "left" else "")))
+        lines.append(("fix", step.fix + _PLACES.get(step.fix_side, "")))
     elif step.remainder is not None:
         lines.append(("left - right", step.remainder))
     return lines + [("assumes", premise) for premise in step.assumes]

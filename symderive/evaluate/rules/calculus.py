@@ -5,6 +5,7 @@ from __future__ import annotations
 from flint import arb_mat
 
 from symderive.evaluate import values
+from symderive.evaluate.curved import curved_value
 from symderive.evaluate.functions import apply
 from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
@@ -66,6 +67,13 @@ def _at(scope: Scope, term: At) -> Value:
 
 def _call(scope: Scope, term: Call) -> Value:
     arguments = [scope.value(argument) for argument in term.arguments]
+    stated = scope.draws.problem.curvatures.get(term.name)
+    if term.body is None and stated:
+        point = values.stacked_down([values.flattened(argument) for argument in arguments])
+        value = curved_value(scope, term, point, stated)
+        if all(map(values.is_exact, (point, value))):
+            scope.calls[term.name, tuple(map(_text, arguments))] = value
+        return value
     if term.body is None:
         return _generic_function(scope, term, arguments)
     members = map(scope.member, term.parameters)

@@ -23,6 +23,7 @@ _OFFERED = (
     Property.FULL_ROW_RANK,
     Property.POSITIVE,
     Property.SYMMETRIC,
+    Property.POSITIVE_SEMIDEFINITE,
     Property.UNIT_NORM,
     Property.ORTHOGONAL,
     Property.IDEMPOTENT,
@@ -49,8 +50,12 @@ def missing_conditions(inquiry: Inquiry, most: int, budget: Budget) -> tuple[Fac
             needs, context, inquiry, budget
         ):
             continue
-        if granted.is_proved or isinstance(
-            evaluated(inquiry.claim, context, shrink=False, within=budget), Agreement
+        # A few points that agree say much of an equation, and little of an inequality.
+        if granted.is_proved or (
+            isinstance(inquiry.claim, Equation)
+            and isinstance(
+                evaluated(inquiry.claim, context, shrink=False, within=budget), Agreement
+            )
         ):
             return needs
     return ()
@@ -58,17 +63,20 @@ def missing_conditions(inquiry: Inquiry, most: int, budget: Budget) -> tuple[Fac
 
 def _candidates(inquiry: Inquiry) -> Iterator[Fact]:
     context = inquiry.context
-    written = [side for equation in (inquiry.claim, *context.premises) for side in equation.sides]
+    written = [side for line in (inquiry.claim, *context.premises) for side in line.sides]
     sides = [t.unfold(side, context.definitions) for side in written]
     parts = [part for side in sides for part in subterms(side)]
     varied = {t.varied_symbol(p.variable).name for p in parts if isinstance(p, t.Derivative)}
     randoms = {random.symbol.name for random in context.randoms}
-    signs_matter = bool(context.premises) or any(map(_depends_on_sign, parts))
+    is_bound = not isinstance(inquiry.claim, Equation)
+    signs_matter = (
+        is_bound or bool(context.premises or context.bounds) or any(map(_depends_on_sign, parts))
+    )
     has_pseudo_inverse = any(isinstance(part, t.PseudoInverse) for part in parts)
     ranks_matter = bool(context.premises) or has_pseudo_inverse
     ruled_out = {_about(fact) for fact in (*context.facts, *context.denied, *context.unoffered)}
     for symbol in t.free_symbols(*sides):
-        for offered in _properties(symbol):
+        for offered in _signs(symbol) if is_bound else _properties(symbol):
             pointless = (
                 (
                     offered in _GENERIC[1:]
@@ -97,6 +105,13 @@ def _about(fact: Fact) -> tuple[str, Property]:
 def _depends_on_sign(term: t.Term) -> bool:
     powers = isinstance(term, t.Power | t.HadamardPower) and t.rational(term.exponent) != 2
     return powers or isinstance(term, t.Apply | t.Norm | t.Optimum)
+
+
+def _signs(symbol: Symbol) -> tuple[Property, ...]:
+    """A norm of 1 or the like would excuse almost any slip in a bound."""
+    if symbol.shape.is_square and not symbol.shape.is_scalar:
+        return Property.SYMMETRIC, Property.POSITIVE_SEMIDEFINITE
+    return (Property.POSITIVE,) * symbol.shape.is_scalar
 
 
 def _properties(symbol: Symbol) -> tuple[Property, ...]:

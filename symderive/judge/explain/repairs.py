@@ -11,6 +11,7 @@ from symderive.errors import SymderiveError
 from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement
 from symderive.evaluate.points import Point, sample
+from symderive.judge.explain.bounds import repair_bound
 from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits, weight
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
@@ -31,7 +32,7 @@ _LONGEST_REMAINDER = 60
 def repair(claim: Claim, context: Context, budget: Budget) -> tuple[Repair, str] | None:
     """The repair and the name of the slip. The problem's own side is tried last."""
     if isinstance(claim, Inequality):
-        return None
+        return repair_bound(claim, context, budget)
     answer, search = answer_side(claim), _Search(claim, context, budget)
     for side in (answer, "left" if answer == "right" else "right"):
         working = search.working(side)

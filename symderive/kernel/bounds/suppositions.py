@@ -49,6 +49,8 @@ class Suppositions:
                 self.known.append(Supposition(part, strict, source, matrix))
 
     def curve(self, curvature: Curvature, modulus: Term | None) -> None:
+        if modulus is None and curvature.kind in ("smooth", "Lipschitz"):
+            return
         self.constants[curvature] = {} if modulus is None else self.lowering.of(modulus)
         if modulus is not None:
             strict = curvature.kind == "strongly convex"

@@ -10,10 +10,13 @@ from symderive.judge.explain.tidying import written_form
 from symderive.judge.verdicts import Finding, Repair
 from symderive.latex.tokens.token import Token
 from symderive.report.fixes.changes import changes_between, own_spellings
+from symderive.report.fixes.signs import sign_change
 from symderive.report.fixes.source import Source, Unplaced
 from symderive.report.notation import Notation, one_line, spelled
 from symderive.report.records import ERRORS, Edit
 from symderive.terms import Claim, Transpose, subterms
+
+_RIVAL = "another small edit would do as well"
 
 
 def proposal(
@@ -24,6 +27,11 @@ def proposal(
     assert repair is not None
     if claim is None:
         return spelled(repair.term, {}, notation), Edit((), "the step could not be read whole")
+    if repair.relation:
+        change = sign_change(text, finding.sign, repair.relation)
+        objection = _objection(finding, claim, repair) or "the sign is a macro" * (change is None)
+        fix = change[2].strip() if change else repair.relation.latex
+        return fix, Edit((change,) if change else (), objection)
     old, span, tokens = (
         (claim.left, finding.left_span, sides[0])
         if repair.side == "left"
@@ -54,11 +62,13 @@ def _objection(finding: Finding, claim: Claim, repair: Repair) -> str:
         return "stating the missing condition would do as well"
     if not finding.fixable:
         return "the text may not assert this step as it was read"
+    if repair.relation:
+        return "" if repair.unique else _RIVAL
     if repair.side != answer_side(claim):
         return "the edit would change the problem, or the line before"
     if written_form(repair.term) == written_form(other):
         return "the two sides would be the same"
-    return "" if repair.unique else "another small edit would do as well"
+    return "" if repair.unique else _RIVAL
 
 
 def _applied(changes: list[Change], source: Source) -> str:

@@ -368,7 +368,7 @@ class Library:
 
     def _curved(self) -> Iterator[Lemma]:
         atoms, lemmas = self.atoms, self.lemmas
-        for curvature in self.theory.context.curvatures:
+        for curvature in self.theory.supposed.constants:
             for law in _LAWS[curvature.kind]:
                 for line in self._between_points(curvature, law):
                     if curvature.kind == "strictly convex":
@@ -393,7 +393,7 @@ class Library:
 
     def _through_third_points(self) -> Iterator[Idea]:
         """The floor at one point lies below the roof at another, a step of 1/L away as well."""
-        atoms, lemmas, stated = self.atoms, self.lemmas, self.theory.context.curvatures
+        atoms, lemmas, stated = self.atoms, self.lemmas, self.theory.supposed.constants
         for smooth, convex in product(stated, stated):
             modulus = self.theory.supposed.constants[smooth]
             fits = smooth.kind == "smooth" and convex.kind.endswith("convex")
