@@ -19,6 +19,7 @@ from symderive.terms import (
     Curvature,
     Equation,
     Fact,
+    Property,
     ShapeError,
     code_of,
 )
@@ -109,7 +110,9 @@ def _taught(claim: Claim, context: Context) -> Judgement:
     budget = Budget(_CONDITION_WORK)
     if isinstance(claim, Equation):
         judgement = judgement.changed(remainder=remainder(claim, context, budget))
-    return _under(judgement, missing_conditions(inquiry_into(claim, context), 2, budget))
+    return _under(
+        judgement, claim, context, missing_conditions(inquiry_into(claim, context), 2, budget)
+    )
 
 
 @lru_cache(REMEMBERED)
@@ -122,18 +125,24 @@ def _mended(claim: Claim, context: Context) -> Judgement:
     found = repair(claim, context, repairing) if judgement.verdict == Verdict.REFUTED else None
     if found is None:
         return judgement
-    # One edit explains a step better than two unstated properties do.
-    needs = missing_conditions(inquiry_into(claim, context), 1, excusing)
     edit, slip = found
+    # One edit explains a step better than two unstated properties do, and a new sign than one.
+    needs = () if edit.relation else missing_conditions(inquiry_into(claim, context), 1, excusing)
     if repairing.is_spent or excusing.is_spent:
         # Another edit, or a condition, may lie in what was not tried.
         edit = edit.changed(unique=False)
-    return _under(judgement.changed(repair=edit, reason=slip), needs)
+    return _under(judgement.changed(repair=edit, reason=slip), claim, context, needs)
 
 
-def _under(judgement: Judgement, needs: tuple[Fact, ...]) -> Judgement:
+def _under(
+    judgement: Judgement, claim: Claim, context: Context, needs: tuple[Fact, ...]
+) -> Judgement:
     if not needs:
         return judgement
+    is_bound = not isinstance(claim, Equation)
+    if is_bound and any(Fact(one.term, Property.NONZERO) in context.facts for one in needs):
+        # Whoever says that a number is not 0 has said all that is meant of its sign.
+        return judgement.changed(needs=needs, repair=None)
     reason = "true only under a condition that the text does not state"
     repair = judgement.repair and judgement.repair.changed(unique=False)
     return judgement.changed(verdict=Verdict.CONDITIONAL, reason=reason, needs=needs, repair=repair)

@@ -19,7 +19,9 @@ def require_sound(worked: Worked) -> None:
         cause = f"step {number} is {judgement.verdict.value}: {judgement.reason}"
         notes = [f"step: {sentence(line.shown)}"]
         notes += [f"needs: {sentence(fact)}" for fact in judgement.needs]
-        if judgement.repair:
+        if judgement.repair and judgement.repair.relation:
+            notes.append(f"fix: as the sign, write {judgement.repair.relation.latex}")
+        elif judgement.repair:
             notes.append(
                 f"fix: on the {judgement.repair.side}, write {latex(judgement.repair.term)}"
             )

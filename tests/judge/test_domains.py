@@ -56,7 +56,7 @@ def test_a_size_is_tried_beyond_a_constant_that_an_index_is_compared_with():
     place = node(t.IndexValue)(i)
     assert verdict(total(i, relu(place - 30)), 0) == "refuted"
     assert judged(total(i, relu(place - 10**7)), 0).code == "over-budget"
-    assert verdict(total(i, relu(place - size("n"))), 0) == "tested"
+    assert verdict(total(i, relu(place - size("n"))), 0) == "proved"
 
 
 def test_a_jump_is_tried_where_it_happens():
