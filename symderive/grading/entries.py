@@ -42,6 +42,7 @@ _CONTINUES = re.compile(
     r"(?:^|[,:)]|\b(?:which|this|that|it|is|so|and|then|thus|hence|get|gives|have|\w+ing|to|or))$"
 )
 _CONCLUDES = re.compile(r"\b(?:answer|ans|final|finally|result|altogether|in total)\b")
+_CLOSES = re.compile(r"$|(?:, )?(?:because|since|as|by)\b")
 _GOES_ON = re.compile(r"(?:is|are|has|have|be|exists|must|can|being|denotes?|term|terms)\b")
 # Next to one of these, a formula is only a part of what is meant.
 OPERATOR_WORDS = re.compile(
@@ -180,7 +181,9 @@ class Work(NamedTuple):
         is_announced = bool(_ANNOUNCES.search(near) and (near or not lead or slot.display))
         # What ends a sentence is its point, unless it is the object of "of", "using" or the like.
         is_announced |= bool(near) and not (rest or is_lone or _GOVERNS.search(near))
-        is_spoken_of = _GOES_ON.match(rest) or (is_lone and rest and not slot.display)
+        is_spoken_of = _GOES_ON.match(rest) or (
+            is_lone and not (slot.display or _CLOSES.match(rest))
+        )
         is_shown = slot.display or (is_announced and not is_spoken_of)
         after = words[at + 1] if at + 1 < len(words) else ""
         is_partial = isinstance(after, Slot) and not slot.display and _is_added(after)

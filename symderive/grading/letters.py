@@ -13,7 +13,7 @@ from symderive.latex.tokens.lexer import word_set
 
 _ACCENTED = re.compile(r"(\\(?:hat|bar|tilde|check|dot)\{)(.*)\}")
 _VARIANT = re.compile(r"^\\var(?=epsilon|phi|theta|rho)")
-_STANDARD = word_set(r"0 1 I T E d e \pi")
+_STANDARD = word_set(r"0 1 I T E \pi")
 _CALLED = FUNCTION_LETTERS | word_set(r"\sigma L J F R C \mathcal{L} \mathcal{N}")
 # What the unknown of a problem is called, in one book or another.
 UNKNOWNS = word_set(r"x w \theta \beta")
@@ -46,13 +46,22 @@ def _letters(node: Node) -> Iterator[str]:
     parts = node.parts
     if node.kind == "name" and not node.text.startswith(("\\mathrm", "\\text")):
         yield letter_of(node.text)
-    elif node.kind == "sub" and parts[0].kind != "operator" or _is_labelled(node):
+    elif (node.kind == "sub" and parts[0].kind != "operator") or _is_labelled(node):
         parts = parts[:1]
+    elif node.kind == "sup" and parts[0].text in ("e", "d") and parts[1].text not in ("T", "'"):
+        parts = parts[1:]
     elif node.kind == "product":
-        calls = {id(a) for a, b in pairwise(parts) if a.text in _CALLED and b.text == "("}
-        parts = tuple(part for part in parts if id(part) not in calls)
+        signs = {id(one) for one, after in pairwise(parts) if _is_applied(one, after)}
+        parts = tuple(part for part in parts if id(part) not in signs)
     for part in parts:
         yield from _letters(part)
+
+
+def _is_applied(factor: Node, after: Node) -> bool:
+    """As the f of f(x) and the d of dx are."""
+    return (factor.text in _CALLED and after.text == "(") or (
+        factor.text == "d" and not after.parts
+    )
 
 
 def _is_labelled(node: Node) -> bool:

@@ -245,8 +245,8 @@ class _Paper:
         has_number = any(map(str.isdigit, {*words} - question.words)) and is_closed(
             answers.target.value
         )
-        if has_number or (own and not answers.entries and not _APOLOGY.search(" ".join(words))):
-            return doubt("it has words but no formula, and words are not marked")
+        if has_number or (own and not is_restated and not _APOLOGY.search(" ".join(words))):
+            return doubt("its answer may be in words, which are not marked")
         if is_restated and len(question.targets) == 1:
             return Mark("missing", "it only restates the question")
         return Mark("missing", "no answer was found")

@@ -87,6 +87,7 @@ def _of_and_by(head: Node) -> tuple[str, str]:
     calls = [part.parts[0] for part in head.walk() if part.kind == "group" and part.text == "("]
     by = next(iter([*under, *(one for one in calls if name_of(one))]), None)
     variables = sorted(letters_in(by)) if by else []
+    variables = [one for one in variables if one != "d"] or variables
     is_entry = by is not None and any(part.kind == "sub" for part in by.walk())
     variable = (variables[0] + "_" * is_entry) if len(variables) == 1 else ""
     others = {letter_of(one.text) for one in names} - {*variables}

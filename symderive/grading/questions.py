@@ -84,7 +84,8 @@ def divide_submission(script: Script, asked: Sequence[Stretch]) -> Division:
         return Division([], [Stretch(number, (), whole, len(asked) == 1) for number in numbers])
     # What stands before the first label may be a first answer that lacks its own.
     preamble = script.passages[: main[0].place]
-    has_work = any(isinstance(one, Formula) for one in preamble)
+    formulas = (one for one in preamble if isinstance(one, Formula) and one.tokens[3:])
+    has_work = any(token.text[-1].isalpha() for one in formulas for token in one.tokens)
     strays = [
         one
         for number, stretch in found.items()

@@ -28,7 +28,8 @@ from symderive.report.locate import Locator
 from symderive.report.steps import Note
 
 TEXT_LIMIT = 1_000_000
-FORMULA_LIMIT = 100_000
+LINE_LIMIT = 20_000
+FORMULA_LIMIT = 40_000
 # A notebook is mostly plots.
 _NOTEBOOK_LIMIT = 50_000_000
 _MOST_NOTES = 10
@@ -120,6 +121,8 @@ def read_submission(
         own = start_reading(text, kind_of(file), MacroTable())[0].text
         sizes.append(len(own))
         require_size(sum(sizes), TEXT_LIMIT, "its text")
+        if own.count("\n") > LINE_LIMIT:
+            raise SymderiveError(f"its text is over the limit of {LINE_LIMIT:,} lines")
         written[file] = text
         return Decoded(marked_up(text, kind_of(file)), encoding)
 

@@ -90,6 +90,7 @@ CASES = {
         (r"Assume that $Q$ is symmetric. Then $\nabla h = 2Qx$.", "wrong"),
         (r"Let $Q = Q^T$. $$\boxed{2Qx}$$", "wrong"),
         ("$0$", "wrong"),
+        ("It is $0$ because $h$ is flat.", "wrong"),
     ],
     NUMBER: [
         ("2/6", "right"),
@@ -155,6 +156,11 @@ def test_a_right_answer_keeps_its_mark_beside_a_wrong_step(grade):
     text = "$$f(x) = x^T A^T A x + b^T b$$\n\n$$\\nabla f(x) = 2 A^T (Ax - b)$$"
     (result,) = grade(GRADIENT, text.replace("+ b^T b", "+ 2 b^T A x + b^T b"))
     assert (result.answer, result.first_wrong_line) == ("right", 1)
+
+
+def test_a_letter_that_may_be_a_differential_is_data_like_any_other(grade):
+    key = r"Problem 1. Let $B$ be invertible, and solve $Bx = d$. $$x = B^{-1} d$$"
+    assert grade(key, "w = inv(C)*y")[0].answer == "right"
 
 
 def test_a_stated_layout_makes_the_other_one_wrong(grade):
