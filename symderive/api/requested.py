@@ -96,6 +96,8 @@ def _worked(problem: Problem) -> Worked:
             raise SymderiveError(
                 f"the step `{sentence(line.shown)}` could not be confirmed: {line.judgement.reason}"
             )
+    stated = (*problem.context.facts, *problem.context.premises)
+    worked = worked.changed(assumes=tuple(one for one in worked.assumes if one not in stated))
     worked = with_spare_names(worked, start.terms, problem.context, problem.taken)
     return with_named_sizes(worked, problem.declared, problem.taken)[0]
 

@@ -47,7 +47,7 @@ class Differentiation:
         if function.shape.is_scalar:
             with suppress(Unsupported):
                 chain = self._term_by_term(self._prepared(function))
-                if len(chain.rows) >= FEWEST_ROWS:
+                if len(chain.rows) >= FEWEST_ROWS or t.holds(chain.end, t.Expectation):
                     return [chain]
         return self._read_off(prepared, t.Derivative(function, self.variable))
 
@@ -133,9 +133,18 @@ class Differentiation:
             moves = {calculus.pending(body): self._move(calculus, body) for body in bodies}
             rule = min((move.rule for move in moves.values()), key=_lateness)
             chosen = {old: move.result for old, move in moves.items() if move.rule == rule}
-            result = self._rewritten(replaced(chain.end, chosen))
+            result = replaced(chain.end, chosen)
+            if calculus is self.signs and calculus.enters and rule != LINEARITY[0]:
+                result = self._with_linear_parts_done(result)
+            result = self._rewritten(result)
             chain.rows.append(Row((rule,), self.plain.tidy(result)))
         raise Unsupported("the formula is nested too deeply")
+
+    def _with_linear_parts_done(self, term: Term) -> Term:
+        """The derivative of x + t d by t needs no line of its own."""
+        bodies = filter(None, map(self.signs.body, t.subterms(term)))
+        linear = [x for x in bodies if degree(x, self.variable) == 1 and not self.signs.hides(x)]
+        return replaced(term, {self.signs.pending(x): self.signs.by_linearity(x) for x in linear})
 
     def _open(self, calculus: Calculus, chain: Chain) -> bool:
         """Add the step into a name that hides the variable, and say whether there was one."""

@@ -45,9 +45,16 @@ def facts_with_names(context: Context) -> tuple[Fact, ...]:
 def lasting_premises(context: Context, *unknowns: Symbol) -> list[t.Equation]:
     """Those that hold however the unknowns vary."""
     names = {unknown.name for unknown in unknowns}
+    # A vector of zeros and ones that has unit norm has a single 1.
+    one_hot = [
+        Equation(t.Product(t.Transpose(t.Ones(fact.term.shape)), fact.term), t.number(1))
+        for fact in context.facts
+        if fact.property == Property.UNIT_NORM and fact.term.shape.columns == t.ONE
+        if Fact(fact.term, Property.BINARY) in context.facts
+    ]
     return [
         premise
-        for premise in context.premises
+        for premise in (*context.premises, *one_hot)
         if all(names.isdisjoint(reached(side, context.definitions)) for side in premise.sides)
     ]
 

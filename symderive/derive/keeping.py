@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from symderive import terms as t
+from symderive.derive.activations import softmax_axis
 from symderive.derive.algebra import Algebra
 from symderive.derive.chains import LINEARITY, Chain, Row
 from symderive.derive.differentiating import Differentiation
@@ -30,7 +31,7 @@ from symderive.derive.monomials import length, split, written
 from symderive.derive.naming import Names
 from symderive.derive.opening import hiding, opened, reached
 from symderive.derive.preparing import replaced, spelled_out
-from symderive.derive.rules import Calculus, Move, softmax_axis
+from symderive.derive.rules import Calculus, Move
 from symderive.judge.decide import is_proved
 from symderive.terms import Context, Definition, Symbol, Term
 
@@ -70,7 +71,9 @@ class KeepingNames(Differentiation):
     def _prepared(self, function: Term) -> Chain:
         """The objective's own name is opened at once, and so is one inside a mean."""
         eager, body = list(self.parts), opened(function, (), self.context)
-        while own := [one for one in self.kept if one.symbol == body and one not in eager]:
+        # A loss with no formula has nothing to show but its name.
+        written_out = [one for one in self.kept if not _is_arbitrary(one.value)]
+        while own := [one for one in written_out if one.symbol == body and one not in eager]:
             eager += own
             body = opened(body, own, self.context)
         if t.holds(t.unfold(function, self.kept), t.Expectation, t.Covariance):
@@ -116,7 +119,7 @@ class KeepingNames(Differentiation):
             if values := {x: value for x in members if (value := self._value(x))}:
                 self._collect(calculus, chain, members[0])
                 moves = {
-                    calculus.pending(x): self._entering(calculus, v) for x, v in values.items()
+                    calculus.pending(x): self._entering(calculus, x, v) for x, v in values.items()
                 }
                 rule = next(iter(moves.values())).rule
                 reason = by_definition(members[0]) if rule == LINEARITY[0] else (rule,)
@@ -125,11 +128,23 @@ class KeepingNames(Differentiation):
                 return True
         return False
 
-    def _entering(self, calculus: Calculus, value: Term) -> Move:
+    def _entering(self, calculus: Calculus, name: Symbol, value: Term) -> Move:
+        if isinstance(value, t.Call) and _is_arbitrary(value):
+            return self._through(calculus, name, value)
         value = spelled_out(value, [self.variable], self.context, ()).end
         if calculus.body(calculus.pending(value)) is None:
             return Move(LINEARITY[0], calculus.d(value))
         return self._move(calculus, value)
+
+    def _through(self, calculus: Calculus, name: Symbol, loss: t.Call) -> Move:
+        """The chain rule for a name with no formula, by the author's names for its gradients."""
+        named = {one.value: one.symbol for one in self.context.definitions}
+        parts = []
+        for source in filter(calculus.varies, loss.arguments):
+            slope = t.Derivative(name, source)
+            times = t.Inner if name.shape.is_scalar else t.Product
+            parts.append(times(named.get(slope, slope), calculus.d(source)))
+        return Move("chain rule", t.add(*parts))
 
     def _collect(self, calculus: Calculus, chain: Chain, name: Symbol) -> None:
         """Called before a name is opened."""
@@ -230,6 +245,11 @@ class _Backpropagation(KeepingNames):
             if is_alike and not is_forward and is_proved(t.Equation(symbol, value), self.context):
                 return symbol
         return None
+
+
+def _is_arbitrary(value: Term) -> bool:
+    """Whether it is a loss of which the text says only what it depends on."""
+    return isinstance(value, t.Call) and value.body is None and "#" not in value.name
 
 
 def _is_part(value: Term) -> bool:

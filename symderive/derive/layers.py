@@ -6,10 +6,9 @@ import re
 from collections.abc import Sequence
 
 from symderive import terms as t
+from symderive.derive.activations import is_by_lines, softmax_axis
 from symderive.derive.monomials import is_bracket, links, occurrences
 from symderive.derive.naming import Names
-from symderive.derive.opening import is_by_lines
-from symderive.derive.rules import softmax_axis
 from symderive.terms import Definition, Symbol, Term
 
 _DEEPEST, _MOST_REPEATS = 2, 3

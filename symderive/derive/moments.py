@@ -16,8 +16,9 @@ def averaged(term: Term, context: Context) -> Term:
     """A moment by the stated ones; failing that, with what is not random outside it."""
     if not isinstance(term, t.Expectation | t.Covariance):
         return term
+    algebra, parts = Algebra(context.facts, collects=False), []
     if (value := simplify(term, context)) or isinstance(term, t.Covariance):
-        return value or term
+        return algebra.tidy(value) if value else term
     names = {random.symbol.name for random in context.randoms}
 
     def is_random(part: Term) -> bool:
@@ -26,7 +27,6 @@ def averaged(term: Term, context: Context) -> Term:
             return not names.isdisjoint(t.free_names(t.unfold(part, context.definitions)))
         return not is_moment and any(map(is_random, t.children(part)))
 
-    algebra, parts = Algebra(collects=False), []
     with suppress(Unsupported):
         for monomial in expansion(algebra, term.operand, is_random):
             before, core, after = map(written, split(monomial, is_random))

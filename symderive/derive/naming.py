@@ -38,9 +38,10 @@ class Names:
 
     def __init__(self, objective: Term, context: Context) -> None:
         symbols = _symbols_in(objective, context)
+        values = [definition.value for definition in context.definitions]
         self.taken = {symbol.name for symbol in symbols} | t.size_letters(objective, context)
         self.own = {head_of(name) for name in self.taken if name == head_of(name)}
-        self.is_bold = any(is_bold(symbol.name) for symbol in symbols)
+        self.is_bold = any(is_bold(symbol.name) for symbol in t.free_symbols(objective, *values))
 
     def new(self, letter: str, label: str, value: Term) -> Symbol:
         """`label` is a script, such as `_{1}`. The name also gets the value's free indices."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
+from symderive.derive.activations import is_by_lines
 from symderive.derive.dependence import mentions
 from symderive.terms import Context, Definition, Symbol, Term
 from symderive.terms.unify import rebuilt
@@ -28,11 +29,6 @@ def reached(term: Term, definitions: Sequence[Definition]) -> set[str]:
         if definition.symbol.name in t.free_names(term):
             names |= reached(definition.value, [d for d in definitions if d is not definition])
     return names
-
-
-def is_by_lines(term: Term) -> bool:
-    """Whether it is a function that acts on each row, column or entry, and has a rule as it is."""
-    return isinstance(term, t.Call) and isinstance(term.body, t.Stack) and len(term.arguments) == 1
 
 
 def opened(term: Term, definitions: Sequence[Definition], context: Context) -> Term:

@@ -11,6 +11,7 @@ from string import ascii_letters
 from typing import NamedTuple
 
 from symderive import terms as t
+from symderive.derive.activations import entrywise_slope, relu_slope, softmax_axis
 from symderive.derive.algebra import Algebra
 from symderive.derive.dependence import is_linear, mentions
 from symderive.derive.entrywise import entry_form, lifted, placeholders
@@ -37,7 +38,6 @@ _SLOPES: dict[Elementwise, Callable[[Term], Term]] = {
     ),
     "sigmoid": lambda u: t.Product(t.Apply("sigmoid", u), t.subtract(_ONE, t.Apply("sigmoid", u))),
     "softplus": lambda u: t.Apply("sigmoid", u),
-    "relu": lambda u: t.Quotient(t.add(_ONE, t.Apply("sign", u)), _TWO),
 }
 _NAMES = {
     "log": "the logarithm",
@@ -45,21 +45,12 @@ _NAMES = {
     "sqrt": "the square root",
     "abs": "the absolute value",
     "sigmoid": "the sigmoid",
-    "relu": "ReLU",
 }
 
 
 class Move(NamedTuple):
     rule: str
     result: Term
-
-
-def softmax_axis(term: Term) -> str:
-    """Gives "row" or "column" for a softmax of each row or column of a matrix, and else ""."""
-    match term:
-        case t.Call(_, (_,), (matrix,), t.Stack(_, t.Softmax(t.Entry(whole)), direction)):
-            return ("row" if direction == "down" else "column") if whole == matrix else ""
-    return ""
 
 
 def _totals(matrix: Term, axis: str) -> Term:
@@ -207,6 +198,11 @@ class Calculus:
             case t.Call(_, (operand,)) if axis := softmax_axis(atom):
                 change = t.subtract(d(operand), _totals(t.Hadamard(atom, d(operand)), axis))
                 return Move(f"derivative of softmax, {axis} by {axis}", t.Hadamard(atom, change))
+            case t.Call(name, (operand,)) if slope := entrywise_slope(atom):
+                through = f"chain rule, through ${name.partition('(')[0]}$"
+                return Move(through, t.Hadamard(slope, d(operand)))
+            case t.Call(body=Term()):
+                return Move("by definition", d(t.unfold(atom)))
             case t.Call(body=None):
                 return Move("chain rule", t.add(*self._through(atom)))
             case t.Inverse(operand):
@@ -236,6 +232,9 @@ class Calculus:
                 )
             case t.Apply("log", operand) if move := self._of_logarithm(operand):
                 return move
+            case t.Apply("relu", operand):
+                times = t.Product if operand.shape.is_scalar else t.Hadamard
+                return Move("chain rule, through ReLU", times(relu_slope(operand), d(operand)))
             case t.Apply(function, operand):
                 return self._chained(_NAMES.get(function, function), _SLOPES[function], operand)
         raise Unsupported(f"no rule differentiates this {type(atom).__name__.lower()}")
@@ -266,10 +265,8 @@ class Calculus:
             case t.Determinant(inner) | t.Apply("abs", t.Determinant(inner)):
                 return Move("derivative of log det", self._relative(inner))
             case t.Softmax(inner):
-                shift = t.Product(self.d(t.LogSumExp(inner)), t.Ones(inner.shape))
-                return Move(
-                    "log softmax is a shift by log-sum-exp", t.subtract(self.d(inner), shift)
-                )
+                shift = t.Product(t.Inner(operand, self.d(inner)), t.Ones(inner.shape))
+                return Move("derivative of log softmax", t.subtract(self.d(inner), shift))
             case t.Call(_, (inner,)) if axis := softmax_axis(operand):
                 mean = _totals(t.Hadamard(operand, self.d(inner)), axis)
                 rule = f"derivative of log softmax, {axis} by {axis}"

@@ -40,7 +40,7 @@ def _read_parts(reader: Reader, block: Block) -> None:
             reader.read(part, following if isinstance(following, Sentence) else None)
         elif part.kind == "reset":
             reader.env, reader.lines = Environment(), Lines()
-        elif part.kind == "derived":
+        elif part.kind in ("derived", "derived display"):
             _read_derived(reader, part)
         elif part.kind in ("item", "choices"):
             _read_item(reader, part)
@@ -61,7 +61,9 @@ def _read_parts(reader: Reader, block: Block) -> None:
 
 
 def _read_derived(reader: Reader, block: Block) -> None:
-    """The text after derived steps goes on from them, as from any other display."""
+    """Derived steps follow from no line above, but the text after them may go on from theirs."""
+    if block.kind == "derived":
+        reader.lines.last = None
     outer = reader.env
     reader.env = enter_derived(outer)
     _read_parts(reader, block)

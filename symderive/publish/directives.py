@@ -47,8 +47,9 @@ def _fixed(context: t.Context, terms: list[t.Term]) -> list[t.Symbol]:
     ]
     moving = {variable.name for differential in found for variable in differential.variables}
     defined = {definition.symbol.name for definition in context.definitions} - moving
+    chance = {random.symbol.name for random in context.randoms}
     opened = (t.unfold(differential, context.definitions) for differential in found)
-    return [symbol for symbol in symbols_in(opened) if symbol.name not in moving | defined]
+    return [symbol for symbol in symbols_in(opened) if symbol.name not in moving | defined | chance]
 
 
 def terms_of(context: t.Context) -> list[t.Term]:

@@ -95,6 +95,9 @@ class Insertion:
     def _aligned(self, display: Display, width: float) -> tuple[Aligned, list[str]]:
         """An order that holds for every row is given once, above the display."""
         aligned = align(display, self.notation, width)
+        if any(aligned.reason_lines(row) > 1 for row in aligned.rows):
+            # A reason that is broken into lines takes markup that nobody would want to edit.
+            aligned = aligned._replace(room=0.0)
         marks = {row.mark for row in aligned.rows} - {""}
         order = sorted(marks) if len(marks) == 1 else []
         rows = [row._replace(mark="") for row in aligned.rows] if order else aligned.rows

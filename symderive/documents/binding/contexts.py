@@ -89,6 +89,16 @@ def setting_of(
     equations: list[tuple[Hypothesis, Equation]] = []
     origin: dict[Definition, Hypothesis] = {}
     unmet = ""
+
+    def is_held(hypothesis: Hypothesis, definition: Definition) -> bool:
+        """A model with noise holds its left side fixed, but not in a mean over that noise."""
+        if hypothesis.kind != "model":
+            return False
+        parts = [part for term in own for part in subterms(term)]
+        varied = {name for part in parts for one in _varied_by(part) for name in free_names(one)}
+        is_averaged = any(is_moment(x) and definition.symbol in subterms(x) for x in parts)
+        return not (is_averaged and varied.isdisjoint(reach(definition.values, definitions)))
+
     for hypothesis, terms in said:
         if hypothesis.kind == "model" and _is_solved_variable(terms[0], claim):
             continue
@@ -101,7 +111,7 @@ def setting_of(
                 definition is None
                 or _is_circular(definition, definitions)
                 or binds(own)
-                and (hypothesis.kind == "model" or _is_compared(definition, own))
+                and (is_held(hypothesis, definition) or _is_compared(definition, own))
             ):
                 equations.append((hypothesis, Equation(*terms)))
             elif all(definition.symbol != other.symbol for other in definitions):
@@ -191,6 +201,12 @@ def _fixed_indices(own: Sequence[Term], said: Sequence[Read]) -> frozenset[Index
     parts = (part for term in terms for part in subterms(term))
     summed = {part.values[0].name for part in parts if isinstance(part, Binder)}
     return frozenset(one for term in own for one in free_indices(term) if one.name not in summed)
+
+
+def _varied_by(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Derivative | Optimum):
+        return (term.variable,)
+    return term.variables if isinstance(term, Differential) else ()
 
 
 def _is_compared(definition: Definition, terms: Sequence[Term]) -> bool:

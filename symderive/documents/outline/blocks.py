@@ -20,6 +20,7 @@ BlockKind = Literal[
     "item",
     "choices",  # the options of a question, of which some are false
     "derived",  # what `symderive fill` wrote, whose directives and premises end with it
+    "derived display",  # one display of that, with the directives that serve it alone
     "reset",  # an empty block that forgets all before it
 ]
 

@@ -21,7 +21,7 @@ _CONTAINERS: dict[str, BlockKind] = {
     "branch": "remark",
     "docstring": "task",
     "derived steps": "derived",
-    "derived display": "derived",
+    "derived display": "derived display",
 }
 _LABELLED = re.compile(r"\W*([a-z]+)( [\d.]*\d[a-z]?)? ?\W*?(?:[.:(]|$)", re.IGNORECASE)
 _NUMBERED = re.compile(r"\W*([a-z]+)( [\d.]*\d)", re.IGNORECASE)

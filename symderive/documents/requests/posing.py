@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from symderive import terms as t
@@ -11,7 +11,7 @@ from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bound, read_near
 from symderive.documents.requests.wording import USAGE, Wording
-from symderive.documents.trees import Pair, is_closed, mentions, names_of
+from symderive.documents.trees import Pair, is_closed, is_derivative, mentions, names_of
 from symderive.errors import SymderiveError
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure, GuessKind
 from symderive.latex.print.printer import latex
@@ -32,6 +32,7 @@ _OPTIMA: dict[str, Task] = {
     "argmax": "maximize",
 }
 _MOST_ABBREVIATIONS = 6
+_CONSTANTS = ("I", "E", "e", r"\pi", r"\sigma", r"\mathbf{I}", r"\mathbf{1}")
 
 
 class Problem(NamedTuple):
@@ -85,7 +86,8 @@ def posed(wording: Wording, env: Environment) -> Problem:
         raise SymderiveError(f"this is not one derivative; {USAGE}")
     else:
         subjects = [first[0]]
-    pairs = [(subject, subject) for subject in subjects]
+    # A bare derivative on both sides would be taken for a total and a partial one.
+    pairs = [(spanning("group", "(", subject), subject) for subject in subjects]
     pairs += [(one.sides[0], one.sides[1]) for one in conditions]
     setting, read = _bound(env, pairs)
     claims = tuple(
@@ -184,16 +186,14 @@ def _bound(env: Environment, pairs: list[Pair]) -> tuple[Setting, list[tuple[Ter
     question = Question(*pairs[0], tuple(pairs[1:]))
     if name := complex_among(env, *question.names):
         raise SymderiveError(f"{name} may be complex, and complex numbers are not read")
-    plain = _setting(env, question)
     extra = tuple((node, node) for node in _abbreviations(env, question.names))
     try:
         setting = _setting(env, question._replace(previous=(*extra, *pairs[1:])))
     except SymderiveError:
-        setting = plain
-    else:
-        own = setting.full.premises[len(setting.full.premises) - len(extra) - len(pairs) + 1 :]
-        kept = tuple(one for one in setting.full.premises if one not in own[: len(extra)])
-        setting = setting._replace(full=setting.full.changed(premises=kept))
+        setting, extra = _setting(env, question), ()
+    end = len(setting.full.premises) - len(pairs) + 1
+    kept = (*setting.full.premises[: end - len(extra)], *setting.full.premises[end:])
+    setting = setting._replace(full=setting.full.changed(premises=kept))
     premises = setting.full.premises
     read = (setting.claim, *premises[len(premises) - len(pairs) + 1 :])
     return setting, [one.sides for one in read]
@@ -222,20 +222,24 @@ def _setting(env: Environment, question: Question) -> Setting:
     return best
 
 
-def _abbreviations(env: Environment, names: frozenset[str]) -> Iterator[Node]:
-    """The latest names that the text has defined from these symbols, and from no others."""
-    known = names.union(*(one.names() for one in env.definitions_for(names)), ["I"])
+def _abbreviations(env: Environment, names: frozenset[str]) -> list[Node]:
+    """The latest names that the text has given to formulas in these symbols, or to their slopes."""
+    known = names.union(*(one.names() for one in env.definitions_for(names)), _CONSTANTS)
     found: list[Node] = []
-    for one in sorted(dict.fromkeys(env.definitions.values()), key=lambda one: one.place.ordinal):
-        left, value = one.nodes
-        if one.kind != "definition" or not env.holds(one) or is_closed(value):
+    said = {*filter(env.holds, env.definitions.values()), *env.premises_about(known)}
+    for one in sorted(said, key=lambda one: one.nodes[0].start):
+        if one.kind not in ("definition", "premise"):
             continue
-        own = name_of(left) or ""
-        held = (mentions(node) for node in names_of(value).values())
-        if own not in known and "*" not in own and all(not known.isdisjoint(x) for x in held):
-            known |= mentions(left)
-            found.append(left)
-    return iter(found[-_MOST_ABBREVIATIONS:])
+        # A premise such as E[x yᵀ] = C gives a name too.
+        name, value = one.nodes if one.kind == "definition" else one.nodes[::-1]
+        own = name_of(name)
+        if own is None or own in known or "*" in own or is_closed(value):
+            continue
+        held = [not known.isdisjoint(mentions(node)) for node in names_of(value).values()]
+        if any(held) if is_derivative(value) else all(held):
+            known |= mentions(name)
+            found.append(name)
+    return found[-_MOST_ABBREVIATIONS:]
 
 
 def _derivative_in(term: Term) -> tuple[Term, Term, bool] | None:
