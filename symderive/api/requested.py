@@ -54,10 +54,11 @@ def steps_for(document: Document, request: Request, env: Environment) -> Iterato
     formulas = list(_own_formulas(document))
     _require_new_label(document, request, options.label)
     sources = [document.text[formula.start : formula.end] for formula in formulas]
+    style = notation_of(document.text, (formula.tokens for formula in formulas)).style
     insertion = Insertion(
         worked,
         problem.context,
-        notation_of(document.text, (formula.tokens for formula in formulas)).style,
+        style._replace(is_fraction=problem.is_fraction),
         Spelling(request.macros.table(), [*sources, request.text]),
         _width(document, request, options, markdown),
         options.label,

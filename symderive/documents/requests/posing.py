@@ -11,7 +11,7 @@ from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bound, read_near
 from symderive.documents.requests.wording import USAGE, Wording
-from symderive.documents.trees import Pair, is_closed, is_derivative, mentions, names_of
+from symderive.documents.trees import Pair, has_operator, is_closed, is_derivative, mentions, names_of
 from symderive.errors import SymderiveError
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure, GuessKind
 from symderive.latex.print.printer import latex
@@ -39,7 +39,8 @@ class Problem(NamedTuple):
     """An unknown is a symbol, an entry of one, or the square of a number.
 
     `conditions` are the equations to solve, or the constraints. `name` is that of the solution.
-    A derivative `is_transposed` if the text lays it out against the shape of its variable.
+    A derivative `is_transposed` if the text lays it out against the shape of its variable, and
+    `is_fraction` if it is asked for with ∂.
     `declared` are the names whose shapes the text states, and `taken` all that it has used.
     """
 
@@ -50,6 +51,7 @@ class Problem(NamedTuple):
     context: Context
     name: str
     is_transposed: bool
+    is_fraction: bool
     declared: frozenset[str]
     taken: frozenset[str]
 
@@ -108,7 +110,10 @@ def posed(wording: Wording, env: Environment) -> Problem:
     names = reach(symbols, context.definitions)
     declared = frozenset(name for name in names if _is_declared(env, name))
     taken = frozenset([*env.bindings, *env.definitions, *env.scope.sizes, *env.scope.functions])
-    return Problem(task, body, tuple(terms), claims, context, name, is_transposed, declared, taken)
+    is_fraction = task == "derivative" and not is_transposed and has_operator(first[0], "partial")
+    return Problem(
+        task, body, tuple(terms), claims, context, name, is_transposed, is_fraction, declared, taken
+    )
 
 
 def _parsed(text: str) -> _Related:

@@ -37,10 +37,14 @@ from symderive.terms.probability import Assignment
 
 
 class Style(NamedTuple):
-    """`transpose` is the superscript: `T`, `\\top`, `\\mathsf{T}` or `\\intercal`."""
+    """`transpose` is the superscript: `T`, `\\top`, `\\mathsf{T}` or `\\intercal`.
+
+    A first derivative by a vector or a matrix is written with ∇, unless it `is_fraction`.
+    """
 
     vectors: Literal["as written", "bold", "arrow", "plain"] = "as written"
     transpose: str = "T"
+    is_fraction: bool = False
 
 
 AS_WRITTEN = Style()
@@ -443,7 +447,8 @@ class _Printer:
             body, order = body.values[0], "^2"
         piece = self.of(body)
         is_name = isinstance(body, t.Symbol | t.Call | t.Entry)
-        if shape_of(body) == SCALAR and shape_of(variable) != SCALAR:
+        is_gradient = shape_of(body) == SCALAR and shape_of(variable) != SCALAR
+        if is_gradient and (order or not self.style.is_fraction):
             operator = Piece(rf"\nabla_{braced(by)}{order}")
         else:
             below = rf"\partial {self.of(variable).raised('2').text if order else by}"
