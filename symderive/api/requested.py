@@ -23,6 +23,7 @@ from symderive.latex.print.spelling import Spelling
 from symderive.publish.inserting import Insertion
 from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
 from symderive.report.notation import notation_of
+from symderive.terms.unify import resize
 
 # In ems: a slide of beamer's, and one of two columns.
 _SLIDE_WIDTH, _COLUMN_WIDTH = 27.5, 22.0
@@ -49,7 +50,7 @@ def steps_for(document: Document, request: Request, env: Environment) -> Iterato
     options = wording.options
     with deep_stack():
         problem = posed(wording, env)
-        worked = _worked(problem)
+        worked, known = _worked(problem)
         worked = in_brief(worked) if options.is_brief else worked
     formulas = list(_own_formulas(document))
     _require_new_label(document, request, options.label)
@@ -57,7 +58,7 @@ def steps_for(document: Document, request: Request, env: Environment) -> Iterato
     style = notation_of(document.text, (formula.tokens for formula in formulas)).style
     insertion = Insertion(
         worked,
-        problem.context,
+        known,
         style._replace(is_fraction=problem.is_fraction),
         Spelling(request.macros.table(), [*sources, request.text]),
         _width(document, request, options, markdown),
@@ -72,7 +73,9 @@ def steps_for(document: Document, request: Request, env: Environment) -> Iterato
             yield text, count
 
 
-def _worked(problem: Problem) -> Worked:
+def _worked(problem: Problem) -> tuple[Worked, t.Context]:
+    """The derivation, and the context of the request in the same letters for sizes."""
+
     def work(posed: Posed) -> Worked:
         context = posed.context
         if problem.task == "solve":
@@ -100,7 +103,8 @@ def _worked(problem: Problem) -> Worked:
     stated = (*problem.context.facts, *problem.context.premises)
     worked = worked.changed(assumes=tuple(one for one in worked.assumes if one not in stated))
     worked = with_spare_names(worked, start.terms, problem.context, problem.taken)
-    return with_named_sizes(worked, problem.declared, problem.taken)[0]
+    worked, letters = with_named_sizes(worked, problem.declared, problem.taken)
+    return worked, resize(problem.context, lambda size: size.replace(letters))
 
 
 def _own_formulas(document: Document) -> Iterator[Formula]:

@@ -190,9 +190,14 @@ class Differentiation:
         simple = simplest(informed, chain.end)
         is_factored = len(informed.summands(simple)) < len(informed.summands(chain.end))
         # The author's order is not upset for the sake of a sign.
-        if simplest is not shortest or length(simple) < length(chain.end) - (not is_factored):
+        is_shorter = length(simple) < length(chain.end) - (not is_factored)
+        if simplest is not shortest or (is_shorter and _letters(simple) <= _letters(chain.end)):
             chain.add(simple, *(FACTORING if is_factored else SIMPLIFYING))
         return chain
+
+
+def _letters(term: Term) -> int:
+    return 1 if isinstance(term, Symbol) else sum(map(_letters, t.children(term)))
 
 
 def _sums_a_basis(term: Term) -> bool:

@@ -210,7 +210,9 @@ class _Backpropagation(KeepingNames):
             total = total.changed(body=self._with_gradient(total.body, step, name))
             inner: Term = t.product(written(before), total, written(after))
         elif gradient := self._gradient(gradient_of(t.add(*holding), step), name):
-            inner = t.Inner(gradient, step)
+            # Other differentials may share a bracket with this one.
+            others = self.plain.tidy(replaced(t.add(*holding), {step: t.Zero(step.shape)}))
+            inner = t.add(others, t.Inner(gradient, step))
         else:
             return term
         return t.add(*(inner if x == holding[0] else x for x in parts if x not in holding[1:]))

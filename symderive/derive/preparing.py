@@ -13,6 +13,7 @@ from symderive.derive.expanding import constants_out, expansion
 from symderive.derive.moments import averaged
 from symderive.derive.monomials import split, written, written_sum
 from symderive.derive.opening import hiding, opened
+from symderive.derive.signs import Signs
 from symderive.terms import Context, Definition, Fact, Symbol, Term, Unsupported, is_euclidean
 
 MOST_EXPANDED = 9
@@ -42,7 +43,8 @@ def spelled_out(
     chain = Chain(objective)
     names = hiding(context, *unknowns) if names is None else names
     chain.add(opened(objective, names, context), "by definition")
-    chain.add(everywhere(chain.end, _log_of_product), "the logarithm of a product")
+    apart = everywhere(chain.end, lambda part: _log_of_product(part, unknowns, context))
+    chain.add(apart, "the logarithm of a product")
     chain.add(everywhere(chain.end, _determinant_of_power), "the determinant of a power")
     if (dense := everywhere(chain.end, _density)) != chain.end:
         chain.add(Algebra(collects=False).tidy(dense), "the Gaussian density")
@@ -56,11 +58,35 @@ def _averaged(term: Term, context: Context) -> Term:
     return averaged(inner, context) if is_moment else inner
 
 
-def _log_of_product(term: Term) -> Term:
+def _log_of_product(term: Term, unknowns: Sequence[Symbol], context: Context) -> Term:
     match term:
         case t.Apply("log", t.ProductOver(index, body, first, last)):
             return t.SumOver(index, t.Apply("log", body), first, last)
+        case t.Apply("log", t.Product() | t.Quotient() as inner) if inner.shape.is_scalar:
+            return _logarithms(inner, context) or term if mentions(inner, *unknowns) else term
     return term
+
+
+def _logarithms(product: Term, context: Context) -> Term | None:
+    """The logarithm of a likelihood, if each of its factors is known to be positive."""
+    plain, signs = Algebra(collects=False), Signs(context.facts)
+    monomial = plain.monomial(product)
+    if monomial.coefficient <= 0:
+        return None
+    parts: list[Term] = []
+    for base, power in monomial.scalars:
+        if isinstance(base, t.Apply) and base.function == "exp":
+            parts.append(t.Product(t.number(power), base.operand))
+            continue
+        raised: Term = t.number(power)
+        if isinstance(base, t.Power):
+            base, raised = base.base, t.Product(raised, base.exponent)
+        if not signs.is_positive(base):
+            return None
+        parts.append(t.Product(raised, t.Apply("log", base)))
+    if monomial.coefficient != 1:
+        parts.append(t.Apply("log", t.number(monomial.coefficient)))
+    return plain.tidy(t.add(*parts)) if parts else None
 
 
 def _determinant_of_power(term: Term) -> Term:

@@ -14,7 +14,7 @@ from symderive.latex.syntax.names import undecorated
 from symderive.publish.directives import directives_for, terms_of
 from symderive.publish.notation import Notation
 from symderive.publish.prose import Prose, read_prose
-from symderive.terms import Context, Definition, Equation, Symbol, Term, rename
+from symderive.terms import Call, Context, Definition, Equation, Symbol, Term, rename
 
 _GIVEN = ("definition", "premise")
 
@@ -90,6 +90,8 @@ def _continues(earlier: Sequence[Line], line: Line) -> bool:
 
 def mark_of(line: Line) -> str:
     """The directive for the line's own row."""
+    if line.kind == "premise" and isinstance(line.shown.left, Symbol | Call):
+        return "premise"  # as `given`, it would define its left side
     return "given" if line.kind in _GIVEN else "claim"
 
 

@@ -10,10 +10,10 @@ from symderive.documents.passages import Directive
 from symderive.documents.prose.vocabulary import is_directive_word
 from symderive.latex.tokens.token import Token
 
-Order = Literal["", "given", "claim", "skip"]
+Order = Literal["", "given", "premise", "claim", "skip"]
 Part = str | tuple[Token, ...]
 
-_ORDERS: tuple[Order, ...] = ("given", "claim", "skip")
+_ORDERS: tuple[Order, ...] = ("given", "premise", "claim", "skip")
 
 
 def order_of(words: Sequence[str]) -> Order:

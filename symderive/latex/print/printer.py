@@ -286,7 +286,7 @@ class _Printer:
             is_mixed = after_number and (piece.level == Level.FRACTION or starts_with_ones(factor))
             if is_mixed or (place > 0 and starts_with_number(factor)):
                 piece = piece._replace(text=rf"\cdot {piece.text}")
-            elif place > 0 and isinstance(factor, t.Differential):
+            elif place > 0 and t.Differential in (type(factor), type(factors[place - 1])):
                 piece = piece._replace(text=rf"\, {piece.text}")
             pieces.append(piece)
         return joined(pieces, " ", Level.NEGATIVE if is_negative else Level.PRODUCT)

@@ -35,6 +35,10 @@ def _names_right(f: Features) -> bool:
     return is_name and kind != "=" and (kind == "=:" or not _names_left(f))
 
 
+def _is_given(f: Features) -> bool:
+    return f.link.slot.order in ("given", "premise")
+
+
 def _is_forced(f: Features) -> bool:
     return f.link.slot.order == "claim"
 
@@ -56,6 +60,7 @@ def _approximates_numbers(f: Features) -> bool:
 
 EQUALITY = (
     Rule("index-range", lambda f: f.statement.role == "range", Role.NOTATION),
+    Rule("premise-directive", lambda f: f.link.slot.order == "premise", Role.ASSUMES),
     Rule("named-by-sign", _names_right, Role.NAMES),
     Rule("updated-by-sign", lambda f: _names_left(f) and f.recurs, Role.UPDATES),
     Rule("defined-by-sign", _names_left, Role.DEFINES),
@@ -68,12 +73,12 @@ EQUALITY = (
     Rule("imposed-by-note", lambda f: _note(f) in _IMPOSING_NOTES, Role.ASSUMES),
 )
 INEQUALITY = (
-    Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
+    Rule("given-directive", _is_given, Role.ASSUMES),
     Rule("claim-directive", _is_forced, Role.IDENTITY),
     Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
 )
 OTHER_RELATION = (
-    Rule("given-directive", lambda f: f.link.slot.order == "given", Role.ASSUMES),
+    Rule("given-directive", _is_given, Role.ASSUMES),
     Rule("claim-directive", lambda f: _is_forced(f) and _is_judged(f), Role.IDENTITY),
     Rule("claim-directive", _is_forced, Role.UNJUDGED),
     Rule("denied", lambda f: f.stance == "denied", Role.DENIES),
