@@ -23,6 +23,7 @@ from symderive.latex.print.spelling import Spelling
 from symderive.publish.inserting import Insertion
 from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
 from symderive.report.notation import notation_of
+from symderive.terms import Context
 from symderive.terms.unify import resize
 
 # In ems: a slide of beamer's, and one of two columns.
@@ -73,7 +74,7 @@ def steps_for(document: Document, request: Request, env: Environment) -> Iterato
             yield text, count
 
 
-def _worked(problem: Problem) -> tuple[Worked, t.Context]:
+def _worked(problem: Problem) -> tuple[Worked, Context]:
     """The derivation, and the context of the request in the same letters for sizes."""
 
     def work(posed: Posed) -> Worked:

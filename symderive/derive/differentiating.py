@@ -15,9 +15,9 @@ from symderive.derive.chains import FACTORING, LINEARITY, SIMPLIFYING, Chain, Ro
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.entrywise import cancelled, without_indices
 from symderive.derive.expanding import expanded
-from symderive.derive.factoring import shortest
+from symderive.derive.factoring import positive_first, shortest
 from symderive.derive.linear_maps import gradient_of, matrix_of
-from symderive.derive.monomials import length
+from symderive.derive.monomials import length, written_sum
 from symderive.derive.preparing import everywhere, multiply_out, replaced, spelled_out
 from symderive.derive.rules import Calculus, Move
 from symderive.search.simplify import simplify
@@ -185,6 +185,10 @@ class Differentiation:
             gathered = gathered if _sums_a_basis(whole) else self.algebra.tidy(whole)
         if gathered != self.algebra.tidy(chain.end):
             chain.add(shortest(self.algebra, gathered), "write the sum in matrix form")
+        match chain.end:
+            case t.Negate(t.Add(parts)) if any(isinstance(part, t.Negate) for part in parts):
+                signed = [self.plain.monomial(part).scaled(-1) for part in parts]
+                chain.add(written_sum(positive_first(signed), chain.end.shape), *SIMPLIFYING)
         chain.use(self.context.facts, Algebra.tidy)
         informed = Algebra(self.context.facts)
         simple = simplest(informed, chain.end)

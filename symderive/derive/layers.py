@@ -67,19 +67,23 @@ class Layering:
     ) -> None:
         self.moving, self.names = set(moving), names
         self.new: list[Definition] = []
-        self.definitions = [one.changed(value=self._named(one.value)) for one in definitions[::-1]]
+        self.definitions = [
+            one.changed(value=self._named(one.value, one.symbol)) for one in definitions[::-1]
+        ]
         self.objective = self._named(objective)
 
     def _moves(self, term: Term) -> bool:
         return not self.moving.isdisjoint(t.free_names(term))
 
-    def _named(self, term: Term) -> Term:
+    def _named(self, term: Term, own: Symbol | None = None) -> Term:
+        """`own` is the author's name for the term, whose number its input takes."""
         if not self._moves(term):
             return term
         if is_activation(term) or isinstance(term, t.Norm | t.LogSumExp):
             inner = self._named(_input_of(term))
+            like = own if own and layer_number(own) else None
             if weights_in(inner):
-                inner = self._name("r" if isinstance(term, t.Norm) else "z", inner)
+                inner = self._name("r" if isinstance(term, t.Norm) else "z", inner, like)
             is_call = isinstance(term, t.Call)
             return term.changed(arguments=(inner,)) if is_call else term.changed(operand=inner)
         if isinstance(term, t.Call):

@@ -13,7 +13,6 @@ from symderive.derive.expanding import constants_out, expansion
 from symderive.derive.moments import averaged
 from symderive.derive.monomials import split, written, written_sum
 from symderive.derive.opening import hiding, opened
-from symderive.derive.signs import Signs
 from symderive.terms import Context, Definition, Fact, Symbol, Term, Unsupported, is_euclidean
 
 MOST_EXPANDED = 9
@@ -63,13 +62,14 @@ def _log_of_product(term: Term, unknowns: Sequence[Symbol], context: Context) ->
         case t.Apply("log", t.ProductOver(index, body, first, last)):
             return t.SumOver(index, t.Apply("log", body), first, last)
         case t.Apply("log", t.Product() | t.Quotient() as inner) if inner.shape.is_scalar:
-            return _logarithms(inner, context) or term if mentions(inner, *unknowns) else term
+            if mentions(inner, *unknowns) and (apart := _logarithms(inner, context)):
+                return apart
     return term
 
 
 def _logarithms(product: Term, context: Context) -> Term | None:
     """The logarithm of a likelihood, if each of its factors is known to be positive."""
-    plain, signs = Algebra(collects=False), Signs(context.facts)
+    plain = Algebra(collects=False)
     monomial = plain.monomial(product)
     if monomial.coefficient <= 0:
         return None
@@ -80,13 +80,21 @@ def _logarithms(product: Term, context: Context) -> Term | None:
             continue
         raised: Term = t.number(power)
         if isinstance(base, t.Power):
-            base, raised = base.base, t.Product(raised, base.exponent)
-        if not signs.is_positive(base):
+            raised, base = t.Product(raised, base.exponent), base.base
+        if not _is_positive(base, context):
             return None
         parts.append(t.Product(raised, t.Apply("log", base)))
     if monomial.coefficient != 1:
         parts.append(t.Apply("log", t.number(monomial.coefficient)))
     return plain.tidy(t.add(*parts)) if parts else None
+
+
+def _is_positive(term: Term, context: Context) -> bool:
+    if isinstance(term, t.Product | t.Quotient | t.Power) and term.shape.is_scalar:
+        factors = (term.base,) if isinstance(term, t.Power) else t.children(term)
+        return all(part.shape.is_scalar and _is_positive(part, context) for part in factors)
+    is_stated = Fact(term, t.Property.POSITIVE) in context.facts
+    return is_stated or isinstance(term, t.Pi) or (t.rational(term) or 0) > 0
 
 
 def _determinant_of_power(term: Term) -> Term:

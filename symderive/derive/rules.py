@@ -233,8 +233,8 @@ class Calculus:
             case t.Apply("log", operand) if move := self._of_logarithm(operand):
                 return move
             case t.Apply("relu", operand):
-                times = t.Product if operand.shape.is_scalar else t.Hadamard
-                return Move("chain rule, through ReLU", times(relu_slope(operand), d(operand)))
+                each = t.Product if operand.shape.is_scalar else t.Hadamard
+                return Move("chain rule, through ReLU", each(relu_slope(operand), d(operand)))
             case t.Apply(function, operand):
                 return self._chained(_NAMES.get(function, function), _SLOPES[function], operand)
         raise Unsupported(f"no rule differentiates this {type(atom).__name__.lower()}")

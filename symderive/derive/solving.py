@@ -9,6 +9,7 @@ from symderive import terms as t
 from symderive.derive.algebra import Algebra
 from symderive.derive.conditions import conditions, with_conditions
 from symderive.derive.dependence import degree, mentions
+from symderive.derive.derivatives import MOST_ROWS, derivative_chains, write_chains
 from symderive.derive.equalities import facts_with_names, lasting_premises, shortenings
 from symderive.derive.expanding import expanded
 from symderive.derive.factoring import shortest
@@ -30,11 +31,21 @@ def solve(equations: Sequence[Equation], unknowns: Sequence[Symbol], context: Co
             f"solve needs as many equations as unknowns, not {len(equations)} for {len(unknowns)}"
         )
     writer = Writer(context)
+    equations = [one.mapped(lambda side: _worked_out(writer, side)) for one in equations]
     for equation in equations:
         writer.premise(equation, ("given",))
     values = write_solution(writer, equations, unknowns, unknowns)
     worked = with_conditions(writer.worked(values))
     return worked.changed(task="solve", unknowns=tuple(unknowns), constraints=tuple(equations))
+
+
+def _worked_out(writer: Writer, side: Term) -> Term:
+    """The side with the value of each derivative in it, whose steps are written first."""
+    if isinstance(side, t.Derivative) and isinstance(side.variable, Symbol) and not side.transposed:
+        chains = derivative_chains(_worked_out(writer, side.body), side.variable, writer.context)
+        return write_chains(writer, chains, MOST_ROWS) if chains[-1].rows else side
+    is_open = isinstance(side, t.Add | t.Negate | t.Product | t.Quotient | t.Transpose)
+    return t.map_children(side, lambda part: _worked_out(writer, part)) if is_open else side
 
 
 def write_solution(
@@ -84,7 +95,10 @@ def _substituted_back(
 ) -> list[Term]:
     algebra = Algebra(writer.context.facts)
     values: dict[Symbol, Term] = {}
-    for unknown, value in reversed(solved):
+    unknowns = [unknown for unknown, _ in solved]
+    # What holds no other unknown is known from the start, though it may have kept its name.
+    backwards = solved[::-1]
+    for unknown, value in sorted(backwards, key=lambda pair: mentions(pair[1], *unknowns)):
         known = [other for other in values if mentions(value, other)]
         closed = shortest(algebra, _bound(value, values)) if known else value
         is_clear = all(k in wanted and _is_statistic(values[k]) for k in known)

@@ -137,6 +137,9 @@ def _in_roots(worked: Worked, roots: dict[Symbol, Symbol]) -> Worked:
         is_square = isinstance(term, Symbol) and term in roots
         return t.Power(roots[term], t.number(2)) if isinstance(term, Symbol) and is_square else term
 
-    lines = tuple(line.changed(shown=rebuilt(line.shown, raised)) for line in worked.lines)
+    lines = tuple(
+        rebuilt(line, raised).changed(claim=line.claim, context=line.context)
+        for line in worked.lines
+    )
     results = tuple(rebuilt(rebuilt(value, raised), restored) for value in worked.results)
     return worked.changed(lines=lines, results=results)

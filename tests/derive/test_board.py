@@ -88,6 +88,36 @@ def test_layers_that_are_written_in_place_get_names_that_the_result_does_not_nee
     assert np.allclose(sd.lambdify("V, W, x, z", found.result)(V, W, x, z), expected)
 
 
+def test_a_weight_that_is_used_twice_gets_a_gradient_from_each_use():
+    steps = [r"h_1 := \tanh(W h_0)", r"h_2 := \tanh(W h_1)"]
+    found = sound(sd.gradient(r"\frac12 \|h_2 - y\|^2", "W", assume=steps))
+    assert found.steps[-1].right == r"\delta_{2} h_{1}^T + \delta_{1} h_{0}^T"
+
+
+def test_the_slope_of_relu_has_its_usual_name():
+    found = sound(sd.gradient(r"v^T \operatorname{ReLU}(W x)", "W"))
+    assert found.steps[-1].right == r"(v \odot \operatorname{ReLU}'(W x)) x^T"
+    assert sd.lambdify("v, W, x", found.result)([1, 1], [[1], [-1]], [2]).tolist() == [[2], [0]]
+
+
+def test_attention_goes_back_through_each_row_of_a_softmax():
+    known = [
+        r"Q, K \in \mathbb{R}^{n \times d}, V \in \mathbb{R}^{n \times m}",
+        r"S := Q K^T / \sqrt{d}",
+        r"A := \operatorname{softmax}(S)",
+    ]
+    found = sd.gradient(r"\operatorname{tr}(G^T A V)", "Q", assume=known)
+    assert values(found)["D"] == r"A \odot (G V^T - ((G V^T) \odot A) \mathbf{1} \mathbf{1}^T)"
+    assert found.steps[-1].right == r"\frac{D K}{\sqrt{d}}"
+
+
+def test_a_likelihood_is_taken_apart_only_into_positive_factors():
+    loss = r"-\log \prod_{i=1}^n r e^{-r x_i}"
+    found = sound(sd.gradient(loss, "r", assume="r > 0"))
+    assert found.steps[-1].right == r"\sum_{i=1}^n x_i - \frac{n}{r}"
+    assert r"\log(a)" not in sound(sd.gradient(r"\log(a t)", "t")).latex()
+
+
 def test_each_example_of_a_sum_has_its_own_gradient():
     found = sound(sd.gradient(r"\frac{1}{n} \sum_{i=1}^n \|V \tanh(W x_i) - y_i\|^2", "W"))
     assert found.steps[-1].right == r"\frac{2}{n} \sum_{i=1}^n \delta_i x_i^T"
@@ -95,7 +125,9 @@ def test_each_example_of_a_sum_has_its_own_gradient():
 
 def test_a_mean_keeps_its_name_in_the_covariance():
     loss = r"n \log\det S + \sum_{i=1}^n (x_i - m)^T S^{-1} (x_i - m)"
-    found = values(sd.minimize(loss, ["m", "S"], assume="S positive definite"))
+    best = sd.minimize(loss, ["m", "S"], assume="S positive definite")
+    data, found = np.random.default_rng(0).normal(size=(7, 2)), values(best)
+    assert np.allclose(sd.lambdify("X", best.result)(data)[1], np.cov(data.T, bias=True))
     assert found["m"] == r"\frac{1}{n} \sum_{i=1}^n x_i"
     assert found["S"] == r"\frac{1}{n} \sum_{i=1}^n (x_i - m) (x_i - m)^T"
 

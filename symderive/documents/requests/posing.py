@@ -11,7 +11,14 @@ from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bound, read_near
 from symderive.documents.requests.wording import USAGE, Wording
-from symderive.documents.trees import Pair, has_operator, is_closed, is_derivative, mentions, names_of
+from symderive.documents.trees import (
+    Pair,
+    has_operator,
+    is_closed,
+    is_derivative,
+    mentions,
+    names_of,
+)
 from symderive.errors import SymderiveError
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure, GuessKind
 from symderive.latex.print.printer import latex
