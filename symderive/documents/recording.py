@@ -52,6 +52,8 @@ def record_link(
     left, right = link.left.node, link.right.node
     if role not in SILENT and link.relation.kind in INEQUALITIES:
         return _record_bound(env, step, outcome, extent)
+    if role is Role.ASKS and link.relation.kind in INEQUALITIES:
+        mark_confined(env, *filter(None, (left, right)))
     if role in SILENT or link.relation.kind not in EQUALITIES:
         return None
     if left is None or right is None:

@@ -189,8 +189,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
             for key in keys:
                 env.note(key, unread=env.mark(str(detail)))
     elif kind == "confined":
-        for key in keys:
-            env.note(key, confined=env.mark("confined"))
+        for key in (key for key in keys if not env.said_of(key, "confined") or not detail):
+            env.note(key, confined=env.mark(str(detail) or "confined"))
     elif kind == "named":
         env.note(name, named=env.mark("named"))
     elif kind == "aspect":

@@ -71,6 +71,8 @@ def described_by(
             yield Declaration("aspect", member, english.ASPECTS[aspect])
         if not said.isdisjoint(english.CONFINING):
             yield Declaration("confined", member)
+        elif not said.isdisjoint(english.RANGED):
+            yield Declaration("confined", member, "range")
         if loaded or "the" in said:
             yield Declaration("unread" if loaded else "named", member, loaded)
     yield from independence_of(phrase, members, rest)

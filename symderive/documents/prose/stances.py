@@ -64,6 +64,7 @@ _SUBORDINATING = (_WORDS["asserted"] | _CONDITIONALS).union(
     words("since because as by from after with now finally also moreover furthermore similarly")
 )
 _CLAUSE_ENDS = words(", ; then so but hence therefore thus )")
+_CONCLUDING = words("; then so hence therefore thus since because we")
 _DENYING = re.compile(
     r"\b(?:not|never|cannot|\w+n t|nicht|pas) (?:\w+ ){0,2}?"
     r"(?:true|hold|have|write|say|case|impl\w+|mean|follow|conclude|assume|expect|get|gilt|vrai)\b"
@@ -87,9 +88,9 @@ def stance_of(lead: Sequence[Word], *, display: bool, rest: Sequence[Word] = ())
 
 
 def is_under_supposition(lead: Sequence[Word]) -> bool:
-    stances = [one for place in range(len(lead)) if (one := _stance_at(lead, place))]
-    is_opened = not {"suppose", "assume"}.isdisjoint(text_at(lead, place) for place in range(3))
-    return is_opened and not any(one in CLAIMING for one in stances)
+    texts = [word for word in lead if isinstance(word, str)]
+    is_opened = not {"suppose", "assume"}.isdisjoint(texts[:3])
+    return is_opened and _CONCLUDING.isdisjoint(texts) and _WORDS["announced"].isdisjoint(texts)
 
 
 def _without_aside(lead: Sequence[Word]) -> Sequence[Word]:

@@ -154,9 +154,11 @@ LOADED = words(
 
 # These confine a symbol in a way that an equation seldom needs, and an inequality often does.
 CONFINING = words(
-    "integer integers natural count small large bounded probability probabilities fraction "
-    "proportion increasing decreasing sorted ordered feasible distinct negative nonpositive"
+    "integer integers natural count small large increasing decreasing sorted ordered feasible "
+    "distinct"
 )
+# These give it a range, and say no more than a bound on it would.
+RANGED = words("bounded probability probabilities fraction proportion negative nonpositive")
 
 # What these name is computed from the other symbols, whether or not a formula says how.
 OUTPUTS = words(

@@ -42,8 +42,9 @@ def restrictions_on(case: Case) -> Iterator[tuple[str, str]]:
         ages = [
             env.place.ordinal - mark.place.ordinal for mark in marks if env.text_of(mark) and mark
         ]
+        allowed = ("", "range") if symbol.name in confined else ("",)
         is_known = symbol.name in confined or symbol.name in signed
-        if _said(env, symbol, "unreadable") or _said(env, symbol, "confined"):
+        if _said(env, symbol, "unreadable") or _said(env, symbol, "confined") not in allowed:
             yield "unread-prose", f"the text confines {name} in a way that was not read; {FORCE}"
         elif symbol.name in confined:
             continue
