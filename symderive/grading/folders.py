@@ -81,24 +81,26 @@ def _in_folder(folder: Path, top: Path, key: Collection[Path]) -> Iterator[Submi
     included = _included(documents, is_shared=folder == top)
     roots = [one for one in documents if one not in included]
     numbers = [_ONE_QUESTION.fullmatch(one.stem) for one in roots]
-    if len(roots) > 1 and all(numbers) and not any(one.is_symlink() for one in roots):
+    is_split = len(roots) > 1 and all(numbers) and not any(one.is_symlink() for one in roots)
+    if is_split:
         titles = (f"Problem {number[1]}" for number in numbers if number)
         yield Submission(shown(folder), tuple(zip(roots, titles, strict=True)))
     else:
         yield from (_of_file(one, folder) for one in roots)
-    is_personal = bool(roots) and (folder != top or bool(included))
+    # What else one student's folder holds is no work of its own, unless it is a document.
+    is_personal = is_split or (len(roots) == 1 and (folder != top or bool(included)))
     stems = {one.stem for one in files if kind_of(one) in _READ}
     unread = [one for one in files if kind_of(one) in _UNREAD and one.stem not in stems]
     if not is_personal:
         unread = [one for one in unread if not _is_shown_by(one, roots)]
-        yield from (_of_file(one, folder) for one in unread[: None if folder == top else 1])
+        yield from (_of_file(one, folder) for one in unread)
     for inner in folders:
         if inner.is_symlink():
             yield Submission(shown(inner), problem="it is a link to a folder, which is not read")
-        elif not (is_personal and (folder != top or any(inner in x.parents for x in included))):
-            found = list(_in_folder(inner, top, key))
+        elif not (is_personal and any(inner in one.parents for one in included)):
+            found = [one for one in _in_folder(inner, top, key) if one.files or not is_personal]
             is_keys = any(inner in path.parents for path in key)
-            yield from found or [_empty(inner)] * (folder == top and not is_keys)
+            yield from found or [_empty(inner)] * (folder == top and not (is_keys or is_personal))
 
 
 def _head(path: Path) -> bytes:

@@ -76,6 +76,12 @@ def test_each_student_may_have_a_folder(grade):
     assert (slip["first_wrong_file"], slip["first_wrong_line"]) == ("class/a/first.tex", 3)
 
 
+def test_nobody_is_lost_in_a_folder_for_each_group(grade):
+    names = ("a.txt", "b.txt", "c.pdf", "d/own.txt")
+    run = marked(grade, {f"class/monday/{name}": RIGHT for name in names})
+    assert rows(run) == {f"class/monday/{x}": "uu" if x == "c.pdf" else "rr" for x in names}
+
+
 def test_directives_and_settings_of_a_submission_are_ignored_and_reported(grade):
     files = {
         "class/a/own.md": "<!-- symderive: Q symmetric -->\n<!-- symderive: skip -->\n" + WRONG,
