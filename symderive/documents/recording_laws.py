@@ -30,8 +30,7 @@ def record_law(env: Environment, step: Step, outcome: Outcome, extent: Extent) -
         return
     if link.line and not link.line.is_equal and link.line.bound:
         return
-    is_given = step.role in GIVEN or link.line is None and not chance.densities_in(right)
-    support: Support = "given" if is_given and step.role in GIVEN else "unproved"
+    support: Support = "given" if step.role in GIVEN else "unproved"
     extent = "section" if extent == "lasting" else extent
     head = laws.subject_in(link.slot.statement, head)
     if name_of(head) and chance.is_law(head) and chance.distribution_of(right):

@@ -181,7 +181,7 @@ class Environment:
         return next((one for one in found if one and self.holds(one)), None)
 
     def define(self, name: str, hypothesis: Hypothesis) -> None:
-        self._note_extent(hypothesis)
+        self.note_extent(hypothesis)
         old = self.definition_of(name)
         if old and old.nodes != hypothesis.nodes and old.extent != "sentence":
             self.former[name] = old
@@ -198,7 +198,7 @@ class Environment:
 
     def add(self, hypothesis: Hypothesis) -> None:
         """A repetition replaces the first saying, unless that reaches further."""
-        self._note_extent(hypothesis)
+        self.note_extent(hypothesis)
         subjects = (
             hypothesis.nodes if hypothesis.kind in (*EQUATIONS, "bound") else hypothesis.nodes[:1]
         )
@@ -212,7 +212,7 @@ class Environment:
                 others = (old for old in kept if old not in same)
                 self.about[name] = (*others, hypothesis)[-_KEPT_FOR_A_NAME:]
 
-    def _note_extent(self, hypothesis: Hypothesis) -> None:
+    def note_extent(self, hypothesis: Hypothesis) -> None:
         if hypothesis.extent == "sentence" and hypothesis.support != "unproved":
             self.last_supposition = hypothesis.place.sentence
 

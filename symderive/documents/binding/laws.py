@@ -35,6 +35,9 @@ def note_chance(env: Environment, sentence: Sentence) -> None:
                 both = chance.made_call("P", spanning("binary", "cap", one, other), one)
                 state_law(env, (both, zero_at(other)), extent)
         else:
+            env.last_supposition = (
+                env.place.sentence if extent == "sentence" else env.last_supposition
+            )
             env.separations = (*env.separations[-_MOST_KEPT:], (apart, env.mark("apart", extent)))
     sides = (side.node for _, slot in sentence.slots() for side in slot.statement.sides)
     if any(chance.has_bar(x) for node in sides if node for _, x in chance.densities_in(node)):
@@ -64,6 +67,7 @@ def state_law(
     law = Hypothesis("law", sides, env.place, None, extent, support, detail=slack)
     others = (old for old in env.laws[-_MOST_KEPT:] if old.nodes[0] != sides[0])
     env.laws = (*others, law)
+    env.note_extent(law)
 
 
 def state_ahead(env: Environment, statement: Statement) -> None:
@@ -166,6 +170,8 @@ def standing_of(env: Environment, density: Node) -> str:
     if not (_is_plain(density) and all(follows_from_laws(env, x) for x in targets)):
         return "new"
     own, given = _sides(density)
+    conditioned = chance.sides_of_bar(call[1])[1] if call else ()
+    lawful |= _keys(x for x in conditioned if follows_from_laws(env, x))
     for law in laws_here(env):
         others, conditions = _sides(law.nodes[0])
         conditions |= _keys([law.nodes[1]]) - others

@@ -23,6 +23,8 @@ from symderive.latex.syntax.names import head_of, is_capital, name_of, spelt, st
 from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.terms.probability import PLAIN_LAW, Separation
 
+_MOST_LAWS = 8
+
 
 class Modelled(NamedTuple):
     """A setting, in whose context the `stated` laws are no longer, and the model that they make."""
@@ -80,7 +82,7 @@ def _stated(env: Environment, question: Question) -> list[Hypothesis]:
         if one.nodes[0].start not in own and lawful.isdisjoint(mentions(one.nodes[0]))
         if env.definition_of(name_of(one.nodes[0])) is None
     ]
-    return [*(law for law in found if law.detail != "name"), *moments]
+    return [*[law for law in found if law.detail != "name"][-_MOST_LAWS:], *moments]
 
 
 def _subjects(law: Hypothesis) -> frozenset[str]:

@@ -33,24 +33,28 @@ def examine(env: Environment, question: Question, *, refute: bool = True) -> Out
 
 def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     nodes = question.left, question.right
-    if not (question.slack or question.relation is Relation.EQUAL and is_about_chance(env, *nodes)):
+    if not (question.slack or is_about_chance(env, *nodes)):
         return _plainly(env, question, refute)
     # Loaded only for such a step: most documents have none.
+    from symderive.documents.binding.models import models_of
     from symderive.documents.deciding.chance import examine_chance
 
     if question.slack or is_made_up(question.right):
-        return examine_chance(env, question, refute=refute)
+        return examine_chance(env, question, models_of(env, question), refute=refute)
     plain = _plainly(env, question, refute=False)
     if plain.accepted or plain.judgement.code == "complex":
         return plain
-    outcome = examine_chance(env, question, refute=False)
+    readings = models_of(env, question)
+    outcome = examine_chance(env, question, readings, refute=False)
     if not refute or outcome.accepted:
         return outcome if outcome.accepted else plain
     plain = _plainly(env, question, refute=True)
     if _is_whole(env, plain) and (plain.is_false or plain.accepted):
         return plain
-    outcome = examine_chance(env, question, refute=True)
+    outcome = examine_chance(env, question, readings, refute=True)
     is_better = outcome.accepted or outcome.is_false or outcome.setting and not plain.accepted
+    # That a plain reading cannot take mixed moments says less than why this one failed.
+    is_better = is_better or plain.failure is not None
     is_misshapen = plain.failure is not None and plain.failure.kind != "unreadable"
     return outcome if is_better and (outcome.accepted or not is_misshapen) else plain
 

@@ -9,13 +9,13 @@ from symderive.documents.binding import laws
 from symderive.documents.binding.contexts import Setting
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question
-from symderive.documents.binding.models import Modelled, models_of
+from symderive.documents.binding.models import Modelled
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.judge.probability.decide import UNSTATED, Decision, decide, repair
 from symderive.judge.probability.families import OPAQUE
 from symderive.judge.probability.model import Query, Slack, parts_of
 from symderive.judge.probability.slack import varying_part
-from symderive.latex.elaborate.readings import Failure
+from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
@@ -25,9 +25,10 @@ _CONSTANTS = ("Z", "C", "c", "K", "k", "const", "constant", "\\kappa")
 _UNSAID = "the sides differ, and the text does not say what the constant may depend on"
 
 
-def examine_chance(env: Environment, question: Question, *, refute: bool) -> Outcome:
+def examine_chance(
+    env: Environment, question: Question, readings: list[Modelled] | Failure, *, refute: bool
+) -> Outcome:
     """Without `refute`, only a proof is sought. All the readings must agree."""
-    readings = models_of(env, question)
     if isinstance(readings, Failure):
         code = "unread-formula" if readings.kind == "unreadable" else "guessed-shape"
         return unchecked(code, readings.reason)
@@ -61,6 +62,9 @@ def _decided(env: Environment, question: Question, reading: Modelled, refute: bo
         )
     if excuse := next(_excuses(env, reading, decision), None):
         return outcome.withheld(*excuse)
+    if any(guess.kind in OF_STRUCTURE for guess in setting.reading.guesses):
+        guess = next(x for x in setting.reading.guesses if x.kind in OF_STRUCTURE)
+        return outcome.withheld(guess.kind, guess.message)
     if found := next(filter(None, (repair(x, model) for x in queries)), None):
         reason = f"{found[1]}: {decision.judgement.reason}" if decision.way.topics else found[1]
         outcome = outcome._replace(
@@ -75,7 +79,8 @@ def _decided(env: Environment, question: Question, reading: Modelled, refute: bo
 def _queries(env: Environment, question: Question, reading: Modelled) -> tuple[list[Query], bool]:
     """Returns the claims that the question may make, and whether the text says which it is."""
     claim, context = reading.setting.claim, reading.model.context
-    assert isinstance(claim, t.Equation)
+    if not isinstance(claim, t.Equation):
+        return [Query(claim)], True
     slack: Slack = question.slack or _named_slack(env, claim, context)
     if not slack:
         return [Query(claim)], True
@@ -200,7 +205,9 @@ def _other_convention(env: Environment, formula: t.Term) -> str:
             family == "Exponential" and getattr(t.children(formula)[1], "name", "") == "\\lambda"
         )
         return f"the parameter of the {family} distribution may be a scale" * (not is_usual)
-    return "the geometric distribution may count failures only" * (family == "Geometric")
+    return "the geometric distribution may count failures only" * (
+        family == "Geometric" and not laws.is_about(env, "trials")
+    )
 
 
 def _doubts(env: Environment, reading: Modelled, decision: Decision) -> Iterator[tuple[str, str]]:
@@ -222,10 +229,14 @@ def _restated(reading: Modelled, query: Query, decision: Decision) -> Setting:
     setting, model, _ = reading
     assert decision.way is not None
     sides = [t.add(*(t.Norm(x.sides[k]) for x in decision.way.equations)) for k in (0, 1)]
+    if not isinstance(query.claim, t.Equation):
+        sides = list(decision.way.equations[0].sides)
     if query.slack and isinstance(both := decision.way.equations[0].left, t.Product | t.Add):
         sides = list(t.children(both))
     points = [x for one in parts_of(t.Density, *setting.claim.sides) for x in one.points]
-    names = model.distributed.union(model.randoms, query.varying, *map(t.free_names, points))
+    names = model.distributed.union(
+        model.randoms, model.constants, query.varying, *map(t.free_names, points)
+    )
     symbols = t.free_symbols(*sides)
     hidden = [
         x

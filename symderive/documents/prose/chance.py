@@ -33,6 +33,7 @@ TOPICS = {
         r"|improper|informative|stationar|balance|determinis",
         "exhaustive": r"\bbinary|\btwo (?:class|hypothes|values|outcomes)|partition|exhaustive",
         "overlap": r"disjoint|exclusive|partition|subset|contained|\bimplies\b",
+        "trials": r"\b(?:number of|counts?(?: the)?) (?:\w+ )?(?:trials|tosses|flips|attempts)\b",
         "rate": r"\brate\b",
         "scale": r"\bscale\b",
     }.items()

@@ -21,7 +21,7 @@ from symderive.judge.probability.model import (
     shown,
 )
 from symderive.judge.probability.slack import without_slack
-from symderive.terms import Density, Equation, Symbol, Term, Unsupported
+from symderive.terms import Claim, Density, Symbol, Term, Unsupported
 from symderive.terms.probability import (
     PLAIN_LAW,
     Assignment,
@@ -56,6 +56,8 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
     summed = [averaging.of(side) for side in sides]
     summed, counts = _counted(summed)
     moments = _reached(stated_moments(model), summed)
+    if moments and not isinstance(query.claim, t.Equation):
+        raise Unsupported("a table with stated moments may have negative weights")
     binary = _binary(model, moments)
     densities = parts_of(Density, *summed)
     separations = _separations(model, densities)
@@ -73,12 +75,14 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
         or "the text gives the density no formula" * states_a_law(sides)
     )
     variables = {name for one in densities for name in one.variables}
+    if any(t.holds(side, Density, *MOMENTS) for x in model.context.bounds for side in x.sides):
+        doubt = doubt or "an earlier bound on the distribution could not be used"
     context = model.context.changed(
         definitions=(),
         randoms=(),
         premises=tuple(x for x in model.context.premises if is_apart(x, variables)),
         facts=tuple(x for x in model.context.facts if not t.holds(x.term, Density, *MOMENTS)),
-        bounds=(),
+        bounds=tuple(x for x in model.context.bounds if is_apart(x, variables)),
         separations=separations,
         moments=moments,
         counts=counts,
@@ -89,12 +93,12 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
     way = way._replace(unused=_unused(model, sides, densities, moments))
     if any(family_of(part) for side in summed for part in t.subterms(side)):
         return
-    yield without_slack(way._replace(equations=(_exhausted(summed, binary),)), query)
+    yield without_slack(way._replace(equations=(_exhausted(query.claim, summed, binary),)), query)
     merged = _as_values(summed)
     listed = {name: found for name, found in _listed(merged).items() if name not in binary}
     if listed:
         unstated = f"{shown(min(listed))} takes no other values than those written"
-        way = way._replace(equations=(_exhausted(merged, binary | listed),))
+        way = way._replace(equations=(_exhausted(query.claim, merged, binary | listed),))
         way = way._replace(
             assumes=(*assumes, unstated), unstated="" if model.exhaustive else unstated
         )
@@ -102,16 +106,22 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
 
 
 def states_a_law(sides: Sequence[Term]) -> bool:
-    """Whether the claim may state a law, which no arbitrary table would have."""
-    has_density = [t.holds(side, Density, *MOMENTS) for side in sides]
-    is_lopsided = any(
-        not has and t.free_names(x) for has, x in zip(has_density, sides, strict=True)
+    """Whether the claim may give a density a formula, which no arbitrary table would have.
+
+    So it does if some symbol that is no variable stands on one side only, as a weight may.
+    """
+    densities = parts_of(Density, *sides)
+    if not any(one.count for one in densities):
+        return False
+    points = {x.lower() for one in densities for x in (*one.variables, *t.free_names(one))}
+    is_lonely = any(
+        x.lower() not in points for x in t.free_names(sides[0]) ^ t.free_names(sides[1])
     )
-    is_of_density = any(one.count for one in parts_of(Density, *sides))
-    return is_of_density and (is_lopsided or any(t.holds(x, t.GaussianDensity) for x in sides))
+    is_bare = any(not t.holds(side, Density, *MOMENTS) and t.free_names(side) for side in sides)
+    return is_lonely or is_bare or any(t.holds(side, t.GaussianDensity) for side in sides)
 
 
-def is_apart(premise: Equation, variables: set[str]) -> bool:
+def is_apart(premise: Claim, variables: set[str]) -> bool:
     """Whether an equation says nothing of the distribution."""
     return all(
         not t.holds(side, Density, *MOMENTS) and variables.isdisjoint(t.free_names(side))
@@ -239,6 +249,11 @@ def _reached(moments: Sequence[StatedMoments], sides: Sequence[Term]) -> tuple[S
     for _ in moments:
         names |= {x.name for one in moments if one.symbol.name in names for x in one.given}
     kept = tuple(one for one in moments if one.symbol.name in names)
+    stated = {x.name: x.shape for one in kept for x in (one.symbol, *one.given)}
+    shapes = [(x.over, x.variable.shape) for x in parts_of(t.Total, *sides)]
+    shapes += [(x[0], x[1].shape) for one in parts_of(Density, *sides) for x in one.assignments]
+    if any(stated.get(name, shape) != shape for name, shape in shapes):
+        raise Unsupported("a variable has another shape than its stated moments")
     if any(x.positions for one in kept for x in (one.symbol, *one.given)):
         raise Unsupported("the moments of a family are not used under a sum over it")
     return kept
@@ -286,7 +301,7 @@ def _as_values(sides: Sequence[Term]) -> list[Term]:
     return [rewritten(side, changed) for side in sides]
 
 
-def _exhausted(sides: Sequence[Term], values: Values) -> Equation:
+def _exhausted(claim: Claim, sides: Sequence[Term], values: Values) -> Claim:
     """The last value of each variable is what its others leave."""
 
     def joint(law: str, cell: tuple[Assignment, ...]) -> Term:
@@ -308,7 +323,8 @@ def _exhausted(sides: Sequence[Term], values: Values) -> Equation:
             return term
         return t.Quotient(joint(term.law, term.assignments), joint(term.law, term.given))
 
-    return Equation(*(rewritten(rewritten(side, expanded), changed) for side in sides))
+    left, right = (rewritten(rewritten(side, expanded), changed) for side in sides)
+    return claim.changed(left=left, right=right)
 
 
 def _separations(model: Model, densities: Sequence[Density]) -> tuple[Separation, ...]:
@@ -338,7 +354,8 @@ def _unused(
                 f"the text gives {shown(law.density.variables[0])} a law, which could not be used"
             )
     for definition in model.context.definitions:
-        if definition.symbol.name in variables:
+        is_whole = isinstance(definition.value, t.Blocks) and definition.symbol.name in model.distributed
+        if definition.symbol.name in variables or is_whole:
             return f"the text gives {shown(definition.symbol.name)} a formula, which was not used"
     spelt = {x.lower() for x in variables}
     for premise in model.context.premises:
@@ -352,6 +369,11 @@ def _unused(
 def overlap_in(densities: Sequence[Density]) -> str:
     """Says which two variables may be one, or one a part of the other."""
     names = sorted({name for one in densities for name in one.variables})
+    for name in names:
+        points = (x.value for one in densities for x in one.assignments if x.variable == name)
+        values = {x.name for x in points if isinstance(x, Symbol) and not x.name.startswith("{")}
+        if len({bool(re.search(r"_\{[in#]", value)) for value in values}) > 1:
+            return f"{shown(min(values))} may stand for {shown(max(values))}"
 
     def letter(name: str) -> str:
         return re.sub(

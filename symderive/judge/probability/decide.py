@@ -21,7 +21,7 @@ from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.terms import Code, Density, Term
 from symderive.terms.probability import Separation, density, family_of
 
-_REPAIR_WORK, _MOST_EDITS = 60_000, 90
+_REPAIR_WORK, _MOST_EDITS = 25_000, 60
 UNSTATED = "unstated-independence"
 
 
@@ -51,6 +51,9 @@ def decide(query: Query, model: Model, *, refute: bool = True) -> Decision:
     # Of equally sound ways, the last is the most concrete, and its counterexample the plainest.
     ways.reverse()
     for way in sorted(ways * refute, key=lambda way: (bool(way.doubt), bool(way.unused))):
+        if way.doubt and not way.generic:
+            reason = f"no proof was found, and {way.doubt}"
+            return Decision(Judgement(Verdict.UNCHECKED, reason, code=Code.UNSTATED_DISTRIBUTION))
         found = _judgements(way)
         if all(one.verdict in (Verdict.PROVED, Verdict.TESTED) for one in found):
             if way.generic:
@@ -60,7 +63,11 @@ def decide(query: Query, model: Model, *, refute: bool = True) -> Decision:
         for place, one in enumerate(found):
             if one.verdict is Verdict.REFUTED:
                 judgement = one.changed(reason=way.topics[place]) if way.topics else one
-                return Decision(judgement, way, _holds_if_independent(query, model, way))
+                if way.unstated and not way.is_abstract:
+                    way = way._replace(doubt=f"the text does not say whether {way.unstated}")
+                return Decision(
+                    judgement, way, not way.doubt and _holds_if_independent(query, model, way)
+                )
         unchecked = next((one for one in found if one.verdict is Verdict.UNCHECKED), None)
         decision = Decision(unchecked or decision.judgement)
     return decision
@@ -98,6 +105,12 @@ def _holds_if_independent(query: Query, model: Model, way: Way) -> bool:
 @lru_cache(REMEMBERED)
 def repair(query: Query, model: Model) -> tuple[Repair, str] | None:
     """Returns a small edit of the right side with which the claim is proved, and the slip."""
+    turned = query.claim.relation.reversed
+    if turned is not query.claim.relation:
+        opposite = query._replace(claim=query.claim.changed(relation=turned))
+        is_turned = _is_proved(opposite, model, Budget(_REPAIR_WORK))
+        mended = Repair("right", query.claim.right, relation=turned)
+        return (mended, "the inequality points the wrong way") if is_turned else None
     claim, budget, found = query.claim, Budget(_REPAIR_WORK), list[Edit]()
     for edit in islice(_edits(claim.right, claim.left), _MOST_EDITS):
         if budget.is_spent or len(found) > 1:

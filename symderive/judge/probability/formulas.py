@@ -128,11 +128,14 @@ class Formulas:
             own = {x.variable for x in law.density.given}
             if law.density.law != name or law.density.count != len(targets):
                 continue
-            if any(x.variable not in own and self._is_random(x.variable) for x in given):
+            if not all(x.variable in own or self._is_fixed(x) for x in given):
                 continue
             if (formula := self._applied(law, targets, given)) is not None:
                 return formula
         return None
+
+    def _is_fixed(self, one: Assignment) -> bool:
+        return self.model.is_background(one) and not self._is_random(one.variable)
 
     def _is_random(self, variable: str) -> bool:
         return variable in self.model.distributed | self.model.randoms
@@ -218,22 +221,19 @@ class Formulas:
                     descendants |= {x.variable for x in child.targets}
             values = self.model.context.definitions
             descendants |= {x.symbol.name for x in values if descendants & t.free_names(x.value)}
-        beside = [x.variable for x in rest if x.variable not in parents]
-        if not descendants.isdisjoint(x for x in beside if x != name):
-            return False
-        for other in beside:
-            if (
-                name in self.model.iid
-                if other == name
-                else self.model.separates(name, other, parents)
-            ):
+        is_child = not parents.isdisjoint(self.model.distributed)
+        for one in (x for x in rest if x.variable not in parents and not self._is_fixed(x)):
+            other = one.variable
+            if other == name and name in self.model.iid:
                 continue
-            is_data = other not in self.model.distributed and (
-                self._is_random(other) or not parents
-            )
-            if other == name or is_data or not parents and other in self.model.distributed:
+            if other in descendants or not descendants.isdisjoint(t.free_names(one.value)):
                 return False
-            self.assumes[f"{shown(name)} depends on {shown(other)} only as its law shows"] = None
+            if not self.model.separates(name, other, parents):
+                if not (is_child and other in self.model.distributed):
+                    return False
+                self.assumes[f"{shown(name)} depends on {shown(other)} only as its law shows"] = (
+                    None
+                )
         return True
 
     def _sample(self, name: str, run: Assignment, rest: Cell) -> Term | None:

@@ -89,6 +89,12 @@ class Gaussians:
     def conditioned(self, terms: Sequence[Term]) -> list[Term]:
         """Returns terms, affine in the sources, whose law is that of these given the rest."""
         found = [self._in_sources(term) for term in terms]
+        for one in (x for x in self.given.values() if self._is_constant(x.variable)):
+            is_used = any(one.variable in t.free_names(self.unfolded(term)) for term in terms)
+            if one.variable in self.laws:
+                self._value(Symbol(one.variable))  # for the independence that this takes
+            elif not (is_used or self.model.is_background(one)):
+                raise Unsupported(f"no Gaussian law is stated for {one.variable}")
         pending = [x for x in self.given.values() if not self._is_constant(x.variable)]
         observed = [self._in_sources(variable_of(x)) for x in pending]
         for place, one in enumerate(pending):

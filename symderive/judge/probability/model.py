@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeVar
 
 from symderive import terms as t
-from symderive.terms import Context, Density, Equation, Symbol, Term
-from symderive.terms.probability import PLAIN_LAW, Separation
+from symderive.terms import Claim, Context, Density, Symbol, Term
+from symderive.terms.probability import PLAIN_LAW, Assignment, Separation, is_parameter
 
 Part = TypeVar("Part", bound=Term)
 Slack = Literal["", "factor", "term"]
@@ -16,7 +16,7 @@ Slack = Literal["", "factor", "term"]
 class Query(NamedTuple):
     """With `slack`, the sides may differ by a factor or a term that is free of those `varying`."""
 
-    claim: Equation
+    claim: Claim
     slack: Slack = ""
     varying: frozenset[str] = frozenset()
 
@@ -62,6 +62,18 @@ class Model(NamedTuple):
         plain = (law.density for law in self.laws if law.density.law == PLAIN_LAW)
         return frozenset(one.variable for density in plain for one in density.targets)
 
+    def is_background(self, one: Assignment) -> bool:
+        """Whether a condition is only a parameter or an input, and so tells nothing of the rest."""
+        defined = {x.symbol.name for x in self.context.definitions}
+        if one.variable in self.distributed | defined or not isinstance(
+            one.value, Symbol | t.Number
+        ):
+            return False
+        stated = [x.formula for x in self.laws] + [x.value for x in self.context.definitions]
+        is_input = any(one.variable in t.free_names(term) for term in stated)
+        is_input |= any(one.variable in law.density.variables for law in self.laws)
+        return is_input or is_parameter(one.variable) and one.variable not in self.randoms
+
     def separates(self, one: str, other: str, given: Iterable[str] = ()) -> bool:
         return self.independent or any(
             (one in said.left and other in said.right or one in said.right and other in said.left)
@@ -79,7 +91,7 @@ class Way(NamedTuple):
     the text states and the way leaves aside.
     """
 
-    equations: tuple[Equation, ...]
+    equations: tuple[Claim, ...]
     context: Context
     assumes: tuple[str, ...] = ()
     doubt: str = ""

@@ -17,7 +17,7 @@ from symderive.judge.probability.gaussians import variable_of
 from symderive.judge.probability.model import Model, Query, Way, parts_of, rewritten, shown
 from symderive.judge.probability.slack import without_slack
 from symderive.judge.probability.variables import Naming
-from symderive.terms import Density, Equation, Symbol, Term, Unsupported
+from symderive.terms import Claim, Density, Equation, Symbol, Term, Unsupported
 from symderive.terms.probability import PLAIN_LAW, family_of
 
 _PARAMETERS = ("the means differ", "the covariances differ")
@@ -44,6 +44,7 @@ def _law_claimed(query: Query) -> tuple[Density, Term] | None:
     """Returns the sides of a claim that a variable has one of the named distributions."""
     for left, right in (query.claim.sides, query.claim.sides[::-1]):
         is_law = isinstance(left, Density) and left.count == 1 and not query.slack
+        is_law &= isinstance(query.claim, Equation)
         if is_law and isinstance(left, Density) and families.point_of(right) == left.points[0]:
             return left, right
     return None
@@ -57,25 +58,28 @@ def _by_formulas(query: Query, model: Model, *, closed: bool) -> Iterator[Way]:
     is_solved = not any(t.holds(side, Density, t.Total, *MOMENTS) for side in written.sides)
     if closed and (is_solved or not any(t.holds(side, Density) for side in written.sides)):
         return
-    left_over, premises = len(formulas.unknown), []
-    is_unused = False
-    for premise in model.context.premises:
+    left_over, stated = len(formulas.unknown), (*model.context.premises, *model.context.bounds)
+    known: list[Claim] = []
+    for premise in stated:
         with suppress(Unsupported):
-            premises.append(premise.mapped(formulas.of))
-            continue
-        is_unused = True
+            known.append(premise.mapped(formulas.of).mapped(_written_out))
+    is_unused = len(known) < len(stated)
     law = _law_claimed(query)
     if law and not closed and formulas.used and isinstance(law[0].points[0], Symbol):
         # Two densities that are proportional are equal.
         query = query._replace(slack="factor", varying=t.free_names(law[0].points[0]))
     context = model.context.changed(
         facts=(
-            *(x for x in model.context.facts if _is_plain(x.term)),
+            *(
+                x
+                for x in model.context.facts
+                if _is_plain(t.unfold(x.term, model.context.definitions))
+            ),
             *dict.fromkeys(formulas.facts),
         ),
-        bounds=tuple(x for x in model.context.bounds if all(map(_is_plain, x.sides))),
+        bounds=tuple(x for x in known if not isinstance(x, Equation)),
         definitions=tuple(dict.fromkeys(formulas.definitions)),
-        premises=tuple(x.mapped(_written_out) for x in premises),
+        premises=tuple(x for x in known if isinstance(x, Equation)),
         randoms=tuple(formulas.randoms),
         independent=(),
     )
@@ -83,27 +87,36 @@ def _by_formulas(query: Query, model: Model, *, closed: bool) -> Iterator[Way]:
     way = Way((claim.mapped(_written_out),), context, assumes, unstated=formulas.unstated)
     way = without_slack(way, query) if query.slack else _by_parameters(way, claim)
     doubt = way.doubt or _unknown_in(way, formulas, written)
+    if left_over and not isinstance(written, Equation):
+        unbounded = "a probability is at most 1, which was not used"
+        way, doubt = way._replace(unused=unbounded), doubt or unbounded * (not context.bounds)
     is_free = not (left_over and (model.separations or model.laws))
     doubt = doubt or "an earlier equation about the distribution could not be used" * is_unused
     yield way._replace(doubt=doubt, generic=not doubt and is_free or not _opaque_in(way))
 
 
 def _is_plain(term: Term) -> bool:
-    return not t.holds(term, Density, t.Total, *MOMENTS)
+    """No point is drawn for a covariance in blocks. What is true of a definite one is so of any."""
+    return not (t.holds(term, Density, t.Total, *MOMENTS) or isinstance(term, t.Blocks))
 
 
 def _written_out(term: Term) -> Term:
     return rewritten(term, families.written_out)
 
 
-def _by_parameters(way: Way, claim: Equation) -> Way:
+def _by_parameters(way: Way, claim: Claim) -> Way:
     """Two Gaussian densities of one variable are equal just if their parameters are."""
     left, right = claim.sides
     if not (isinstance(left, t.GaussianDensity) and isinstance(right, t.GaussianDensity)):
         return way
     pairs = (left.mean, right.mean), (left.covariance, right.covariance)
     is_variable = not any(left.point in t.subterms(side) for pair in pairs for side in pair)
-    if left.point != right.point or not is_variable or not t.free_names(left.point):
+    if (
+        left.point != right.point
+        or not isinstance(claim, Equation)
+        or not is_variable
+        or not t.free_names(left.point)
+    ):
         return way
     return way._replace(equations=tuple(Equation(*pair) for pair in pairs), topics=_PARAMETERS)
 
@@ -114,14 +127,17 @@ def _opaque_in(way: Way) -> list[str]:
     return [name for name in names if name.startswith(families.OPAQUE)]
 
 
-def _unknown_in(way: Way, formulas: Formulas, written: Equation) -> str:
+def _unknown_in(way: Way, formulas: Formulas, written: Claim) -> str:
     """Arbitrary functions give a true counterexample only if nothing is known of any of them."""
     model, unknown = formulas.model, formulas.unknown
     variables = {name for one in parts_of(Density, *written.sides) for name in one.variables}
     defined = [x.symbol.name for x in model.context.definitions if x.symbol.name in variables]
     if defined and not formulas.closed:
         return f"the text gives {shown(defined[0])} a formula, which was not used"
-    if unknown and states_a_law(written.sides):
+    known = [side for x in (*way.context.premises, *way.context.bounds) for side in x.sides]
+    is_bounded = any(x.name.startswith("P(") for x in parts_of(Symbol, *known))
+    is_open = _opaque_in(way) or any(not t.free_names(one) for one in unknown)
+    if unknown and is_open and states_a_law(written.sides) and not is_bounded:
         return "the text gives the density no formula"
     lawful = {name for law in model.laws for name in law.density.variables}
     is_mixed = any(not lawful.isdisjoint(one.variables) for one in unknown)
@@ -140,7 +156,7 @@ def _unknown_in(way: Way, formulas: Formulas, written: Equation) -> str:
 def _by_moments(query: Query, model: Model) -> Iterator[Way]:
     """Plain moments, and the law of a Gaussian sum, from the means and covariances of families."""
     claim, law = query.claim, _law_claimed(query)
-    equations, topics = [claim], tuple[str, ...]()
+    equations, topics = list[Claim]([claim]), tuple[str, ...]()
     if law and isinstance(named := law[1], t.GaussianDensity) and not law[0].given:
         own = t.unfold(variable_of(law[0].targets[0]), model.context.definitions)
         equations = [Equation(t.Expectation(own), named.mean)]
@@ -188,6 +204,8 @@ def _by_moments(query: Query, model: Model) -> Iterator[Way]:
     skewed = {x.symbol.name: 1.0 for x in used if not x.gaussian and x.symbol.name in named_laws}
     is_beyond = any(Degrees(skewed).of(moment) > 2 for moment in moments)
     doubt = "it may rest on more of a law than its mean and variance" * is_beyond
+    is_beyond |= not isinstance(claim, Equation)
+    doubt = doubt or "a bound may rest on more of a law than its mean and variance" * is_beyond
     if not doubt and len(apart) < len(pairs) or any(x.symbol.positions and not x.iid for x in used):
         doubt = "the variables may be meant to be independent"
     context = model.context.changed(randoms=tuple(used), independent=tuple(apart))

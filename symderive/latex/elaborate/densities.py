@@ -12,6 +12,7 @@ from symderive.latex.elaborate.calls import with_runs_joined
 from symderive.latex.elaborate.clues import clues_in
 from symderive.latex.elaborate.compounds import indices_in
 from symderive.latex.elaborate.positions import index_value
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.syntax import chance
 from symderive.latex.syntax.names import (
     is_capital,
@@ -27,7 +28,7 @@ from symderive.latex.syntax.names import (
 from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.latex.syntax.vocabulary import GREEK, INDEX_LETTERS
 from symderive.terms import Term
-from symderive.terms.probability import Assignment, density, named_density
+from symderive.terms.probability import Assignment, density, is_parameter, named_density
 
 # An event's indicator, as a sum of products of plain events' indicators, each with its weight.
 Indicator = dict[frozenset[Assignment], int]
@@ -48,6 +49,8 @@ def is_argument(at: Attempt, head: Node, item: Node) -> bool:
 def density_of(at: Attempt, head: Node, inside: Node) -> Value:
     before, after = chance.sides_of_bar(inside)
     law, extra = spelt(head), _parameters(at, head)
+    if ";" in inside.text and not all(is_parameter(spelt(chance.variable_in(x))) for x in after):
+        at.doubt(f"the semicolon in {spelt(inside)} may be a comma", GuessKind.CALL_OR_PRODUCT)
     if chance.names_variables(head):
         script = dict(unscripted(head)[1])["sub"]
         variables = script.parts if script.kind == "product" else items_of(script)
@@ -96,7 +99,7 @@ def _assignment(at: Attempt, item: Node) -> Assignment:
     value = own if variable is item else _value(at, item.parts[1])
     if isinstance(own, t.Symbol):
         return Assignment(own.name, value, own.positions)
-    member = () if isinstance(own, t.IndexValue) else tuple(sorted(t.free_indices(own)))
+    member = () if variable.kind == "name" else tuple(sorted(t.free_indices(own)))
     return Assignment(member and template_of(variable) or spelt(variable), value, member)
 
 

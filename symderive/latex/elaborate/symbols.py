@@ -142,6 +142,8 @@ def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
         shape = known_shape(at, spelt(whole), whole)
         if shape is None or shape.is_scalar or shape.is_vector != (len(slots) == 1):
             continue
+        if _is_block(at, whole, slots):
+            return None
         own = declared_shape(at, name, node)
         if own is not None and not own.is_scalar or any(slot.text == "0" for slot in slots):
             return None
@@ -153,6 +155,12 @@ def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
         if cost < 9 and at.choose(subject, "entry", options) == _ENTRY:
             return entry_of(at, at.value(whole), slots)
     return None
+
+
+def _is_block(at: Attempt, whole: Node, slots: Sequence[Node]) -> bool:
+    """In a distribution that is written in blocks, Σ_{ab} is one of them."""
+    is_lettered = all(slot.text in ("a", "b") and slot.text not in at.bound for slot in slots)
+    return is_lettered and at.scope.chance is not None and spelt(whole) in at.scope.defined
 
 
 def _is_spelt_alike(tie: Tie, whole: Node) -> bool:

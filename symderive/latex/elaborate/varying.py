@@ -210,7 +210,7 @@ class _Graph:
 
     def require_fixed_law(self, body: Term, variable: Variable, moving: set[str]) -> None:
         """An expectation is over one distribution, which no variable may change."""
-        if not self.at.clues.has("moments"):
+        if not self.at.clues.has("moments") or self.at.scope.chance is not None:
             return
         moments = [one for one in self.parts(body) if isinstance(one, t.Expectation | t.Covariance)]
         laws = _moving_names(self.at.clues.tagged("law") if moments else (), _name(variable))

@@ -6,7 +6,7 @@ from symderive.documents.binding import laws
 from symderive.documents.binding.notation import has_density, is_measure
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import has_moment, mentions
+from symderive.documents.trees import conditions_in, has_moment, mentions
 from symderive.latex.syntax import chance
 from symderive.latex.syntax.names import head_of, spelt, stem
 from symderive.latex.syntax.tree import Node
@@ -53,7 +53,10 @@ def _is_measured(f: Features) -> bool:
 
 
 def _is_moment_of_law(f: Features) -> bool:
-    return has_moment(f.left) and not f.is_granted and laws.follows_from_laws(f.env, f.left)
+    """Two laws leave a covariance open, so a moment of several variables may be supposed."""
+    is_one = len(laws.distributed(f.env) & mentions(f.left)) < 2
+    is_put = (f.is_claimed or is_one) and not f.is_granted
+    return has_moment(f.left) and is_put and laws.follows_from_laws(f.env, f.left)
 
 
 def _is_claim(f: Features) -> bool:
@@ -65,8 +68,15 @@ def _relates_densities(f: Features) -> bool:
         is_measured = any(is_measure(f.env, *call) for call in chance.calls_in(node))
         return is_measured or has_density(f.env, node)
 
-    is_put = f.display and f.subject is None and f.stance in ("", "stated") and not f.cues.system
-    return is_put and has_chance(f.left) and has_chance(f.right)
+    is_put = (
+        f.display
+        and (f.subject is None or has_moment(f.left))
+        and f.stance in ("", "stated")
+        and not f.cues.system
+    )
+    is_nested = sum(part.text in ("E", "Var", "Cov") for part in f.left.walk()) > 1
+    is_averaged = is_nested and has_moment(f.right) and conditions_in(f.left)
+    return is_put and bool(is_averaged or has_chance(f.left) and has_chance(f.right))
 
 
 def _is_open(f: Features) -> bool:
