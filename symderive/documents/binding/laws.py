@@ -169,6 +169,8 @@ def standing_of(env: Environment, density: Node) -> str:
     targets = [x for x in chance.sides_of_bar(call[1])[0] if x.kind != "dots"] if call else []
     if not (_is_plain(density) and all(follows_from_laws(env, x) for x in targets)):
         return "new"
+    if not all(name_of(x) or x.kind in ("matrix", "relation") for x in targets):
+        return "determined"
     own, given = _sides(density)
     conditioned = chance.sides_of_bar(call[1])[1] if call else ()
     lawful |= _keys(x for x in conditioned if follows_from_laws(env, x))

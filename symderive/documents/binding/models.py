@@ -14,7 +14,7 @@ from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.moments import may_be_random
 from symderive.documents.trees import is_closed, mentions, zero_at
 from symderive.judge.probability.factorising import implied_separations
-from symderive.judge.probability.model import Law, Model, Moment
+from symderive.judge.probability.model import Law, Model, Moment, parts_of
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.elaborate.scope import Chance, Scope
@@ -152,8 +152,18 @@ def _modelled(env: Environment, setting: Setting, stated: list[Hypothesis], gap:
     families = (x for apart, mark in env.separations if env.text_of(mark) for x in apart.groups)
     iid = {template_of(group[0]) or "" for group in families if len(group) == 1}
     iid |= {name for name in names if "iid" in (env.binding(name).random or ())}
+    # The y of p(y = 1) is no symbol of the claim, and so has lost what is said of it.
+    whole = [*setting.claim.sides, *(one.value for one in context.definitions)]
+    variables = {x for term in whole for one in parts_of(t.Density, term) for x in one.variables}
+    two_valued = [
+        t.Fact(t.Symbol(name), one.property)
+        for name in sorted(variables - names)
+        for one in env.said_about([name])
+        if one.kind == "fact" and one.property in (t.Property.BINARY, t.Property.SIGN)
+        if name_of(one.nodes[0]) == name
+    ]
     model = Model(
-        context.changed(premises=tuple(premises)),
+        context.changed(premises=tuple(premises), facts=(*context.facts, *two_valued)),
         tuple(found),
         tuple(moments),
         tuple(separations),

@@ -13,7 +13,7 @@ from symderive.documents.prose.qualifiers import is_disowned
 from symderive.documents.trees import subjects_of, unwrapped
 from symderive.latex.syntax.chance import Distribution, sides_of_bar
 from symderive.latex.syntax.names import name_of
-from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.tree import Kind, Node, items_of
 
 Group = tuple[Node, ...]
 
@@ -48,7 +48,7 @@ _LINKING = english.COPULAS | english.words(
 _VERBS = english.COPULAS | english.words("has have follows follow")
 _AROUND_A_LAW = _VERBS | english.words(
     "a an the as with distributed distribution law random variable variables vector noise success "
-    "multivariate"
+    "multivariate standard independent iid i.i.d. two"
 )
 _VARIABLES = re.compile(r"variables?|events?|vectors?")
 _KEPT = re.compile(
@@ -205,6 +205,9 @@ def _in_words(words: Sequence[Word], place: int) -> Apart | None:
     word, given, start = words[place], _given_in(words, place), place
     while text_at(words, start - 1) in _LINKING:
         start -= 1
+    # As in "let $A$ and $B$ be two data sets that are independent".
+    if found := re.search(r"\$ ((?:be|are) (?:[a-z]+ ){1,4}(?:that|which))$", plain(words[:start])):
+        start -= len(found[1].split())
     subjects, after = _group_before(words, start), place + 1
     is_predicate = any(
         x in english.COPULAS or x in ("drawn", "sampled") for x in words[start:place]
@@ -243,9 +246,13 @@ def laws_in(words: Sequence[Word]) -> Iterator[tuple[int, Node, Distribution]]:
         while text_at(words, end) in _AROUND_A_LAW:
             end += 1
         is_said = text_at(words, start) in _VERBS and not is_disowned(words, place)
-        is_said &= re.fullmatch(found[1][0], text_at(words, end)) is not None
         subjects = _group_before(words, start) if is_said else ()
-        parameters = _parameters(words[place + 1 : place + 16], found[1])
+        is_led = re.fullmatch(found[1][0], text_at(words, end)) is not None
+        parameters = _parameters(words[place + 1 : place + 16], found[1]) if is_led else ()
+        if subjects and found[0] == "Normal" and words[place - 1] == "standard":
+            at, spread = subjects[-1].end, "I" if "vector" in plain(words) else "1"
+            kind: Kind = "name" if spread == "I" else "number"
+            parameters = Node("number", "0", (), at, at), Node(kind, spread, (), at, at)
         if found[0] == "Uniform" and parameters:
             parameters = items_of(parameters[0].parts[0]) if parameters[0].kind == "group" else ()
             parameters = parameters if len(parameters) == 2 else ()

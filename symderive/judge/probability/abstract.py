@@ -20,7 +20,7 @@ from symderive.judge.probability.model import (
     rewritten,
     shown,
 )
-from symderive.judge.probability.slack import without_slack
+from symderive.judge.probability.slack import varying_part, without_slack
 from symderive.terms import Claim, Density, Symbol, Term, Unsupported
 from symderive.terms.probability import (
     PLAIN_LAW,
@@ -72,7 +72,7 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
         )
         or (averaging.hidden and "the text does not say how the symbols depend on the subscripts")
         or overlap_in(densities)
-        or "the text gives the density no formula" * states_a_law(sides)
+        or "the text gives the density no formula" * states_a_law(query)
     )
     variables = {name for one in densities for name in one.variables}
     if any(t.holds(side, Density, *MOMENTS) for x in model.context.bounds for side in x.sides):
@@ -105,11 +105,12 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
         yield without_slack(way, query)
 
 
-def states_a_law(sides: Sequence[Term]) -> bool:
+def states_a_law(query: Query) -> bool:
     """Whether the claim may give a density a formula, which no arbitrary table would have.
 
     So it does if some symbol that is no variable stands on one side only, as a weight may.
     """
+    sides = [varying_part(side, query) if query.slack else side for side in query.claim.sides]
     densities = parts_of(Density, *sides)
     if not any(one.count for one in densities):
         return False
@@ -354,7 +355,9 @@ def _unused(
                 f"the text gives {shown(law.density.variables[0])} a law, which could not be used"
             )
     for definition in model.context.definitions:
-        is_whole = isinstance(definition.value, t.Blocks) and definition.symbol.name in model.distributed
+        is_whole = (
+            isinstance(definition.value, t.Blocks) and definition.symbol.name in model.distributed
+        )
         if definition.symbol.name in variables or is_whole:
             return f"the text gives {shown(definition.symbol.name)} a formula, which was not used"
     spelt = {x.lower() for x in variables}

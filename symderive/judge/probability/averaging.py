@@ -66,7 +66,9 @@ class Averaging:
         fixed = {name for side in sides for name in outside_moments(side)} | values
         known = model.randoms | model.distributed | variables - (model.constants & averaged)
         fixed = fixed.union(*(t.free_names(law.formula) for law in model.laws))
-        points = (families.point_of(t.unfold(x.formula, model.context.definitions)) for x in model.laws)
+        points = (
+            families.point_of(t.unfold(x.formula, model.context.definitions)) for x in model.laws
+        )
         known = known.union(*(t.free_names(point) for point in points if point))
         unsaid = averaged - known - model.constants - model.parameters - fixed
         guessed = {name for name in unsaid if not _COEFFICIENT.match(name)}

@@ -14,12 +14,13 @@ from symderive.judge.decide import is_proved, judge
 from symderive.judge.explain.edits import Edit, small_edits
 from symderive.judge.inquiry import REMEMBERED, Inquiry
 from symderive.judge.probability.abstract import independently
+from symderive.judge.probability.families import point_of
 from symderive.judge.probability.model import Model, Query, Way, parts_of
 from symderive.judge.probability.ways import ways_of
 from symderive.judge.relevance import relevant
 from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.terms import Code, Density, Term
-from symderive.terms.probability import Separation, density, family_of
+from symderive.terms.probability import Separation, density
 
 _REPAIR_WORK, _MOST_EDITS = 25_000, 60
 UNSTATED = "unstated-independence"
@@ -134,6 +135,10 @@ def _is_proved(query: Query, model: Model, budget: Budget) -> bool:
     return False
 
 
+def _with_parts(term: Term, parts: Iterator[Term]) -> Term:
+    return t.map_children(term, lambda _: next(parts))
+
+
 def _edits(side: Term, other: Term) -> Iterator[Edit]:
     """No edit reaches into the arguments of a density, or the variable of a sum."""
 
@@ -142,12 +147,12 @@ def _edits(side: Term, other: Term) -> Iterator[Edit]:
         points = (one.point for one in parts_of(t.GaussianDensity, term))
         return {*binders, *points, *parts_of(Density, term)}
 
-    if family_of(side):
-        assert isinstance(side, t.Call)
-        for place, parameter in enumerate(side.arguments[1:], 1):
-            for edit in small_edits(parameter, other):
-                arguments = (*side.arguments[:place], edit.term, *side.arguments[place + 1 :])
-                yield edit._replace(term=side.changed(arguments=arguments))
+    if point_of(side):
+        point, *parameters = t.children(side)
+        for place, parameter in enumerate(parameters):
+            for edit in small_edits(parameter, other)[: _MOST_EDITS // len(parameters)]:
+                parts = iter([point, *parameters[:place], edit.term, *parameters[place + 1 :]])
+                yield edit._replace(term=_with_parts(side, parts))
         return
     edits = [edit for edit in small_edits(side, other) if fixed(edit.term) <= fixed(side)]
     yield from (edit for edit in edits if edit.slip == edits[0].slip)

@@ -58,11 +58,12 @@ def _by_formulas(query: Query, model: Model, *, closed: bool) -> Iterator[Way]:
     is_solved = not any(t.holds(side, Density, t.Total, *MOMENTS) for side in written.sides)
     if closed and (is_solved or not any(t.holds(side, Density) for side in written.sides)):
         return
-    left_over, stated = len(formulas.unknown), (*model.context.premises, *model.context.bounds)
+    left_over = len(formulas.unknown)
+    stated: list[Claim] = [*model.context.premises, *model.context.bounds]
     known: list[Claim] = []
     for premise in stated:
         with suppress(Unsupported):
-            known.append(premise.mapped(formulas.of).mapped(_written_out))
+            known.append(premise.mapped(lambda side: _written_out(formulas.of(side))))
     is_unused = len(known) < len(stated)
     law = _law_claimed(query)
     if law and not closed and formulas.used and isinstance(law[0].points[0], Symbol):
@@ -86,7 +87,7 @@ def _by_formulas(query: Query, model: Model, *, closed: bool) -> Iterator[Way]:
     assumes = (*formulas.assumes, *[POSITIVE] * bool(left_over))
     way = Way((claim.mapped(_written_out),), context, assumes, unstated=formulas.unstated)
     way = without_slack(way, query) if query.slack else _by_parameters(way, claim)
-    doubt = way.doubt or _unknown_in(way, formulas, written)
+    doubt = way.doubt or _unknown_in(way, formulas, query)
     if left_over and not isinstance(written, Equation):
         unbounded = "a probability is at most 1, which was not used"
         way, doubt = way._replace(unused=unbounded), doubt or unbounded * (not context.bounds)
@@ -127,17 +128,17 @@ def _opaque_in(way: Way) -> list[str]:
     return [name for name in names if name.startswith(families.OPAQUE)]
 
 
-def _unknown_in(way: Way, formulas: Formulas, written: Claim) -> str:
+def _unknown_in(way: Way, formulas: Formulas, query: Query) -> str:
     """Arbitrary functions give a true counterexample only if nothing is known of any of them."""
     model, unknown = formulas.model, formulas.unknown
-    variables = {name for one in parts_of(Density, *written.sides) for name in one.variables}
+    variables = {name for one in parts_of(Density, *query.claim.sides) for name in one.variables}
     defined = [x.symbol.name for x in model.context.definitions if x.symbol.name in variables]
     if defined and not formulas.closed:
         return f"the text gives {shown(defined[0])} a formula, which was not used"
     known = [side for x in (*way.context.premises, *way.context.bounds) for side in x.sides]
     is_bounded = any(x.name.startswith("P(") for x in parts_of(Symbol, *known))
     is_open = _opaque_in(way) or any(not t.free_names(one) for one in unknown)
-    if unknown and is_open and states_a_law(written.sides) and not is_bounded:
+    if unknown and is_open and states_a_law(query) and not is_bounded:
         return "the text gives the density no formula"
     lawful = {name for law in model.laws for name in law.density.variables}
     is_mixed = any(not lawful.isdisjoint(one.variables) for one in unknown)

@@ -43,7 +43,22 @@ def _standing(f: Features) -> str:
 
 
 def _is_determined(f: Features) -> bool:
-    return not f.is_granted and _standing(f) in ("determined", "proportional")
+    """A law that has been stated, and is now written out, is determined too."""
+    if f.is_granted:
+        return False
+    is_opened = f.display and f.old is None and chance.distribution_of(f.right) is None
+    return _standing(f) in ("determined", "proportional", *["restated"] * is_opened)
+
+
+def _gives_a_prior(f: Features) -> bool:
+    call = chance.density_of(f.left)
+    is_first = call is not None and f.link.line is None and not chance.densities_in(f.right)
+    is_worked = f.is_claimed or f.display and call is not None and chance.has_bar(call[1])
+    return is_first and not is_worked and _standing(f) == "new"
+
+
+def _is_restated(f: Features) -> bool:
+    return f.is_claimed and _standing(f) == "restated"
 
 
 def _is_measured(f: Features) -> bool:
@@ -94,6 +109,7 @@ EQUALITY = (
     Rule("model-or-rule", lambda f: _is_rule(f) and _is_open(f), Role.UNCLEAR),
     Rule("rule-of-probability", _is_rule, Role.IDENTITY),
     Rule("determined-law", _is_determined, Role.IDENTITY),
+    Rule("restated-law", lambda f: _is_restated(f) and f.old is None, Role.UNCLEAR),
     Rule("standard-measure", _is_measured, Role.IDENTITY),
     Rule(
         "moment-of-a-law", lambda f: _is_moment_of_law(f) and not f.cues.questioned, Role.IDENTITY
@@ -103,12 +119,13 @@ EQUALITY = (
 EXPRESSIONS = (Rule("densities-on-both-sides", _relates_densities, Role.IDENTITY),)
 PROPORTION = (
     Rule("questioned", lambda f: f.cues.questioned, Role.ASKS),
+    Rule("declaration", _gives_a_prior, Role.ASSUMES),
     Rule("proportion", lambda f: True, Role.IDENTITY),
 )
 LAW = (
     Rule("questioned", lambda f: f.cues.questioned and _is_determined(f), Role.ASKS),
     Rule("determined-law", _is_determined, Role.IDENTITY),
-    Rule("restated-law", lambda f: f.is_claimed and _standing(f) == "restated", Role.UNCLEAR),
+    Rule("restated-law", _is_restated, Role.UNCLEAR),
 )
 # What these rules make claims follows from the model, and not from the line before.
 SELF_CONTAINED = frozenset(rule.name for rule in EQUALITY)
