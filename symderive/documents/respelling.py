@@ -12,10 +12,12 @@ from symderive.latex.syntax.names import (
     letter_in,
     name_of,
     rescripted,
+    stem,
     unscripted,
 )
 from symderive.latex.syntax.tree import Node, spanning
 
+_LOSSES = ("L", "J", "E", "C", "\\ell")
 _LAYERS = ("l", "\\ell", "L")
 
 
@@ -24,15 +26,19 @@ class Respelling:
 
     def __init__(self, slots: Iterable[Slot]) -> None:
         self.has_layers = self.has_gradients = self.has_delta = False
+        losses: set[Node] = set()
         for slot in slots:
             nodes = [side.node for side in slot.statement.sides if side.node]
             variables = [variable for node in nodes for _, variable in slopes_in(node)]
+            bodies = (body for node in nodes for body, _ in slopes_in(node))
+            losses.update(body for body in bodies if not body.parts and stem(body.text) in _LOSSES)
             self.has_layers |= any(map(_has_layer, variables))
             if variables and len(nodes) > 1 and is_one_slope(nodes[1]):
                 self.has_delta |= nodes[0].text == "\\Delta"
                 self.has_gradients |= nodes[0].parts[1:] == (variables[0],) and _is_d(
                     nodes[0].parts[0]
                 )
+        self.loss = losses.pop() if len(losses) == 1 else None
 
     def of(self, slot: Slot) -> Slot:
         if not (self.has_layers or self.has_gradients or self.has_delta):

@@ -13,6 +13,7 @@ from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.instances import gradients_named_in
 from symderive.documents.binding.laws import note_chance, state_ahead
 from symderive.documents.binding.lookahead import Lookahead, definition_in
+from symderive.documents.binding.recurrences import keep_starts
 from symderive.documents.eigenpairs import take_eigenpairs
 from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
@@ -55,6 +56,7 @@ class Reader:
         neighbours = zip([None, *prose], prose, [*prose[1:], None], strict=False)
         self._cues = {id(one): list(cues_in(one, last, after)) for last, one, after in neighbours}
         respelling = Respelling(slot for cued in self._cues.values() for slot, _ in cued)
+        self.env.loss = respelling.loss
         for cued in self._cues.values():
             cued[:] = [(respelling.of(slot), cues) for slot, cues in cued]
 
@@ -143,6 +145,7 @@ class Reader:
                 define(env, gradient)
             extent = extent_at(sentence, at, cues.stance) if statement.relations else "nowhere"
             self.findings += take(env, self.lines, self.ahead, slot, cues, extent)
+            keep_starts(env)
         except Exception as error:  # one bad formula never costs the rest of the file
             self.findings += abandoned(slot, self.findings[-1].sign if self.findings else -1, error)
             self.lines.last = None

@@ -91,10 +91,10 @@ def _advanced(term: Term, letter: str, at_start: bool) -> Term:
             raise Unsupported(f"there is no induction on {letter}")
         return type(term)(*map(changed, term.values))
     first, last = ONE if term.first is None else term.first, _end(term)
-    if not (isinstance(first, Size) and isinstance(last, Size)) or letter in first.letters:
-        raise Unsupported("the limits of a sum depend on another index")
+    if not isinstance(first, Size) or letter in first.letters:
+        raise Unsupported("where a sum starts depends on another index")
     kept = term.changed(body=changed(term.body))
-    if letter not in last.letters:
+    if not isinstance(last, Size) or letter not in last.letters:
         return kept
     if changed(last) != last.plus(1) or not certainly_positive(last.minus(first).plus(2)):
         raise Unsupported(f"a sum does not gain one term with {letter}")

@@ -160,6 +160,22 @@ def recurrences(choose):
     return t.Equation(t.Unrolled(I, step, state, X, N), closed)
 
 
+def parts(choose):
+    def total(last):
+        return t.SumOver(J, member("u", J), None, last)
+
+    end = choose.choice([I, I, t.Shifted(I, -1)])
+    weight = t.add(t.SizeValue(N), t.Negate(t.IndexValue(I)), t.number(choose.randint(0, 2)))
+    gap = t.subtract(member("v", t.Shifted(I, 1)), member("v", I))
+    rest = t.SumOver(I, t.Product(total(end), gap), None, choose.choice([None, N.minus(1)]))
+    products = t.SumOver(I, t.Product(member("u", I), member("v", I)))
+    whole = t.Product(total(None), member("v", N.plus(choose.randint(0, 1))))
+    return choose.choice([
+        t.Equation(t.SumOver(I, total(end)), t.SumOver(I, t.Product(weight, member("u", I)))),
+        t.Equation(products, t.subtract(whole, rest)),
+    ])  # fmt: skip
+
+
 def telescopes(choose):
     by = choose.choice([1, -1])
     gap = t.subtract(member("u", t.Shifted(I, by)), member("u", I))
@@ -168,7 +184,7 @@ def telescopes(choose):
     return t.Equation(t.SumOver(I, gap, first), t.subtract(*ends[::by]))
 
 
-KINDS = (cases, triangles, labels, recurrences, telescopes)
+KINDS = (cases, triangles, labels, recurrences, parts, telescopes)
 
 
 def is_proved(claim, context):

@@ -172,7 +172,7 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
     elif name is None:
         return
     elif kind == "gradient" and other is not None:
-        define(env, Hypothesis("definition", (subject, other), env.place))
+        _declare_gradient(env, subject, other)
     elif kind == "arguments" and other is not None and env.definition_of(name) is None:
         scope.declare_function(subject)
         scope.arguments[name] = other
@@ -239,6 +239,15 @@ def _declare_perpendicular(env: Environment, said: Said, other: Node, is_directi
     extent = "section" if said.extent == "lasting" else said.extent
     support = _support(env, said, is_directive)
     env.add(Hypothesis("premise", (inner, zero_at(inner)), env.place, None, extent, support))
+
+
+def _declare_gradient(env: Environment, subject: Node, slope: Node) -> None:
+    """A lone ∇ₓ is of "the loss"."""
+    if slope.kind == "sub":
+        if env.loss is None:
+            return
+        slope = Node("product", "", (slope, env.loss), slope.start, slope.end)
+    define(env, Hypothesis("definition", (subject, slope), env.place))
 
 
 def _declare_equal(env: Environment, said: Said, value: Node) -> None:

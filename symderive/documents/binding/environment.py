@@ -72,6 +72,8 @@ class Environment:
         self.gradients: dict[str, Hypothesis] = {}
         # The last recurrence that was stated of each sequence.
         self.recurrences: dict[str, Hypothesis] = {}
+        # The name under which the document differentiates "the loss".
+        self.loss: Node | None = None
         self.about: dict[str, tuple[Hypothesis, ...]] = {}
         # The latest of each kind, eigen and singular: the matrix, and then its factors.
         self.decompositions: dict[str, tuple[Node, ...]] = {}

@@ -26,7 +26,7 @@ from symderive.documents.trees import (
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.scope import Scope
-from symderive.latex.syntax.names import name_of
+from symderive.latex.syntax.names import in_plain_font, is_bold, name_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Definition, Equation, Relation, Symbol, claim_of, free_names, subterms
 
@@ -126,6 +126,7 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     ties, extra = (*reading.ties, *reading.conventions), question.extra
     names = question.names.union(*(free_names(tie.value) for tie in ties))
     names |= {part for part, tie in env.scope.ties.items() if name_of(tie.whole) in question.names}
+    names |= _entries_of_vectors(env, names)
     definitions = env.definitions_for(names, extra)
     names = names.union(*(one.names() for one in definitions))
     bounds = _bounds(env, question, names, definitions)
@@ -194,6 +195,21 @@ def _bounds(
         if one in question.extra or question.until is None or one.nodes[0].start < question.until
         if one in question.extra or not _is_circular(one, question)
     ]
+
+
+def _entries_of_vectors(env: Environment, names: frozenset[str]) -> set[str]:
+    """Returns the a_i of each bold a that is declared, if their formula does not use it."""
+    families = {
+        f"{in_plain_font(name)}_{{#1}}": name
+        for name in names
+        if is_bold(name) and name in env.scope.shapes and env.definition_of(name) is None
+    }
+    formulas = {family: env.definition_of(family) for family in families}
+    return {
+        family
+        for family, one in formulas.items()
+        if one and env.is_near(one.place) and families[family] not in one.names()
+    }
 
 
 def _premises(env: Environment, question: Question, names: frozenset[str]) -> list[Hypothesis]:

@@ -61,19 +61,33 @@ def members_in(*nodes: Node) -> list[Member]:
 
 
 def recurring(left: Node, right: Node) -> Member | None:
-    """Returns the left side, if the right gives it by the members before it, at every step."""
+    """Returns the left side, if the right gives it by the members before it, or by those after."""
     own = _member(left)
     if own is None or own.step.letter not in _COUNTERS:
         return None
     steps = [one.step for one in members_in(right) if one.family == own.family]
-    is_earlier = all(x.letter == own.step.letter and x.shift < own.step.shift for x in steps)
-    return own if steps and is_earlier else None
+    sides = {(x.letter, x.shift < own.step.shift) for x in steps}
+    is_one_way = len(sides) == 1 and steps[0].letter == own.step.letter and own.step not in steps
+    return own if is_one_way else None
 
 
 def note_recurrence(env: Environment, left: Node, right: Node, *, is_new: bool) -> None:
     """A line that was proved from a recurrence leaves it as it was."""
     if (own := recurring(left, right)) and (is_new or not _recurrence(env, own.family)):
         env.recurrences[own.family] = Hypothesis("definition", (left, right), env.place)
+
+
+def keep_starts(env: Environment) -> None:
+    """A number in passing lasts for its sentence, but not if a recurrence starts from it."""
+    for family, recurrence in env.recurrences.items():
+        if env.place.ordinal - recurrence.place.ordinal > 1:
+            continue
+        for name, value in list(env.definitions.items()):
+            start = _member(value.nodes[0]) if value.extent == "sentence" else None
+            is_own = start and start.family == family and not start.step.letter
+            if is_own and value.support == "given" and env.holds(value):
+                env.definitions[name] = value._replace(extent="section")
+                env.scope.define(value.nodes[0])
 
 
 def _recurrence(env: Environment, family: str) -> Hypothesis | None:
@@ -153,7 +167,13 @@ class _Unrolling:
         own, formula = self.formulas[family]
         # A formula with a sum up to n is not read as one of a family, so it is written out too.
         self.is_used |= step != own.step and _ends_at(formula, own.step.letter)
-        if _recurrence(self.env, family):
+        if _recurrence(self.env, family) and self._order(family) < 0:
+            # It runs backwards, and is written out as far as the last member that is mentioned.
+            later = [one.step for one in self.mentioned if one.family == family]
+            if all(one.letter != step.letter or one.shift <= step.shift for one in later):
+                return None
+            self.is_used = True
+        elif _recurrence(self.env, family):
             start = self.start_of(family)
             if (
                 start is None
@@ -225,8 +245,9 @@ def is_solution(env: Environment, left: Node, right: Node) -> bool:
         return own is not None or any(not one.step.letter for one in others)
     if _recurrence(env, own.family) is None and any(one.family == own.family for one in others):
         return True
-    # With the member just before it, it is a new recurrence.
-    is_next = any(one.family == own.family and one.step == own.step.plus(-1) for one in others)
+    # With a member next to it, it is a new recurrence.
+    neighbours = own.step.plus(-1), own.step.plus(1)
+    is_next = any(one.family == own.family and one.step in neighbours for one in others)
     is_sized = own.step.letter in letters_in(right) and not is_next
     is_started = any(not one.step.letter or one.family == own.family for one in others)
     return is_sized and (

@@ -53,7 +53,7 @@ _APPEALS = words(
     "equilibrium steady converges convergence limit perpendicular orthogonality orthonormality "
     "eigenvector eigenvectors eigenvalue eigenvalues independence uncorrelated vanishes commute "
     "commutes commuting commutative symmetry invariance invariant centred centered einstein "
-    "convention abuse broadcasting special"
+    "convention abuse broadcasting special surrogate pretend pretending replaces"
 )
 # With these, the sides are not meant to be quite equal.
 _LOOSENESS = re.compile(

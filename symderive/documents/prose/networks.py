@@ -30,9 +30,9 @@ _GRADIENT = r"(?:the |an? )?(?:\w+ ){0,2}?(?:gradient|derivative|error|adjoint)s
 _STANDS_FOR = re.compile(
     rf"(?:for|denotes?|be|is|to denote|stands? for|means?) (?:{_GRADIENT} )?\$"
 )
-_NAMED = r"(?:the (?:\w+ ){1,2})?\$"
+_NAMED = r"(?:(?:the|an?|some|any) (?:\w+ ){1,3})?\$"
 _IN_WORDS = re.compile(
-    rf"(?:for|denotes?|be|to denote|stands? for) {_GRADIENT} of {_NAMED} "
+    rf"(?:for|denotes?|be|is|to denote|stands? for) {_GRADIENT} of (?:{_NAMED}|the (?:loss|cost)) "
     rf"(?:with respect to|by|w r t|wrt) {_NAMED}"
 )
 _ADDED = re.compile(
@@ -97,7 +97,9 @@ def _is_introduced_call(subject: Node, before: str, after: str) -> bool:
     call = call_of(subject)
     if call is None or call[0].parts or not all(map(name_of, items_of(subject.parts[1].parts[0]))):
         return False
-    is_matrix = before.endswith("matrix") or re.match(r"(?:is|be) (?:[\w$]+ ){0,5}matrix", after)
+    is_matrix = before.endswith("matrix") or re.match(
+        r"(?:is|be) (?:[\w$]+ ){0,7}matri(?:x|ces)", after
+    )
     return bool(is_matrix) and subject.parts[1].text == "(" and not after.startswith("is the")
 
 
@@ -123,9 +125,12 @@ def _slope_after(words: Sequence[Word], before: str) -> Node | None:
         [word for word in words[: len(found[0].split())] if isinstance(word, Slot)] if found else []
     )
     nodes = [side.node for slot in slots for side in slot.statement.sides if side.node]
-    if len(nodes) == len(slots) == 1:
-        return nodes[0] if is_one_slope(nodes[0]) else None
-    if len(nodes) != 2 or len(slots) != 2 or not all(map(name_of, nodes)):
+    if len(nodes) == len(slots) == 1 and is_one_slope(nodes[0]):
+        return nodes[0]
+    if not (nodes and _IN_WORDS.match(text)) or len(nodes) > len(slots):
+        return None
+    if not all(map(name_of, nodes)):
         return None
     nabla = Node("operator", "nabla", (), nodes[0].start, nodes[0].start)
-    return spanning("product", "", spanning("sub", "", nabla, nodes[1]), nodes[0])
+    sign = spanning("sub", "", nabla, nodes[-1])
+    return spanning("product", "", sign, nodes[0]) if nodes[1:] else sign

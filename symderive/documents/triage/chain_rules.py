@@ -38,6 +38,9 @@ def is_treated_as_arbitrary(call: t.Call, outcome: Outcome) -> bool:
     left, right = setting.claim.sides
     if call.name in setting.reading.arbitrary and not free_names(call):
         return True  # the input u(k) of a recurrence
+    # In code, dW is often of the mean loss where dZ is of one example's.
+    if isinstance(left, t.Symbol) and left.name.startswith("d{") and t.holds(right, t.Quotient):
+        return False
     is_said = call.name in setting.reading.arbitrary or outcome.judgement.repair
     if not is_said or not free_indices(right) <= free_indices(left):
         return False

@@ -160,6 +160,7 @@ class _Finder:
                 if sign.text in VARIATIONS and len(rest) == 1 and is_capital(core_of(rest[0])[0]):
                     self.note("acting", sign.text)
             elif kind == "member" and node.parts[1:]:
+                self.note("unrolled")
                 self.note("summed", node.parts[0].text)
                 self.found.update(("limit", letter) for letter in letters_in(node.parts[-1]))
             elif kind == "relation":

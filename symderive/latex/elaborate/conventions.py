@@ -8,7 +8,14 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import COLUMN, MATRIX, Attempt, Entity, kind_of
 from symderive.latex.elaborate.positions import split_slots
 from symderive.latex.elaborate.symbols import member_of
-from symderive.latex.syntax.names import head_of, letter_in, stem, template_of
+from symderive.latex.syntax.names import (
+    head_of,
+    in_plain_font,
+    is_bold,
+    letter_in,
+    stem,
+    template_of,
+)
 from symderive.terms import Definition, Index, Shape, Size
 from symderive.terms.unify import has_unknown
 
@@ -18,6 +25,7 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
     tied = {tie.symbol.name for tie in at.ties}
     found: list[Definition] = []
     arrays = _arrays(at)
+    at.ties += _vectors_by_entries(at, arrays)
     for name, member in list(at.entities.items()):
         if (
             not member.node.parts
@@ -39,6 +47,20 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
                 at.entities.setdefault(whole_name, Entity(shape, member.node.parts[0]))
                 break
     return [*found, *_means(at)]
+
+
+def _vectors_by_entries(at: Attempt, arrays: dict[str, Shape]) -> Iterator[Definition]:
+    """A formula for every a_i is one for the bold a that the text declares as a column."""
+    for name, shape in arrays.items():
+        family = f"{in_plain_font(name)}_{{#1}}"
+        member, scope = at.entities.get(family), at.scope
+        is_own = is_bold(name) and name in scope.shapes and name not in scope.defined
+        if not (is_own and member and family in scope.defined and kind_of(shape) == COLUMN):
+            continue
+        if member.shape.is_scalar and _fits(at, member.ranges, (shape.rows,)):
+            index = Index("i", shape.rows)
+            entries = t.Stack(index, t.Symbol(family, member.shape, (index,)), "down")
+            yield Definition(t.Symbol(name, shape), entries)
 
 
 def _means(at: Attempt) -> Iterator[Definition]:

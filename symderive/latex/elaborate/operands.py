@@ -32,6 +32,7 @@ from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.reductions import is_over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
+from symderive.latex.elaborate.sequences import counted_forwards
 from symderive.latex.elaborate.special import special_function
 from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import call_of, name_of, rescripted, spelt, unscripted
@@ -172,7 +173,8 @@ def _after_operator(
             return series, len(items)
         if name == "prod":
             rest = rest[: _product_reach(at, item, rest, {one.letter for one in ranges})]
-        value = binders.summed(at, item, ranges, lambda: at.value(node_of(rest), wanted))
+        body = counted_forwards(at, ranges, node_of(rest))
+        value = binders.summed(at, item, ranges, lambda: at.value(body, wanted))
         return value, place + 1 + len(rest)
     if name == "lim":
         return approached(at, item, node_of(rest), wanted), len(items)

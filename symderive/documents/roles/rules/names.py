@@ -19,7 +19,10 @@ from symderive.latex.syntax.names import is_density, name_of
 def _is_update(f: Features) -> bool:
     is_relation = is_density(f.subject or "") and name_of(f.left) is None
     is_added_to = f.right.kind == "sum" and f.left in f.right.parts
-    is_said = f.is_granted or f.stance == "mentioned" or (is_added_to and not f.is_claimed)
+    is_gradient = f.old is not None and is_one_slope(f.old.nodes[1])
+    is_said = (
+        is_gradient or f.is_granted or f.stance == "mentioned" or (is_added_to and not f.is_claimed)
+    )
     return f.recurs and is_said and not is_relation
 
 
