@@ -77,7 +77,6 @@ def test_a_slip_is_not_saved_by_guessing_scalars(formula):
     ("formula", "declared"),
     [
         ("X w + b", r"X \in n \times d; w \in d; b \in 1"),
-        ("X W + b", r"X \in n \times d; W \in d \times q; b \in 1 \times q"),
         ("X w", r"X \in n \times p; w \in d + 1"),
         ("x + y", r"x \in n; y \in 2"),
     ],

@@ -25,7 +25,9 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
     tied = {tie.symbol.name for tie in at.ties}
     found: list[Definition] = []
     arrays = _arrays(at)
-    at.ties += _vectors_by_entries(at, arrays)
+    for vector in list(_vectors_by_entries(at, arrays)):
+        family = t.free_names(vector.value)
+        at.ties = [*(tie for tie in at.ties if tie.symbol.name not in family), vector]
     for name, member in list(at.entities.items()):
         if (
             not member.node.parts
