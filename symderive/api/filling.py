@@ -108,11 +108,8 @@ class Filling:
                     yield Outcome(place, "edited", (f"{place}: note: {_EDITED}",))
                     continue
                 filled = self._filled(path, version, site, number)
-            except SymderiveError as error:
-                yield Outcome(place, "not met", (f"{place}: not met: {error}",))
-                continue
-            except RecursionError:
-                yield Outcome(place, "not met", (f"{place}: not met: it is nested too deeply",))
+            except Exception as error:  # one bad request never costs the others
+                yield Outcome(place, "not met", (f"{place}: not met: {_cause(error)}",))
                 continue
             if filled is None:
                 yield Outcome(place, "current")
@@ -142,6 +139,13 @@ class Filling:
                 return new, tuple(_harms(old, new, change))
             faults.append(fault)
         raise SymderiveError(f"the steps would not pass `check --strict` here: {faults[0]}")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "the formula is nested too deeply"
+    internal = f"internal error, please report it: {type(error).__name__}: "
+    return internal * (not isinstance(error, SymderiveError)) + str(error)
 
 
 def _after(earlier: Outcome, later: Outcome) -> Outcome:

@@ -11,7 +11,7 @@ from symderive.publish.aligning import Aligned, align
 from symderive.publish.directives import directives_beyond
 from symderive.publish.displays import Display, closing_of, shapes_of, words
 from symderive.publish.notation import Notation
-from symderive.publish.prose import Prose, as_latex, as_markdown
+from symderive.publish.prose import Prose, Span, as_latex, as_markdown
 from symderive.publish.typeset import (
     displays_in,
     latex_display,
@@ -54,26 +54,29 @@ class Insertion:
         self.width = width
 
     def latex(self, is_explicit: bool) -> str:
-        notation = self.notation
-        texts = [as_latex(shapes_of(self.worked, notation), notation.dress)]
+        notation, texts = self.notation, []
         for lead, directives, aligned, numbered in self._parts(is_explicit):
             texts.append(as_latex(lead, notation.dress))
             labelled = aligned.labelled({numbered: self.label})
             texts.append(latex_display(labelled, directives, notation))
-        texts.append(as_latex(closing_of(self.worked, notation), notation.dress))
+        texts.append(as_latex(self._closing(), notation.dress))
         return "\n".join(filter(None, texts))
 
     def markdown(self, is_explicit: bool, is_quarto: bool) -> str:
-        notation = self.notation
-        texts = [as_markdown(shapes_of(self.worked, notation), notation.dress)]
+        notation, texts = self.notation, []
         for lead, directives, aligned, numbered in self._parts(is_explicit):
             texts.append(as_markdown(lead, notation.dress))
             texts.append(markdown_directives(directives, notation))
             label = self.label * bool(numbered)
             display = markdown_display(aligned, notation, "" if is_quarto else label)
             texts.append(display + f" {{#{label}}}" * bool(is_quarto and label))
-        texts.append(as_markdown(closing_of(self.worked, notation), notation.dress))
+        texts.append(as_markdown(self._closing(), notation.dress))
         return "\n\n".join(filter(None, texts))
+
+    def _closing(self) -> Prose:
+        """The shapes come last, since the author's sentence may lead into the first display."""
+        closing, shapes = (part(self.worked, self.notation) for part in (closing_of, shapes_of))
+        return (*shapes, *[Span("plain", " ")] * bool(shapes and closing), *closing)
 
     def _parts(self, is_explicit: bool) -> Iterator[_Part]:
         notation, known = self.notation, self.known
@@ -83,6 +86,9 @@ class Insertion:
                 directives = [one for one in display.directives(notation) if one != "reset"]
             else:
                 directives = directives_beyond(known, display.context, display.sides, notation)
+                if display.first == 1 and self.worked.inferred:
+                    shapes = (f"${notation.membership(one)}$" for one in self.worked.inferred)
+                    directives.insert(0, ", ".join(shapes))
             numbered = result if 0 <= result - display.first < len(display.lines) else 0
             aligned, order = self._aligned(display, self.width - _NUMBER * bool(numbered))
             directives = [*directives, *order]

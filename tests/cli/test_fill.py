@@ -325,7 +325,7 @@ def test_new_symbols_avoid_the_letters_of_the_text(fill):
     fill("a.tex", files=asking(r"derive \min_u \norm{u}^2 subject to B u = c", above))
     steps = steps_in(read())
     assert r"\nu" in steps and r"\lambda" not in steps
-    assert r"$B \in \mathbb{R}^{p \times q}$" in steps.partition("\n")[0]
+    assert r"$B \in \mathbb{R}^{p \times q}$" in steps.rpartition("\n")[2]
 
 
 @pytest.mark.parametrize(

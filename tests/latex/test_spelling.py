@@ -17,6 +17,7 @@ def macros(preamble):
         (r"\def\T{^\top}", "", r"A^{-T} T", r"A^{-\top} T"),
         (r"\def\T{\mathsf{T}}", r"A^\T", r"A^T x_T", r"A^\T x_T"),
         (r"\newcommand\tp[1]{{#1}^\top}", "", r"(A^T B)^T", r"\tp{(\tp{A} B)}"),
+        (r"\def\evT{{T}}\def\evn{{n}}", "", "A^T x^n", "A^T x^n"),
         (r"\def\inv{^{-1}}", "", r"(A + B)^{-1} C^{-2}", r"(A + B)\inv C^{-2}"),
         (
             r"\def\norm#1{\|#1\|}",

@@ -98,7 +98,10 @@ class Spelling:
         except SymderiveError:
             return
         if "#" in form:
-            if (tree := _frame_tree(text)) and (uses or tree.kind != "name"):
+            # Of the scripts that a macro may stand for, only a transpose's has no whole tree.
+            raised = _frame_tree(text) if uses else _whole_tree(text)
+            is_fit = not form.startswith("#1^") or raised == _frame_tree(_STAND_INS[0] + "^T")
+            if is_fit and (tree := _frame_tree(text)) and (uses or tree.kind != "name"):
                 self._frames[tree] = form
         elif (tree := _whole_tree(text)) and not (is_lettered and tree.parts):
             is_letter = (
