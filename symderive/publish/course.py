@@ -26,7 +26,7 @@ def course_files(course: Course) -> dict[str, Built]:
         texts["key.tex"] = exercises(course, numbers, with_answers=True)
     texts["article.md"] = page
     files = {name: Built(text.encode()) for name, text in texts.items()}
-    files |= {name: Built(content) for name, content in course.preambles.files}
+    files |= {name: Built(text.encode()) for name, text in course.preambles.files}
     for chapter in course.chapters:
         for name, content in _block_files(chapter, course):
             if name in files:

@@ -22,13 +22,24 @@ _KEPT = re.compile(
     r"\\(?:(?:re)?new(?!list)\w+|provide\w+|Declare\w+|(?:New|Renew|Provide)Document\w+|[egx]?def"
     r"|let|long|global|expandafter|usepackage|RequirePackage|makeat\w+|ExplSyntax\w+|theoremstyle"
     r"|definecolor|colorlet|use\w+library|\w*(?:tikz|pgfplots|tcb|lst)set|tikzstyle|graphicspath"
-    r"|numberwithin|if\w*|else|fi|\w+(?:true|false))(?![A-Za-z])"
+    r"|numberwithin|\w+Options|if\w*|else|fi|\w+(?:true|false))(?![A-Za-z])"
+)
+# Commands of beamer's that the slides do not use, and whose names an author on paper is free to take.
+_OF_BEAMER = re.compile(
+    r"\\(?:newcommand\*?|NewDocumentCommand|DeclareMathOperator\*?|newenvironment)\s*\{?\\?"
+    r"(note|alt|action|temporal|invisible|inst|institute|subject|subtitle|keywords|lecture|logo"
+    r"|titlegraphic|column|columns|overlayarea|overprint|semiverbatim)(?![A-Za-z@])"
 )
 _RENEWAL = re.compile(r"\\renewcommand\*?\s*\{?(\\[A-Za-z@]+)")
 
 
 def is_for_slides(preamble: str) -> bool:
     return _BEAMER.search(preamble) is not None
+
+
+def is_for_paper(preamble: str) -> bool:
+    names = (name.strip() for use in LOADING.finditer(preamble) for name in use["names"].split(","))
+    return not (is_for_slides(preamble) or _OF_ONE_CLASS.isdisjoint(names))
 
 
 def without_comments(text: str) -> str:
@@ -47,6 +58,12 @@ def for_other_class(preamble: str) -> str:
             kept += [rf"\providecommand{{{renewal[1]}}}{{}}"] if renewal else []
             kept.append(LOADING.sub(_portable, statement))
     return "\n".join(kept)
+
+
+def for_beamer(definitions: str) -> str:
+    """Frees the names that the author defines and that beamer has too."""
+    names = dict.fromkeys(_OF_BEAMER.findall(definitions))
+    return "".join(f"\\let\\{name}\\relax\\let\\end{name}\\relax\n" for name in names) + definitions
 
 
 def _portable(use: re.Match[str]) -> str:

@@ -18,13 +18,14 @@ from symderive.documents.sources.settings import Settings, settings_for
 from symderive.errors import SymderiveError
 from symderive.latex.print.spelling import Spelling
 from symderive.publish.macros import OwnMacros
-from symderive.publish.porting import LOADING, for_other_class, is_for_slides, without_comments
+from symderive.publish.porting import LOADING, for_beamer, for_other_class, is_for_paper, is_for_slides, without_comments
 
 _INPUT = re.compile(r"\\input(?![A-Za-z@])\s*(?:\{([^{}#\\]+)\}|([\w./-]+))")
 _CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}(?:\[[^\]]*\])?")
 _THEME = re.compile(r"\\use(color|font|inner|outer|)theme\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}")
 _LAYOUT = re.compile(
-    r"geometry|fullpage|typearea|a4wide|\\(?:text(?:width|height)|usetheme|useoutertheme)\b"
+    r"\b(?:geometry|fullpage|typearea|a4wide)\b|\\use(?:outer)?theme\b"
+    r"|\\(?:setlength|addtolength)\s*\{?\\text(?:width|height)|\\text(?:width|height)\s*=?\s*\d"
 )
 # These are loaded before the preamble, so their options must be known sooner.
 _EARLY = ("amsmath", "xcolor", "graphicx", "hyperref")
@@ -54,7 +55,7 @@ class Preambles(NamedTuple):
 
     paper: Preamble = Preamble()
     slides: Preamble = Preamble()
-    files: tuple[tuple[str, bytes], ...] = ()
+    files: tuple[tuple[str, str], ...] = ()
 
 
 def gather(preambles: Sequence[Path], scripts: Sequence[Path]) -> tuple[Preambles, OwnMacros]:
@@ -68,15 +69,16 @@ def gather(preambles: Sequence[Path], scripts: Sequence[Path]) -> tuple[Preamble
     reading = Inclusion(Settings(), bounds, _load)
     for folder in filter(None, (settings.folder for settings in every)):
         reading.table.meanings.update(Project().macros_in(folder).meanings)
-    carried: dict[str, bytes] = {}
-    texts = [_Flattener(carried).preamble(path) for path in paths]
-    for path, text in zip(paths, texts, strict=True):
-        reading.read_text(Decoded(text, "utf_8"), "tex", path, quiet=True)
+    kinds: dict[Path, bool] = {}
+    for path in paths:
+        flattener = _Flattener()
+        text = flattener.preamble(path)
+        kinds[path] = is_for_slides(text + "".join(flattener.carried.values()))
+        for source in (*flattener.carried.values(), text):
+            reading.read_text(Decoded(source, "utf_8"), "tex", path, quiet=True)
+    carried: dict[str, str] = {}
     in_tex = [file for file in files if kind_of(file) in TEX_KINDS]
-    paper, slides = (
-        _for_class(dict(zip(paths, texts, strict=True)), in_tex, carried, is_slides)
-        for is_slides in (False, True)
-    )
+    paper, slides = (_for_class(kinds, in_tex, carried, is_slides) for is_slides in (False, True))
     shared = reading.table.copy()
     for name in reading.table.meanings:
         if (name in paper.text) != (name in slides.text):
@@ -98,19 +100,25 @@ def _formulas_in(scripts: Sequence[Path]) -> Iterator[str]:
 
 
 def _for_class(
-    texts: dict[Path, str], macro_files: list[Path], carried: dict[str, bytes], is_slides: bool
+    kinds: dict[Path, bool], macro_files: list[Path], carried: dict[str, str], is_slides: bool
 ) -> Preamble:
-    """With no preamble of its own kind, a class takes the definitions of the other's."""
-    own = [path for path, text in texts.items() if is_for_slides(text) == is_slides]
-    flattener = _Flattener(carried)
-    text = "\n".join(map(flattener.preamble, own or texts))
+    """With no preamble of its own kind, a class takes the definitions of the other's.
+
+    `kinds` says of each preamble whether it is for slides. Packages are added to `carried`.
+    """
+    own = [path for path, kind in kinds.items() if kind == is_slides]
+    flattener = _Flattener("slides" if is_slides else "paper")
+    text = "\n".join(map(flattener.preamble, own or kinds))
     found = _CLASS.search(text) if own and not is_slides else None
     text = _CLASS.sub("", text)
     text = text if own else for_other_class(text)
-    has_layout = bool(found or _LAYOUT.search(text))
     text = "\n".join([text, *map(flattener.macro_file, macro_files)])
+    text = for_beamer(text) if is_slides else text
+    carried.update(flattener.carried)
+    whole = "\n".join([text, *(one for name, one in flattener.carried.items() if name.endswith(".sty"))])
+    has_layout = bool(found or _LAYOUT.search(whole))
     opening, loaded = [], set()
-    for use in LOADING.finditer(text):
+    for use in LOADING.finditer(whole):
         loaded.update(names := [name.strip() for name in use["names"].split(",")])
         early = (name for name in names if name in _EARLY and use["options"])
         opening += [f"\\PassOptionsToPackage{{{use['options']}}}{{{name}}}\n" for name in early]
@@ -127,10 +135,15 @@ def _for_class(
 
 
 class _Flattener:
-    """Puts each file that is input in its place, once, and notes the packages kept beside it."""
+    """Puts each file that is input in its place, once, and notes the packages kept beside it.
 
-    def __init__(self, carried: dict[str, bytes]) -> None:
-        self._carried = carried
+    A package that would not load in the `target`, "paper" or "slides", is ported under a new name.
+    """
+
+    def __init__(self, target: str = "") -> None:
+        self.carried: dict[str, str] = {}
+        self._target = target
+        self._names: dict[Path, str] = {}
         self._seen: set[Path] = set()
 
     def preamble(self, path: Path) -> str:
@@ -140,8 +153,8 @@ class _Flattener:
         if kind_of(path) == "tex":
             return self._text(path, path.parent)
         is_new = path not in self._seen
-        self._carry(path, path.parent)
-        return rf"\usepackage{{{path.stem}}}" * (is_new and kind_of(path) == "sty")
+        name = self._carry(path, path.parent)
+        return rf"\usepackage{{{name}}}" * (is_new and kind_of(path) == "sty")
 
     def _text(self, path: Path, root: Path) -> str:
         if path in self._seen:
@@ -155,9 +168,8 @@ class _Flattener:
             return next((real(file) for file in tried if file.is_file()), None)
 
         def carried(name: str, ending: str) -> str:
-            if file := find(name.strip() + ending):
-                self._carry(file, root)
-            return file.stem if file else name
+            file = find(name.strip() + ending)
+            return self._carry(file, root) if file else name
 
         def loading(use: re.Match[str]) -> str:
             names = ",".join(carried(name, ".sty") for name in use["names"].split(","))
@@ -176,10 +188,16 @@ class _Flattener:
         )
         return _INPUT.sub(put_in, LOADING.sub(loading, text))
 
-    def _carry(self, path: Path, root: Path) -> None:
+    def _carry(self, path: Path, root: Path) -> str:
+        """Returns the name by which to load it."""
         if path not in self._seen:
-            content = self._text(path, root).encode()
-            self._carried.setdefault(path.name, content)
+            name, text = path.stem, self._text(path, root)
+            misfits = {"slides": is_for_paper(text), "paper": is_for_slides(text)}
+            if misfits.get(self._target) and kind_of(path) == "sty":
+                name, text = f"{name}-{self._target}", for_other_class(text)
+                text = for_beamer(text) if self._target == "slides" else text
+            self._names[path], self.carried[name + path.suffix] = name, text
+        return self._names.get(path, path.stem)
 
 
 def _load(path: Path) -> Decoded:

@@ -117,6 +117,16 @@ def test_each_kind_takes_its_own_preamble_if_there_is_one(tmp_path):
     assert "Satz" in paper.text and "Satz" not in slides.text and r"\alert" not in paper.text
 
 
+def test_a_package_that_sets_the_page_is_ported_to_the_slides(tmp_path):
+    (tmp_path / "style").mkdir()
+    (tmp_path / "style/own.sty").write_text("\\usepackage[margin=1in]{geometry}\n\\def\\a{1}")
+    (tmp_path / "a.tex").write_text(r"\usepackage{style/own}")
+    (paper, slides, files), macros = gather([tmp_path / "a.tex"], [tmp_path / "script.py"])
+    assert (paper.text, slides.text) == ("\\usepackage{own}\n", "\\usepackage{own-slides}\n")
+    assert dict(files)["own-slides.sty"].strip() == r"\def\a{1}" and r"\a" in macros.table.meanings
+    assert paper.has_layout and not slides.has_layout
+
+
 def test_files_that_input_one_another_are_taken_once(tmp_path):
     (tmp_path / "a.tex").write_text("\\def\\a{1}\n% \\input{b}\n\\input{b}\\input{glyphtounicode}")
     (tmp_path / "b.tex").write_text("\\def\\b{2}\\input a\n\\endinput\n\\def\\c{3}")
