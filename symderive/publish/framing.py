@@ -8,7 +8,7 @@ from symderive.publish.latex_blocks import Part, joined
 
 _VERBATIM = re.compile(r"\\(?:verb|lstinline|mintinline)\b|\\begin\{(?:\w*[Vv]erbatim|lst|minted)")
 # The share by which a slide may be too full, to spare a nearly empty one. Estimates err high.
-_SQUEEZE = 0.07
+_SQUEEZE = 0.05
 
 
 def frames_of(title: str, parts: list[Part], height: float) -> list[str]:

@@ -21,7 +21,7 @@ ENGINES = {
     "tectonic": ["--keep-logs"],
 }
 _SHRUNK = r"Frame text is shrunk by a factor of ([\d.]+)"
-_UNSEEN = 5  # per cent
+_UNSEEN = 10  # per cent: the step from normal to small type
 
 
 class Compiled(NamedTuple):

@@ -21,10 +21,10 @@ _OF_ONE_CLASS = word_set(
 _KEPT = re.compile(
     r"\\(?:(?:re)?new(?!list)\w+|provide\w+|Declare\w+|(?:New|Renew|Provide)Document\w+|[egx]?def"
     r"|let|long|global|expandafter|usepackage|RequirePackage|makeat\w+|ExplSyntax\w+|theoremstyle"
-    r"|definecolor|colorlet|use\w+library|\w*(?:tikz|pgfplots|tcb|lst)set|tikzstyle|graphicspath"
+    r"|\w*[Dd]efine\w+|colorlet|\w*use\w*library|\w*(?:tikz|pgfplots|tcb|lst)set|tikzstyle|graphicspath"
     r"|numberwithin|\w+Options|if\w*|else|fi|\w+(?:true|false))(?![A-Za-z])"
 )
-# Commands of beamer's that the slides do not use, and whose names an author on paper is free to take.
+# Commands of beamer's that the slides do not use, and that an author may well define.
 _OF_BEAMER = re.compile(
     r"\\(?:newcommand\*?|NewDocumentCommand|DeclareMathOperator\*?|newenvironment)\s*\{?\\?"
     r"(note|alt|action|temporal|invisible|inst|institute|subject|subtitle|keywords|lecture|logo"

@@ -18,7 +18,14 @@ from symderive.documents.sources.settings import Settings, settings_for
 from symderive.errors import SymderiveError
 from symderive.latex.print.spelling import Spelling
 from symderive.publish.macros import OwnMacros
-from symderive.publish.porting import LOADING, for_beamer, for_other_class, is_for_paper, is_for_slides, without_comments
+from symderive.publish.porting import (
+    LOADING,
+    for_beamer,
+    for_other_class,
+    is_for_paper,
+    is_for_slides,
+    without_comments,
+)
 
 _INPUT = re.compile(r"\\input(?![A-Za-z@])\s*(?:\{([^{}#\\]+)\}|([\w./-]+))")
 _CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}(?:\[[^\]]*\])?")
@@ -115,7 +122,9 @@ def _for_class(
     text = "\n".join([text, *map(flattener.macro_file, macro_files)])
     text = for_beamer(text) if is_slides else text
     carried.update(flattener.carried)
-    whole = "\n".join([text, *(one for name, one in flattener.carried.items() if name.endswith(".sty"))])
+    whole = "\n".join(
+        [text, *(one for name, one in flattener.carried.items() if name.endswith(".sty"))]
+    )
     has_layout = bool(found or _LAYOUT.search(whole))
     opening, loaded = [], set()
     for use in LOADING.finditer(whole):
