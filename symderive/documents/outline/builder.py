@@ -196,12 +196,20 @@ class _Builder:
             self.close()
 
     def _append(self, slot: Slot) -> None:
-        """A display may go on with the one before: after a dangling sign, or by a leading +."""
+        """A display may go on with the one before: after a dangling sign, or by a leading one."""
         last = self.words[-1] if self.words else None
         if isinstance(last, Slot) and last.display and slot.display:
             above, below = last.statement, slot.statement
             if below.continues and above.relations and last.formula != slot.formula:
                 self.words[-1] = last._replace(statement=joined(above, below))
+                return
+            if (
+                below.relations
+                and below.sides[0].is_missing
+                and not (above.relations or above.role)
+            ):
+                below = below._replace(sides=(above.sides[0], *below.sides[1:]))
+                self.words[-1] = slot._replace(statement=below)
                 return
             if above.relations and above.sides[-1].is_missing:
                 cut = above._replace(sides=above.sides[:-1], relations=above.relations[:-1])

@@ -57,3 +57,8 @@ def test_claim_in_words_is_a_step_and_a_declaration_is_none():
 def test_inequality_that_only_declares_is_no_step():
     assert review(read_text(r"Let $\lambda > 0$.", "tex", "notes"))[0] == []
     assert last(r"So $x^T A^T A x \ge 0$.").relation == ">="
+
+
+def test_display_that_opens_with_a_sign_goes_on_from_a_lone_expression():
+    text = r"We expand \[ (a - b)^2 \] \[ = a^2 %s 2ab + b^2 \]"
+    assert [last(text % sign).judgement.verdict for sign in "-+"] == ["proved", "refuted"]

@@ -12,7 +12,9 @@ def _is_supposed(f: Features) -> bool:
     line = f.link.line
     is_own = line is None or line.slot is f.link.slot
     is_worked = line is not None and line.role is Role.DEFINES and f.display
-    is_granted = f.is_granted or (f.cues.under_supposition and not (f.display or f.is_claimed))
+    is_granted = f.is_granted or (
+        f.cues.under_supposition and not (f.display or f.statement.opener)
+    )
     return is_granted and f.statement.is_one_row and is_own and not is_worked
 
 
