@@ -33,6 +33,7 @@ from symderive.latex.elaborate.positions import (
     position_of,
     split_slots,
 )
+from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.scope import Tie
 from symderive.latex.syntax.names import (
     head_of,
@@ -89,6 +90,9 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
         return index_value(at, name)
     if name in at.scope.arguments and name not in at.scope.defined and node is not at.head:
         return at.value(spanning("product", "", node, at.scope.arguments[name]), wanted)
+    if twin := _in_bold(at, node, name):
+        at.presume(f"{name} is {spelt(twin)}", GuessKind.TIE, name, template_of(node) or name)
+        return symbol_of(at, twin, COLUMN if wanted == ARRAY else wanted)
     if constant := constant_of(at, node, name, wanted):
         return constant
     if node.parts:
@@ -218,6 +222,21 @@ def _family_member(at: Attempt, node: Node, name: str, wanted: str) -> Value | N
         raise Misfit(f"{name} has too many indices", excusable=True)
     positions = [position_of(at, *pair) for pair in zip(slots, entity.ranges, strict=True)]
     return Value(Symbol(template, entity.shape, tuple(positions)), entity.shape)
+
+
+def _in_bold(at: Attempt, node: Node, name: str) -> Node | None:
+    """Returns the bold v_a for a plain one under a norm: it is a vector that has lost its font."""
+    base, scripts = unscripted(node)
+    if not (scripts and at.clues.has("normed", name)) or is_bold(name):
+        return None
+    known = {*at.scope.shapes, *at.scope.defined}
+    if not known.isdisjoint((name, base.text, template_of(node))):
+        return None
+    for font in ("\\mathbf", "\\boldsymbol"):
+        twin = rescripted(Node("name", f"{font}{{{base.text}}}", (), base.start, base.end), scripts)
+        if at.clues.has("transposed", spelt(twin)):
+            return twin
+    return None
 
 
 def _layer_of(at: Attempt, node: Node) -> Node | None:
