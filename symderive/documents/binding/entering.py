@@ -238,4 +238,10 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
 def _adds_noise(env: Environment, value: Node) -> bool:
     """y = Xw + ε says how y arose; a loss differentiated by w holds y fixed."""
     last = name_of(unwrapped(value.parts[-1])) if value.kind == "sum" else None
-    return last is not None and (env.binding(last).random is not None or stem(last) in _NOISE)
+    if last is None:
+        return False
+    # Regression also writes its errors e_i.
+    is_fitted = any(term.kind == "product" for term in value.parts)
+    is_error = last in ("e_{i}", "e_{j}") and is_fitted and "e" not in env.scope.meanings
+    is_error &= env.definition_of(last) is None
+    return env.binding(last).random is not None or stem(last) in _NOISE or is_error
