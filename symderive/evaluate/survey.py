@@ -9,7 +9,6 @@ from symderive.terms import (
     ONE,
     Index,
     Position,
-    Shape,
     Size,
     SizeOrder,
     Symbol,
@@ -89,7 +88,7 @@ class Survey:
         for field in fields:
             if isinstance(field, Size):
                 self.sizes[field] = None
-            elif isinstance(field, Shape | Index | terms.Shifted):
+            elif isinstance(field, tuple):
                 self.has_indices |= isinstance(field, Index)
                 self._note_sizes(field)
 

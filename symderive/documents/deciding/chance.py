@@ -14,7 +14,7 @@ from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.judge.probability.decide import UNSTATED, Decision, decide, repair
 from symderive.judge.probability.families import OPAQUE
 from symderive.judge.probability.model import Query, Slack, parts_of
-from symderive.judge.probability.slack import varying_part
+from symderive.judge.probability.slack import letters_of, varying_part
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, spelt, stem, template_of
@@ -85,11 +85,10 @@ def _queries(env: Environment, question: Question, reading: Modelled) -> tuple[l
     if not slack:
         return [Query(claim)], True
     sides = [t.unfold(side, context.definitions) for side in claim.sides]
-    present = t.free_names(claim.left) | t.free_names(claim.right)
-    present = present.union(*map(t.free_names, sides))
+    present = frozenset().union(*map(letters_of, (*claim.sides, *sides)))
     varying = question.varying or laws.varying_in(env, question.left, ())
     choices = [frozenset(present & _spellings(group)) for group in varying]
-    if any(choices):
+    if choices:
         own = [Query(claim, slack, names) for names in choices if names]
         return [x for x in own if not _may_hide(env, present, x.varying)], len(own) == 1
     shared = _held_throughout(sides[1], slack) & t.free_names(sides[0])

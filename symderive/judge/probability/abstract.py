@@ -71,6 +71,7 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
             averaging.guessed and f"the text does not say that {shown(averaging.guessed)} is random"
         )
         or (averaging.hidden and "the text does not say how the symbols depend on the subscripts")
+        or overlap_in(parts_of(Density, *sides))
         or overlap_in(densities)
         or "the text gives the density no formula" * states_a_law(query)
     )
@@ -374,9 +375,12 @@ def overlap_in(densities: Sequence[Density]) -> str:
     names = sorted({name for one in densities for name in one.variables})
     for name in names:
         points = (x.value for one in densities for x in one.assignments if x.variable == name)
-        values = {x.name for x in points if isinstance(x, Symbol) and not x.name.startswith("{")}
-        if len({bool(re.search(r"_\{[in#]", value)) for value in values}) > 1:
-            return f"{shown(min(values))} may stand for {shown(max(values))}"
+        values = [x for x in points if t.free_names(x)]
+        is_member = {
+            bool(t.free_indices(x)) or "_{i}" in repr(x) or "_{n}" in repr(x) for x in values
+        }
+        if len(is_member) > 1:
+            return f"one value of {shown(name)} may stand for another, which has an index"
 
     def letter(name: str) -> str:
         return re.sub(

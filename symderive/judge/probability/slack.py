@@ -8,10 +8,15 @@ from symderive.terms import Equation, Term, Unsupported
 from symderive.terms.unify import resize
 
 
+def letters_of(term: Term) -> frozenset[str]:
+    """The k of p(z = k | x) varies as a symbol does."""
+    return t.free_names(term) | {index.name for index in t.free_indices(term)}
+
+
 def varying_part(term: Term, query: Query) -> Term:
     """Returns the term without the outer factors, or terms, that the slack takes up anyway."""
     is_factor = query.slack == "factor"
-    if query.varying.isdisjoint(t.free_names(term)) and term.shape.is_scalar:
+    if query.varying.isdisjoint(letters_of(term)) and term.shape.is_scalar:
         return t.number(is_factor)
     is_opened = isinstance(term, t.Product | t.Quotient if is_factor else t.Add | t.Negate)
     if is_opened and all(part.shape.is_scalar for part in t.children(term)):
@@ -37,7 +42,7 @@ def without_slack(way: Way, query: Query) -> Way:
     left, right = (varying_part(unfolded(side), query) for side in way.equations[0].sides)
     if not left.shape.is_scalar:
         raise Unsupported("only numbers are compared up to a constant")
-    if query.varying.isdisjoint(t.free_names(left) | t.free_names(right)):
+    if query.varying.isdisjoint(letters_of(left) | letters_of(right)):
         raise Unsupported("neither side is known to depend on the variable")
 
     def primed(term: Term) -> Term:
@@ -45,7 +50,9 @@ def without_slack(way: Way, query: Query) -> Way:
         return term.changed(name=f"{{{term.values[0]}}}''") if is_varied else term
 
     def elsewhere(term: Term) -> Term:
-        return resize(term, lambda size: size, primed)
+        indices = (x for x in t.free_indices(term) if x.name in query.varying)
+        moved = t.move_indices(term, {x: t.Index(x.name + "''", x.size) for x in indices})
+        return resize(moved, lambda size: size, primed)
 
     # In logarithms, laws can reach all of an exponent at once.
     is_linear = query.slack == "term" or _is_exponential(left) and _is_exponential(right)

@@ -47,7 +47,10 @@ def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
 def note_hidden_meanings(at: Attempt, variable: t.Symbol, body: Term) -> None:
     """A bare f may be a function of the variable, and the n of cos nx a whole number."""
     waves = [p for p in t.subterms(body) if isinstance(p, t.Apply) and p.function in ("sin", "cos")]
-    for name in sorted(t.free_names(body) - {variable.name} - at.scope.defined):
+    # The y of N(y | w, 1) is a value of its own variable.
+    densities = [p for p in t.subterms(body) if isinstance(p, t.GaussianDensity | t.Density)]
+    points = {name for one in densities for x in t.children(one)[:1] for name in t.free_names(x)}
+    for name in sorted(t.free_names(body) - {variable.name} - at.scope.defined - points):
         if stem(name) in _FUNCTIONS and name not in at.scope.constants:
             reason = f"{name} is read as a constant, and may depend on {variable.name}"
             at.doubt(reason, GuessKind.DEPENDENCE, name)
