@@ -1,6 +1,7 @@
 """Random trials of the kernel, the search and the evaluator: more of them than the tests can run.
 
 python -m benchmarks.soundness --trials 100000
+python -m benchmarks.soundness --trials 100000 --inequalities
 """
 
 import argparse
@@ -9,6 +10,7 @@ import time
 from collections import Counter
 from itertools import cycle, islice
 
+from tests.soundness import bounds
 from tests.soundness.trials import TRIALS, Fault
 
 _REPORT_EVERY = 5_000
@@ -26,9 +28,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--trials", type=int, default=100_000, help="shared among the kinds")
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--inequalities", action="store_true", help="in place of equations")
     arguments = parser.parse_args()
-    outcomes: dict[str, Counter[str]] = {kind: Counter() for kind in TRIALS}
-    turns = cycle((kind, trial) for kind, (trial, share) in TRIALS.items() for _ in range(share))
+    trials = bounds.TRIALS if arguments.inequalities else TRIALS
+    outcomes: dict[str, Counter[str]] = {kind: Counter() for kind in trials}
+    turns = cycle((kind, trial) for kind, (trial, share) in trials.items() for _ in range(share))
     for number, (kind, trial) in enumerate(islice(turns, arguments.trials)):
         seed = arguments.first_seed + outcomes[kind].total()
         try:

@@ -8,24 +8,26 @@ from typing import Any, Self
 
 from symderive.api.derivation_text import derivation_text
 from symderive.api.problems import Reader
+from symderive.api.relations import chained, relation_named
 from symderive.bridge import to_sympy
 from symderive.derive.conditions import with_conditions
 from symderive.derive.lines import FAILED, Line, Prose, Worked
 from symderive.derive.naming import with_named_sizes
-from symderive.derive.writer import Writer
+from symderive.derive.writer import Writer, supposing
 from symderive.errors import SymderiveError
 from symderive.judge.decide import is_proved
 from symderive.latex.print.printer import latex, prose, sentence
 from symderive.publish.typeset import latex_of, markdown_of
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step
-from symderive.terms import Context, Equation, Term
+from symderive.terms import Claim, Context, Equation, Relation, Term, claim_of
 
 
 class Derivation:
     """Lines of mathematics, each judged as it is added.
 
     Expressions are SymPy or LaTeX. An equation is `sympy.Eq`, a pair, or LaTeX with one `=`.
+    An inequality is SymPy's, a triple such as (left, "<=", right), or LaTeX with one such sign.
     A wrong line is recorded, not raised: see `failures`. Each method returns the derivation.
     """
 
@@ -33,7 +35,7 @@ class Derivation:
         self._reader = reader_for(assume)
         self._solved = Worked((), Context(), ())
         self._writer = Writer(self._reader.context)
-        self._givens: list[Equation] = []
+        self._givens: list[Claim] = []
         self._opening: Term | None = None
         if start is not None:
             self.start(start)
@@ -45,13 +47,21 @@ class Derivation:
 
     def equals(self, expression: Any, reason: str = "") -> Self:
         """The next link of the chain."""
+        return self._link(Relation.EQUAL, expression, reason)
+
+    def then(self, relation: str, expression: Any, reason: str = "") -> Self:
+        """The next link of the chain, by "<=" or any other relation that `verify` takes."""
+        return self._link(relation_named(relation), expression, reason)
+
+    def _link(self, relation: Relation, expression: Any, reason: str) -> Self:
         if self._opening is None and not self._writer.lines:
-            raise SymderiveError("equals continues a chain: begin one with start(expression)")
+            method = "equals" if relation is Relation.EQUAL else "then"
+            raise SymderiveError(f"{method} continues a chain: begin one with start(expression)")
         left = self._last_expression()
         right = self._reader.expression(expression, like=left)
-        claim = Equation(self._reader.updated(left), right)
+        claim = claim_of(self._reader.updated(left), relation, right)
         is_link = self._opening is None and self._writer.lines[-1].kind in ("identity", "link")
-        self._prepare().judged(
+        self._prepare(depth=3).judged(
             "link" if is_link else "identity", claim, _words(reason), self._givens
         )
         return self
@@ -63,20 +73,20 @@ class Derivation:
         return self
 
     def given(self, equation: Any, reason: str = "") -> Self:
-        """An equation that is imposed, not claimed. Later lines may use it."""
-        premise = self._reader.equation(equation)
+        """An equation or inequality that is imposed, not claimed. Later lines may use it."""
+        premise = self._reader.claim(equation)
         self._prepare().premise(premise, _words(reason))
         self._givens.append(premise)
         return self
 
     def implies(self, equation: Any, reason: str = "") -> Self:
-        """An equation that follows from the one before."""
+        """An equation or inequality that follows from the one before."""
         if not self._writer.lines:
             raise SymderiveError("implies follows an equation: state one with given(equation)")
-        claim = self._reader.equation(equation)
-        writer, before = self._prepare(), self._last_equation()
+        claim = self._reader.claim(equation)
+        writer, before = self._prepare(), self._last_claim()
         # Judged from the line before alone if it can be, so that one slip is blamed once.
-        alone = writer.context.changed(premises=(*writer.context.premises, before))
+        alone = supposing(writer.context, [before])
         others = [] if is_proved(claim, alone) else [e for e in self._givens if e != before]
         writer.consequence(claim, _words(reason), [*others, before])
         return self
@@ -145,9 +155,9 @@ class Derivation:
         failures = [step._repr_markdown_() for step in self.failures]
         return "\n\n".join([self.markdown(), *failures])
 
-    def _prepare(self) -> Writer:
+    def _prepare(self, depth: int = 2) -> Writer:
         """The writer, told what the new line declared and where the caller's script has it."""
-        caller = sys._getframe(2)
+        caller = sys._getframe(depth)
         self._writer.place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
         updated = self._reader.updated
         self._writer.context = self._reader.learn(updated(self._writer.context))
@@ -161,13 +171,14 @@ class Derivation:
             raise SymderiveError("the derivation has no lines yet")
         return self._opening or self._writer.lines[-1].claim.right
 
-    def _last_equation(self) -> Equation:
-        """A chain says that its start equals its end."""
+    def _last_claim(self) -> Claim:
+        """A chain relates its start to its end."""
         lines = self._writer.lines
         if not lines:
             raise SymderiveError("the derivation has no equation yet")
-        opening = next(line for line in reversed(lines) if line.kind != "link")
-        return Equation(opening.claim.left, lines[-1].claim.right)
+        start = max(place for place, line in enumerate(lines) if line.kind != "link")
+        relation = chained([line.claim.relation for line in lines[start:]])
+        return claim_of(lines[start].claim.left, relation, lines[-1].claim.right)
 
 
 def reader_for(assume: Any, *sources: Any) -> Reader:
@@ -176,10 +187,7 @@ def reader_for(assume: Any, *sources: Any) -> Reader:
     reader = Reader([item for item in items if not isinstance(item, Derivation | None)])
     for item in (*sources, *items):
         if isinstance(item, Derivation):
-            context = item._writer.context
-            reader.inherit(
-                item._reader, context.changed(premises=(*context.premises, *item._givens))
-            )
+            reader.inherit(item._reader, supposing(item._writer.context, item._givens))
     return reader
 
 
@@ -188,14 +196,18 @@ def as_expression(item: Any) -> Any:
 
 
 def as_equation(item: Any) -> Any:
-    return item._last_equation().values if isinstance(item, Derivation) else item
+    if not isinstance(item, Derivation):
+        return item
+    if not isinstance(claim := item._last_claim(), Equation):
+        raise SymderiveError("expected an equation, but the derivation ends in an inequality")
+    return claim.sides
 
 
 def derivation_of(worked: Worked, reader: Reader) -> Derivation:
     derivation = Derivation()
     worked, letters = with_named_sizes(worked, reader.declared())
     reader.settle(letters)
-    reader.remember(*(side for line in worked.lines for side in line.claim.values))
+    reader.remember(*(side for line in worked.lines for side in line.claim.sides))
     derivation._reader, derivation._solved = reader, worked
     derivation._writer = Writer(worked.context, worked.lines)
     derivation._writer.lead = worked.conclusion

@@ -30,7 +30,8 @@ def _shape(symbol: Symbol) -> str:
 
 
 def _rows(line: Line) -> list[tuple[str, str]]:
-    left, right = (plain(latex(side)) for side in line.shown.values)
+    left, right = (plain(latex(side)) for side in line.shown.sides)
+    sign = plain(line.shown.relation.latex)
     verdict = line.judgement.verdict
     note = _words(line.reason)
     if verdict not in (Verdict.PROVED, Verdict.GIVEN):
@@ -38,8 +39,10 @@ def _rows(line: Line) -> list[tuple[str, str]]:
     is_apart = bool(line.lead) or line.kind == "identity"
     rows = [("", "")] * is_apart + [(_words(line.lead), "")] * bool(line.lead)
     if line.kind in ("identity", "link"):
-        return rows + [(f"  {left}", "")] * (line.kind == "identity") + [(f"    = {right}", note)]
-    return [*rows, (f"  {left} = {right}", note)]
+        return (
+            rows + [(f"  {left}", "")] * (line.kind == "identity") + [(f"    {sign} {right}", note)]
+        )
+    return [*rows, (f"  {left} {sign} {right}", note)]
 
 
 def _words(parts: Prose) -> str:

@@ -38,6 +38,7 @@ def read_inputs(
     assume: Any = (),
     *,
     equal: bool = False,
+    relation: t.Relation = t.Relation.EQUAL,
     known: Sequence[Symbol] = (),
     names: Names | None = None,
     code: ArrayCode | None = None,
@@ -60,7 +61,9 @@ def read_inputs(
     terms: list[Any] = [from_sympy(x, names) if isinstance(x, sp.Basic) else x for x in items]
     declarations = [item for item in assumptions if isinstance(item, str)]
     if declarations or any(isinstance(item, str) for item in items):
-        terms, context = _with_latex(terms, declarations, context, known, equal, code)
+        terms, context = _with_latex(
+            terms, declarations, context, known, relation if equal else None, code
+        )
     shapes = [term.shape for term in terms]
     return Inputs(_of_one_shape(terms) if equal and shapes else tuple(terms), context, names)
 
@@ -102,6 +105,8 @@ def _as_context(item: t.Frozen) -> Context:
         return item
     if isinstance(item, Fact):
         return Context(facts=(item,))
+    if isinstance(item, t.Inequality):
+        return Context(bounds=(item,))
     assert isinstance(item, Equation)
     return Context(premises=(item,))
 
@@ -111,7 +116,7 @@ def _with_latex(
     declarations: list[str],
     context: Context,
     known: Iterable[Symbol],
-    equal: bool,
+    relation: t.Relation | None,
     code: ArrayCode | None,
 ) -> tuple[list[Term], Context]:
     # Imported here, so that scripts without LaTeX do not load the document reader.
@@ -125,7 +130,14 @@ def _with_latex(
     typed = any(is_typed(item) for item in items if isinstance(item, str))
     formulas = [as_tex(item, typed) for item in items if isinstance(item, str)]
     declarations = [with_operator_names(as_tex(text, typed)) for text in declarations]
-    read, declared = read_formulas(formulas, declarations, symbols, equal=equal, code=code)
+    read, declared = read_formulas(
+        formulas,
+        declarations,
+        symbols,
+        equal=bool(relation),
+        relation=relation or t.Relation.EQUAL,
+        code=code,
+    )
     remaining = iter(read)
     terms = [next(remaining) if isinstance(item, str) else item for item in items]
     return with_matrix_functions(terms, merged(context, declared))

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symderive import terms as t
 from symderive.api.inputs import merged, read_inputs
+from symderive.api.relations import inequality_parts
 from symderive.bridge import Names
 from symderive.errors import SymderiveError
 from symderive.latex.print.names import restyled
@@ -116,6 +117,12 @@ class Reader:
 
     def equation(self, item: Any) -> Equation:
         return Equation(*self._sides(*_pair(item)))
+
+    def claim(self, item: Any) -> t.Claim:
+        if (parts := inequality_parts(item)) is None:
+            return self.equation(item)
+        left, right = self._sides(parts[0], parts[2])
+        return t.claim_of(left, parts[1], right)
 
     def definition(self, name: Any, value: Any) -> tuple[Symbol, Term]:
         symbol, term = self._matched(name, value)

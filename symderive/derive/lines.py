@@ -15,7 +15,7 @@ FAILED = (Verdict.REFUTED, Verdict.ILL_SHAPED, Verdict.CONDITIONAL)
 
 
 class Line(Frozen):
-    """One `=` of a derivation.
+    """One relation of a derivation.
 
     An identity opens a chain and a link continues it, so a link's left side is not shown again.
     A consequence follows from the premises of its context, the last being the equation before.
@@ -24,9 +24,9 @@ class Line(Frozen):
     """
 
     kind: Literal["identity", "link", "definition", "premise", "consequence"]
-    shown: Equation
+    shown: Claim
     reason: Prose
-    claim: Equation
+    claim: Claim
     context: Context
     judgement: Judgement
     lead: Prose = ()

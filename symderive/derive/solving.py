@@ -80,7 +80,7 @@ def _shortened(writer: Writer, unknown: Symbol, value: Term, unknowns: Sequence[
     premises = lasting_premises(context, *unknowns)
     if writer.lines[-1].claim == last:
         for reason, term in shortenings(value, facts_with_names(context), names, premises):
-            last = writer.consequence(Equation(unknown, term), reason, [last]).claim
+            last = writer.consequence(Equation(unknown, term), reason, [last])
     return last.right
 
 
@@ -153,7 +153,7 @@ def _write_moves(writer: Writer, isolation: Isolation) -> None:
     before = isolation.start
     writer.suppose(isolation.unseen)
     for reason, after in isolation.moves:
-        before = writer.consequence(after, reason, [before]).claim
+        before = writer.consequence(after, reason, [before])
 
 
 def _difficulty(isolation: Isolation) -> tuple[int, int]:
@@ -170,7 +170,7 @@ def _spelled_out(writer: Writer, equation: Equation, unknowns: Sequence[Symbol])
     if not rows:
         return equation
     plain = Equation(sides[0].end, sides[1].end)
-    return writer.consequence(plain, rows[0].reason, [equation]).claim
+    return writer.consequence(plain, rows[0].reason, [equation])
 
 
 def _bound(term: Term, values: Mapping[Symbol, Term]) -> Term:
@@ -187,4 +187,4 @@ def _substituted(writer: Writer, equation: Equation, unknown: Symbol, value: Ter
     tidy = Algebra(collects=False).tidy
     changed = Equation(*(tidy(_bound(side, {unknown: value})) for side in equation.values))
     premises = [Equation(unknown, value), equation]
-    return writer.consequence(changed, ("substitute for ", unknown), premises).claim
+    return writer.consequence(changed, ("substitute for ", unknown), premises)

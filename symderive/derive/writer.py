@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from symderive.derive.chains import Chain
 from symderive.derive.lines import Line, Phrase, Prose, Worked
@@ -11,9 +11,18 @@ from symderive.derive.opening import reached
 from symderive.errors import SymderiveError
 from symderive.judge.decide import judge
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Context, Definition, Equation, Fact, Symbol, Term
+from symderive.terms import Claim, Context, Definition, Equation, Fact, Symbol, Term
 
+Stated = TypeVar("Stated", bound=Claim)
 _GIVEN = Judgement(Verdict.GIVEN)
+
+
+def supposing(context: Context, claims: Sequence[Claim]) -> Context:
+    equations = (claim for claim in claims if isinstance(claim, Equation))
+    bounds = (claim for claim in claims if not isinstance(claim, Equation))
+    return context.changed(
+        premises=(*context.premises, *equations), bounds=(*context.bounds, *bounds)
+    )
 
 
 class Writer:
@@ -53,28 +62,29 @@ class Writer:
         self.context = self.context.changed(definitions=(*definitions, Definition(symbol, value)))
         return line
 
-    def premise(self, equation: Equation, reason: Prose) -> Line:
+    def premise(self, equation: Claim, reason: Prose) -> Line:
         return self._written("premise", equation, reason, self.context, _GIVEN)
 
-    def consequence(self, equation: Equation, reason: Prose, premises: Sequence[Equation]) -> Line:
-        """The last premise is the equation before."""
-        return self.judged("consequence", equation, reason, premises)
+    def consequence(self, equation: Stated, reason: Prose, premises: Sequence[Claim]) -> Stated:
+        """The last premise is the line before. Returns the new line's claim."""
+        self.judged("consequence", equation, reason, premises)
+        return equation
 
     def judged(
         self,
         kind: Literal["identity", "link", "consequence"],
-        claim: Equation,
+        claim: Claim,
         reason: Prose,
-        premises: Sequence[Equation] = (),
+        premises: Sequence[Claim] = (),
     ) -> Line:
         standing = [old for old in self.context.premises if old not in premises]
-        context = self.context.changed(premises=(*standing, *premises))
+        context = supposing(self.context.changed(premises=tuple(standing)), premises)
         return self._written(kind, claim, reason, context, judge(claim, context))
 
     def _written(
         self,
         kind: Literal["identity", "link", "definition", "premise", "consequence"],
-        claim: Equation,
+        claim: Claim,
         reason: Prose,
         context: Context,
         judgement: Judgement,

@@ -24,7 +24,17 @@ from symderive.latex.limits import deep_stack
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.tokens.lexer import tokenize
-from symderive.terms import Context, Equation, ShapeError, Symbol, Term, Unsupported, subterms
+from symderive.terms import (
+    Context,
+    Equation,
+    Relation,
+    ShapeError,
+    Symbol,
+    Term,
+    Unsupported,
+    claim_of,
+    subterms,
+)
 
 
 @deep_stack()
@@ -34,6 +44,7 @@ def read_formulas(
     known: Sequence[Symbol] = (),
     *,
     equal: bool = False,
+    relation: Relation = Relation.EQUAL,
     code: ArrayCode | None = None,
 ) -> tuple[tuple[Term, ...], Context]:
     """Each declaration is the text of a directive. With `equal`, the formulas share one shape.
@@ -58,7 +69,7 @@ def read_formulas(
         raise Unsupported(guess.message)
     if equal and len(terms) == 2 and (rivals or best.guesses):
         others = [_bound(env, reading, 2, hypotheses) for reading in rivals]
-        _require_one_verdict(best, [(terms, context), *others])
+        _require_one_verdict(best, relation, [(terms, context), *others])
     return terms, context
 
 
@@ -87,9 +98,12 @@ def _declared(
     return env
 
 
-def _require_one_verdict(best: Reading, claims: Sequence[tuple[Sequence[Term], Context]]) -> None:
+def _require_one_verdict(
+    best: Reading, relation: Relation, claims: Sequence[tuple[Sequence[Term], Context]]
+) -> None:
     """A guess must not refute a claim, nor a choice among readings decide it."""
-    verdicts = (judge(Equation(*sides), context, teach=False).verdict for sides, context in claims)
+    stated = ((claim_of(left, relation, right), context) for (left, right), context in claims)
+    verdicts = (judge(claim, context, teach=False).verdict for claim, context in stated)
     is_false, *others = (verdict is Verdict.REFUTED for verdict in verdicts)
     # In a string, a standard name means the standard thing.
     guesses = [one for one in best.guesses if one.kind is not GuessKind.NOTATION]

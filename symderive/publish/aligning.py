@@ -100,7 +100,7 @@ def align(
     """With `blank`, the steps in `answers` are left for the reader to write."""
     steps: list[Row] = []
     for number, line in enumerate(display.lines, start=display.first):
-        left, right = map(notation.term, line.shown.values)
+        left, right = map(notation.term, line.shown.sides)
         if line.kind == "link" and steps:
             left = ""
         if blank and number in answers:
@@ -108,6 +108,7 @@ def align(
             if line.kind == "consequence" and not isinstance(line.shown.left, Symbol):
                 left = r"\sdblank{8em}"
         reason = reason_of(line, notation)
+        right = f"{line.shown.relation.latex} {right}"
         steps.append(Row(number, left, right, reason, mark_of(line), number in answers))
     longest = REASON_SCALE * max(text_width(step.reason) for step in steps)
     layouts = [
@@ -135,7 +136,7 @@ def _beside(steps: list[Row], width: float) -> list[Row]:
     room = width - max(measure(step.left).width for step in steps)
     rows = []
     for step in steps:
-        first, *rest = break_formula(f"= {step.right}", max(room, 4 * _EQUALS))
+        first, *rest = break_formula(step.right, max(room, 4 * _EQUALS))
         rows += _rows(step, [(step.left, first), *(("", line) for line in rest)], signed=0)
     return rows
 
@@ -145,12 +146,12 @@ def _flush_left(steps: list[Row], width: float) -> list[Row]:
     is_chain = len(steps) > 1 and not steps[1].left
     rows = []
     for step in steps:
-        whole = f"{step.left} = {step.right}"
+        whole = f"{step.left} {step.right}"
         if step.left and not is_chain and measure(whole).width <= width:
             rows += _rows(step, [("", whole)], signed=0)
             continue
         above = break_formula(step.left, width) if step.left else []
-        lines = [*above, *break_formula(f"= {step.right}", width)]
+        lines = [*above, *break_formula(step.right, width)]
         rows += _rows(step, [("", line) for line in lines], signed=len(above))
     return rows
 

@@ -123,4 +123,4 @@ def words(parts: lines.Prose, notation: Notation) -> Prose:
 
 
 def terms_in(worked: Worked) -> list[Term]:
-    return [side for line in worked.lines for side in line.shown.values] + terms_of(worked.context)
+    return [side for line in worked.lines for side in line.shown.sides] + terms_of(worked.context)

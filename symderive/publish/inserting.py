@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from symderive.derive.lines import Worked
+from symderive.derive.writer import supposing
 from symderive.latex.print.printer import Style
 from symderive.publish.aligning import Aligned, align
 from symderive.publish.directives import directives_beyond
@@ -96,7 +97,7 @@ class Insertion:
             # The equation just above needs no directive.
             last = display.lines[-1]
             above = (last.claim,) if last.kind in ("premise", "consequence") else ()
-            known = self.known.changed(premises=(*self.known.premises, *above))
+            known = supposing(self.known, above)
 
     def _aligned(self, display: Display, width: float) -> tuple[Aligned, list[str]]:
         """An order that holds for every row is given once, above the display."""

@@ -4,7 +4,14 @@ from symderive.testing.assertions import (
     assert_gradient,
     assert_hessian,
     assert_identity,
+    assert_inequality,
     assert_matches,
 )
 
-__all__ = ["assert_gradient", "assert_hessian", "assert_identity", "assert_matches"]
+__all__ = [
+    "assert_gradient",
+    "assert_hessian",
+    "assert_identity",
+    "assert_inequality",
+    "assert_matches",
+]

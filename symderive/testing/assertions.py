@@ -1,4 +1,4 @@
-"""The four assertions: what each asks of a function, in terms."""
+"""The assertions: what each asks of a function, in terms."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from symderive.api.verifying import verify
 from symderive.errors import SymderiveError
 from symderive.judge.verdicts import Verdict
 from symderive.latex.print.plain import plain
+from symderive.report.steps import Step
 from symderive.terms import Fact, Property, Term
 from symderive.testing.checking import cross_check
 from symderive.testing.exact import Array
@@ -62,7 +63,17 @@ class Options(TypedDict, total=False):
 def assert_identity(left: Any, right: Any, assume: Any = ()) -> None:
     """Pass if `verify` finds the claim proved or tested."""
     __tracebackhide__ = True
-    step = verify(left, right, assume)
+    _assert_holds(verify(left, right, assume))
+
+
+def assert_inequality(left: Any, right: Any, assume: Any = (), relation: str = "<=") -> None:
+    """Pass if `verify` finds, proved or tested, that the sides stand in the relation."""
+    __tracebackhide__ = True
+    _assert_holds(verify(left, right, assume, relation))
+
+
+def _assert_holds(step: Step) -> None:
+    __tracebackhide__ = True
     if step.verdict not in (Verdict.PROVED, Verdict.TESTED):
         raise AssertionError(str(step))
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from symderive.kernel import scalars, signs
 from symderive.kernel.algebra import scaled
 from symderive.kernel.certificates import Rejected
-from symderive.kernel.labels import is_fixed
-from symderive.kernel.networks import Factor, Monomial, Poly, Rational
+from symderive.kernel.labels import is_fixed, sort_of
+from symderive.kernel.networks import Factor, Monomial, Poly, Rational, certainly_positive
 from symderive.search.bounds.lemmas import OPENED, Idea, Lemma, Lemmas, joints, spares
 from symderive.search.bounds.shapes import relabelled, variables
 from symderive.search.bounds.simplex import Column, weights_for
@@ -250,9 +250,14 @@ class Combining:
 
     def _patterns_of(self, idea: Idea) -> list[_Pattern]:
         if idea not in self._patterns:
-            needed, found = set(variables(self.atoms, idea.poly)), []
+            labels, found = set(variables(self.atoms, idea.poly)), []
+            sizes = (self.atoms.sizes[sort_of(x)] for x in labels)
+            # ‖x_i‖ ≤ R bounds R at any one index, if there is one.
+            is_short = len(idea.poly) == 2 and all(map(certainly_positive, sizes))
             for monomial, coefficient in idea.poly.items():
                 factors = self.atoms.flat(monomial)
+                is_alone = is_short and monomial and not variables(self.atoms, {monomial: 1})
+                needed = set() if is_alone and not idea.is_a_guess else labels
                 units = [factor for factor in factors if self._is_unit(factor)]
                 for divided in (units, [x for x in units if all(map(is_fixed, x[1]))]):
                     rest = tuple(factor for factor in factors if factor not in divided)
