@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symderive.documents.binding.entering import define
 from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.digits import numeric_sides
 from symderive.documents.deciding.outcomes import Outcome
@@ -29,7 +31,7 @@ def take_eigenpairs(
 ) -> Iterator[Finding]:
     """Only what comes down to numbers is a step. A matrix that goes unnamed is the latest."""
     for pair in eigenpairs_in(sentence.words):
-        cues = next(cues for slot, cues in slots if slot is pair.slot)
+        cues = next(cues for slot, cues in slots if slot is pair.slot)._replace(appeal="")
         is_open = cues.questioned or any(
             word in _DOUBTING for word in sentence.words if isinstance(word, str)
         )
@@ -38,7 +40,8 @@ def take_eigenpairs(
             continue
         shown = pair.slot.statement.sides[-1]
         is_decimal = any("." in part.text for part in pair.value.walk())
-        role = Role.IDENTITY if pair.matrix and not is_decimal else Role.UNCLEAR
+        is_named = pair.matrix is not None or "its" in sentence.words
+        role = Role.IDENTITY if is_named and not is_decimal else Role.UNCLEAR
         left, right = _sides(pair, matrix)
         said = pair.vector or pair.value
         sides = Side(left, matrix.start, matrix.end), Side(right, said.start, said.end)
@@ -48,6 +51,9 @@ def take_eigenpairs(
         if numeric_sides(outcome.setting) is not None:
             finding = finding_of(env, step, source, _in_words(outcome, pair, matrix))
             yield finding.changed(relation="is", fixable=False)
+            name = pair.slot.statement.sides[0].node
+            if outcome.accepted and name and name is not said and name_of(name):
+                define(env, Hypothesis("definition", (name, said), env.place, extent="section"))
 
 
 def _latest_matrix(env: Environment) -> Node | None:

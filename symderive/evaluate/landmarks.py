@@ -95,5 +95,6 @@ class Landmarks:
 def _is_constant(term: Term) -> bool:
     parts: Sequence[Term] = () if free_names(term) or free_indices(term) else subterms(term)
     return bool(parts) and not (
-        terms.holds(term, terms.Call, terms.Optimum, terms.At) or terms.size_letters(term)
+        terms.holds(term, terms.Call, terms.Optimum, terms.At, terms.Infinity)
+        or terms.size_letters(term)
     )

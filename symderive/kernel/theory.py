@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from symderive import terms as t
-from symderive.kernel import matrices
+from symderive.kernel import matrices, scalars
 from symderive.kernel.algebra import minus
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.bounds.suppositions import Suppositions
@@ -222,6 +222,9 @@ class Theory:
         elif stated is Property.ORTHOGONAL and self.has_determinant:
             square = t.Power(t.Determinant(term), t.number(2))
             self.atoms.state(self._gap(Equation(square, t.number(1))), {}, fact)
+            volume = lowering.of(t.Determinant(term))
+            if self.atoms.kind(self.atoms.lone(volume)) == "det":
+                self.atoms.state(scalars.logarithm(self.atoms, volume), {}, fact)
         elif stated in _DEFINITE:
             strict = stated is Property.POSITIVE_DEFINITE
             sign = Property.POSITIVE if strict else Property.NONNEGATIVE

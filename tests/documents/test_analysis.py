@@ -12,6 +12,11 @@ SETUP = r"Let $a > 0$, $b > 0$, $s > 0$, $\lambda > 0$, $\sigma > 0$ and $0 < q 
 
 # A left side, its value, and a slip.
 PROVED = [
+    (r"\sum_{k=0}^n \binom{n}{k}", "2^n", "2^{n-1}"),
+    (r"\sum_{k=0}^n k \binom{n}{k} q^k (1-q)^{n-k}", "nq", "n(1-q)"),
+    (r"\sum_{t=1}^m q^t", r"\frac{q(1 - q^m)}{1 - q}", r"\frac{1 - q^m}{1 - q}"),
+    (r"\int_{-1}^2 |x|\,dx", r"\frac52", r"\frac32"),
+    (r"\frac{d}{dx} \tan^{-1} x", r"\frac{1}{1 + x^2}", r"\frac{1}{1 - x^2}"),
     (r"\int_0^2 (x^3 - x)\,dx", "2", "4"),
     (r"\int_a^b \frac{x}{b - a}\,dx", r"\frac{a + b}{2}", r"\frac{a - b}{2}"),
     (r"\int_1^e \frac{dx}{x}", "1", "2"),
@@ -87,7 +92,6 @@ TESTED = [
     (r"\int_{-1}^1 \sqrt{1 - x^2}\,dx", r"\frac{\pi}{2}", r"\pi"),
     (r"\sum_{n=1}^\infty \frac{1}{n^2}", r"\frac{\pi^2}{6}", r"\frac{\pi^2}{3}"),
     (r"\sum_{k=1}^\infty \frac{q^k}{k}", r"-\ln(1 - q)", r"\ln(1 - q)"),
-    (r"\sum_{k=0}^n \binom{n}{k}", "2^n", "2^{n-1}"),
     (INF + r" \frac{x}{e^x - 1}\,dx", r"\frac{\pi^2}{6}", r"\frac{\pi^2}{3}"),
 ]
 
@@ -159,6 +163,41 @@ def test_what_has_no_value_is_given_none(formula):
 )
 def test_what_may_mean_more_than_it_shows_is_no_alarm(text):
     assert not [step for step in check_text(text, "tex").steps if step.verdict in ALARMS]
+
+
+@pytest.mark.parametrize(
+    ("setup", "left", "right", "slip"),
+    [
+        (
+            r"Let $P$ be an $n \times n$ positive definite matrix, and $x, h \in \mathbb{R}^n$.",
+            r"\int_{\mathbb{R}^n} \exp(-\tfrac12 x^T P x + h^T x)\,dx",
+            r"\frac{(2\pi)^{n/2}}{\sqrt{\det P}} \exp(\tfrac12 h^T P^{-1} h)",
+            r"\frac{(2\pi)^{n/2}}{\sqrt{\det P}} \exp(\tfrac12 h^T P h)",
+        ),
+        (
+            r"Let $G$ be an $n \times n$ matrix with $\|G\|_F < 1$.",
+            r"\sum_{k=1}^\infty G^k",
+            "G (I - G)^{-1}",
+            "G (I + G)^{-1}",
+        ),
+        (
+            r"Let $Y$ have density $f(y) = 3y^2$ for $0 \le y \le 1$.",
+            r"\operatorname{Var}(Y)",
+            r"\frac{3}{80}",
+            r"\frac{3}{40}",
+        ),
+        (
+            r"Let $W$ have density $g(w) = c e^{-cw}$ for $w \ge 0$, where $c > 0$.",
+            r"\mathbb{E}[W^2]",
+            r"\frac{2}{c^2}",
+            r"\frac{1}{c^2}",
+        ),
+    ],
+    ids=["Gaussian", "Neumann", "variance", "mean"],
+)
+def test_what_rests_on_words(setup, left, right, slip):
+    steps = [last_step(f"{left} = {side}", setup) for side in (right, slip)]
+    assert [step.verdict for step in steps] == ["proved", "refuted"], [s.reason for s in steps]
 
 
 def test_a_definition_reaches_under_the_integral_sign():

@@ -31,6 +31,7 @@ PAIR = (
         (EIGEN, r"\operatorname{tr}(S^2)", r"\sum_{i=1}^d \mu_i^2", r"\sum_{i=1}^d \mu_i"),
         (EIGEN, r"\det S", r"\prod_{i=1}^d \mu_i", r"\prod_{i=1}^d \mu_i^2"),
         (EIGEN, "S^2", r"\sum_{i=1}^d \mu_i^2 v_i v_i^T", r"\sum_{i=1}^d \mu_i v_i v_i^T"),
+        (EIGEN, r"\log \det S", r"\sum_{i=1}^d \log \mu_i", r"2 \sum_{i=1}^d \log \mu_i"),
         (EIGEN, "S v_j", r"\mu_j v_j", r"-\mu_j v_j"),
         (SVD, r"\|M\|_F^2", r"\sum_{i=1}^k s_i^2", r"\sum_{i=1}^k s_i"),
         (SVD, "M^T M", r"\sum_{i=1}^k s_i^2 q_i q_i^T", r"\sum_{i=1}^k s_i q_i q_i^T"),

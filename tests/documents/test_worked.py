@@ -30,6 +30,7 @@ def last_step(text):
         (r"1/7000 \approx 1.43 \times 10^{-3}", "r"),
         (r"3/8 \approx 38\%", "p"),
         (r"\arctan 2 \approx 63.4^\circ", "t"),
+        (r"2 + 0.1 \cdot 1 = 2.2", "r"),
         (r"0.6 \cdot 0.7 = 0.48", "r"),
         (r"\int_0^1 e^{-x^2}\,dx \approx 0.7468", "t"),
         # Rounded on the way, or by a method that is not exact.
@@ -84,6 +85,8 @@ def test_a_wrong_number_is_named_and_the_right_one_offered(formula, reason, fix)
         (r"The eigenvalues of $M$ are $\lambda_1 = 3$ and $\lambda_2 = -1$.", "pr"),
         ("So $M$ has eigenvalues $1, 4$.", "pr"),
         ("The eigenvalues are $1$ and $4$.", "pu"),
+        ("Its eigenvalues are $3$ and $1$, with eigenvectors $(1, 1)^T$ and $(1, 0)^T$.", "pppr"),
+        (r"Its eigenvalues are $\mu_1 = 3$ and $\mu_2 = 1$. So \[ \mu_1 \mu_2 = \det M. \]", "ppp"),
         ("Then $2$ is not an eigenvalue of $M$.", ""),
         ("Then $(1, 1)^T$ is an eigenvector of $M$ with eigenvalue $3$.", "p"),
         ("Then $(1, -1)^T$ is an eigenvector of $M$ with eigenvalue $3$.", "r"),

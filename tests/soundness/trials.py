@@ -15,6 +15,7 @@ from symderive.kernel.certificates import Cite, Combine, Inside, Rejected, Squar
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import BUDGET, Statement, Theory
 from symderive.search.prover import begin
+from tests.soundness.analysis import analysis_trial
 from tests.soundness.auditing import complaint
 from tests.soundness.consequences import consequence
 from tests.soundness.edges import MAKERS
@@ -263,4 +264,5 @@ TRIALS = {
     "certificates": (tampering_trial, 4),
     "edges": (edge_trial, 1),
     "documents": (document_trial, 1),
+    "integrals": (analysis_trial, 1),
 }

@@ -156,6 +156,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         env.add(limit._replace(extent=extent, support=support, detail=str(detail)))
     elif kind == "decomposed" and other is not None:
         env.decompositions[str(detail)] = subject, *other.parts
+    elif kind == "support" and name and other is not None:
+        scope.supports[name] = other
     elif kind == "spectral":
         declare_spectral(env, said)
     elif kind == "eigenvector":

@@ -63,6 +63,7 @@ def mark_random(env: Environment, subject: Node, how: str = "") -> None:
     for name in filter(None, (name_of(subject), template_of(subject))):
         env.note(name, random=(env.binding(name).random or frozenset()) | {how})
         env.scope.constants.discard(name)
+        env.scope.supports.pop(name, None)
 
 
 def mark_unreadable(env: Environment, *nodes: Node) -> None:

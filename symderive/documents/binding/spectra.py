@@ -11,7 +11,7 @@ from symderive.latex.syntax.names import name_of, spelt
 from symderive.latex.syntax.tree import Node, spanning
 from symderive.terms import ONE, Property, Shape
 
-# Marks a premise that ties a matrix to its eigenvalues.
+# Marks a hypothesis that ties a matrix to its eigenvalues.
 SPECTRAL = "spectral"
 # The factor that holds each kind of thing, by its place in the decomposition.
 _FACTORS = {
@@ -47,7 +47,8 @@ def declare_spectral(env: Environment, said: Said) -> None:
     elif env.definition_of(name_of(whole)) is None:
         index = member.parts[1]
         entry = spanning("sub", "", whole, spanning("product", "", index, index))
-        define(env, Hypothesis("definition", (member, entry), env.place, extent=said.extent))
+        stated = Hypothesis("definition", (member, entry), env.place, extent=said.extent)
+        define(env, stated._replace(detail=SPECTRAL))
         if family == "singular":
             env.add(Hypothesis("fact", (member,), env.place, Property.NONNEGATIVE, said.extent))
     mark_declared(env, member)

@@ -121,10 +121,18 @@ def may_be_rounded(
     inputs |= _units(_numerals(written[0]) or (), whole=is_approx)
     if is_approx and (numerals is None or not any(result) or _is_rough(sides[0], result)):
         return True
-    if not (inputs or result):
+    if not (inputs or result and not _needs_no_rounding(sides[0], min(result.values()))):
         return False
     left, right = enclosure(sides[0], inputs), enclosure(sides[1], inputs | result)
     return _meet(left, right, _METHOD if is_approx else _UNSHOWN)
+
+
+def _needs_no_rounding(term: Term, unit: Fraction) -> bool:
+    """Whether sums and products come to a value that has no more places than are written."""
+    if t.holds(term, t.Quotient, t.Inverse, t.Power, t.Apply, t.Norm) or unit >= 1:
+        return False
+    values = enclosure(term, {})
+    return values is not None and all(low == high and not low % unit for low, high in values)
 
 
 def _is_ragged(value: Fraction, unit: Fraction) -> bool:

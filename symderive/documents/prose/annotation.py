@@ -20,6 +20,7 @@ from symderive.documents.prose.networks import network_in
 from symderive.documents.prose.phrases import group_at, phrase_end, plain, subject_of, text_at
 from symderive.documents.prose.spectra import spectra_in
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
+from symderive.documents.prose.supports import densities_with_support
 from symderive.documents.trees import subjects_of
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node
@@ -115,7 +116,7 @@ def annotate(sentence: Sentence) -> Annotation:
         x for _, one in spectral for x in (one.subject, *(one.other.parts[1:] if one.other else ()))
     }
     found = [x for x in found if x[1].kind not in ("unread", "named") or x[1].subject not in read]
-    found += [*spectral, *network_in(words)]
+    found += [*spectral, *densities_with_support(words), *network_in(words)]
     is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
     if is_foreign:
         # Words of another language may say anything of the symbols that they stand beside.

@@ -46,6 +46,7 @@ Kind = Literal[
     "decomposed",  # detail: eigen or singular; other: a list of the factors
     "spectral",  # detail: eigenvalue, left singular vector, …; other: the matrix, if it is named
     "eigenvector",  # other: a list of the matrix and the eigenvalue
+    "support",  # other: the integral of its density over the interval where that holds
     "aspect",  # detail: tall or wide
 ]
 

@@ -63,6 +63,11 @@ def plain(sentence: Sequence[Word]) -> str:
     return " ".join(word if isinstance(word, str) else _mark(word) for word in sentence)
 
 
+def numbered(sentence: Sequence[Word]) -> str:
+    """The words, with `$3` for a formula that is the fourth of them."""
+    return " ".join(word if isinstance(word, str) else f"${at}" for at, word in enumerate(sentence))
+
+
 def _mark(slot: Slot) -> str:
     tokens = [t.text for side in slot.statement.sides for t in side.tokens if t.text.isalnum()]
     return "0" if tokens == ["0"] else "$"

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from symderive.documents.outline.blocks import Slot, Word
 from symderive.documents.prose.declarations import Declaration
+from symderive.documents.prose.phrases import numbered
 from symderive.documents.trees import subjects_of
 from symderive.latex.syntax.names import is_capital, name_of
 from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Property
 
-# In these patterns, `$3` is the formula that is the fourth of the words.
 _KIND = r"(?P<kind>(?:left |right )?(?:singular|eigen) ?(?:value|vector))s?"
 _OWNER = r"(?: (?:of|for) (?:the matrix )?\$(?P<owner>\d+))?"
 _FAMILIES = (
@@ -35,6 +35,7 @@ _VALUES = (
     rf"\$(?P<owner>\d+) has (?:the |two |three )?eigenvalues? {_RUN}",
     rf"{_RUN} (?:is an|are (?:the )?) ?eigenvalues?{_OWNER}",
 )
+_THEIR_VECTORS = (rf"with (?:the )?(?:corresponding |associated )?eigenvectors? {_RUN}",)
 
 
 class Eigenpair(NamedTuple):
@@ -49,7 +50,7 @@ class Eigenpair(NamedTuple):
 
 def _matches(words: Sequence[Word], patterns: Sequence[str]) -> Iterator[re.Match[str]]:
     if any(isinstance(word, str) and word.startswith(("eigen", "singular")) for word in words):
-        text = " ".join(x if isinstance(x, str) else f"${at}" for at, x in enumerate(words))
+        text = numbered(words)
         for pattern in patterns:
             yield from re.finditer(pattern, text)
 
@@ -122,6 +123,14 @@ def eigenpairs_in(words: Sequence[Word]) -> Iterator[Eigenpair]:
     """Yields each eigenvalue that the words state, with its vector if they give one."""
     yield from (pairs := list(_pairs(words)))
     for found in () if pairs else _matches(words, _VALUES):
-        for slot in (_slot(words, place) for place in re.findall(r"\d+", found["values"])):
-            for value in items_of(node) if (node := _last(slot)) else ():
-                yield Eigenpair(slot, _owner(words, found), value)
+        owner, values = _owner(words, found), _listed(words, found)
+        yield from (Eigenpair(slot, owner, value) for slot, value in values)
+        for vectors in (_listed(words, one) for one in _matches(words, _THEIR_VECTORS)):
+            if len(vectors) == len(values):
+                for (slot, vector), (_, value) in zip(vectors, values, strict=True):
+                    yield Eigenpair(slot, owner, value, vector)
+
+
+def _listed(words: Sequence[Word], found: re.Match[str]) -> list[tuple[Slot, Node]]:
+    slots = (_slot(words, place) for place in re.findall(r"\d+", found["values"]))
+    return [(slot, one) for slot in slots if (node := _last(slot)) for one in items_of(node)]

@@ -234,7 +234,9 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         isinstance(side, Optimum) for side in case.setting.claim.sides
     )
     word = cues.appeal or ("optimum" if cues.result == "optimum" and not is_solving else "")
-    if word and case.step.rule != "after-arrow":
+    is_spectral = any(one.detail == SPECTRAL for one in case.setting.sources)
+    is_read = is_spectral and word.startswith(("eigen", "singular", "spectr", "svd"))
+    if word and case.step.rule != "after-arrow" and not is_read:
         message = f'the text\'s "{word}" may bring in something that no formula states; {FORCE}'
         yield Doubt("unread-prose", message)
     if cues.conditional and case.env.last_supposition != case.env.place.sentence:

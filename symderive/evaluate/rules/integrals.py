@@ -11,7 +11,9 @@ from typing import TypeVar
 from flint import arb, arb_mat, ctx, fmpq
 
 from symderive import terms
-from symderive.evaluate import quadrature, values
+from symderive.evaluate import linear_algebra, quadrature, values
+from symderive.evaluate.degrees import Degrees
+from symderive.evaluate.functions import apply
 from symderive.evaluate.integrands import Integrand
 from symderive.evaluate.obstacles import Undefined
 from symderive.evaluate.quadrature import SETTLED, Function
@@ -52,7 +54,7 @@ def _integral(scope: Scope, term: terms.Integral) -> Value:
     if term.limits is None and terms.holds(integrand.body, terms.Call):
         raise Unsupported("the range of an integral of an unknown function is not written")
     if not term.variable.shape.is_scalar:
-        raise Unsupported("an integral over a vector cannot be evaluated")
+        return _over_space(integrand, term)
     limits = term.limits or terms.WHOLE_LINE
     ends = [infinite_sign(end) or scope.value(end) for end in limits]
     places = [end * arb.pos_inf() if type(end) is int else standard(end)[0, 0] for end in ends]
@@ -88,6 +90,40 @@ def _integral(scope: Scope, term: terms.Integral) -> Value:
             moved = values.times(values.minus(end, standard(end)), height)
             result = values.plus(result, values.scaled(moved, sign))
     return result
+
+
+def _over_space(integrand: Integrand, term: terms.Integral) -> Value:
+    """Only of a bell curve, whose logarithm is a quadratic that a few of its values determine."""
+    variable = term.variable
+    degree = Degrees({variable.name: 1}).of_logarithm(integrand.body)
+    is_whole = term.limits in (None, terms.WHOLE_LINE) and variable.shape.columns == terms.ONE
+    if not (is_whole and term.shape.is_scalar and degree <= 2):
+        raise Unsupported("an integral over a vector can be evaluated only for a Gaussian")
+    size, _ = integrand.scope.dimensions(variable.shape)
+    units = [values.unit(size, 1, k, 0) for k in range(size)]
+    peak = integrand.at(values.zeros(size, 1))
+
+    def fall(point: Value) -> Value:
+        return apply("log", values.times(peak, apply("reciprocal", integrand.at(point))))
+
+    falls = [fall(one) for one in units]
+    curvature = values.stacked_down([
+        values.stacked_across([
+            values.minus(fall(one + other), values.plus(falls[i], falls[j]))
+            for j, other in enumerate(units)
+        ])
+        for i, one in enumerate(units)
+    ])  # fmt: skip
+    corners = (values.submatrix(curvature, range(k + 1), range(k + 1)) for k in range(size))
+    if not all(standard(linear_algebra.determinant(one))[0, 0] > 0 for one in corners):
+        raise Undefined("an integral does not converge", "definite")
+    slopes = (values.minus(there, fall(-one)) for there, one in zip(falls, units, strict=True))
+    slope = values.scaled(values.stacked_down([*slopes]), fmpq(1, 2))
+    rise = values.inner(slope, values.times(linear_algebra.inverse(curvature), slope))
+    volume = linear_algebra.determinant(values.scaled(curvature, 1 / (2 * arb.pi())))
+    return values.times(
+        peak, apply("exp", values.scaled(values.minus(rise, apply("log", volume)), fmpq(1, 2)))
+    )
 
 
 def _stretches(

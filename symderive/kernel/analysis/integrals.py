@@ -37,11 +37,44 @@ def integral(low: Lowering, term: t.Integral) -> Poly:
     if split := by_linearity(term, lambda part: variable.name in t.free_names(part)):
         return low.of(split)
     limits = term.limits or (None if t.holds(term.body, t.Call) else t.WHOLE_LINE)
+    if limits == t.WHOLE_LINE and term.shape.is_scalar and not variable.shape.is_scalar:
+        return _over_space(low, term) or _unsolved(low, term.changed(limits=limits))
     if not (limits and variable.shape.is_scalar and term.shape.is_scalar):
         return _unsolved(low, term.changed(limits=limits))
     body = _Integration(low, *limits).with_inner_solved(variable, term.body)
     solved, rest = _Integration(low, *limits).run(variable, body)
     return algebra.plus(low.of(solved), _unsolved(low, t.Integral(variable, rest, limits)))
+
+
+def _over_space(low: Lowering, term: t.Integral) -> Poly | None:
+    """∫ exp(c + bᵀx - ½ xᵀAx) dx = (2π)^(n/2) det(A)^(-1/2) exp(c + ½ bᵀA⁻¹b), if it converges."""
+    shape = term.variable.shape
+    x = Variable(low, shape=shape)
+    pieces = Pieces(x).of(x.plain(x.replacing(term.variable, term.body)))
+    if len(pieces) != 1 or pieces[0].powers or shape.columns != t.ONE:
+        return None
+    slope = t.Derivative(pieces[0].growth, x.symbol)
+    parts = [
+        low.worked_out(one) for one in (pieces[0].growth, slope, t.Derivative(slope, x.symbol))
+    ]
+    with x.inside():
+        curvature = low.of(parts[2])
+    if not curvature or x.symbol.name in low.atoms.names_in(curvature):
+        return None
+    if any(isinstance(p, t.Apply | t.Cases) and x.is_in(p) for p in t.subterms(parts[0])):
+        return None
+    c, b, a = (t.bind(one, [x.symbol], [t.Zero(shape)]) for one in parts)
+    # That A is definite is just what it means for the integral to have a value.
+    known, spread = len(low.presupposed), t.Inverse(t.Negate(a))
+    low.require(t.Determinant(t.Negate(a)), Property.POSITIVE)
+    low.of(spread)
+    del low.presupposed[known:]
+    volume = over(
+        power(times(2, t.Pi()), over(t.SizeValue(shape.rows), 2)),
+        power(t.Determinant(t.Negate(a)), HALF),
+    )
+    height = applied("exp", plus(c, times(HALF, t.Inner(b, t.Product(spread, b)))))
+    return low.of(times(pieces[0].coefficient, volume, height))
 
 
 class _Integration:
@@ -97,19 +130,27 @@ class _Integration:
         return t.Integral(self.x.symbol, body, (lower, upper))
 
     def _rearranged(self, body: Term) -> Term | None:
-        """A half line is moved to start at 0, and the whole line is cut at a corner."""
+        """A half line is moved to start at 0, and any other range is cut at a corner."""
         x, (lower, upper) = self.x, self.ends
+        corner = next((p for p in t.subterms(body) if _is_corner(p) and x.is_in(p)), None)
+        line = corner and self.pieces.polynomial(corner.values[1], 1)
+        root = over(times(-1, line[0]), line[1]) if line and line[1] != ZERO else None
         match infinite_sign(lower), infinite_sign(upper):
             case (1, 0 | -1) | (0, -1):
                 return times(-1, self._over(body, upper, lower))
             case -1, 0:
                 return self._over(x.at(body, minus(upper, x.symbol)), ZERO, t.Infinity())
-            case -1, 1:
-                corners = (p.values[1] for p in t.subterms(body) if _is_corner(p) and x.is_in(p))
-                if line := self.pieces.polynomial(next(corners, power(x.symbol, 2)), 1):
-                    root = over(times(-1, line[0]), line[1])
-                    halves = (x.at(body, plus(root, times(k, x.symbol))) for k in (1, -1))
-                    return self._over(plus(*halves), ZERO, upper)
+            case -1, 1 if root:
+                halves = (x.at(body, plus(root, times(k, x.symbol))) for k in (1, -1))
+                return self._over(plus(*halves), ZERO, upper)
+            case 0, 0 if corner and root:
+                inside = corner.values[1]
+                values = [x.at(inside, end) for end in self.ends]
+                sides = {x.sign(one, strict=False) for one in values if not x.vanishes(one)}
+                if sides == {1, -1}:
+                    return plus(self._over(body, lower, root), self._over(body, root, upper))
+                if sides in ({1}, {-1}):
+                    return self._over(t.rename(body, corner, times(*sides, inside)), lower, upper)
         return None
 
     def _of_derivative(self, body: Term) -> Term | None:

@@ -1,4 +1,4 @@
-"""Sums of a polynomial times a geometric sequence, finite or not; and the exponential series."""
+"""Sums of a polynomial times a geometric sequence, finite or not; binomial and Poisson sums."""
 
 from __future__ import annotations
 
@@ -85,7 +85,11 @@ def state_finite_sum(low: Lowering, term: t.SumOver, value: Poly) -> None:
         return
     start, end = size_number(first), size_number(last.plus(1))
     with suppress(Unsupported):
-        sums = [_finite(k, _geometric(pieces, piece), start, end) for piece in pieces.of(body)]
+        sums = [
+            _binomial(pieces, piece, start, end)
+            or _finite(k, _geometric(pieces, piece), start, end)
+            for piece in pieces.of(body)
+        ]
         low.atoms.state(value, low.of(plus(*sums)))
 
 
@@ -99,6 +103,28 @@ def _finite(k: Variable, run: _Geometric | None, start: Term, end: Term) -> Term
     if run is None or not k.is_nonzero(minus(1, run.ratio)):
         raise Unsupported("the kernel has no law for this sum")
     return minus(run.tail(k, start), run.tail(k, end))
+
+
+def _binomial(pieces: Pieces, piece: Piece, start: Term, end: Term) -> Term | None:
+    """Σ P(j) rʲ / j!(n - j)! from 0 to n is Σ ΔᵐP(0) rᵐ (1 + r)ⁿ⁻ᵐ / m!(n - m)!."""
+    k, n = pieces.variable, minus(minus(end, start), 1)
+    j = minus(k.symbol, start)
+    for below in (t.Gamma(plus(j, 1)), t.Gamma(plus(minus(n, j), 1))):
+        gammas = (one for one in piece.powers if isinstance(one, t.Gamma))
+        same = next((g for g in gammas if plus(minus(g.operand, below.operand)) == ZERO), None)
+        if same is None:
+            return None
+        piece = piece.raising(same, 1)
+    run = _geometric(pieces, piece)
+    if run is None or run.degree and not k.is_nonzero(plus(1, run.ratio)):
+        return None
+    return times(k.at(run.sequence, start), plus(*(
+        over(
+            times(difference, power(run.ratio, m), power(plus(1, run.ratio), minus(n, m))),
+            times(factorial(m), t.Gamma(plus(n, 1 - m))),
+        )
+        for m, difference in enumerate(run.differences(start))
+    )))  # fmt: skip
 
 
 def series(low: Lowering, term: t.Series) -> Poly:

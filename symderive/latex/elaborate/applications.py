@@ -23,6 +23,7 @@ FIRST, WHOLE = "acting on one factor", "acting on the whole product"
 
 _INSIDE, _OUTSIDE = "on the argument", "on the result"
 
+_INVERTED = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _STANDARD = ("sigmoid", "softmax", "softplus", "relu", "deviation")
 
 
@@ -94,6 +95,8 @@ def application(
     acting = [script for script in scripts if script[0] == "sup"]
     by_entries = any(script.text in ("odot", "circ") for _, script in acting)
     acting = [script for script in acting if script[1].text not in ("odot", "circ")]
+    if name in _INVERTED and [spelt(script) for _, script in acting] == ["-1"]:
+        name, acting = "arc" + name, []
     if name in ELEMENTWISE or name in functions.WORDS or name in DEFINED:
         if any(script.kind == "negate" for _, script in acting):
             raise outside(f"the inverse of {name}", item)

@@ -21,6 +21,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.conditions import one_hot
 from symderive.latex.elaborate.constants import is_zero
+from symderive.latex.elaborate.integrals import as_integral
 from symderive.latex.elaborate.matrices import line_of
 from symderive.latex.elaborate.matrix_functions import of_whole
 from symderive.latex.elaborate.named import DEFINED, UNKNOWN, defined
@@ -156,6 +157,8 @@ def _of_several(at: Attempt, name: str, items: Node) -> Value:
 def moment_of(at: Attempt, name: str, argument: Node, wanted: str, is_subscripted: bool) -> Value:
     if at.scope.code is not None and at.scope.code.statistics and name in _STATISTICS:
         return reduced(at, _STATISTICS[name], argument)
+    if at.scope.supports and name in ("E", "Var") and (integral := as_integral(at, name, argument)):
+        return integral
     items = list(items_of(argument))
     separators = argument.text if argument.kind == "list" else ""
     if "|" in separators:

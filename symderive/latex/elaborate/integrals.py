@@ -6,9 +6,9 @@ from symderive import terms as t
 from symderive.latex.elaborate.attempt import SCALAR_KIND, Attempt, Misfit, Value, outside
 from symderive.latex.elaborate.binders import is_whole_space
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.syntax.names import name_of, spelt, stem
+from symderive.latex.syntax.names import is_capital, name_of, spelt, stem, whole_names
 from symderive.latex.syntax.spaces import read_space
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, replaced
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Term
 
@@ -21,7 +21,7 @@ def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
     is_square = written.kind == "sup" and written.parts[1].text == "2"
     name = written.parts[0] if is_square else written
     is_between = upper.kind != "empty" and not _is_infinite(lower, upper)
-    if is_between or is_square:
+    if is_between or is_square or upper.kind != "empty" and not at.clues.has("transposes"):
         at.value(name, SCALAR_KIND)
     body = at.value(integrand, wanted)
     variable = at.value(name)
@@ -42,6 +42,35 @@ def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
     square = t.Symbol(f"({spelt(written)})")
     inside = t.At(body.term, variable.term, t.Apply("sqrt", square))
     return Value(t.Integral(square, inside, limits), body.shape)
+
+
+def as_integral(at: Attempt, moment: str, argument: Node) -> Value | None:
+    """The mean or variance of a function of one number, whose density has a formula."""
+    names = whole_names(argument)
+    randoms = names & at.scope.supports.keys()
+    is_nested = any(part.kind == "list" or part.text in ("E", "Var") for part in argument.walk())
+    if len(randoms) != 1 or is_nested or any(map(is_capital, names - randoms)):
+        return None
+    (name,) = randoms
+    point, density, *limits = at.scope.supports[name].parts
+    at.presume(f"the density of {name} is the one last stated", GuessKind.NOTATION, name)
+    # The point may have another meaning in the argument, as the t of E[exp(tT)] has.
+    own = Node("name", "\\xi", (), argument.start, argument.end)
+    subject = next(part for part in argument.walk() if name_of(part) == name)
+    outer, at.calling = at.calling, [*at.calling, name]
+    variable, height = at.value(own, SCALAR_KIND).term, at.value(replaced(density, {point: own}))
+    lower, upper = (limit_of(at, end, own) for end in limits)
+    at.calling = outer
+    value = at.value(replaced(argument, {subject: own}), SCALAR_KIND)
+    if not (isinstance(variable, t.Symbol) and value.shape == height.shape == t.SCALAR):
+        raise outside("this moment of a number with a density", argument)
+
+    def mean(term: Term) -> Term:
+        return t.Integral(variable, t.Product(term, height.term), (lower, upper))
+
+    first, two = mean(value.term), t.number(2)
+    spread = t.subtract(mean(t.Power(value.term, two)), t.Power(first, two))
+    return Value(first if moment == "E" else spread, t.SCALAR)
 
 
 def note_hidden_meanings(at: Attempt, variable: t.Symbol, body: Term) -> None:

@@ -90,6 +90,8 @@ class Scope:
         self.constants: set[str] = set()
         self.depends: dict[str, frozenset[str] | None] = {}
         self.ties: dict[str, Tie] = {}
+        # For a random number, the integral of its density.
+        self.supports: dict[str, Node] = {}
         self.meanings: dict[str, str] = {}
         self.indices: dict[str, Size | None] = {}
         self.limits: dict[str, Size] = {}
@@ -166,6 +168,7 @@ class Scope:
             self.arguments.pop(key or "", None)
             self.depends.pop(key or "", None)
             self.ties.pop(key or "", None)
+            self.supports.pop(key or "", None)
         self.ties = {key: tie for key, tie in self.ties.items() if name_of(tie.whole) != name}
 
     def shape_of(self, subject: Node) -> Shape | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import (
+    is_closed,
     is_literal,
     is_zero,
 )
@@ -53,6 +54,11 @@ def _is_zeroed(f: Features) -> bool:
     return is_zero(f.right) and f.is_slope and bool(is_wanted or is_solved_next)
 
 
+def _approximates(f: Features) -> bool:
+    """Whether the left side comes down to numbers shows only once it is read."""
+    return f.link.relation.kind == "approx" and f.is_readable and is_closed(f.right)
+
+
 def _approximates_numbers(f: Features) -> bool:
     """A name may have had other numbers since it was defined."""
     return f.link.relation.kind == "approx" and f.is_numeric and f.subject is None
@@ -88,5 +94,7 @@ OTHER_RELATION = (
 )
 UNJUDGED = (
     Rule("declaration", lambda f: f.is_declaring, Role.ASSUMES),
+    Rule("calculation", lambda f: _approximates(f) and f.subject is None, Role.IDENTITY),
+    Rule("rounded-value", _approximates, Role.UNCLEAR),
     Rule("other-relation", lambda f: True, Role.UNJUDGED),
 )
