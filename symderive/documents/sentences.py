@@ -14,7 +14,6 @@ from symderive.documents.binding.instances import gradients_named_in
 from symderive.documents.binding.laws import note_chance, state_ahead
 from symderive.documents.binding.lookahead import Lookahead, definition_in
 from symderive.documents.binding.recurrences import keep_starts
-from symderive.documents.eigenpairs import take_eigenpairs
 from symderive.documents.findings import RELATIONS, abandoned
 from symderive.documents.outline.blocks import Block, Sentence, Slot
 from symderive.documents.predicates import take_predicate
@@ -23,6 +22,7 @@ from symderive.documents.prose.cues import Cues, cues_in, says_zero
 from symderive.documents.prose.flow import explains, goes_on
 from symderive.documents.respelling import Respelling
 from symderive.documents.roles.lines import Lines
+from symderive.documents.spectral_claims import take_spectral_claims
 from symderive.documents.statements import take
 from symderive.documents.trees import names_of
 from symderive.documents.triage.notes import notes_on
@@ -88,7 +88,7 @@ class Reader:
         self._define_ahead(nearby)
         self._formulas(sentence, slots)
         if not self.is_questioned:
-            self.findings += take_eigenpairs(env, self.ahead, sentence, slots)
+            self.findings += take_spectral_claims(env, self.ahead, sentence, slots)
         for claim in annotation.claims:
             subject = claim.slot.statement.sides[0].node
             if subject and is_claimed(env, subject, claim.stance):

@@ -37,6 +37,7 @@ class Lowering:
     ) -> None:
         self.rules, self.atoms, self.worked_out = rules, atoms, worked_out
         self.positions, self.size_orders = Positions(atoms), context.size_orders
+        self.stated_bounds = context.bounds
         self.facts = context.facts
         self.arranging = Arranging(atoms, self.positions, self.of)
         self.moments = Moments(atoms, context, self._stated_moment)

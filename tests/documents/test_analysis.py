@@ -12,6 +12,7 @@ SETUP = r"Let $a > 0$, $b > 0$, $s > 0$, $\lambda > 0$, $\sigma > 0$ and $0 < q 
 
 # A left side, its value, and a slip.
 PROVED = [
+    (r"\lim_{m \to \infty} \frac{1 - q^m}{1 - q}", r"\frac{1}{1 - q}", r"\frac{q}{1 - q}"),
     (r"\sum_{k=0}^n \binom{n}{k}", "2^n", "2^{n-1}"),
     (r"\sum_{k=0}^n k \binom{n}{k} q^k (1-q)^{n-k}", "nq", "n(1-q)"),
     (r"\sum_{t=1}^m q^t", r"\frac{q(1 - q^m)}{1 - q}", r"\frac{1 - q^m}{1 - q}"),

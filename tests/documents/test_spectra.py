@@ -19,6 +19,7 @@ SQUARE = (
     r"Let $B \in \mathbb{R}^{n \times n}$,"
     r" and let $\lambda_1, \dots, \lambda_n$ be the eigenvalues of $B$."
 )
+DIAGONAL = r"Let $L$ be diagonal with entries $c_1, \dots, c_n$."
 PAIR = (
     r"Let $B \in \mathbb{R}^{n \times n}$ be invertible."
     r" Let $u$ be an eigenvector of $B$ with eigenvalue $\mu$."
@@ -38,6 +39,7 @@ PAIR = (
         (SYMMETRIC, r"\|B\|_F^2", r"\sum_{i=1}^n \lambda_i^2", r"2\sum_{i=1}^n \lambda_i^2"),
         (SYMMETRIC, r"\det B", r"\prod_{i=1}^n \lambda_i", r"-\prod_{i=1}^n \lambda_i"),
         (SQUARE, r"\operatorname{tr} B", r"\sum_{i=1}^n \lambda_i", r"\sum_{i=1}^n \lambda_i^2"),
+        (DIAGONAL, r"\operatorname{tr} L", r"\sum_{i=1}^n c_i", r"\sum_{i=1}^n c_i^2"),
         (PAIR, "B^3 u", r"\mu^3 u", r"\mu^2 u"),
         (PAIR, "(B + 2I) u", r"(\mu + 2) u", r"(\mu - 2) u"),
     ],

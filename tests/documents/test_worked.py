@@ -87,6 +87,8 @@ def test_a_wrong_number_is_named_and_the_right_one_offered(formula, reason, fix)
         ("The eigenvalues are $1$ and $4$.", "pu"),
         ("Its eigenvalues are $3$ and $1$, with eigenvectors $(1, 1)^T$ and $(1, 0)^T$.", "pppr"),
         (r"Its eigenvalues are $\mu_1 = 3$ and $\mu_2 = 1$. So \[ \mu_1 \mu_2 = \det M. \]", "ppp"),
+        ("So $M$ has rank $2$, and $M - I$ has rank two.", "pr"),
+        (r"As $\det(M - I) = 0$, the eigenvalues are $1$ and $2$.", "ppr"),
         ("Then $2$ is not an eigenvalue of $M$.", ""),
         ("Then $(1, 1)^T$ is an eigenvector of $M$ with eigenvalue $3$.", "p"),
         ("Then $(1, -1)^T$ is an eigenvector of $M$ with eigenvalue $3$.", "r"),

@@ -71,7 +71,9 @@ def _integral(choose: Random):
         is_cancelled = all(abs(function(x + mp.mpf(10) ** -20)) < 10**15 for x in poles)
         return formula, "unknown" if is_cancelled else None
     corners = {mp.mpf(b) / a for a in (1, 2, 3) for b in range(-3, 3)}
-    return formula, mp.quad(function, [lower, *sorted(x for x in corners if lower < x < upper), upper])
+    return formula, mp.quad(
+        function, [lower, *sorted(x for x in corners if lower < x < upper), upper]
+    )
 
 
 def _series(choose: Random):
@@ -84,7 +86,9 @@ def _series(choose: Random):
     if abs(ratio) >= 1 and not below:
         return formula, None
     r = mp.mpf(ratio.numerator) / ratio.denominator
-    terms = ((k - 1) ** degree * r**k / mp.factorial((k + shift) * below) for k in range(first, 300))
+    terms = (
+        (k - 1) ** degree * r**k / mp.factorial((k + shift) * below) for k in range(first, 300)
+    )
     return formula, mp.fsum(terms)
 
 

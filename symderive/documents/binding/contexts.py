@@ -32,6 +32,7 @@ from symderive.terms import (
     Negate,
     Optimum,
     Property,
+    Rank,
     Stack,
     Symbol,
     Term,
@@ -41,6 +42,7 @@ from symderive.terms import (
     free_indices,
     free_names,
     free_symbols,
+    holds,
     size_letters,
     subterms,
 )
@@ -410,6 +412,8 @@ _ENTRYWISE = (*_OF_SCALARS.values(), Property.BINARY, Property.SIGN)
 
 def _rank(env: Environment, hypothesis: Hypothesis, term: Term, own: Sequence[Term]) -> Fact | None:
     rows, columns = term.shape
+    if any(holds(one, Rank) for one in own):
+        return None  # it is the very thing in question
     if len(hypothesis.nodes) > 1:
         rank = read_size(hypothesis.nodes[1])
         if rank not in (rows, columns):

@@ -31,6 +31,8 @@ def _times(*factors: Node) -> Node:
 
 def declare_spectral(env: Environment, said: Said) -> None:
     _, member, kind, owner, _ = said.declaration
+    if kind == "diagonal" and owner is not None:
+        _name_diagonal(env, said, owner)
     if kind not in _FACTORS:
         return
     family, place = _FACTORS[str(kind)]
@@ -44,14 +46,21 @@ def declare_spectral(env: Environment, said: Said) -> None:
         return
     if place != 1:
         env.scope.tie(member, whole, "column")
-    elif env.definition_of(name_of(whole)) is None:
+    else:
+        _name_diagonal(env, said, whole)
+        if family == "singular":
+            env.add(Hypothesis("fact", (member,), env.place, Property.NONNEGATIVE, said.extent))
+    mark_declared(env, member)
+
+
+def _name_diagonal(env: Environment, said: Said, whole: Node) -> None:
+    member = said.declaration.subject
+    if env.definition_of(name_of(whole)) is None:
         index = member.parts[1]
         entry = spanning("sub", "", whole, spanning("product", "", index, index))
         stated = Hypothesis("definition", (member, entry), env.place, extent=said.extent)
         define(env, stated._replace(detail=SPECTRAL))
-        if family == "singular":
-            env.add(Hypothesis("fact", (member,), env.place, Property.NONNEGATIVE, said.extent))
-    mark_declared(env, member)
+        mark_declared(env, member)
 
 
 def _diagonalised(env: Environment, matrix: Node) -> Node | None:

@@ -21,6 +21,12 @@ _FAMILIES = (
     rf"{_KIND}{_OWNER}(?: ,| are| be| by| as)? \$(?P<members>\d+)",
     rf"\$(?P<members>\d+) (?:are|is|be|denotes?|for) (?:the|its) (?:\S+ ){{0,2}}?{_KIND}{_OWNER}",
 )
+_DIAGONALS = (
+    r"\$(?P<owner>\d+) (?:is |be )?(?:an? |the )?diagonal (?:matrix )?(?:with|whose|of) (?:the )?"
+    r"(?:diagonal )?(?:entries|elements) (?:are )?\$(?P<members>\d+)",
+)
+_COUNTS = ("zero", "one", "two", "three", "four")
+_RANKS = (rf"\$(?P<owner>\d+) (?:has|is of) rank (?P<rank>\$\d+|\d|{'|'.join(_COUNTS)})\b",)
 _WITH = r"(?:,? (?:with|for|having|(?:corresponding|belonging) to|associated (?:with|to)))"
 _VALUE = r"(?: the| its| an)?(?: corresponding| associated)? eigenvalue \$(?P<value>\d+)"
 _VECTOR = r"eigenvector \$(?P<vector>\d+)"
@@ -49,7 +55,10 @@ class Eigenpair(NamedTuple):
 
 
 def _matches(words: Sequence[Word], patterns: Sequence[str]) -> Iterator[re.Match[str]]:
-    if any(isinstance(word, str) and word.startswith(("eigen", "singular")) for word in words):
+    if any(
+        isinstance(word, str) and word.startswith(("eigen", "singular", "diagonal", "rank"))
+        for word in words
+    ):
         text = numbered(words)
         for pattern in patterns:
             yield from re.finditer(pattern, text)
@@ -101,6 +110,10 @@ def spectra_in(words: Sequence[Word]) -> Iterator[tuple[int, Declaration]]:
         if member := _member(_slot(words, found["members"])):
             kind = found["kind"].replace("eigen ", "eigen")
             yield int(found["members"]), Declaration("spectral", member, kind, _owner(words, found))
+    for found in _matches(words, _DIAGONALS):
+        if member := _member(_slot(words, found["members"])):
+            owner = _owner(words, found)
+            yield int(found["members"]), Declaration("spectral", member, "diagonal", owner)
     for pair in _pairs(words):
         if pair.matrix and pair.vector and name_of(pair.vector) and name_of(pair.value):
             others = spanning("list", ",", pair.matrix, pair.value)
@@ -117,6 +130,19 @@ def _pairs(words: Sequence[Word]) -> Iterator[Eigenpair]:
         if value and (vector := _last(slot)):
             is_unit = bool(re.search(r"\b(?:unit|normali[sz]ed)\b", found[0]))
             yield Eigenpair(slot, _owner(words, found), value, vector, is_unit)
+
+
+def ranks_in(words: Sequence[Word]) -> Iterator[tuple[Slot, Node, Node]]:
+    """Yields each matrix that is said to have some rank, between the slot to blame and the rank."""
+    for found in _matches(words, _RANKS):
+        slot, said = _slot(words, found["owner"]), found["rank"]
+        if (matrix := _first(slot)) is None:
+            continue
+        if said[0] != "$":
+            digits = str(_COUNTS.index(said)) if said in _COUNTS else said
+            yield slot, matrix, Node("number", digits, (), matrix.start, matrix.end)
+        elif rank := _last(slot := _slot(words, said[1:])):
+            yield slot, matrix, rank
 
 
 def eigenpairs_in(words: Sequence[Word]) -> Iterator[Eigenpair]:

@@ -24,6 +24,7 @@ from symderive.kernel.analysis.folding import (
 from symderive.kernel.analysis.linearity import by_linearity, depth_of, termwise
 from symderive.kernel.analysis.pieces import Piece, Pieces
 from symderive.kernel.analysis.variables import Lowering, Variable
+from symderive.kernel.factoring import numerator
 from symderive.kernel.networks import Poly
 from symderive.terms import Property, Size, Term, Unsupported, free_indices
 
@@ -90,7 +91,8 @@ def state_finite_sum(low: Lowering, term: t.SumOver, value: Poly) -> None:
             or _finite(k, _geometric(pieces, piece), start, end)
             for piece in pieces.of(body)
         ]
-        low.atoms.state(value, low.of(plus(*sums)))
+        gap = algebra.minus(value, low.of(plus(*sums)))
+        low.atoms.state(numerator(low.atoms, gap), {})
 
 
 def _finite(k: Variable, run: _Geometric | None, start: Term, end: Term) -> Term:

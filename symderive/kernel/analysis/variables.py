@@ -21,6 +21,7 @@ class Lowering(Protocol):
 
     atoms: Atoms
     presupposed: list[Fact]
+    stated_bounds: tuple[t.Inequality, ...]
     worked_out: Callable[[Term], Term]
 
     def of(self, term: Term) -> Poly: ...

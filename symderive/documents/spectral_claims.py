@@ -1,0 +1,117 @@
+"""Ranks, eigenvalues and eigenvectors that words state of a written matrix, as steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symderive.documents.binding.entering import define
+from symderive.documents.binding.environment import Environment
+from symderive.documents.binding.hypotheses import Hypothesis
+from symderive.documents.binding.lookahead import Lookahead
+from symderive.documents.deciding.digits import numeric_sides
+from symderive.documents.findings import finding_of
+from symderive.documents.outline.blocks import Sentence, Slot
+from symderive.documents.prose.cues import Cues
+from symderive.documents.prose.phrases import plain
+from symderive.documents.prose.spectra import eigenpairs_in, ranks_in
+from symderive.documents.prose.stances import GRANTING
+from symderive.documents.roles.steps import Link, Role, Source, Step
+from symderive.documents.trees import Pair, is_closed, zero_at
+from symderive.documents.triage.steps import outcome_of
+from symderive.judge.verdicts import Finding
+from symderive.latex.syntax.names import name_of, spelt
+from symderive.latex.syntax.statements import Relation, Side
+from symderive.latex.syntax.tree import Node, spanning
+
+_DOUBTING = frozenset(["not", "no", "if", "whether", "suppose", "assume"])
+
+
+class _Claim(NamedTuple):
+    """An equation that says what the words do. `said` is what they state, and `fault` its denial."""
+
+    slot: Slot
+    sides: Pair
+    said: Node
+    fault: str
+    is_plain: bool = True
+
+
+def take_spectral_claims(
+    env: Environment, ahead: Lookahead, sentence: Sentence, slots: list[tuple[Slot, Cues]]
+) -> Iterator[Finding]:
+    """Only what comes down to numbers is a step. No fix is offered for words."""
+    for claim in (
+        () if _DOUBTING.intersection(plain(sentence.words).split()) else _claims(env, sentence)
+    ):
+        cues = next(cues for slot, cues in slots if slot is claim.slot)._replace(appeal="")
+        if cues.questioned or cues.stance in GRANTING or not is_closed(claim.said):
+            continue
+        said, (left, right) = claim.said, claim.sides
+        sides = Side(left, said.start, said.start), Side(right, said.start, said.end)
+        link = Link(Relation("=", said.start, said.end), *sides, claim.slot, cues)
+        role = Role.IDENTITY if claim.is_plain else Role.UNCLEAR
+        step = Step(link, role, "calculation", (Source(link.left),))
+        source, outcome = outcome_of(env, step, ahead)
+        if numeric_sides(outcome.setting) is None:
+            continue
+        judgement = outcome.judgement.changed(repair=None, remainder=None)
+        if outcome.is_false:
+            judgement = judgement.changed(reason=claim.fault)
+        elif outcome.suspect:
+            judgement = judgement.changed(counterexample=None)
+        finding = finding_of(
+            env, step, source, outcome._replace(judgement=judgement, suspect=False)
+        )
+        yield finding.changed(relation="is", fixable=False, left_span=_span_of_matrix(left))
+        name, *values = (side.node for side in claim.slot.statement.sides)
+        if outcome.accepted and name and name_of(name) and values[-1:] == [said]:
+            define(env, Hypothesis("definition", (name, said), env.place, extent="section"))
+
+
+def _span_of_matrix(side: Node) -> tuple[int, int]:
+    first = next(part for part in side.walk() if part.kind in ("name", "matrix"))
+    return first.start, first.end
+
+
+def _claims(env: Environment, sentence: Sentence) -> Iterator[_Claim]:
+    """A matrix that goes unnamed is the latest."""
+    for slot, owner, rank in ranks_in(sentence.words):
+        sides = _applied("rank", owner), rank
+        yield _Claim(slot, sides, rank, f"the rank of {_called(owner)} is not {spelt(rank)}")
+    for pair in eigenpairs_in(sentence.words):
+        if (matrix := pair.matrix or _latest_matrix(env)) is None:
+            continue
+        nodes = (side.node for _, slot in sentence.slots() for side in slot.statement.sides)
+        is_named = "its" in sentence.words or any(matrix in node.walk() for node in nodes if node)
+        is_plain = is_named and not any("." in part.text for part in pair.value.walk())
+        name, value, end = _called(matrix), spelt(pair.value), pair.value.end
+        if pair.vector:
+            sides = _times(matrix, pair.vector), _times(pair.value, pair.vector)
+            fault = f"this is no eigenvector for {value}: {name} v and {value} v differ"
+        else:
+            scaled = spanning("negate", "", _times(pair.value, Node("name", "I", (), end, end)))
+            sides = _applied("det", spanning("sum", "", matrix, scaled)), zero_at(pair.value)
+            fault = f"{value} is no eigenvalue: det({name} - {value} I) is not 0"
+        yield _Claim(pair.slot, sides, pair.vector or pair.value, fault, is_plain)
+
+
+def _called(matrix: Node) -> str:
+    return name_of(matrix) or "M"
+
+
+def _times(*factors: Node) -> Node:
+    return spanning("product", "", *(spanning("group", "(", one) for one in factors))
+
+
+def _applied(operator: str, operand: Node) -> Node:
+    sign = Node("operator", operator, (), operand.start, operand.start)
+    return spanning("product", "", sign, spanning("group", "(", operand))
+
+
+def _latest_matrix(env: Environment) -> Node | None:
+    near = (one.nodes for one in env.definitions.values() if env.is_near(one.place))
+    written = [
+        nodes[0] for nodes in near if nodes[1].kind == "matrix" and len(nodes[1].parts[0].parts) > 1
+    ]
+    return max(written, key=lambda node: node.start, default=None)
