@@ -28,7 +28,7 @@ _DOUBTING = frozenset(["not", "no", "if", "whether", "suppose", "assume"])
 
 
 class _Claim(NamedTuple):
-    """An equation that says what the words do. `said` is what they state, and `fault` its denial."""
+    """The equation that words amount to. `said` is what they state, and `fault` its denial."""
 
     slot: Slot
     sides: Pair

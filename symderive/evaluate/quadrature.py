@@ -101,10 +101,12 @@ def series(terms: Sequence[Real]) -> arb:
         return arb(fine + arb(0, (SETTLED * size).upper()))
 
 
+@cache
+def _differences(order: int) -> list[arb]:
+    return [arb((-1) ** j * comb(order, j) * (j + 1) ** (order - 2)) for j in range(order + 1)]
+
+
 def _levin(terms: Sequence[arb]) -> arb:
-    order = len(terms) - 1
-    weights = [
-        (-1) ** j * comb(order, j) * (j + 1) ** (order - 2) / term for j, term in enumerate(terms)
-    ]
+    weights = [one / term for one, term in zip(_differences(len(terms) - 1), terms, strict=True)]
     total = sum(weight * part for weight, part in zip(weights, accumulate(terms), strict=True))
     return arb(total / sum(weights))

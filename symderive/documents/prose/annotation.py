@@ -116,6 +116,15 @@ def annotate(sentence: Sentence) -> Annotation:
         x for _, one in spectral for x in (one.subject, *(one.other.parts[1:] if one.other else ()))
     }
     found = [x for x in found if x[1].kind not in ("unread", "named") or x[1].subject not in read]
+    # The entries of a diagonal matrix do not make it a vector.
+    diagonal = {
+        x for _, one in spectral if one.detail == "diagonal" for x in (one.subject, one.other)
+    }
+    found = [
+        x
+        for x in found
+        if x[1].kind not in ("tie", "length") or diagonal.isdisjoint((x[1].subject, x[1].other))
+    ]
     found += [*spectral, *densities_with_support(words), *network_in(words)]
     is_foreign = len(texts) > 3 and texts.isdisjoint(english.COMMON) and not sentence.directive
     if is_foreign:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from symderive import terms as t
 from symderive.kernel.analysis.expansions import Expanding
@@ -21,7 +20,7 @@ def limit(low: Lowering, term: t.Limit) -> Poly:
     x = Variable(low)
     body, point = x.plain(x.replacing(term.variable, term.body)), term.point
     sides = [term.side] if term.side or infinite_sign(point) else [1, -1]
-    first, *other = (_value(x, body, point, side.__int__, partial(_is_meant, x)) for side in sides)
+    first, *other = (_value(x, body, point, side.__int__, _is_natural) for side in sides)
     if other and not x.vanishes(t.subtract(first, other[0])):
         raise Unsupported("the limits from the two sides differ")
     return low.of(first)
@@ -65,15 +64,9 @@ def sensitive_parts(x: Variable, term: Term) -> Iterator[tuple[Term, Property]]:
                 raise Unsupported("the kernel cannot tell that this is continuous")
 
 
-def _is_meant(x: Variable, term: Term) -> bool:
-    """Whether it is positive by a stated bound, or once its symbols are, which goes unsaid."""
+def _is_natural(term: Term) -> bool:
+    """Whether it is positive as soon as its symbols are, which a text often leaves unsaid."""
     scale, rest = factors(term)
-    match rest:
-        case [t.Apply("log", inside)]:
-            term = times(1 if scale > 0 else -1, minus(inside, 1))
-    gaps = (x.low.worked_out(one.gap) for one in x.low.stated_bounds if one.relation.is_strict)
-    if any(gap.shape.is_scalar and x.vanishes(minus(gap, term)) for gap in gaps):
-        return True
     bases = (one.base if isinstance(one, t.Power) else one for one in rest)
     return scale > 0 and all(isinstance(base, t.Symbol) for base in bases)
 

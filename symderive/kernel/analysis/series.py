@@ -92,7 +92,8 @@ def state_finite_sum(low: Lowering, term: t.SumOver, value: Poly) -> None:
             for piece in pieces.of(body)
         ]
         gap = algebra.minus(value, low.of(plus(*sums)))
-        low.atoms.state(numerator(low.atoms, gap), {})
+        for law in (gap, numerator(low.atoms, gap)):
+            low.atoms.state(law, {})
 
 
 def _finite(k: Variable, run: _Geometric | None, start: Term, end: Term) -> Term:

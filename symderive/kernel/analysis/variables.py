@@ -87,7 +87,20 @@ class Variable:
         with self.inside():
             poly = self.low.of(term)
         is_known = not strict or signs.is_nonzero(self.atoms, poly)
-        return signs.sign_of(self.atoms, poly) if is_known else 0
+        return is_known and signs.sign_of(self.atoms, poly) or self._stated_sign(term)
+
+    def _stated_sign(self, term: Term) -> int:
+        """A bound such as q < 1 is presupposed where it is used, so that the proof lists it."""
+        for bound in self.low.stated_bounds:
+            gap = self.low.worked_out(bound.gap)
+            if bound.relation.is_strict and gap.shape.is_scalar and not t.free_indices(gap):
+                for sign in (1, -1):
+                    if free_names(gap) == free_names(term) and self.vanishes(
+                        folding.minus(gap, folding.times(sign, term))
+                    ):
+                        self.low.require(gap, Property.POSITIVE)
+                        return sign
+        return 0
 
 
 def _reduced(atoms: Atoms, poly: Poly) -> Poly:
