@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import count
 
 from symderive import terms as t
@@ -125,6 +126,35 @@ def may_be_rounded(
         return False
     left, right = enclosure(sides[0], inputs), enclosure(sides[1], inputs | result)
     return _meet(left, right, _METHOD if is_approx else _UNSHOWN)
+
+
+def other_units(sides: list[Term], written: Node) -> str:
+    """Returns the words for a convention under which the numbers agree, if there is one."""
+    units = _units(_numerals(written) or ())
+    right = enclosure(sides[1], units)
+
+    def in_degrees(term: Term) -> Term:
+        term = t.map_children(term, in_degrees)
+        if isinstance(term, t.Apply) and term.function in ("sin", "cos", "tan"):
+            return term.changed(operand=t.Product(degree, term.operand))
+        return term
+
+    def to_base(base: int, term: Term) -> Term:
+        term = t.map_children(term, partial(to_base, base))
+        is_log = isinstance(term, t.Apply) and term.function == "log"
+        return t.Quotient(term, t.Apply("log", t.number(base))) if is_log else term
+
+    left, degree = sides[0], t.Quotient(t.Pi(), t.number(180))
+    options = {f"logarithms are to the base {base}": to_base(base, left) for base in (2, 10)}
+    options["angles are in degrees"] = in_degrees(left)
+    if t.holds(left, t.Apply):
+        options["the result is in degrees"] = t.Quotient(left, degree)
+    options["the result is in per cent"] = t.Product(t.number(100), left)
+    for words, term in options.items():
+        value = enclosure(term, {}) if term != left and term.shape.is_scalar else None
+        if value and right and _meet(value, right, Fraction(1, 10**9)):
+            return words
+    return ""
 
 
 def _needs_no_rounding(term: Term, unit: Fraction) -> bool:

@@ -16,6 +16,7 @@ from symderive.latex.syntax.tree import Node, spanning
 from symderive.terms import Equation, Term
 
 _HIGHEST_ORDER = 9
+_COUNTS = frozenset("nNmMkKdDT")
 
 
 class _Small(NamedTuple):
@@ -91,6 +92,8 @@ def of_expansion(env: Environment, question: Question) -> Outcome | None:
             break
     else:
         return None
+    if is_order and small.variable.name in _COUNTS:
+        return None  # its order is meant as it grows
     is_bounded = is_order and rest.parts[0].text != "o"
     last, left = known[-1] - is_bounded, setting.claim.left
     written = t.add(*terms[: len(terms) - is_order])

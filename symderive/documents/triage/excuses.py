@@ -12,7 +12,7 @@ from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.attempts import examine
 from symderive.documents.deciding.decide import explained
-from symderive.documents.deciding.digits import may_be_rounded, numeric_sides
+from symderive.documents.deciding.digits import may_be_rounded, numeric_sides, other_units
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import INEQUALITIES, Source, Step
@@ -81,6 +81,12 @@ def _rounded(case: Case) -> str:
     else:
         is_near = is_rounded(case.outcome, *case.question[:2], *stated)
     return "the sides differ, but decimals may have been rounded" * is_near
+
+
+def _other_units(case: Case) -> str:
+    sides = None if case.is_bound or case.outcome.final else numeric_sides(case.setting)
+    words = other_units(sides, case.question.right) if sides else ""
+    return words and f"it holds if {words}; write that out"
 
 
 def _one_case(case: Case) -> str:
@@ -224,6 +230,7 @@ Excuses = dict[str, Callable[[Case], str]]
 QUICK: Excuses = {
     "alternative": _alternative,
     "rounded": _rounded,
+    "guessed-notation": _other_units,
     "one-case": _one_case,
 }
 # These cost proofs, so they are tried only on a step that would otherwise be reported.
