@@ -175,8 +175,10 @@ def evaluated_at(at: Attempt, node: Node, wanted: str) -> Value:
 
 
 def _unnamed_variable(at: Attempt, operand: Node, body: Value) -> Node:
-    if isinstance(body.term, t.Call) and len(body.term.parameters) == 1:
-        return at.entities[body.term.parameters[0].name].node
+    parameters = body.term.parameters if isinstance(body.term, t.Call) else ()
+    # The parameter of a standard function is no symbol of the author's.
+    if len(parameters) == 1 and parameters[0].name in at.entities:
+        return at.entities[parameters[0].name].node
     letters, earlier = letters_in(operand), [*at.varied.values(), at.scope.variable]
     vectors = [
         entity.node
