@@ -15,7 +15,7 @@ lecture.say("At the bottom of a smooth valley the ground is flat, so we look for
 best = lecture.show(
     sd.minimize(ops.norm(A * x - b) ** 2, x, assume=[sp.Q.fullrank(A)]),
     brief=True,
-    blanks=[-3, -2],
+    blanks=[-4, -3],
     task="Minimise the squared error.",
 )
 

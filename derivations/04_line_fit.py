@@ -19,7 +19,7 @@ lecture.say(r"""
 """)
 best = lecture.show(
     sd.minimize(ops.norm(m * a + c * ones - b) ** 2, [m, c]),
-    blanks=[2, -4, -2],
+    blanks=[2, -5, -3],
     task="Find the slope and the intercept of the best line.",
 )
 lecture.say("The formulas fail only if all inputs are equal, when no slope is better than another.")

@@ -15,7 +15,7 @@ lecture.declare({A: "the data, of any rank", b: "the targets", lam: "a positive 
 lecture.say("If the data hardly pin $x$ down, we can prefer a small $x$, by charging for its size.")
 best = lecture.show(
     sd.minimize(norm(A * x - b) ** 2 + lam * norm(x) ** 2, x),
-    blanks=[2, -2],
+    blanks=[2, -3],
     task="Minimise the penalised error. Why does the rank of $A$ no longer matter?",
 )
 

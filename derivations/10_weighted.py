@@ -22,7 +22,7 @@ lecture.declare({
 })  # fmt: skip
 best = lecture.show(
     sd.minimize((A * x - b).T * W * (A * x - b), x, assume=known),
-    blanks=[2, -2],
+    blanks=[2, -3],
     task="Minimise the weighted error. Where is the symmetry of $W$ used?",
 )
 

@@ -27,7 +27,7 @@ lecture.declare({g: "the gradient at $w$", H: "the Hessian at $w$", s: "a step a
 lecture.say("Near $w$, the loss changes by about a quadratic in the step. We jump to its minimum:")
 newton = lecture.show(
     sd.minimize(g.T * s + s.T * H * s / 2, s, assume=[sp.Q.positive_definite(H)]),
-    blanks=[-2],
+    blanks=[-3],
     task="Find the step that minimises the quadratic model.",
 )
 

@@ -25,7 +25,7 @@ lecture.say(r"""
 spread = sp.Trace(hold(centred) * Lambda * hold(centred).T)
 mean = lecture.show(
     sd.minimize(spread, mu, assume=[sp.Q.positive_definite(Lambda)]),
-    blanks=[-2],
+    blanks=[-3],
     task="Find the likeliest mean.",
 )
 

@@ -29,7 +29,7 @@ kept = sp.Identity(n) - K * H
 covariance = kept * P * kept.T + K * R * K.T
 gain = lecture.show(
     sd.minimize(sp.Trace(covariance), K, assume=known),
-    blanks=[-3, -2],
+    blanks=[-4, -3],
     task="Find the gain that minimises the mean squared error.",
 )
 

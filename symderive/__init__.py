@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from symderive.api.checking import check
     from symderive.api.compiling import lambdify
     from symderive.api.derivation import Derivation
-    from symderive.api.deriving import gradient, hessian, jacobian, minimize, solve
+    from symderive.api.deriving import gradient, hessian, jacobian, maximize, minimize, solve
     from symderive.api.grading import grade
     from symderive.api.publishing import Lecture
     from symderive.api.verifying import verify
@@ -28,6 +28,7 @@ __all__ = [
     "hessian",
     "jacobian",
     "lambdify",
+    "maximize",
     "minimize",
     "solve",
     "verify",
@@ -38,7 +39,7 @@ _HOMES = {
     "api.checking": ["check"],
     "api.compiling": ["lambdify"],
     "api.derivation": ["Derivation"],
-    "api.deriving": ["gradient", "hessian", "jacobian", "minimize", "solve"],
+    "api.deriving": ["gradient", "hessian", "jacobian", "maximize", "minimize", "solve"],
     "api.grading": ["grade"],
     "api.publishing": ["Lecture"],
     "api.verifying": ["verify"],

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from symderive import terms as t
+from symderive.api.constraints import links_of, related
 from symderive.api.derivation import (
     Derivation,
     as_equation,
@@ -77,18 +78,36 @@ def solve(equations: Any, unknowns: Any, *, assume: Any = ()) -> Derivation:
 def minimize(
     objective: Any, unknowns: Any, *, subject_to: Any = (), assume: Any = (), name: str = ""
 ) -> Derivation:
-    """Find where the gradient vanishes, and say whether that is the minimum.
+    """Find the least point, and judge that no feasible point is lower.
 
-    `subject_to` holds equations. `name` is LaTeX for the solution, by default the unknown, starred.
+    `subject_to` holds equations and inequalities. `name` is LaTeX for the solution, by default the
+    unknown, starred.
     """
+    return _optimum(minimizing.minimize, objective, unknowns, subject_to, assume, name)
+
+
+def maximize(
+    objective: Any, unknowns: Any, *, subject_to: Any = (), assume: Any = (), name: str = ""
+) -> Derivation:
+    """As `minimize`, for the greatest point."""
+    return _optimum(minimizing.maximize, objective, unknowns, subject_to, assume, name)
+
+
+def _optimum(
+    solve: Callable[..., Worked], objective: Any, unknowns: Any, limits: Any, assume: Any, name: str
+) -> Derivation:
+    links = [link for item in _equations(limits) for link in links_of(item)]
     reader = reader_for(assume, objective)
-    (term,), constraints, variables = reader.problem(
-        [as_expression(objective)], _equations(subject_to), listed(unknowns)
+    (term,), pairs, variables = reader.problem(
+        [as_expression(objective)], [sides for sides, _ in links], listed(unknowns)
+    )
+    constraints = tuple(
+        related(pair.left, relation, pair.right)
+        for pair, (_, relation) in zip(pairs, links, strict=True)
     )
 
     def work(posed: Posed) -> Worked:
-        function, symbols, context = posed.function, posed.symbols, posed.context
-        return minimizing.minimize(function, symbols, posed.equations, context, name)
+        return solve(posed.function, posed.symbols, posed.conditions, posed.context, name)
 
     posed = Posed(term, constraints, variables, reader.context)
     return derivation_of(by_symbols(work, posed), reader)
@@ -112,5 +131,5 @@ def _equations(items: Any) -> list[Any]:
 
 def _is_equation(item: Any) -> bool:
     if isinstance(item, str):
-        return len(split_sides(item)) > 1
-    return isinstance(item, tuple | Derivation) or getattr(item, "is_Equality", False)
+        return len(split_sides(item)) > 1 or any(link[1] != "=" for link in links_of(item))
+    return isinstance(item, tuple | Derivation) or getattr(item, "is_Relational", False)

@@ -24,7 +24,7 @@ from symderive.terms.unify import Record, is_unknown, resize
 
 _TRANSPOSE = r"\\top\b|\\intercal\b|\\math(?:sf|rm)\{T\}"
 _STAND_IN = r"\tilde{\Upsilon}"
-_MINIMUM = r"^\s*(?:\\arg\s*)?\\(?:arg)?min_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
+_MINIMUM = r"^\s*(?:\\arg\s*)?\\(?:arg)?m(?:in|ax)_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)"
 
 
 class Problem(NamedTuple):

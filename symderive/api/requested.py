@@ -88,9 +88,8 @@ def _worked(problem: Problem) -> tuple[Worked, Context]:
             )
         if problem.task == "hessian":
             return derivatives.hessian(function, posed.symbols[0], context)
-        if problem.task == "maximize":
-            raise SymderiveError("minimise the negative instead")
-        return minimizing.minimize(function, posed.symbols, posed.equations, context, problem.name)
+        solve = minimizing.maximize if problem.task == "maximize" else minimizing.minimize
+        return solve(function, posed.symbols, posed.conditions, context, problem.name)
 
     start = Posed(problem.objective, problem.conditions, problem.unknowns, problem.context)
     worked = by_symbols(work, start)

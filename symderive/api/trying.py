@@ -57,7 +57,7 @@ def _error_at_a_random_point(worked: Worked) -> float | None:
     def slope(at: ArrayLike) -> Array:
         return central_differences(objective, np.reshape(at, start.shape, order="F"))
 
-    if worked.task == "minimize":
+    if worked.task in ("minimize", "maximize"):
         return float(np.abs(slope(result(start))).max() / (np.abs(slope(start)).max() or 1.0))
     expected = central_differences(slope, start) if worked.task == "hessian" else slope(start)
     return relative_error(result(start), expected)

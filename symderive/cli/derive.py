@@ -26,7 +26,7 @@ The macro files of [tool.symderive] in pyproject.toml are used, also in LaTeX ou
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.description = (
-        "Differentiate or minimise a formula step by step. Every step is checked before it is "
+        "Differentiate or optimise a formula step by step. Every step is checked before it is "
         "shown.\nThe derivative is the gradient of a scalar, or the Jacobian of a vector."
     )
     parser.epilog = _EXAMPLES
@@ -38,17 +38,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         required=True,
         metavar="SYMBOL",
-        help="the variable; with --minimize, repeat it for several unknowns",
+        help="the variable; for an optimum, repeat it for several unknowns",
     )
     task = parser.add_mutually_exclusive_group()
     task.add_argument("--hessian", action="store_true", help="go on to the second derivative")
     task.add_argument("--minimize", action="store_true", help="find the minimum")
+    task.add_argument("--maximize", action="store_true", help="find the maximum")
     parser.add_argument(
         "--subject-to",
         action="append",
         default=[],
-        metavar="EQUATION",
-        help="a constraint for --minimize; may be repeated",
+        metavar="CONSTRAINT",
+        help="an equation or inequality for --minimize or --maximize; may be repeated",
     )
     parser.add_argument(
         "--assume",
@@ -86,10 +87,11 @@ def _derived(arguments: Namespace) -> Derivation:
     from symderive.api import deriving
 
     formula, unknowns, assume = arguments.formula, arguments.wrt, arguments.assume
-    if arguments.minimize:
-        return deriving.minimize(formula, unknowns, subject_to=arguments.subject_to, assume=assume)
+    if arguments.minimize or arguments.maximize:
+        solve = deriving.minimize if arguments.minimize else deriving.maximize
+        return solve(formula, unknowns, subject_to=arguments.subject_to, assume=assume)
     if arguments.subject_to or len(unknowns) > 1:
-        raise SymderiveError("constraints and several variables need --minimize")
+        raise SymderiveError("constraints and several variables need --minimize or --maximize")
     work = deriving.hessian if arguments.hessian else deriving.derivative
     return work(formula, unknowns[0], assume=assume)
 
@@ -101,7 +103,7 @@ def _formatted(derivation: Derivation, form: str, spelling: Callable[[str], str]
     if form == "python":
         if not worked.results:
             raise SymderiveError("there is no closed form to compile; --format text shows why")
-        name = "solution" if worked.task == "minimize" else worked.task
+        name = "solution" if worked.task in ("minimize", "maximize") else worked.task
         return compile_terms(worked.results, worked.context, name=name).source.rstrip()
     if form == "markdown":
         return derivation.markdown(spelling)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
+from symderive.derive.algebra import Algebra
 from symderive.derive.lines import Worked
 from symderive.derive.monomials import links
-from symderive.derive.signs import Signs
-from symderive.terms import Claim, Curvature, Fact, Property, Term
+from symderive.judge.optima.showing import shown
+from symderive.terms import Claim, Context, Curvature, Fact, Property, Term
 
 Assumed = Fact | Claim | Curvature | str
 _IMPLIED_BY = {
@@ -19,15 +20,24 @@ _IMPLIED_BY = {
 }
 
 
+def is_positive(term: Term, facts: Sequence[Fact], *, strict: bool = True) -> bool:
+    """Whether the kernel proves a number positive, or a matrix positive definite."""
+    kinds = (Property.NONNEGATIVE, Property.POSITIVE)
+    if not term.shape.is_scalar:
+        kinds = (Property.POSITIVE_SEMIDEFINITE, Property.POSITIVE_DEFINITE)
+    sign = Fact(term, kinds[strict])
+    return term.shape.is_square and shown(sign, Context(tuple(facts)), briefly=True) is not None
+
+
 def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
     facts = worked.context.facts
-    signs = Signs(facts)
+    algebra = Algebra(facts)
     stated: list[Assumed] = [fact for value in worked.results for fact in conditions(value, facts)]
     for item in (*worked.assumes, *more):
-        stated += _plainly(item, signs) if isinstance(item, Fact) else [item]
+        stated += _plainly(item, facts) if isinstance(item, Fact) else [item]
     stated = [_strengthened(item, stated) for item in stated]
     distinct = {
-        (signs.algebra.atom_key(item.term), item.property) if isinstance(item, Fact) else item: item
+        (algebra.atom_key(item.term), item.property) if isinstance(item, Fact) else item: item
         for item in reversed(stated)
     }
     kept = [item for item in dict.fromkeys(stated) if item in distinct.values()]
@@ -37,24 +47,23 @@ def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
 
 def conditions(value: Term, facts: Sequence[Fact]) -> list[Fact]:
     """What the inverses and quotients in a solution need."""
-    signs = Signs(facts)
     inverted = [
         t.children(part)[-1]
         for part in t.subterms(value)
         if isinstance(part, t.Inverse | t.Quotient) and t.children(part)[-1].shape.is_square
     ]
-    return [fact for matrix in inverted for fact in for_inverse(matrix, signs)]
+    return [fact for matrix in inverted for fact in for_inverse(matrix, facts)]
 
 
-def for_inverse(matrix: Term, signs: Signs) -> list[Fact]:
+def for_inverse(matrix: Term, facts: Sequence[Fact]) -> list[Fact]:
     """The conditions on which there is an inverse, such as a factor's rank."""
-    monomial = signs.algebra.monomial(matrix)
-    needs = [_nonzero(base) for base, _ in monomial.scalars if not signs.is_positive(base)]
+    monomial = Algebra(facts).monomial(matrix)
+    needs = [_nonzero(base) for base, _ in monomial.scalars if not is_positive(base, facts)]
     word = monomial.factors
-    if not word or (len(word) == 1 and signs.is_positive(word[0])):
+    if not word or (len(word) == 1 and is_positive(word[0], facts)):
         return needs
-    is_gram = len(word) in (2, 3) and signs.word(word) == ()
-    if not is_gram or not all(map(signs.is_positive, word[1:-1])):
+    is_gram = len(word) in (2, 3) and Algebra(facts).same(word[0], t.Transpose(word[-1]))
+    if not is_gram or not all(is_positive(inner, facts) for inner in word[1:-1]):
         return [*needs, Fact(t.product(*word), Property.INVERTIBLE)]
     if isinstance(word[0], t.Transpose):
         return [*needs, Fact(word[-1], Property.FULL_COLUMN_RANK)]
@@ -72,13 +81,14 @@ def _nonzero(scalar: Term) -> Fact:
     return Fact(scalar, Property.NONZERO)
 
 
-def _plainly(fact: Fact, signs: Signs) -> list[Fact]:
+def _plainly(fact: Fact, facts: Sequence[Fact]) -> list[Fact]:
     is_scalar = fact.term.shape.is_scalar
     if fact.property == Property.INVERTIBLE or (is_scalar and fact.property == Property.NONZERO):
-        return for_inverse(fact.term, signs)
+        return for_inverse(fact.term, facts)
     if is_scalar and fact.property in (Property.POSITIVE, Property.POSITIVE_DEFINITE):
-        return [] if signs.is_positive(fact.term) else [Fact(fact.term, Property.POSITIVE)]
-    is_plain = fact.property == Property.NONNEGATIVE and signs.nonnegative(fact.term) == ()
+        return [] if is_positive(fact.term, facts) else [Fact(fact.term, Property.POSITIVE)]
+    is_plain = fact.property == Property.NONNEGATIVE and is_scalar
+    is_plain = is_plain and is_positive(fact.term, facts, strict=False)
     return [] if is_plain else [fact]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.derive.algebra import Algebra
-from symderive.derive.conditions import conditions, for_inverse
+from symderive.derive.conditions import conditions, for_inverse, is_positive
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.expanding import expanded, expansion
 from symderive.derive.factoring import (
@@ -20,7 +20,6 @@ from symderive.derive.factoring import (
 from symderive.derive.linear_maps import sides_of, stacked_matrix
 from symderive.derive.lines import Phrase, Prose
 from symderive.derive.monomials import Monomial, length, written, written_sum
-from symderive.derive.signs import Signs
 from symderive.terms import ONE, SCALAR, Equation, Fact, Property, Symbol, Term, Unsupported
 
 _INVERTIBLE = (Property.INVERTIBLE, Property.POSITIVE_DEFINITE, Property.ORTHOGONAL)
@@ -47,7 +46,6 @@ class Isolation:
         self, equation: Equation, unknown: Symbol, others: Sequence[Symbol], facts: Sequence[Fact]
     ) -> None:
         self.algebra = Algebra(facts)
-        self.signs = Signs(facts)
         self.unknown = unknown
         self.others = [other for other in others if other != unknown]
         self.start = self.equation = equation
@@ -220,7 +218,9 @@ class Isolation:
         """A scalar that certainly is not 0, and without which the equation is simpler."""
         common = common_weight(self.algebra, parts)
         nonzero = {
-            b: power for b, power in common.scalars if power < 0 or self.signs.is_positive(b)
+            b: power
+            for b, power in common.scalars
+            if power < 0 or is_positive(b, self.algebra.facts)
         }
         varying = [part for part in parts if self._varies(written(part))]
         for base, power in denominator(self.algebra, varying).scalars:
@@ -250,7 +250,7 @@ class Isolation:
             raise Unsupported("its coefficient is not declared square, so it cannot be inverted")
         value = shortest(algebra, t.Product(t.Product(t.Inverse(before), known), t.Inverse(after)))
         shown = conditions(value, algebra.facts)
-        needs = [fact for side in (before, after) for fact in for_inverse(side, self.signs)]
+        needs = [fact for side in (before, after) for fact in for_inverse(side, algebra.facts)]
         self.unseen += [fact for fact in needs if fact not in shown]
         left, right = (algebra.monomial(side) for side in (before, after))
         weight = written(algebra.times(left.weight, right.weight))
@@ -280,7 +280,7 @@ class Isolation:
                 odds = t.Quotient(value, t.subtract(t.Ones(value.shape), value))
                 self._move(inner, t.Apply("log", odds), "the logit inverts the sigmoid")
             case t.Power(inner, exponent) if power := t.rational(exponent):
-                if not self.signs.is_positive(inner):
+                if not is_positive(inner, self.algebra.facts):
                     raise Unsupported("taking a root needs its sign, which is not declared")
                 self._move(inner, t.Power(value, t.number(1 / power)), "take the positive root")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from symderive.judge.verdicts import Judgement, Verdict
-from symderive.terms import Claim, Context, Curvature, Equation, Fact, Frozen, Symbol, Term
+from symderive.terms import Claim, Context, Curvature, Fact, Frozen, Symbol, Term
 
 # Words, with `$…$` around any LaTeX, and the terms that they mention.
 Phrase = str | Term | Fact | Claim | Curvature
@@ -45,8 +45,8 @@ class Worked(Frozen):
     results: tuple[Term, ...]
     assumes: tuple[Fact | Claim | Curvature | str, ...] = ()
     conclusion: Prose = ()
-    task: Literal["gradient", "jacobian", "hessian", "minimize", "solve", ""] = ""
+    task: Literal["gradient", "jacobian", "hessian", "minimize", "maximize", "solve", ""] = ""
     objective: Term | None = None
     unknowns: tuple[Symbol, ...] = ()
-    constraints: tuple[Equation, ...] = ()
+    constraints: tuple[Claim, ...] = ()
     inferred: tuple[Symbol, ...] = ()

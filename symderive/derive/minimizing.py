@@ -1,104 +1,70 @@
-"""The stationary point of an objective, and whether it is the minimum."""
+"""The best point of an objective: the working that finds it, and a judged step that it is."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from symderive import terms as t
-from symderive.derive.algebra import Algebra
-from symderive.derive.chains import FACTORING, SIMPLIFYING, listed
+from symderive.derive import endings
+from symderive.derive.concluding import concluded, say_what_is_known
 from symderive.derive.conditions import with_conditions
-from symderive.derive.curvature import write_curvature
-from symderive.derive.dependence import degree, mentions
-from symderive.derive.derivatives import (
-    derivative_chains,
-    require_scalar,
-    write_chains,
-)
-from symderive.derive.expanding import expanded
+from symderive.derive.derivatives import require_scalar
+from symderive.derive.lagrangians import Task, write_stationary_point
 from symderive.derive.lines import Worked
-from symderive.derive.solving import write_solution
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
-from symderive.terms import Context, Equation, Symbol, Term
+from symderive.terms import Claim, Context, Symbol, Term
 
-GRADIENT_ROWS = 5
-_MULTIPLIERS = (r"\lambda", r"\nu", r"\mu", r"\eta", r"\xi")
-_MATRIX_MULTIPLIERS = (r"\Lambda", r"\Gamma", r"\Xi")
+# Each writes a whole derivation that ends in an accepted step, or returns None.
+_ENDINGS: tuple[Callable[[Task], Worked | None], ...] = (
+    endings.at_a_corner,
+    endings.by_the_svd,
+    endings.by_an_eigenvector,
+    endings.by_slackness,
+)
 
 
 def minimize(
     objective: Term,
     unknowns: Sequence[Symbol],
-    constraints: Sequence[Equation],
+    constraints: Sequence[Claim],
     context: Context,
     name: str = "",
 ) -> Worked:
     """`name` is what the solution is called, if there is one unknown."""
-    require_scalar(objective, "a minimum")
-    writer = Writer(context)
-    lagrangian, multipliers = _lagrangian(objective, unknowns, constraints, context)
-    if multipliers:
-        role = " as multipliers." if multipliers[1:] else " as multiplier."
-        writer.say("Differentiate the Lagrangian, with ", *listed(multipliers), role)
-    gradients = [_write_gradient(writer, lagrangian, unknown) for unknown in unknowns]
-    tidy = Algebra().tidy
-    equations = [Equation(gradient, tidy(t.Zero(gradient.shape))) for gradient in gradients]
-    for equation in equations:
-        writer.premise(equation, ("at a stationary point",))
-    for constraint in constraints:
-        writer.premise(constraint, ("the constraint",))
-    everything = [*unknowns, *multipliers]
-    values = write_solution(writer, [*equations, *constraints], everything, unknowns)
-    if values and len(unknowns) == 1:
-        _name_solution(writer, unknowns[0], name)
-    provided = write_curvature(writer, objective, unknowns, constraints, gradients)
-    return with_conditions(writer.worked(values), provided).changed(
-        task="minimize",
-        objective=objective,
-        unknowns=tuple(unknowns),
-        constraints=tuple(constraints),
+    return _optimized(Task(1, objective, tuple(unknowns), tuple(constraints), context, name))
+
+
+def maximize(
+    objective: Term,
+    unknowns: Sequence[Symbol],
+    constraints: Sequence[Claim],
+    context: Context,
+    name: str = "",
+) -> Worked:
+    return _optimized(Task(-1, objective, tuple(unknowns), tuple(constraints), context, name))
+
+
+def _optimized(task: Task) -> Worked:
+    require_scalar(task.objective, f"a {task.noun}")
+    found = next(filter(None, (ending(task) for ending in _ENDINGS)), None)
+    return with_conditions(found or _by_the_gradient(task)).changed(
+        task="minimize" if task.sense > 0 else "maximize",
+        objective=task.objective,
+        unknowns=task.unknowns,
+        constraints=task.constraints,
     )
 
 
-def _write_gradient(writer: Writer, objective: Term, unknown: Symbol) -> Term:
-    chains = derivative_chains(objective, unknown, writer.context)
-    rows = chains[-1].rows
-    # Solving would only multiply a common factor out again.
-    if rows[-1].reason == FACTORING:
-        rows.pop()
-    elif rows[-1].reason == SIMPLIFYING and degree(rows[-1].term, unknown) == 1:
-        algebra = Algebra(writer.context.facts)
-        apart = expanded(algebra, rows.pop().term, lambda part: mentions(part, unknown))
-        chains[-1].add(apart, "multiply out")
-    return write_chains(writer, chains, GRADIENT_ROWS)
-
-
-def _lagrangian(
-    objective: Term, unknowns: Sequence[Symbol], constraints: Sequence[Equation], context: Context
-) -> tuple[Term, list[Symbol]]:
-    sides = [side for constraint in constraints for side in constraint.values]
-    others = [fact.term for fact in context.facts] + [d.symbol for d in context.definitions]
-    taken = {symbol.name for symbol in t.free_symbols(objective, *sides, *others)}
-    parts = list(objective.terms) if isinstance(objective, t.Add) else [objective]
-    multipliers, tidy = [], Algebra(collects=False).tidy
-    for number, constraint in enumerate(constraints, 1):
-        gap = tidy(t.subtract(*constraint.values))
-        if t.free_indices(gap):
-            raise SymderiveError("a constraint for each value of an index needs its matrix form")
-        names = _MULTIPLIERS if gap.shape.is_vector else _MATRIX_MULTIPLIERS
-        name = next((name for name in names if name not in taken), rf"\kappa_{{{number}}}")
-        taken.add(name)
-        multipliers.append(Symbol(name, gap.shape))
-        # Against the objective's sign, a quadratic constraint's multiplier is an eigenvalue.
-        is_opposed = degree(gap, *unknowns) > 1 and not isinstance(tidy(parts[0]), t.Negate)
-        penalty = t.Inner(multipliers[-1], gap)
-        parts.append(tidy(t.Negate(penalty) if is_opposed else penalty))
-    return t.add(*parts), multipliers
-
-
-def _name_solution(writer: Writer, unknown: Symbol, name: str) -> None:
-    last = writer.lines[-1]
-    if last.claim.left == unknown and (name or "^" not in unknown.name):
-        solution = unknown.changed(name=name or unknown.name + "^{*}")
-        writer.lines[-1] = last.changed(shown=Equation(solution, last.claim.right))
+def _by_the_gradient(task: Task) -> Worked:
+    writer = Writer(task.context)
+    try:
+        values, gradients = write_stationary_point(writer, task)
+    except SymderiveError:
+        if found := endings.by_search(task, Writer(task.context)):
+            return found
+        raise
+    if values and (found := concluded(writer, task, values, gradients)):
+        return found
+    found = endings.by_symmetry(task, writer, values) or endings.by_search(task, writer)
+    found = found or (None if values else endings.by_duality(task))
+    return found or say_what_is_known(writer, task, values)

@@ -106,7 +106,9 @@ def _substituted_back(
             premises = [*(Equation(k, values[k]) for k in known), Equation(unknown, value)]
             writer.consequence(Equation(unknown, closed), ("substitute back",), premises)
         values[unknown] = closed
-    return [values[unknown] for unknown in wanted] if solved else []
+    # A statistic that was found first has kept its name in the later values.
+    found = [values[unknown] for unknown in wanted] if solved else []
+    return [_bound(value, values) if mentions(value, *values) else value for value in found]
 
 
 def _eliminated(

@@ -35,6 +35,11 @@ class Writer:
         self.place = ""
         self.supposed: list[Fact] = []
 
+    def copy(self) -> Writer:
+        other = Writer(self.context, self.lines)
+        other.lead, other.supposed = self.lead, self.supposed[:]
+        return other
+
     def suppose(self, facts: Iterable[Fact]) -> None:
         """Facts that the later lines may use, and that the derivation then assumes."""
         new = [fact for fact in dict.fromkeys(facts) if fact not in self.context.facts]
@@ -58,12 +63,12 @@ class Writer:
             raise SymderiveError(f"{symbol.name} is already defined")
         if symbol.name in reached(value, definitions):
             raise SymderiveError(f"{symbol.name} is defined in terms of itself")
-        line = self._written("definition", Equation(symbol, value), reason, self.context, _GIVEN)
+        line = self.written("definition", Equation(symbol, value), reason, self.context, _GIVEN)
         self.context = self.context.changed(definitions=(*definitions, Definition(symbol, value)))
         return line
 
     def premise(self, equation: Claim, reason: Prose) -> Line:
-        return self._written("premise", equation, reason, self.context, _GIVEN)
+        return self.written("premise", equation, reason, self.context, _GIVEN)
 
     def consequence(self, equation: Stated, reason: Prose, premises: Sequence[Claim]) -> Stated:
         """The last premise is the line before. Returns the new line's claim."""
@@ -79,9 +84,9 @@ class Writer:
     ) -> Line:
         standing = [old for old in self.context.premises if old not in premises]
         context = supposing(self.context.changed(premises=tuple(standing)), premises)
-        return self._written(kind, claim, reason, context, judge(claim, context))
+        return self.written(kind, claim, reason, context, judge(claim, context))
 
-    def _written(
+    def written(
         self,
         kind: Literal["identity", "link", "definition", "premise", "consequence"],
         claim: Claim,

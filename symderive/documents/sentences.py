@@ -15,6 +15,7 @@ from symderive.documents.binding.laws import note_chance, state_ahead
 from symderive.documents.binding.lookahead import Lookahead, definition_in
 from symderive.documents.binding.recurrences import keep_starts
 from symderive.documents.findings import RELATIONS, abandoned
+from symderive.documents.optima import as_worded
 from symderive.documents.outline.blocks import Block, Sentence, Slot
 from symderive.documents.predicates import take_predicate
 from symderive.documents.prose.annotation import Annotation, annotate, extent_at
@@ -86,12 +87,15 @@ class Reader:
             self._early = following, self._declare(following)
             nearby = slots + self._cues[id(following)]
         self._define_ahead(nearby)
+        known = len(self.findings)
         self._formulas(sentence, slots)
         if not self.is_questioned:
             self.findings += take_spectral_claims(env, self.ahead, sentence, slots)
+        said = {one.sign for one in self.findings[known:] if one.relation == "is"}
         for claim in annotation.claims:
             subject = claim.slot.statement.sides[0].node
-            if subject and is_claimed(env, subject, claim.stance):
+            is_new = claim.slot.statement.end not in said
+            if subject and is_new and is_claimed(env, subject, claim.stance):
                 cues = next(cues for slot, cues in slots if slot is claim.slot)
                 cues = cues._replace(questioned=cues.questioned or self.is_questioned)
                 self.findings.append(take_predicate(env, self.ahead, claim, cues, self.text))
@@ -144,7 +148,8 @@ class Reader:
             ):
                 define(env, gradient)
             extent = extent_at(sentence, at, cues.stance) if statement.relations else "nowhere"
-            self.findings += take(env, self.lines, self.ahead, slot, cues, extent)
+            taken = take(env, self.lines, self.ahead, slot, cues, extent)
+            self.findings += (as_worded(finding, self.text) for finding in taken)
             keep_starts(env)
         except Exception as error:  # one bad formula never costs the rest of the file
             self.findings += abandoned(slot, self.findings[-1].sign if self.findings else -1, error)

@@ -12,6 +12,7 @@ from symderive.documents.binding.recurrences import note_recurrence
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.extending import extended
 from symderive.documents.findings import RELATIONS, finding_of
+from symderive.documents.optima import as_answer, claims_in_words
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.cues import Cues
@@ -20,7 +21,7 @@ from symderive.documents.recording_laws import record_law
 from symderive.documents.roles.classify import classify
 from symderive.documents.roles.features import Features
 from symderive.documents.roles.lines import Lines
-from symderive.documents.roles.steps import EQUALITIES, Line, Link, Role
+from symderive.documents.roles.steps import EQUALITIES, Line, Link, Role, Source
 from symderive.documents.triage.steps import outcome_of
 from symderive.judge.verdicts import Finding, Verdict
 from symderive.terms import Derivative, subterms
@@ -42,11 +43,12 @@ def take(
         zeros = [] if line else lines.stationary.zeros(env, link)
         features = Features(env, link, zeros, lines.resumed(env, link))
         step = classify(features)
-        source, outcome = outcome_of(env, step, ahead)
+        answered = as_answer(env, lines.objectives, ahead, step) if cues.posed else None
+        step, source, outcome = answered or (step, *outcome_of(env, step, ahead))
         if relation.kind in RELATIONS and (
             slot.display or outcome.judgement.verdict != Verdict.GIVEN
         ):
-            yield finding_of(env, step, source, outcome)
+            yield finding_of(env, step, Source(left) if source.posed else source, outcome)
         _learn(env, outcome)
         if line is None and relation.kind in (*EQUALITIES, "gets") and left.node and right.node:
             is_stated = step.role not in (Role.ASKS, Role.DENIES) and not outcome.is_blamed
@@ -63,6 +65,7 @@ def take(
         line, first = extended(env, step, source, outcome), first or link
         line = line._replace(names=line.names or names, extent=extent)
     lines.stationary.note_expression(env, slot, cues)
+    lines.objectives.note(env, slot, cues)
     if line is not None and first is not None:
         kept = record_name(env, line, first, extent) if line.names else _whole(line, kept)
         if line.bound and line.links > 1 and line.role is not Role.ASSUMES:
@@ -72,6 +75,7 @@ def take(
             )
         env.labelled.update(dict.fromkeys(statement.labels, kept) if kept else {})
         lines.finish(env, line, cues)
+    yield from claims_in_words(env, lines.objectives, ahead, slot, cues)
 
 
 def _whole(line: Line, link: Hypothesis | None) -> Hypothesis | None:

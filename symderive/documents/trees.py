@@ -137,7 +137,7 @@ def has_operator(node: Node, *operators: str) -> bool:
 def may_need_bounds(node: Node) -> bool:
     """Whether the tree has a kink or runs to infinity, so that it may equal another in part."""
     marks = ("group", "|"), ("mark", "inf")
-    return has_operator(node, "max", "min", "sign", "relu", "abs") or any(
+    return has_operator(node, *OPTIMA, "sign", "relu", "abs") or any(
         part.kind in ("root", "cases") or (part.kind, part.text) in marks for part in node.walk()
     )
 

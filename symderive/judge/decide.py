@@ -19,9 +19,11 @@ from symderive.terms import (
     Curvature,
     Equation,
     Fact,
+    Optimum,
     Property,
     ShapeError,
     code_of,
+    holds,
 )
 
 NO_CONTEXT = Context()
@@ -31,12 +33,28 @@ _REPAIR_WORK, _CONDITION_WORK, _SHRINKING_WORK = 50_000, 40_000, 40_000
 
 def judge(claim: Claim, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
     """Without `teach`, a false step is only refuted: no conditions, repair or small numbers."""
-    return _guarded(lambda: (_taught if teach else _judgement)(claim, relevant(claim, context)))
+    return _guarded(lambda: _by(_taught if teach else _judgement, claim, context))
 
 
 def judge_and_mend(claim: Claim, context: Context) -> Judgement:
     """A false step gets its repair, if there is one, and nothing else that takes long."""
-    return _guarded(lambda: _mended(claim, relevant(claim, context)))
+    return _guarded(lambda: _by(_mended, claim, context))
+
+
+def _by(
+    judging: Callable[[Claim, Context], Judgement], claim: Claim, context: Context
+) -> Judgement:
+    context = relevant(claim, context)
+    if not _holds_optimum(claim, context):
+        return judging(claim, context)
+    from symderive.judge.optima.deciding import decided
+
+    return decided(claim, context, judging)
+
+
+def _holds_optimum(claim: Claim, context: Context) -> bool:
+    terms = (*claim.sides, *(one.value for one in context.definitions))
+    return any(holds(term, Optimum) for term in terms)
 
 
 def _guarded(work: Callable[[], Judgement]) -> Judgement:
@@ -52,7 +70,10 @@ def _guarded(work: Callable[[], Judgement]) -> Judgement:
 
 def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
     try:
-        return inquiry_into(claim, relevant(claim, context)).is_proved
+        context = relevant(claim, context)
+        if _holds_optimum(claim, context):
+            return _by(_judgement, claim, context).verdict is Verdict.PROVED
+        return inquiry_into(claim, context).is_proved
     except (SymderiveError, RecursionError):
         return False
 

@@ -105,6 +105,12 @@ class Inquiry:
             self.within.left -= work // _KERNEL_STEPS
 
     @cached_property
+    def proof(self) -> Proved | None:
+        """The kernel's word alone: nothing has yet shown that the hypotheses can hold."""
+        proof = self._search() or self._search_in_order()
+        return None if proof is None or self._fails_beyond(proof) else proof
+
+    @cached_property
     def by_proof(self) -> Judgement | None:
         """Proved, or unchecked if the proof cannot be relied on; None if there is no proof."""
         if self._holds_without_premises:

@@ -56,6 +56,10 @@ _EQUATIONS: dict[Property, Callable[[Term], list[Equation]]] = {
 }
 
 
+def equations_of(term: Term, held: Property) -> list[Equation]:
+    return _EQUATIONS[held](term) if held in _EQUATIONS else []
+
+
 class Statement(NamedTuple):
     """With `explicit`, short axes are written entry by entry.
 
@@ -174,7 +178,7 @@ class Theory:
         randoms = self.lowering.moments.randoms.keys()
         averaged = [p for side in claim.sides for p in subterms(side) if isinstance(p, _MOMENTS)]
         for premise in premises:
-            names = _names_outside_moments(t.subtract(*premise.sides))
+            names = names_outside_moments(t.subtract(*premise.sides))
             doubtful = (names - randoms) & set().union(*map(free_names, averaged))
             if doubtful and names & randoms:
                 raise t.Unsupported(f"an equation leaves open whether {min(doubtful)} is random")
@@ -210,7 +214,7 @@ class Theory:
 
     def _assume(self, term: Term, fact: Fact) -> None:
         lowering, stated, is_scalar = self.lowering, fact.property, term.shape.is_scalar
-        for equation in _EQUATIONS[stated](term) if stated in _EQUATIONS else ():
+        for equation in equations_of(term, stated):
             self.atoms.state(self._gap(equation), {}, fact)
         if stated is Property.NONZERO and not is_scalar:
             lowering.require(t.Inner(term, term), Property.POSITIVE)
@@ -256,10 +260,10 @@ def _built_in(bound: Inequality, parts: list[Term]) -> Fact | None:
     return None
 
 
-def _names_outside_moments(term: Term) -> frozenset[str]:
+def names_outside_moments(term: Term) -> frozenset[str]:
     if isinstance(term, t.Symbol | t.Expectation | t.Covariance):
         return free_names(term) if isinstance(term, t.Symbol) else frozenset()
-    return frozenset().union(*map(_names_outside_moments, children(term)))
+    return frozenset().union(*map(names_outside_moments, children(term)))
 
 
 def _may_build(symbol: t.Symbol, parts: list[Term]) -> bool:

@@ -88,7 +88,7 @@ from symderive.terms.integrals import (
     infinite_sign,
 )
 from symderive.terms.operators import Linearity, Trait
-from symderive.terms.optima import Constraint, Optimum, optimum
+from symderive.terms.optima import Constraint, Optimum, OptimumKind, optimum
 from symderive.terms.probability import Conditional, Density, Total
 from symderive.terms.sizes import ONE, SCALAR, Index, Position, Shape, ShapeError, Shifted, Size
 from symderive.terms.special import Gamma, Rank
@@ -175,6 +175,7 @@ __all__ = [
     "ONE",
     "Ones",
     "Optimum",
+    "OptimumKind",
     "Constraint",
     "optimum",
     "OverBudget",

@@ -84,6 +84,20 @@ def optimum(
     return Blocks((tuple(firsts),)) if kind != inner else firsts[0]
 
 
+def joint_point(term: Term) -> tuple[Optimum, list[Symbol], Optimum] | None:
+    """Of a row that `optimum` makes: its first entry, its variables, its innermost optimum."""
+    if not (isinstance(term, Blocks) and isinstance(first := term.rows[0][0], Optimum)):
+        return None
+    variables, inner = [first.variable], first
+    while isinstance(inner.body, Optimum) and len(variables) < len(term.rows[0]):
+        inner = inner.body
+        variables.append(inner.variable)
+    is_joint = first.is_point and term == optimum(
+        first.kind, variables, inner.body, inner.constraints
+    )
+    return (first, variables, inner) if is_joint else None
+
+
 def as_constraint(claim: Claim) -> Term:
     """Returns the constraint that the claim holds for every value of its free indices."""
     constraint: Term = Constraint(claim.left, claim.relation, claim.right)

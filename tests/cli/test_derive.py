@@ -19,7 +19,7 @@ def derive(capsys):
 def test_text_shows_steps_result_and_conditions(derive):
     text = derive(*RIDGE)
     assert "x* = (Aᵀ A + λ I)⁻¹ Aᵀ b" in text and "multiply out" in text
-    assert "Assumes: Aᵀ A + λ I is invertible; λ is nonnegative." in text
+    assert "Assumes: Aᵀ A + λ I is invertible; λ is positive." in text
     assert "Assumes" not in derive(*RIDGE, "--assume", r"\lambda > 0")
 
 
@@ -27,7 +27,7 @@ def test_text_shows_steps_result_and_conditions(derive):
 def test_check_confirms_what_derive_prints(derive, tmp_path, form, name):
     (tmp_path / name).write_text(derive(*RIDGE, "--format", form))
     counts = sd.check(tmp_path / name).summary
-    assert {verdict: n for verdict, n in counts.items() if n} == {"proved": 9, "given": 1}
+    assert {verdict: n for verdict, n in counts.items() if n} == {"proved": 10, "given": 1}
 
 
 def test_a_reason_that_starts_with_a_formula_is_not_read_as_a_factor(derive, tmp_path):

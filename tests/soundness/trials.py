@@ -24,6 +24,7 @@ from tests.soundness.forms import NormalForms
 from tests.soundness.generation import TWO, World
 from tests.soundness.identities import HYPOTHESES, IDENTITIES, INVERSES, instance
 from tests.soundness.mutation import mutated, weakened
+from tests.soundness.optima import outcome_of
 from tests.soundness.passages import fault_in, passage
 
 _HOLE = "hole"
@@ -256,7 +257,15 @@ def document_trial(seed):
     return "true and proved" if passage(seed).is_true else "false and questioned"
 
 
-# Each kind, and its share of twenty trials: the dearer kinds have less.
+def optimum_trial(seed):
+    """A stated optimum that another point beats is never passed, and a true one never refuted."""
+    claim, context, truth, verdict = outcome_of(seed)
+    if verdict in {"false": ("proved", "tested"), "true": ("refuted",)}.get(truth, ()):
+        raise Fault(f"a {truth} optimum is {verdict}", claim, context)
+    return f"{truth} and {verdict}"
+
+
+# Each kind, and its share of the trials: the dearer kinds have less.
 TRIALS = {
     "rewrites": (rewrite_trial, 1),
     "mutations": (mutation_trial, 7),
@@ -265,4 +274,5 @@ TRIALS = {
     "edges": (edge_trial, 1),
     "documents": (document_trial, 1),
     "integrals": (analysis_trial, 1),
+    "optima": (optimum_trial, 1),
 }

@@ -159,7 +159,7 @@ def setting_of(
             randoms=chance.randoms,
             independent=chance.independent,
             unoffered=unoffered,
-            bounds=() if lean else tuple(dict.fromkeys(bound for _, bound in bounds)),
+            bounds=() if lean and not varied else tuple(dict.fromkeys(b for _, b in bounds)),
             curvatures=tuple(dict.fromkeys(one for _, one in curvatures)),
         )
         letters = size_letters(claim, built) if orders else frozenset()

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from symderive.documents.outline.blocks import Block, Sentence, Slot, Word
+from symderive.documents.outline.constraints import with_constraints
 from symderive.documents.outline.directives import Order, edge_of, order_of, spelled_out
 from symderive.documents.outline.nesting import Nesting, labelled_kind
 from symderive.documents.passages import (
@@ -91,7 +92,7 @@ class _Builder:
 
     def close(self, *, is_question: bool = False) -> None:
         if self.words:
-            words, references = tuple(self.words), tuple(self.references)
+            words, references = with_constraints(self.words), tuple(self.references)
             sentence = Sentence(words, self.paragraph, False, self.start, references, is_question)
             self.nesting.add(sentence)
         self.words, self.references, self.start = [], [], self.offset

@@ -10,6 +10,7 @@ from symderive.documents.outline.blocks import Sentence, Slot, Word
 from symderive.documents.prose.flow import points_ahead
 from symderive.documents.prose.lead_ins import other_matter
 from symderive.documents.prose.phrases import group_at, phrase_end, plain, text_at
+from symderive.documents.prose.problems import Posed, problems_in
 from symderive.documents.prose.stances import (
     GRANTING,
     Stance,
@@ -85,7 +86,8 @@ class Cues(NamedTuple):
     are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
     equation of the formula, and `other_matter` are leading words that are no part of the working.
     It is `under_supposition` if the sentence opens with "suppose" and has drawn nothing since.
-    The sentence speaks of all values of the `quantified` names.
+    The sentence speaks of all values of the `quantified` names. `posed` is what it claims of an
+    optimum, where this formula is the answer or is called convex.
     """
 
     stance: Stance = ""
@@ -110,6 +112,7 @@ class Cues(NamedTuple):
     is_alternative: bool = False
     under_supposition: bool = False
     quantified: frozenset[str] = frozenset()
+    posed: tuple[Posed, ...] = ()
 
     @property
     def by(self) -> Node | None:
@@ -121,11 +124,13 @@ def cues_in(
 ) -> Iterator[tuple[Slot, Cues]]:
     """Statements that stand side by side in a formula share their cues."""
     cues, provisos, quantified = Cues(), _provisos(sentence), _quantified(sentence)
+    problems = list(problems_in(sentence.words))
     for place, slot in sentence.slots():
+        posed = tuple(one for one in problems if one.is_about(slot))
         if not (place and _is_beside(sentence.words[place - 1], slot)):
             cues = _cues(sentence, place, before, after)
             cues = cues._replace(provisos=provisos, quantified=quantified)
-        yield slot, cues._replace(sequel=_sequel(sentence, place, slot))
+        yield slot, cues._replace(sequel=_sequel(sentence, place, slot), posed=posed)
 
 
 def says_zero(said: Sequence[Word]) -> bool:

@@ -132,7 +132,8 @@ def _shapes(
             "kind", subject, "row" if "row" in said and "vector" in last else kinds[0]
         )
     elif "scalar" in said or (
-        "real" in said and last in ("real", "variable", "constant", "constants")
+        ("real" in said and last in ("real", "variable", "constant", "constants"))
+        or ("positive" in said and last in ("constant", "constants"))
     ):
         yield Declaration("kind", subject, "scalar")
 

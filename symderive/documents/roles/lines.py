@@ -6,6 +6,7 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.cues import Cues
+from symderive.documents.roles.objectives import Objectives
 from symderive.documents.roles.stationary_points import StationaryPoints
 from symderive.documents.roles.steps import Line, Link, Role
 from symderive.documents.trees import is_literal, is_zero, mentions, names_of
@@ -21,6 +22,7 @@ class Lines:
         """A chain may run on past a heading, as it does from slide to slide."""
         self.last = above and above._replace(equation=None, earlier=None)
         self.stationary = StationaryPoints()
+        self.objectives = Objectives()
         # The displayed chains by their heads, with what those meant at the time.
         self.by_head: dict[Node, tuple[Line, list[Hypothesis]]] = {}
 

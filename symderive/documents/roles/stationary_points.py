@@ -17,6 +17,7 @@ from symderive.documents.trees import (
     unstarred,
     zero_at,
 )
+from symderive.latex.syntax.feasible import leading_optimum
 from symderive.latex.syntax.names import call_of, name_of
 from symderive.latex.syntax.tree import Node, spanning
 
@@ -44,7 +45,8 @@ class StationaryPoints:
         """The equations that are in force for this link because a derivative vanishes."""
         self._expire(link.slot.formula)
         is_zeroed = self.zeroed_at is not None and env.place.ordinal - self.zeroed_at <= _REACH
-        if not (is_zeroed or link.cues.result == "optimum"):
+        is_posed = link.left.node is not None and leading_optimum(link.left.node) is not None
+        if is_posed or not (is_zeroed or link.cues.result == "optimum"):
             return []
         values = list(self.derivatives.values()) or self.of_objective(link)
         return [(value, zero_at(value)) for value in values]

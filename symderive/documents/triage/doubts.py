@@ -98,6 +98,7 @@ def _of_role(case: Case) -> Iterator[Doubt]:
     if (
         not (link.slot.display or link.line or link.cues.stance in CLAIMING)
         and step.rule != "calculation"
+        and not case.source.posed
         and not case.env.differentiates(link.pair[0])
     ):
         message = "it stands in passing, and may say what its symbols are"
@@ -179,7 +180,12 @@ def _of_reading(case: Case) -> Iterator[Doubt]:
     for need in judgement.needs:
         # A condition is the author's omission only if the symbol was declared, and plainly.
         names = free_names(need.term)
-        if not all(case.env.is_declared(x) and case.env.binding(x).declared for x in names):
+        is_plain = all(case.env.is_declared(x) and case.env.binding(x).declared for x in names)
+        # That the weight of a penalty is positive goes without saying.
+        is_weight = need.term.shape.is_scalar and any(
+            holds(x, Optimum) for x in setting.claim.sides
+        )
+        if is_weight or not is_plain:
             wanted = f"${latex(need.term)}$ is {need.property}"
             message = f"it holds if {wanted}; if that is meant, add `symderive: {wanted}`"
             yield Doubt("unstated-property", message, firm=True)

@@ -29,6 +29,7 @@ from symderive.terms import (
     Relation,
     Term,
     free_indices,
+    free_names,
     free_symbols,
     holds,
     rename,
@@ -97,6 +98,10 @@ def _one_case(case: Case) -> str:
     is_piecewise = any(isinstance(part, Apply) and part.function in _PIECEWISE for part in parts)
     is_piecewise |= any(holds(side, Cases) for side in sides)
     names = bound if is_piecewise else bound & indices
+    if optima := [part for part in parts if isinstance(part, Optimum)]:
+        # What confines its variable is part of an optimum, and so are the signs that were read.
+        signed = (free_names(fact.term) for fact in case.setting.full.facts)
+        names = names.difference(*signed, (one.variable.name for one in optima))
     if is_arithmetic_slip(case.outcome):
         return ""  # with one sign or number changed, it holds in every case
     return f"it is stated for some values of {min(names)} only; {FORCE}" if names else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import cast
 
 from symderive import terms as t
-from symderive.latex.elaborate.attempt import Attempt, Misfit, Value, kind_of, outside
+from symderive.latex.elaborate.attempt import SCALAR_KIND, Attempt, Misfit, Value, kind_of, outside
 from symderive.latex.elaborate.clues import clues_in, letters_in
 from symderive.latex.elaborate.constants import is_zero, zero_like
 from symderive.latex.syntax.feasible import Feasible, feasible_set, is_square_of_name
@@ -28,7 +28,7 @@ def optimum_of(at: Attempt, name: str, under: Node | None, objective: Node) -> V
         is_counted = item.text in _COUNTERS and feasible.conditions and not feasible.spaces
         if letter_in(item) in at.indexing.letters or is_counted:
             raise outside(f"{kind} over an index", under)
-    body = at.value(objective)
+    body = at.value(objective, SCALAR_KIND)
     if not body.shape.is_scalar:
         raise Misfit(f"the objective of {kind} is a number, not {{}}", body)
     variables = [_variable(at, item, feasible) for item in feasible.variables]

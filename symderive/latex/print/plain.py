@@ -10,7 +10,7 @@ _TOKEN = r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|."
 _SIGNS = {
     r"\nabla": "∇", r"\partial": "∂", r"\sum": "∑", r"\prod": "∏", r"\|": "‖", r"\odot": "⊙",
     r"\oslash": "⊘", r"\otimes": "⊗", r"\cdot": "·", r"\infty": "∞", r"\langle": "⟨",
-    r"\le": "≤", r"\preceq": "⪯", r"\prec": "≺", r"\succeq": "⪰", r"\succ": "≻",
+    r"\le": "≤", r"\preceq": "⪯", r"\prec": "≺", r"\succeq": "⪰", r"\succ": "≻", r"\ne": "≠",
     r"\rangle": "⟩", r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\ge": "≥", r"\vdots": "⋮",
     r"\cdots": "⋯", r"\ell": "ℓ", r"\\": ";", "&": ",", r"\begin{bmatrix}": "[",
     r"\end{bmatrix}": "]", r"\left": "", r"\right": "", r"\,": "", r"\begin{cases}": "{",

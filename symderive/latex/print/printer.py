@@ -32,7 +32,7 @@ from symderive.latex.print.names import (
     subscripts,
 )
 from symderive.terms import ONE, SCALAR, Claim, Fact, Shape, Size, Term
-from symderive.terms.optima import innermost
+from symderive.terms.optima import innermost, joint_point
 from symderive.terms.probability import Assignment
 
 
@@ -218,6 +218,8 @@ class _Printer:
                 return self._circled(left, r"\odot", right)
             case t.Kronecker(left, right):
                 return self._circled(left, r"\otimes", right)
+            case t.Blocks() if whole := joint_point(term):
+                return self._optimum(whole[0], is_joint=True)
             case t.Blocks(rows):
                 return matrix(map(self._text, row) for row in rows)
         return None
@@ -355,9 +357,14 @@ class _Printer:
         piece = self.of(body).at_least(Level.PRODUCT)
         return Piece(f"{operator} {piece.text}", Level.PRODUCT, tall=True, greedy=True)
 
-    def _optimum(self, term: t.Optimum) -> Piece:
+    def _optimum(self, term: t.Optimum, *, is_joint: bool = False) -> Piece:
         kind, variables = term.kind, [term.variable]
-        while isinstance(term.body, t.Optimum) and term.body.kind == kind and not term.constraints:
+        joined_kinds = (kind.removeprefix("arg"),) if is_joint or not term.is_point else ()
+        while (
+            isinstance(term.body, t.Optimum)
+            and term.body.kind in joined_kinds
+            and not term.constraints
+        ):
             term = term.body
             variables.append(term.variable)
         under = ", ".join(map(self._text, variables))

@@ -50,6 +50,32 @@ def feasible_set(under: Node, held: frozenset[str]) -> Feasible:
     return Feasible(tuple(dict.fromkeys(variables)), tuple(spaces), tuple(conditions))
 
 
+class Leading(NamedTuple):
+    """`operator` is the min or max with its subscript, and `body` all that follows it."""
+
+    kind: str
+    operator: Node
+    body: Node
+
+
+def leading_optimum(node: Node) -> Leading | None:
+    """Returns the optimum with which a side opens. With no subscript, max(a, b) is none."""
+    first, *later = node.parts if node.kind == "sum" else (node,)
+    factors = first.parts if first.kind == "product" else ()
+    prefix = "arg" if factors and factors[0].kind == "operator" and factors[0].text == "arg" else ""
+    factors = factors[bool(prefix) :]
+    if len(factors) < 2:
+        return None
+    operator, *rest = factors
+    base = operator.parts[0] if operator.kind == "sub" else operator
+    is_call = base is operator and rest[0].kind == "group" and rest[0].parts[0].kind == "list"
+    if base.kind != "operator" or prefix + base.text not in OPTIMA or is_call:
+        return None
+    head = spanning("product", "", *rest) if rest[1:] else rest[0]
+    body = spanning("sum", "", head, *later) if later else head
+    return Leading(OPTIMA[prefix + base.text], operator, body)
+
+
 def confined(under: Node, conditions: Sequence[Node]) -> Node:
     """Returns the subscript with further constraints, which name no further variable."""
     items = items_of(under)

@@ -14,6 +14,7 @@ from symderive.documents.trees import (
     mentions,
     symbols_in,
 )
+from symderive.latex.syntax.feasible import leading_optimum
 from symderive.latex.syntax.names import call_of, is_density, name_of
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
@@ -100,6 +101,11 @@ def _works_out_numbers(f: Features) -> bool:
     return is_value and f.is_numeric and not has_indices
 
 
+def _evaluates_optimum(f: Features) -> bool:
+    """A name on the right may be given to the optimum, and not worked out from it."""
+    return leading_optimum(f.left) is not None and not f.has_new_right
+
+
 def _is_identity(f: Features) -> bool:
     return f.is_balanced and (f.is_claimed or not f.cues.system)
 
@@ -115,6 +121,7 @@ RULES = (
     Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
     Rule("opens-solving", _opens_solving, Role.UNCLEAR),
     Rule("stated-value", _gives_value, Role.ASSUMES),
+    Rule("calculation", _evaluates_optimum, Role.IDENTITY),
     Rule("named-equation", _is_named_equation, Role.ASSUMES),
     Rule("calculation", _works_out_numbers, Role.IDENTITY),
     Rule("short-as-a-property", _may_define_property, Role.UNCLEAR),
