@@ -123,7 +123,8 @@ def _eigenvalues(symmetric: Matrix) -> list[Real]:
         except ValueError:
             raise Undefined("two eigenvalues are too close to tell apart") from None
     found: list[Real] = []
-    for factor, _ in symmetric.minpoly().factor()[1]:
+    # FLINT's minimal polynomial can be wrong for a singular matrix with long entries.
+    for factor, _ in symmetric.charpoly().factor()[1]:
         if factor.degree() == 1:
             found.append(-factor[0] / factor[1])
         else:

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from symderive import terms as t
@@ -113,3 +115,9 @@ def test_matrix_functions_are_not_entrywise():
     assert differs(expm(A + B), expm(A) * expm(B))
     assert agrees(expm(logm(A)), A, fact(A, "positive definite"))
     assert differs(logm(A), log(A), fact(A, "positive definite"))
+
+
+def test_the_spectral_norm_of_a_singular_matrix_with_long_entries():
+    row = [t.number(Fraction(-113938, 18319)), t.number(Fraction(59002, 17403))]
+    matrix = t.Blocks((tuple(row), (t.number(0), t.number(0))))
+    assert agrees(t.Norm(matrix, "2"), t.Norm(matrix, "F"))
