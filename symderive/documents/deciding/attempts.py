@@ -13,6 +13,7 @@ from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.binding.recurrences import unrolled
 from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
+from symderive.documents.trees import Pair, conditions_in
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.chance import is_made_up
 from symderive.terms import Call, Relation, Term, size_letters, subterms
@@ -49,7 +50,7 @@ def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     if not refute or outcome.accepted:
         return outcome if outcome.accepted else plain
     plain = _plainly(env, question, refute=True)
-    if _is_whole(env, plain) and (plain.is_false or plain.accepted):
+    if _is_whole(env, plain, nodes) and (plain.is_false or plain.accepted):
         return plain
     outcome = examine_chance(env, question, readings, refute=True)
     is_better = outcome.accepted or outcome.is_false or outcome.setting and not plain.accepted
@@ -59,7 +60,7 @@ def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     return outcome if is_better and (outcome.accepted or not is_misshapen) else plain
 
 
-def _is_whole(env: Environment, plain: Outcome) -> bool:
+def _is_whole(env: Environment, plain: Outcome, nodes: Pair) -> bool:
     """Whether the plain reading has missed nothing: no function is arbitrary, and no law unused."""
     if plain.setting is None or plain.setting.reading.guesses or plain.gap:
         return False
@@ -67,7 +68,12 @@ def _is_whole(env: Environment, plain: Outcome) -> bool:
     is_named = any(env.said_of(x.symbol.name, "unread") for x in plain.setting.full.randoms)
     stated = env.said_about(x.symbol.name for x in plain.setting.full.randoms)
     is_unused = any(one.conditional and one not in plain.setting.sources for one in stated)
-    if any(map(is_moment, parts)) and (is_named or is_unused or env.laws):
+    randoms = plain.setting.full.randoms
+    is_gaussian = randoms and all(x.gaussian and x.covariance for x in randoms)
+    is_lawless = (
+        not env.laws or is_gaussian and not conditions_in(*nodes, *(x.nodes[0] for x in env.laws))
+    )
+    if any(map(is_moment, parts)) and (is_named or is_unused or not is_lawless):
         return False
     return not any(isinstance(part, Call) and part.body is None for part in parts)
 
