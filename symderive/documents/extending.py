@@ -112,7 +112,8 @@ def _rests_on_equations(outcome: Outcome) -> bool:
 def _is_contingent(source: Source, outcome: Outcome) -> bool:
     """Whether a proved equation holds only where others do, so that it says something."""
     has_premises = outcome.setting is not None and bool(outcome.setting.full.premises)
-    return source.posed or _rests_on_equations(outcome) or (bool(source.previous) and has_premises)
+    is_new_value = source.posed or source.is_tried or bool(source.aliases and not source.previous)
+    return is_new_value or _rests_on_equations(outcome) or (bool(source.previous) and has_premises)
 
 
 def _says_more(env: Environment, head: Node, old: Node | None, new: Node, outcome: Outcome) -> bool:

@@ -20,7 +20,7 @@ from symderive.documents.roles.steps import INEQUALITIES, Link, Source, Step
 from symderive.documents.trees import is_zero, mentions
 from symderive.latex.syntax.chance import distribution_of
 from symderive.latex.syntax.names import name_of, spelt
-from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.tree import Node, replaced, spanning
 from symderive.terms import Call, Relation, Term, children
 
 
@@ -61,6 +61,9 @@ def question_for(env: Environment, link: Link, source: Source) -> Question:
         return Question(*pairs[0], extra=extra, own=range(link.right.start, link.right.end))
     if link.relation.kind in INEQUALITIES or not link.right.tokens:
         return _of_bound(link, left, right, extra)
+    if source.is_tried:
+        value, (before, after) = {left: spanning("group", "(", right)}, source.previous[0]
+        return Question(replaced(before, value), replaced(after, value), until=before.start)
     if link.slot.statement.opener == "implied" and source.previous:
         until = min(node.start for node in source.previous[0])
         return Question(*source.previous[0], ((left, right),), source.aliases, until=until)
@@ -115,6 +118,10 @@ def _ask(env: Environment, link: Link, source: Source, ahead: Lookahead) -> Outc
     if (source.left.constant or link.right.constant) and not question.slack:
         return _up_to_term(env, link, question, on_right=link.right.constant)
     outcome = examine(env, question)
+    if source.is_tried:
+        reason = "it does not solve the equation before" * outcome.is_false
+        judgement = outcome.judgement.changed(reason=reason or outcome.judgement.reason)
+        return outcome._replace(judgement=judgement, final=True)
     if question.right is not link.right.node:
         return _without_point(outcome, link)
     names = question.names - {name_of(link.left.node) if link.left.node else ""}

@@ -72,6 +72,8 @@ _RETRACTING = re.compile(
     r"(?:false|wrong|incorrect|no ,)|(?:this|that|but|however|what)\b.*"
     r"\b(?:false|wrong|incorrect|nonsense|not (?:quite )?(?:work|right|true|correct|hold))"
 )
+_EXHIBITING = re.compile(r"\b(?:eigenvectors?|null vectors?|(?:a|one) (?:\w+ ){0,2}solution)\b")
+_EXCHANGING = re.compile(r"\b(?:replac|substitut|plug)|\bin (?:its )?place\b|\binstead of\b")
 _DECLARING = words("let suppose assume consider take fix given define")
 _WINDOW = 80
 
@@ -85,6 +87,8 @@ class Cues(NamedTuple):
     word stands between this formula and the display before it, `inside` that the nearest words
     are in the formula itself, and `explains` that "where" comes before. `sequel` is the next
     equation of the formula, and `other_matter` are leading words that are no part of the working.
+    It `exhibits` one solution of many, such as an eigenvector. The words put one of the
+    `exchanged` names in the place of another.
     It is `under_supposition` if the sentence opens with "suppose" and has drawn nothing since.
     The sentence speaks of all values of the `quantified` names. `posed` is what it claims of an
     optimum, where this formula is the answer or is called convex.
@@ -111,6 +115,8 @@ class Cues(NamedTuple):
     other_matter: str = ""
     is_alternative: bool = False
     under_supposition: bool = False
+    exhibits: bool = False
+    exchanged: frozenset[str] = frozenset()
     quantified: frozenset[str] = frozenset()
     posed: tuple[Posed, ...] = ()
 
@@ -179,6 +185,8 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         conditional=any(is_conditional(own, place) for place in range(len(own))),
         result=_result(fresh[-16:]),
         variables=_variables(fresh),
+        exhibits=_EXHIBITING.search(text) is not None,
+        exchanged=_lone_names(fresh) if _EXCHANGING.search(text) else frozenset(),
         under_supposition=is_under_supposition(own),
         is_alternative=text_at(own, len(own) - 1) == "or",
         appeal=min(_APPEALS.intersection([*near, *rest]), default=""),
@@ -190,6 +198,12 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         explains=any(word in _EXPLAINING for word in lead[-40:] if isinstance(word, str)),
         other_matter=other_matter(fresh, before.words[-_WINDOW:] if before else ()),
     )
+
+
+def _lone_names(said: Sequence[Word]) -> frozenset[str]:
+    slots = (word for word in said if isinstance(word, Slot) and not word.statement.relations)
+    nodes = (slot.statement.sides[0].node for slot in slots)
+    return frozenset(name_of(node) or "" for node in nodes if node)
 
 
 def _leads_on(sentence: Sentence) -> bool:

@@ -13,6 +13,8 @@ from symderive.documents.roles.rules import (
     signs,
 )
 from symderive.documents.roles.steps import EQUALITIES, INEQUALITIES, JUDGED, Role, Source, Step
+from symderive.documents.trees import is_closed
+from symderive.latex.syntax.names import name_of
 
 
 def classify(features: Features) -> Step:
@@ -44,6 +46,10 @@ def _sources(f: Features, role: Role) -> tuple[Source, ...]:
     if f.link.relation.kind not in EQUALITIES:
         return (Source(f.link.left),)  # what it follows from is among the hypotheses
     resumed = [Source(f.resumed.last)] if f.resumed and f.resumed.last.node != f.right else []
+    if f.exchange and role is Role.IDENTITY and f.link.line is None:
+        return (Source(f.link.left, aliases=(f.exchange,)),)
+    if role is Role.CONSEQUENCE and f.cues.exhibits and name_of(f.left) and is_closed(f.right):
+        return tuple(source._replace(is_tried=not source.zeroed) for source in f.sources)
     if role in (Role.CONSEQUENCE, Role.RESULT):
         return (*f.sources, *resumed)
     derived = f.sources if role is Role.UNCLEAR or not f.is_balanced else []

@@ -102,6 +102,17 @@ class Features:
         return None if is_other_density else old
 
     @cached_property
+    def exchange(self) -> Pair | None:
+        """The name that the words put into the subject's formula, and the one that it replaces."""
+        if self.old is None or len(self.cues.exchanged) != 2 or name_of(self.left) is None:
+            return None
+        before, after = names_of(self.old.nodes[1]), names_of(self.right)
+        gone, new = before.keys() - after.keys(), after.keys() - before.keys()
+        if len(gone) != 1 or gone | new != self.cues.exchanged:
+            return None
+        return after[min(new)], before[min(gone)]
+
+    @cached_property
     def recurs(self) -> bool:
         if name_of(self.left):
             return self.subject in names_of(self.right)

@@ -101,13 +101,15 @@ class Source(NamedTuple):
     """What a link may be judged against: a left side, and the equations that it follows from.
 
     Each alias pairs a name such as x* with the unknown that it stands for. `zeroed` says that the
-    equations are derivatives set to zero, and `posed` that words give the left side.
+    equations are derivatives set to zero, and `posed` that words give the left side. A value that
+    `is_tried` need only solve its equation.
     """
 
     left: Side
     previous: tuple[Pair, ...] = ()
     aliases: tuple[Pair, ...] = ()
     zeroed: bool = False
+    is_tried: bool = False
     posed: bool = False
 
 

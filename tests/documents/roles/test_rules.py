@@ -62,3 +62,17 @@ def test_inequality_that_only_declares_is_no_step():
 def test_display_that_opens_with_a_sign_goes_on_from_a_lone_expression():
     text = r"We expand \[ (a - b)^2 \] \[ = a^2 %s 2ab + b^2 \]"
     assert [last(text % sign).judgement.verdict for sign in "-+"] == ["proved", "refuted"]
+
+
+def test_formula_with_one_name_exchanged_is_judged_and_then_used():
+    text = r"Let \[ z = (x - m) / s. \] Replacing $s$ by $c$ gives \[ z = (x %s m) / c. \]"
+    assert [last(text % sign).judgement.verdict for sign in "-+"] == ["proved", "refuted"]
+    assert last(text % "-" + r" So \[ c z + m = x. \]").judgement.verdict == "proved"
+
+
+def test_value_need_only_solve_its_equation_where_words_ask_for_one_solution():
+    matrix = r"\begin{pmatrix} 1 & 2 \\ 2 & 4 \end{pmatrix}"
+    text = r"We find %s: \[ " + matrix
+    text += r" u = 0 \implies u = \begin{pmatrix} %s \\ 1 \end{pmatrix} \]"
+    found = [text % pair for pair in (("a null vector", -2), ("a null vector", 2), ("that", -2))]
+    assert [last(one).judgement.verdict for one in found] == ["proved", "refuted", "unchecked"]

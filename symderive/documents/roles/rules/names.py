@@ -102,6 +102,7 @@ RULES = (
     Rule("update", _is_update, Role.UPDATES),
     Rule("name-on-both-sides", lambda f: f.recurs and f.old is None, Role.UNCLEAR),
     Rule("value-of-function", _gives_value, Role.ASSUMES),
+    Rule("substitution", lambda f: f.exchange, Role.IDENTITY),
     Rule("defined-by-words", _is_defined, Role.DEFINES),
     Rule("written-out", _is_written_out, Role.DEFINES),
     Rule("stated-result", _is_result, Role.UNCLEAR),
