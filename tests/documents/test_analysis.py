@@ -159,6 +159,9 @@ def test_what_has_no_value_is_given_none(formula):
         r"Then \[ \lim_{n \to \infty} \frac{1}{n} X^T X = Q. \]",
         r"Then \[ \lim_{n \to \infty} \frac{m}{n} = p. \]",
         r"Then \[ \sum_{k=0}^\infty \frac{c}{2^k} = 1. \]",
+        r"Then \[ \sum_{k=0}^\infty a(k) z^k = \frac{1}{1 - z}. \]",
+        r"Then \[ \Gamma(-h) = \Gamma(h). \]",
+        r"Then \[ 2n^2 + 3n + 5 = 5 + O(n^2). \]",
         r"Then \[ \int_0^1 y\,dx = \frac13. \]",
     ],
 )

@@ -60,6 +60,7 @@ def test_a_rounded_value_may_be_carried_forward():
     ("formula", "reason", "fix"),
     [
         (r"\det M = 5", "the value is 3, not 5", "3"),
+        (r"\int_0^1 x^6\,dx = 2/3", "the value is 1/7, not 2/3", r"\frac{1}{7}"),
         (r"\det M / 7 = 0.34", "the value is 0.43, not 0.34", "0.43"),
         (
             r"M^2 = \begin{pmatrix} 5 & 4 \\ 9 & 5 \end{pmatrix}",

@@ -23,7 +23,7 @@ Units = dict[Fraction, Fraction]
 
 # What rounding that the text does not show may add up to; and an approximate method.
 _UNSHOWN, _METHOD = Fraction(1, 100), Fraction(3, 100)
-_LONGEST_EXACT = 10**12
+_PLAINEST, _LONGEST_EXACT = 10**4, 10**12
 
 
 def numeric_sides(setting: Setting | None) -> list[Term] | None:
@@ -193,6 +193,7 @@ def with_right_value(outcome: Outcome, written: Node, is_approx: bool) -> Outcom
     true, said, wide = enclosure(sides[0], {}), enclosure(sides[1], {}), enclosure(sides[1], units)
     if true is None or said is None or wide is None:
         return outcome
+    true = list(map(_simplest, true))
     wrong = [k for k in range(len(true)) if not _meet([true[k]], [wide[k]], Fraction(0))]
     if not wrong:
         return outcome
@@ -223,6 +224,12 @@ def with_right_value(outcome: Outcome, written: Node, is_approx: bool) -> Outcom
     return outcome._replace(
         judgement=judgement.changed(reason=reason, repair=repair, remainder=None)
     )
+
+
+def _simplest(value: Interval) -> Interval:
+    """A plain fraction in the place of a narrow ball around it, such as quadrature gives."""
+    plain = value[0].limit_denominator(_PLAINEST)
+    return (plain, plain) if value[0] <= plain <= value[1] else value
 
 
 def _is_short(value: Interval) -> bool:

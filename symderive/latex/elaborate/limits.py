@@ -83,8 +83,11 @@ def series_of(at: Attempt, ranges: Sequence[Range], body: Node, wanted: str) -> 
     first = read_size(own.first[0]) if own.first[0].text != "0" else t.Size.of(0)
     if first is None or own != Range(own.letter, own.first, own.last):
         return None
-    called = {stem(name) for name in at.clues.tagged("given " + own.letter)}
-    is_abstract = not called.isdisjoint({*FUNCTION_LETTERS, "P", "Pr"} - at.scope.functions.keys())
+    is_abstract = any(
+        at.clues.has("called", name) or stem(name) in {*FUNCTION_LETTERS, "P", "Pr"}
+        for name in at.clues.tagged("given " + own.letter) - {"\\Gamma"}
+        if not at.scope.functions.get(name)
+    )
     is_placed = bool(at.clues.tagged("at " + own.letter)) or _is_label(own.letter, body)
     if is_abstract or is_placed or not first.letters.isdisjoint({*at.bound, *"ij"}):
         return None

@@ -30,14 +30,17 @@ def special_function(at: Attempt, head: Node, bracket: Node) -> Value | None:
     if name not in ("\\Gamma", *_BETAS) or bracket.text != "(" or scope.functions.get(name):
         return None
     is_stated = scope.meanings.get(name) == "special"
-    is_taken = name in scope.shapes or name in scope.defined or at.clues.has("bare", name)
+    is_taken = name in {*scope.shapes, *scope.defined, *scope.functions} or at.clues.has(
+        "bare", name
+    )
     separators = inside.text if inside.kind == "list" else ""
     if is_taken and not is_stated or separators != "," * (name in _BETAS):
         return None
     # B may be any function of two things, and Γ(h) the matrix of a time series' covariances.
     is_likely = at.clues.has("limits") or at.clues.has("applied", "\\Gamma")
     is_matrix = at.clues.has("transposes") and not at.clues.has("fractions")
-    if not is_stated and (is_matrix or not is_likely):
+    is_lag = inside.text == "0" or inside.kind == "negate" and not inside.parts[0].parts
+    if not is_stated and (is_matrix or is_lag or not is_likely):
         return None
     arguments = [at.value(item, SCALAR_KIND) for item in items_of(inside)]
     if wrong := next((one for one in arguments if not one.shape.is_scalar), None):
