@@ -10,6 +10,7 @@ from functools import reduce
 from symderive import terms as t
 from symderive.derive.monomials import (
     Monomial,
+    Raised,
     chain,
     diagonal,
     joined_roots,
@@ -176,8 +177,17 @@ class Algebra:
         for base, power in scalars:
             first, before = powers.get(self.atom_key(base), (base, Fraction(0)))
             powers[self.atom_key(base)] = first, before + power
-        kept = tuple(raised for raised in powers.values() if raised[1])
+        kept = tuple(filter(lambda raised: raised[1], map(self._lowest, powers.values())))
         return Monomial(shape, coefficient, kept, tuple(factors))
+
+    def _lowest(self, raised: Raised) -> Raised:
+        """The square of a sign is 1, and that of a 0 or a 1 is itself."""
+        base, power = raised
+        if power < 2 or power.denominator != 1:
+            return raised
+        if self.knows(base, Property.SIGN):
+            return base, power % 2
+        return (base, Fraction(1)) if self.knows(base, Property.BINARY) else raised
 
     def _contraction(self, factors: list[Term]) -> Monomial:
         if isinstance(factors[-1], t.Ones):
@@ -226,7 +236,7 @@ class Algebra:
             # A root does not pass over a product whose factors may be negative.
             return Monomial(scalars=((written(inner), power),))
         scalars = tuple((atom, old * power) for atom, old in inner.scalars if power)
-        return Monomial(SCALAR, inner.coefficient ** int(power), scalars)
+        return self.times(Monomial(), Monomial(SCALAR, inner.coefficient ** int(power), scalars))
 
     def inverse(self, monomial: Monomial) -> Monomial:
         weight = self._scalar_power(written(monomial.weight), t.number(-1))
@@ -256,6 +266,9 @@ class Algebra:
         match atom:
             case t.Diag():
                 return True
+            case t.Blocks(rows):
+                flipped = (tuple(map(t.Transpose, column)) for column in zip(*rows, strict=True))
+                return self.same(atom, t.Blocks(tuple(flipped)))
             case t.Add(parts):
                 return self.same(atom, t.Add(tuple(map(t.Transpose, parts))))
             case t.Inverse(inner) | t.Power(inner) | t.SumOver(_, inner):
@@ -275,6 +288,12 @@ class Algebra:
 
     def _summed(self, total: t.SumOver, body: Monomial) -> Monomial:
         """Whatever does not depend on the index moves out of the sum."""
+        for delta, _ in body.scalars if total.values[2:] == (None, None) else ():
+            if isinstance(delta, t.Delta) and delta.values.count(total.index) == 1:
+                # Kronecker's delta leaves one term of the sum.
+                other = delta.right if delta.left == total.index else delta.left
+                rest = body._replace(scalars=tuple(x for x in body.scalars if x[0] != delta))
+                return self.monomial(t.move_indices(written(rest), {total.index: other}))
         before, core, after = split(body, lambda part: total.index in t.free_indices(part))
         if not core.scalars and not core.factors and total.values[2:] == (None, None):
             return self.times(self.monomial(t.SizeValue(total.index.size)), body)
@@ -318,6 +337,11 @@ class Algebra:
             case t.Trace(operand):
                 both = links(operand), self._reversed(links(operand))
                 words = [word[at:] + word[:at] for word in both for at in range(len(word))]
+            case t.SumOver(index, body):
+                # The letter of the index does not matter, but sums that nest must differ in it.
+                depth = sum(isinstance(part, t.SumOver) for part in t.subterms(body))
+                plain = t.move_indices(body, {index: index._replace(name=f"#{depth}")})
+                return t.SumOver, index.size, atom.values[2:], self._key(plain)
             case t.Hadamard():
                 return t.Hadamard, frozenset(Counter(map(self._key, _entrywise(atom))).items())
             case _ if isinstance(atom, _OPAQUE) or not t.children(atom):

@@ -14,6 +14,7 @@ from symderive.derive.algebra import Algebra
 from symderive.derive.chains import FACTORING, LINEARITY, SIMPLIFYING, Chain, Row
 from symderive.derive.dependence import degree, mentions
 from symderive.derive.entrywise import cancelled, without_indices
+from symderive.derive.equalities import facts_with_names
 from symderive.derive.expanding import expanded
 from symderive.derive.factoring import positive_first, shortest
 from symderive.derive.linear_maps import gradient_of, matrix_of
@@ -33,7 +34,7 @@ class Differentiation:
 
     def __init__(self, variable: Symbol, context: Context) -> None:
         self.variable = variable
-        self.context = context
+        self.context = context.changed(facts=facts_with_names(context))
         self.plain = Algebra(collects=False)
         self.algebra = Algebra()
         self.signs = Calculus(self.plain, variable, differentials=False)
@@ -47,7 +48,9 @@ class Differentiation:
         if function.shape.is_scalar:
             with suppress(Unsupported):
                 chain = self._term_by_term(self._prepared(function))
-                if len(chain.rows) >= FEWEST_ROWS or t.holds(chain.end, t.Expectation):
+                # A differential would not show what is random, or which member varies.
+                is_needed = t.holds(chain.end, t.Expectation) or self.variable.positions
+                if len(chain.rows) >= FEWEST_ROWS or is_needed:
                     return [chain]
         return self._read_off(prepared, t.Derivative(function, self.variable))
 
@@ -180,6 +183,9 @@ class Differentiation:
     def _finished(
         self, chain: Chain, simplest: Callable[[Algebra, Term], Term] = shortest
     ) -> Chain:
+        if t.holds(chain.end, t.Delta):
+            picked = expanded(self.algebra, chain.end, lambda part: t.holds(part, t.Delta))
+            chain.add(shortest(self.algebra, picked), "Kronecker's delta leaves one term")
         gathered = self.algebra.tidy(without_indices(self.algebra, chain.end))
         if _sums_a_basis(gathered) and (whole := simplify(gathered, self.context)):
             gathered = gathered if _sums_a_basis(whole) else self.algebra.tidy(whole)

@@ -216,6 +216,8 @@ def _replaced(algebra: Algebra, term: Term, old: Term, new: Term) -> Term:
     term = t.map_children(term, lambda child: _replaced(algebra, child, old, new))
     if isinstance(term, t.Add) and isinstance(old, t.Add) and term.shape == old.shape:
         return _among_terms(algebra, term, old, new)
+    if isinstance(term, t.Product | t.Quotient) and old.shape.is_scalar:
+        term = _among_scalars(algebra, term, old, new)
     if isinstance(term, t.Product | t.Power) and not isinstance(old, t.Add):
         return _among_factors(algebra, term, old, new)
     return term
@@ -238,6 +240,16 @@ def _among_terms(algebra: Algebra, total: t.Add, old: t.Add, new: Term) -> Term:
         (at, part) for at, part in enumerate(total.terms) if at not in found or at == min(found)
     ]
     return t.add(*(name if at in found else part for at, part in kept))
+
+
+def _among_scalars(algebra: Algebra, product: Term, old: Term, new: Term) -> Term:
+    whole, sought = algebra.monomial(product), algebra.monomial(old)
+    powers = {(algebra.atom_key(base), power) for base, power in whole.scalars}
+    if len(sought.scalars) < 2 or any(
+        (algebra.atom_key(base), power) not in powers for base, power in sought.scalars
+    ):
+        return product
+    return written(algebra.times(algebra.monomial(new), algebra.inverse(sought), whole))
 
 
 def _among_factors(algebra: Algebra, product: Term, old: Term, new: Term) -> Term:

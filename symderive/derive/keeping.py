@@ -18,7 +18,6 @@ from symderive.derive.differentiating import Differentiation
 from symderive.derive.entrywise import cancelled
 from symderive.derive.equalities import (
     by_definition,
-    facts_with_names,
     folded,
     lasting_premises,
     shortenings,
@@ -50,7 +49,7 @@ def named_derivative(function: Term, variable: Symbol, context: Context) -> list
 
 class KeepingNames(Differentiation):
     def __init__(self, function: Term, variable: Symbol, context: Context) -> None:
-        super().__init__(variable, context.changed(facts=facts_with_names(context)))
+        super().__init__(variable, context)
         used = reached(function, context.definitions)
         # A row or an entry of the variable is a name in notation only.
         self.parts = [one for one in hiding(context, variable) if _is_part(one.value)]
@@ -69,14 +68,15 @@ class KeepingNames(Differentiation):
         self.differentials = Calculus(self.plain, self.variable, True, names)
 
     def _prepared(self, function: Term) -> Chain:
-        """The objective's own name is opened at once, and so is one inside a mean."""
+        """The objective's own name is opened at once. So are all, where no differential serves."""
         eager, body = list(self.parts), opened(function, (), self.context)
         # A loss with no formula has nothing to show but its name.
         written_out = [one for one in self.kept if not _is_arbitrary(one.value)]
         while own := [one for one in written_out if one.symbol == body and one not in eager]:
             eager += own
             body = opened(body, own, self.context)
-        if t.holds(t.unfold(function, self.kept), t.Expectation, t.Covariance):
+        is_mean = t.holds(t.unfold(function, self.kept), t.Expectation, t.Covariance)
+        if is_mean or self.variable.positions:
             eager += self.kept
         chain = spelled_out(function, [self.variable], self.context, eager)
         self.is_named = self.signs.hides(chain.end)

@@ -12,6 +12,7 @@ from symderive.derive.dependence import degree, mentions
 from symderive.derive.expanding import constants_out, expansion
 from symderive.derive.moments import averaged
 from symderive.derive.monomials import split, written, written_sum
+from symderive.derive.naming import with_distinct_indices
 from symderive.derive.opening import hiding, opened
 from symderive.terms import Context, Definition, Fact, Symbol, Term, Unsupported, is_euclidean
 
@@ -42,6 +43,9 @@ def spelled_out(
     chain = Chain(objective)
     names = hiding(context, *unknowns) if names is None else names
     chain.add(opened(objective, names, context), "by definition")
+    own = frozenset(index.name for unknown in unknowns for index in t.free_indices(unknown))
+    if own:
+        chain.add(with_distinct_indices(chain.end, own), "rename the index of the sum")
     apart = everywhere(chain.end, lambda part: _log_of_product(part, unknowns, context))
     chain.add(apart, "the logarithm of a product")
     chain.add(everywhere(chain.end, _determinant_of_power), "the determinant of a power")
@@ -93,6 +97,10 @@ def _is_positive(term: Term, context: Context) -> bool:
     if isinstance(term, t.Product | t.Quotient | t.Power) and term.shape.is_scalar:
         factors = (term.base,) if isinstance(term, t.Power) else t.children(term)
         return all(part.shape.is_scalar and _is_positive(part, context) for part in factors)
+    if isinstance(term, t.SumOver) and term.first is term.last is None:
+        return _is_positive(term.body, context)
+    if isinstance(term, t.Apply) and term.function == "exp":
+        return True
     is_stated = Fact(term, t.Property.POSITIVE) in context.facts
     return is_stated or isinstance(term, t.Pi) or (t.rational(term) or 0) > 0
 

@@ -113,6 +113,10 @@ class Calculus:
             raise Unsupported("a gradient is taken of a scalar")
         if term == self.variable and not self.differentials:
             return _ONE
+        if isinstance(term, Symbol) and term.name == self.variable.name and term != self.variable:
+            # Another member of the variable's family varies only where it is that one.
+            pairs = zip(term.positions, self.variable.positions, strict=True)
+            return t.product(*(t.Delta(a, b) for a, b in pairs if a != b), self.d(self.variable))
         if isinstance(term, t.Transpose):
             return t.Transpose(self.d(term.operand))
         return self.pending(term)

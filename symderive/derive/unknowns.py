@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from symderive.derive.equalities import plainly_assumed
 from symderive.derive.lines import Worked
 from symderive.errors import SymderiveError
 from symderive.latex.print.printer import latex
+from symderive.latex.syntax.names import head_of
 from symderive.terms import Claim, Context, Equation, Fact, Property, Symbol, Term
 from symderive.terms.unify import rebuilt
 
@@ -31,9 +33,17 @@ class Posed(NamedTuple):
     @property
     def symbols(self) -> list[Symbol]:
         """The unknowns, for a task that cannot go by one entry."""
+        definitions = self.context.definitions
         for unknown in self.unknowns:
             if not isinstance(unknown, Symbol):
                 raise SymderiveError(f"the variable must be one whole symbol, not {latex(unknown)}")
+            parts = (x for term in self.terms for x in t.subterms(t.unfold(term, definitions)))
+            others = [x for x in parts if isinstance(x, Symbol) and x.name == unknown.name]
+            if other := next((one for one in others if one != unknown), None):
+                raise SymderiveError(
+                    f"the formula holds {latex(other)} beside {latex(unknown)}, so only its first "
+                    "derivative can be worked out"
+                )
         return list(map(t.varied_symbol, self.unknowns))
 
     @property
@@ -86,8 +96,15 @@ def _require_present(unknowns: Sequence[Term], terms: Sequence[Term], context: C
     found = t.free_symbols(*terms, *(t.unfold(term, context.definitions) for term in terms))
     for unknown in unknowns:
         symbol = unknown.operand if isinstance(unknown, t.Entry) else unknown
-        if not isinstance(symbol, Symbol) or symbol.positions:
+        if not isinstance(symbol, Symbol):
             raise SymderiveError(f"the variable must be one whole symbol, not {latex(unknown)}")
+        for other in found if symbol.positions else ():
+            script = re.fullmatch(r"_\{([a-z])\}", other.name.removeprefix(head_of(symbol.name)))
+            if script and not other.positions:
+                raise SymderiveError(
+                    f"{latex(other)} may be {latex(symbol)}; if {script[1]} is an index, declare "
+                    rf"`{script[1]} = 1, 2, \dots`, and if it is not, choose another letter"
+                )
         if symbol.name not in (other.name for other in found):
             names = ", ".join(map(latex, found)) or "none"
             raise SymderiveError(

@@ -217,8 +217,20 @@ def test_each_kind_of_request(fill, request_, result):
             r"\min_K \mathbb{E}[\|x - Ky\|^2]; brief",
             "P H^T (H P H^T + R)^{-1}",
         ),
+        (
+            r"Let $w_k, x_i \in \mathbb{R}^d$ and $\sum_{k=1}^K y_{ik} = 1$. Define "
+            r"$p_{ik} = \frac{\exp(w_k^T x_i)}{\sum_{j=1}^K \exp(w_j^T x_i)}$ and "
+            r"$L = -\sum_{i=1}^n \sum_{k=1}^K y_{ik} \log p_{ik}$.",
+            r"\nabla_{w_k} L",
+            r"\sum_{i=1}^n (p_{i,k} - y_{i,k}) x_i",
+        ),
+        (
+            r"Let $A = \begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix}$.",
+            r"\nabla_x x^T A x",
+            "2 A x",
+        ),
     ],
-    ids=["upstream gradient", "any activation", "one-hot", "model with noise"],
+    ids=["upstream", "any activation", "one-hot", "model with noise", "one class", "written out"],
 )
 def test_what_the_prose_says_shapes_the_result(fill, text, request_, result):
     assert fill("a.tex", files={"a.tex": f"{text}\n% symderive: derive {request_}\n"}).code == 0
@@ -279,6 +291,18 @@ def test_a_place_that_cannot_take_steps(fill, name, text, cause):
     run = fill(name, files={name: text})
     assert run.code == 1 and cause in run.err
     assert read(name) == text
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        (r"\nabla_{w_k} (\sum_{j=1}^K e^{w_j^T x} - w_c^T x)", "w_{c} may be w_k"),
+        (r"\min_{w_k} \sum_{j=1}^K \|w_j - x\|^2", "holds w_j beside w_k"),
+    ],
+)
+def test_other_members_of_a_family_are_not_taken_for_constants(fill, request_, cause):
+    run = fill("a.tex", files=asking(f"derive {request_}", "Let $w_k \\in \\mathbb{R}^d$.\n"))
+    assert run.code == 1 and cause in run.err
 
 
 def test_one_bad_request_does_not_stop_the_next(fill):

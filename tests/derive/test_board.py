@@ -41,6 +41,8 @@ def values(derivation):
             [r"p_i := \operatorname{softmax}(W x_i)", r"\mathbf{1}^T y_i = 1"],
             r"\sum_{i=1}^n (p_i - y_i) x_i^T",
         ),
+        (r"(y t)^2", "t", [r"y \in \{-1, 1\}"], "2 t"),
+        (r"(y t)^2", "t", [r"y \in \{0, 1\}"], "2 y t"),
         (r"\|Qw - y\|^2", "w", ["Q^T Q = I"], "2 w - 2 Q^T y"),
         (
             PROCESS,
