@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_mpoly_ctx
 from symderive.kernel.algebra import constant, least_coefficient, merged, plus, scaled
 from symderive.kernel.atoms import Atoms
 from symderive.kernel.networks import Monomial, Poly, Rational, exact
-from symderive.terms import Unsupported
+from symderive.terms import OverBudget, Unsupported
 
 Powers = list[tuple[Poly, Rational]]
 _LARGEST_FACTORED = 10**15
@@ -121,7 +121,10 @@ def _irreducibles(atoms: Atoms, poly: Poly) -> list[tuple[Poly, int]]:
         )
         for m, c in poly.items()
     }
-    content, factors = fmpz_mpoly_ctx.get(("x", len(steps))).from_dict(integral).factor()
+    try:
+        content, factors = fmpz_mpoly_ctx.get(("x", len(steps))).from_dict(integral).factor()
+    except OverflowError:  # python-flint sorts the factors by comparing machine integers
+        raise OverBudget from None
     result = [(constant(Fraction(int(content), denominator)), 1)]
     for factor, count in factors:
         base: Poly = {}

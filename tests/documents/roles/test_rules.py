@@ -27,6 +27,11 @@ RULES = [
     ("next-in-solving", r"Suppose \[ A x + b = c. \] Rearranging, \[ A x = c ± b \]", "proved"),
     (
         "stated-optimum",
+        r"Let $J(w) = (w + a)^2 + w^2 + b w$. The optimum is \[ \hat w = (-2a ± b) / 4 \]",
+        "proved",
+    ),
+    (
+        "optimum-in-words",
         r"Let $J(w) = (w + a)^2 + w^2 + b w$. The minimiser is \[ \hat w = (-2a ± b) / 4 \]",
         "proved",
     ),
