@@ -23,7 +23,7 @@ from symderive.latex.print.spelling import Spelling
 from symderive.publish.inserting import Insertion
 from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
 from symderive.report.notation import notation_of
-from symderive.terms import Context
+from symderive.terms import Context, Optimum
 from symderive.terms.unify import resize
 
 # In ems: a slide of beamer's, and one of two columns.
@@ -92,7 +92,7 @@ def _worked(problem: Problem) -> tuple[Worked, Context]:
         return solve(function, posed.symbols, posed.conditions, context, problem.name)
 
     start = Posed(problem.objective, problem.conditions, problem.unknowns, problem.context)
-    worked = by_symbols(work, start)
+    worked = _without_joint_claims(by_symbols(work, start))
     if problem.task == "solve" and not worked.results:
         raise SymderiveError(prose(worked.conclusion, math="").removesuffix("."))
     for line in worked.lines:
@@ -105,6 +105,18 @@ def _worked(problem: Problem) -> tuple[Worked, Context]:
     worked = with_spare_names(worked, start.terms, problem.context, problem.taken)
     worked, letters = with_named_sizes(worked, problem.declared, problem.taken)
     return worked, resize(problem.context, lambda size: size.replace(letters))
+
+
+def _without_joint_claims(worked: Worked) -> Worked:
+    """The best values of several arrays are judged together, and no line of them alone can be.
+
+    The sentence before those lines says what was shown, and becomes the conclusion.
+    """
+    joint = [line for line in worked.lines if isinstance(line.claim.left, Optimum)]
+    if len(joint) < 2:
+        return worked
+    lines = tuple(line for line in worked.lines if line not in joint)
+    return worked.changed(lines=lines, conclusion=(*joint[0].lead, *worked.conclusion))
 
 
 def _own_formulas(document: Document) -> Iterator[Formula]:

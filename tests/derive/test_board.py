@@ -128,7 +128,8 @@ def test_each_example_of_a_sum_has_its_own_gradient():
 def test_a_mean_keeps_its_name_in_the_covariance():
     loss = r"n \log\det S + \sum_{i=1}^n (x_i - m)^T S^{-1} (x_i - m)"
     best = sd.minimize(loss, ["m", "S"], assume="S positive definite")
-    data, found = np.random.default_rng(0).normal(size=(7, 2)), values(best)
+    data = np.random.default_rng(0).normal(size=(7, 2))
+    found = {step.left: step.right for step in best.steps if step.verdict == "proved"}
     assert np.allclose(sd.lambdify("X", best.result)(data)[1], np.cov(data.T, bias=True))
     assert found["m"] == r"\frac{1}{n} \sum_{i=1}^n x_i"
     assert found["S"] == r"\frac{1}{n} \sum_{i=1}^n (x_i - m) (x_i - m)^T"
