@@ -78,7 +78,7 @@ def test_every_style_is_printed_and_read_back(build, folder, options, solution):
     for name in ("article.tex", "article.md", "slides.tex", "key.tex", "fragments/ols_best.tex"):
         assert solution in (folder / "out" / name).read_text()
         verdicts = [step.verdict for step in sd.check(folder / "out" / name).steps]
-        assert sorted(verdicts) == ["given", *["proved"] * 7], name
+        assert sorted(verdicts) == ["given", *["proved"] * 8], name
 
 
 def test_the_sheet_hides_what_the_key_shows(build, folder):
