@@ -11,7 +11,7 @@ import sympy as sp
 from symderive import terms as t
 from symderive.api.derivation import Derivation
 from symderive.api.inputs import listed, within_depth
-from symderive.api.models import as_written, model_of, read_model
+from symderive.api.models import as_written, model_of, model_under, read_model
 from symderive.bridge import Names, from_sympy
 from symderive.bridge.spelling import latex_name, plain_name
 from symderive.errors import SymderiveError
@@ -32,6 +32,8 @@ def lambdify(args: Any, formula: Any, assume: Any = (), name: str = "formula") -
     arguments = listed_arguments(args)
     if isinstance(formula, Derivation):
         model = model_of(formula, assume)
+    elif any(isinstance(item, Derivation) for item in listed(assume)):
+        model = model_under(listed(formula), assume)
     else:
         # A capital may be a vector if nothing else fits, since each call checks the shapes.
         model = read_model(listed(formula), arguments, assume, by_spelling=False)

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from symderive.api.derivation_text import derivation_text
 from symderive.api.problems import Reader
-from symderive.api.relations import chained, relation_named
+from symderive.api.relations import last_claim, relation_named, stated_by
 from symderive.bridge import to_sympy
 from symderive.derive.conditions import with_conditions
 from symderive.derive.lines import FAILED, Line, Prose, Worked
@@ -70,6 +70,7 @@ class Derivation:
         """Let a symbol stand for an expression in all later lines, under derivatives too."""
         symbol, term = self._reader.definition(name, value)
         self._prepare().definition(symbol, term, _words(reason))
+        self._reader.learn(self._writer.context)
         return self
 
     def given(self, equation: Any, reason: str = "") -> Self:
@@ -104,8 +105,9 @@ class Derivation:
             return solved.changed(conclusion=self._writer.lead)
         grown = self._writer.worked([lines[-1].claim.right])
         added = Writer(grown.context, lines[len(solved.lines) :]).worked([]).assumes
-        earlier = {line.claim for line in solved.lines}
-        assumes = dict.fromkeys(item for item in solved.assumes + added if item not in earlier)
+        own = stated_by(lines) - {*grown.context.premises, *grown.context.bounds}
+        own |= {line.claim for line in solved.lines}
+        assumes = dict.fromkeys(item for item in solved.assumes + added if item not in own)
         return with_conditions(grown.changed(assumes=tuple(assumes), inferred=solved.inferred))
 
     @property
@@ -172,13 +174,9 @@ class Derivation:
         return self._opening or self._writer.lines[-1].claim.right
 
     def _last_claim(self) -> Claim:
-        """A chain relates its start to its end."""
-        lines = self._writer.lines
-        if not lines:
+        if not self._writer.lines:
             raise SymderiveError("the derivation has no equation yet")
-        start = max(place for place, line in enumerate(lines) if line.kind != "link")
-        relation = chained([line.claim.relation for line in lines[start:]])
-        return claim_of(lines[start].claim.left, relation, lines[-1].claim.right)
+        return last_claim(self._writer.lines)
 
 
 def reader_for(assume: Any, *sources: Any) -> Reader:
@@ -208,6 +206,7 @@ def derivation_of(worked: Worked, reader: Reader) -> Derivation:
     worked, letters = with_named_sizes(worked, reader.declared())
     reader.settle(letters)
     reader.remember(*(side for line in worked.lines for side in line.claim.sides))
+    reader.learn(Context(definitions=worked.context.definitions))
     derivation._reader, derivation._solved = reader, worked
     derivation._writer = Writer(worked.context, worked.lines)
     derivation._writer.lead = worked.conclusion

@@ -83,6 +83,13 @@ def model_of(derivation: Derivation, assume: Any) -> Model:
     return Model(read_inputs(worked.results, [*listed(assume), *known], names=names), {})
 
 
+def model_under(formulas: Sequence[Any], assume: Any) -> Model:
+    """Formulas in the symbols, and with the definitions, of a derivation among the assumptions."""
+    reader = reader_for(assume)
+    terms = [reader.expression(formula) for formula in formulas]
+    return Model(Inputs(tuple(map(reader.updated, terms)), reader.context, reader.names), {})
+
+
 def as_written(term: Term) -> str:
     """LaTeX in which the axes of the result are free indices again."""
     names = []

@@ -14,7 +14,7 @@ from symderive.api.relations import inequality_parts
 from symderive.bridge import Names
 from symderive.errors import SymderiveError
 from symderive.latex.print.names import restyled
-from symderive.latex.print.printer import AS_WRITTEN
+from symderive.latex.print.printer import AS_WRITTEN, latex
 from symderive.latex.syntax.names import head_of, name_of
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Unreadable
@@ -41,16 +41,32 @@ class Reader:
         self.context = Context()
         self.style = AS_WRITTEN
         self._settled: dict[str, Size] = {}
+        self._read_definitions: set[str] = set()
 
     def inherit(self, other: Reader, context: Context) -> None:
         self.names, self.style = other.names, other.style
         self.assume += other.assume
+        self._read_definitions |= other._read_definitions
         self.remember(*other.known)
         self.learn(context)
 
     def learn(self, context: Context) -> Context:
-        self.context = merged(context, self.context)
+        whole = merged(context, self.context)
+        self.context = whole.changed(
+            facts=tuple(one for one in whole.facts if not self._is_stale(one.term)),
+            premises=tuple(one for one in whole.premises if not self._is_stale(*one.sides)),
+            bounds=tuple(one for one in whole.bounds if not self._is_stale(*one.sides)),
+        )
         return self.context
+
+    def _is_stale(self, *terms: Term) -> bool:
+        """Whether an assumption was read before any line had shown the shape of its symbol."""
+        shapes = {symbol.name: symbol.shape for symbol in self.known}
+        return any(
+            shapes.get(symbol.name, symbol.shape) != symbol.shape
+            and any(map(is_unknown, t.size_letters(symbol)))
+            for symbol in t.free_symbols(*terms)
+        )
 
     def remember(self, *terms: Term) -> None:
         self.known = t.free_symbols(*self.known, *terms)
@@ -77,13 +93,21 @@ class Reader:
         return resize(record, lambda size: size.replace(self._settled))
 
     def _read(self, items: Sequence[Any], equal: bool = False) -> tuple[Term, ...]:
+        # LaTeX must know what a line has defined, to see what varies and what is random.
+        made = [d for d in self.context.definitions if d.symbol.name not in self._read_definitions]
+        is_latex = any(isinstance(item, str) for item in items)
+        told = [f"${latex(d.symbol)} := {latex(d.value)}$" for d in made if is_latex]
         terms, context, _ = read_inputs(
-            items, self.assume, equal=equal, known=self.known, names=self.names
+            items, [*self.assume, *told], equal=equal, known=self.known, names=self.names
         )
+        names = {one.symbol.name for one in made}
+        read = tuple(one for one in context.definitions if one.symbol.name not in names)
+        context = context.changed(definitions=read)
+        self._read_definitions |= {one.symbol.name for one in read}
         self.settle(dict(_changed_sizes(self.known, terms)))
         terms = tuple(map(self.updated, terms))
-        self.learn(context)
         self.remember(*terms)
+        self.learn(context)
         for text in (item for item in items if isinstance(item, str)):
             if sign := re.search(_TRANSPOSE, text):
                 self.style = self.style._replace(transpose=sign[0])

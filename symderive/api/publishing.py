@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from symderive.api.compiling import lambdify
 from symderive.api.derivation import Derivation
 from symderive.api.inputs import read_inputs
+from symderive.api.relations import stated_by
 from symderive.derive.abridging import abridged
 from symderive.errors import SymderiveError
 from symderive.publish import blocks as b
@@ -145,7 +146,9 @@ class Lecture:
         chosen = frozenset(_step(number, count, "blank") for number in blanks)
         named = {_step(at, count, "label"): _label(one) for at, one in (labels or {}).items()}
         numbered = tuple(sorted(pair for pair in named.items() if pair[1]))
-        self.blocks.append(b.Steps(worked, _file_name(name), chosen, _prose(task), numbered))
+        earlier = [block.worked for block in self.blocks if isinstance(block, b.Steps)]
+        above = frozenset(said for one in earlier for said in (*stated_by(one.lines), *one.assumes))
+        self.blocks.append(b.Steps(worked, _file_name(name), chosen, _prose(task), numbered, above))
         return derivation
 
     def solver(

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
 
+from symderive.derive.lines import Line
 from symderive.errors import SymderiveError
-from symderive.terms import Relation
+from symderive.terms import Claim, Relation, claim_of
 
 _OTHER_NAMES = {
     "==": "=", "le": "<=", "leq": "<=", "≤": "<=", "lt": "<", "ge": ">=", "geq": ">=", "≥": ">=",
@@ -50,3 +52,19 @@ def chained(relations: Sequence[Relation]) -> Relation:
     if len({(relation.descends, relation.is_semidefinite) for relation in bounds}) > 1:
         raise SymderiveError("the chain's signs disagree, so it says nothing of its two ends")
     return max(bounds, key=lambda relation: relation.is_strict, default=Relation.EQUAL)
+
+
+def last_claim(lines: Sequence[Line]) -> Claim:
+    """A chain relates its start to its end."""
+    start = max(place for place, line in enumerate(lines) if line.kind != "link")
+    relation = chained([line.claim.relation for line in lines[start:]])
+    return claim_of(lines[start].claim.left, relation, lines[-1].claim.right)
+
+
+def stated_by(lines: Sequence[Line]) -> set[Claim]:
+    """Each line, and what its chain says up to there."""
+    claims = {line.claim for line in lines}
+    for end in range(len(lines)):
+        with suppress(SymderiveError):
+            claims.add(last_claim(lines[: end + 1]))
+    return claims

@@ -41,6 +41,9 @@ def with_conditions(worked: Worked, more: Sequence[Fact] = ()) -> Worked:
         for item in reversed(stated)
     }
     kept = [item for item in dict.fromkeys(stated) if item in distinct.values()]
+    inverses = [d.symbol for d in worked.context.definitions if isinstance(d.value, t.Inverse)]
+    evident = [Fact(inverse, Property.INVERTIBLE) for inverse in inverses]
+    kept = [item for item in kept if item not in evident]
     known = [*kept, *facts]
     return worked.changed(assumes=tuple(item for item in kept if not _is_implied(item, known)))
 
@@ -87,6 +90,9 @@ def _plainly(fact: Fact, facts: Sequence[Fact]) -> list[Fact]:
         return for_inverse(fact.term, facts)
     if is_scalar and fact.property in (Property.POSITIVE, Property.POSITIVE_DEFINITE):
         return [] if is_positive(fact.term, facts) else [Fact(fact.term, Property.POSITIVE)]
+    if fact.property == Property.POSITIVE_DEFINITE:
+        is_multiple_of_identity = not Algebra(facts).monomial(fact.term).factors
+        return [] if is_multiple_of_identity and is_positive(fact.term, facts) else [fact]
     is_plain = fact.property == Property.NONNEGATIVE and is_scalar
     is_plain = is_plain and is_positive(fact.term, facts, strict=False)
     return [] if is_plain else [fact]

@@ -101,7 +101,7 @@ class Writer:
 
     def worked(self, results: Sequence[Term]) -> Worked:
         """What is left unsaid is the conclusion."""
-        own = {line.claim for line in self.lines} - set(self.context.premises)
+        own = {line.claim for line in self.lines} - {*self.context.premises, *self.context.bounds}
         assumes = [a for line in self.lines for a in line.judgement.assumes if a not in own]
         return Worked(
             tuple(self.lines),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from symderive.derive.conditions import Assumed
 from symderive.derive.lines import Worked
 from symderive.publish.displays import terms_in
 from symderive.publish.notation import symbols_in
@@ -63,7 +64,8 @@ class Formula(NamedTuple):
 class Steps(NamedTuple):
     """`blanks` are the step numbers that the exercise sheet leaves out.
 
-    `labels` pair the steps that are numbered with their labels, in order.
+    `labels` pair the steps that are numbered with their labels, in order. `above` is what the
+    lecture has displayed or assumed before.
     """
 
     worked: Worked
@@ -71,6 +73,17 @@ class Steps(NamedTuple):
     blanks: frozenset[int] = frozenset()
     task: Prose = ()
     labels: tuple[tuple[int, str], ...] = ()
+    above: frozenset[Assumed] = frozenset()
+
+    @property
+    def in_place(self) -> Worked:
+        """For a reader who has seen the lecture so far, and needs no assumption repeated."""
+        unsaid = tuple(one for one in self.worked.assumes if one not in self.above)
+        return self.worked.changed(assumes=unsaid)
+
+    @property
+    def claims_nothing(self) -> bool:
+        return all(line.kind in ("definition", "premise") for line in self.worked.lines)
 
 
 class Agreement(NamedTuple):

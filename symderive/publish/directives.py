@@ -29,6 +29,8 @@ def directives_beyond(
         facts=tuple(fact for fact in context.facts if fact not in known.facts),
         definitions=tuple(one for one in context.definitions if one not in known.definitions),
         premises=tuple(one for one in context.premises if one not in known.premises),
+        bounds=tuple(one for one in context.bounds if one not in known.bounds),
+        curvatures=tuple(one for one in context.curvatures if one not in known.curvatures),
     )
     # The text's own functions are not restated, so that a change to one is seen.
     terms = [t.unfold(term) for term in shown]
@@ -54,6 +56,7 @@ def _fixed(context: t.Context, terms: list[t.Term]) -> list[t.Symbol]:
 
 def terms_of(context: t.Context) -> list[t.Term]:
     records = (*context.facts, *context.definitions, *context.premises, *context.randoms)
+    records += (*context.bounds, *context.curvatures)
     return [value for record in records for value in record.values if isinstance(value, t.Term)]
 
 
@@ -78,12 +81,15 @@ def _statements(context: t.Context, terms: list[t.Term], notation: Notation) -> 
             yield f"${show(call.changed(arguments=call.parameters))} := {show(call.body)}$"
     for fact in context.facts:
         yield sentence(fact, notation.style, "$")
+    for curvature in context.curvatures:
+        yield sentence(curvature, notation.style, "$")
     for random in context.randoms:
         yield _distribution(random, notation)
     named = {random.symbol.name: show(random.symbol) for random in context.randoms}
     for first, second in context.independent:
         yield f"${named.get(first, first)}$ and ${named.get(second, second)}$ are independent"
-    for premise in context.premises:
+    supposed: list[t.Claim] = [*context.premises, *context.bounds]
+    for premise in supposed:
         yield f"assume {sentence(premise, notation.style, '$')}"
 
 

@@ -46,6 +46,7 @@ class Display(NamedTuple):
         judged = next((line for line in self.lines if line.kind not in _GIVEN), self.lines[0])
         shown = [line.claim for line in self.lines if line.kind == "premise"]
         premises = tuple(premise for premise in judged.context.premises if premise not in shown)
+        bounds = tuple(bound for bound in judged.context.bounds if bound not in shown)
         if is_restated := judged is self.lines[0] and judged.shown != judged.claim:
             # The equations before the display are stated of the solution, under its own name.
             old, new = judged.claim.left, judged.shown.left
@@ -59,7 +60,7 @@ class Display(NamedTuple):
             if old.name not in (new.name, undecorated(new.name))
         ]
         definitions = (*judged.context.definitions, *names)
-        return judged.context.changed(premises=premises, definitions=definitions)
+        return judged.context.changed(premises=premises, bounds=bounds, definitions=definitions)
 
 
 def displays_of(worked: Worked) -> list[Display]:

@@ -76,8 +76,10 @@ def exercises(course: Course, numbers: Mapping[str, str], with_answers: bool) ->
             parts.append(_section(chapter, setter))
         setting: list[Part] = []
         for block in chapter.shown:
-            if isinstance(block, b.Declarations):
+            if isinstance(block, b.Declarations) or isinstance(block, b.Formula) and block.label:
                 setting += setter.parts(block)
+            elif isinstance(block, b.Steps) and block.claims_nothing and not block.blanks:
+                setting += setter.steps(block)
             elif isinstance(block, b.Steps) and block.blanks:
                 parts += [*setting, Part(rf"\sdexercise {setter.text(block.task or _TASK)}", 0.0)]
                 parts += setter.steps(block, block.blanks, blank=not with_answers)

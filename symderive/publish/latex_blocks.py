@@ -74,8 +74,8 @@ class Typesetter:
                 return [Part(latex + "\n", height)]
             case b.Formula(latex, label):
                 return [self._formula(latex, label)]
-            case b.Steps(worked):
-                return [*self.steps(block), *self.closing(worked)]
+            case b.Steps():
+                return [*self.steps(block), *self.closing(block.in_place)]
             case b.Figure():
                 return [self._figure(block)]
             case b.Algorithm():

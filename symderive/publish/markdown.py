@@ -77,7 +77,7 @@ def _block(block: b.Content, notation: Notation, level: int) -> str:
         case b.Formula(latex, label):
             tag = f" {notation.tag(label)}" if label else ""
             return _display("given", notation.restyled(expanded(latex)) + tag)
-        case b.Steps(worked, labels=labels):
+        case b.Steps(in_place=worked, labels=labels):
             return markdown_of(worked, notation.style, spelled_out, labels, notation.numbers)
         case b.Figure(caption=caption, name=name):
             return f"![{name}](figures/{name}.png)\n\n{_text(caption, notation)}"

@@ -58,6 +58,7 @@ _FUNCTIONS = {
 }
 _NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty"}
 _OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
+_TWO_VALUES = {t.Property.BINARY: "0, 1", t.Property.SIGN: "-1, 1"}
 
 
 def latex(term: Term, style: Style = AS_WRITTEN, written: Spelling | None = None) -> str:
@@ -69,6 +70,11 @@ def sentence(
     statement: Fact | Claim | t.Curvature | str, style: Style = AS_WRITTEN, math: str = ""
 ) -> str:
     """Such as "A^T A is invertible". `math` goes on both sides of each formula: "$" in prose."""
+    if isinstance(statement, Fact) and math and statement.property in _TWO_VALUES:
+        values, (rows, columns) = _TWO_VALUES[statement.property], statement.term.shape
+        size = rows if columns == t.ONE else rf"{rows} \times {columns}"
+        power = "" if statement.term.shape.is_scalar else f"^{{{size}}}"
+        return rf"{math}{latex(statement.term, style)} \in \{{{values}\}}{power}{math}"
     if isinstance(statement, Fact):
         return f"{math}{latex(statement.term, style)}{math} is {statement.property.value}"
     if isinstance(statement, Claim):
