@@ -38,7 +38,8 @@ facts.equals(P, "$A^T A$ is symmetric, and so is its inverse")
 facts.say("Indeed, the residual is orthogonal to any point $A v$ of the column space:")
 facts.start(hold(A * v).T * (b - P * b)).equals(v.T * (A.T - A.T * P) * b, "factor")
 facts.equals(0, "$A^T P$ is $A^T$")
-lecture.show(facts, blanks=[2, 5, -2], task="Show that $P$ is an orthogonal projection.")
+task = "Show that $P$ is an orthogonal projection."
+lecture.show(facts, blanks=[2, 5, -2], task=task, labels={-1: "orthogonal"})
 
 data, target = np.array([[2.0, 0.3], [0.2, 2.0], [0.0, 0.0]]), np.array([1.3, 1.6, 1.5])
 solution = lecture.solver((A, b), foot.result, name="coefficients")(data, target)
@@ -63,3 +64,22 @@ for start, end, colour, label, offset in [
 axes.set(aspect="equal", ylim=(-0.4, 2.4))
 axes.set_axis_off()
 lecture.figure(figure, "The fit $P b$ is the shadow of $b$ on the plane of the columns of $A$.")
+
+lecture.heading("Why it is the closest point")
+claim = "No point $A v$ of the column space is as close to $b$ as $P b$, but for $P b$ itself."
+lecture.theorem(claim, title="Best approximation", label="closest")
+closest = sd.Derivation(r"\|b - A v\|^2", assume=facts)
+closest.equals(r"\|(b - P b) + (P b - A v)\|^2", "go by way of $P b$")
+closest.equals(r"\|b - P b\|^2 + 2 (P b - A v)^T (b - P b) + \|P b - A v\|^2", "multiply out")
+closest.equals(r"\|b - P b\|^2 + \|P b - A v\|^2", r"the right angle \eqref{orthogonal}")
+closest.then(">=", r"\|b - P b\|^2", "a square is not negative")
+with lecture.proof("Both points lie in the column space, so their difference does too."):
+    task = "Show that $P b$ is the point of the column space that is closest to $b$."
+    lecture.show(closest, blanks=[2, 3], task=task, labels={3: "pythagoras"})
+    lecture.say(r"By \eqref{pythagoras}, the two distances agree only if the two points do.")
+
+lecture.say("In the figure, we try 10000 random points of the plane. None comes closer.")
+tries = np.random.default_rng(3).uniform(0, 1.5, size=(10000, 2)) @ data.T
+nearest, height = np.linalg.norm(target - tries, axis=1).min(), np.linalg.norm(target - fit)
+assert height <= nearest
+lecture.compare(r"$\|b - P b\|$", height, "the nearest of them", nearest, tolerance=1e-3)
