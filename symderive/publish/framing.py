@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from symderive.publish.latex_blocks import Part, joined
 
@@ -23,7 +24,7 @@ def _shared_out(parts: list[Part], height: float) -> list[list[Part]]:
         options: list[tuple[float, list[list[Part]]]] = []
         for start in reversed(range(end)):
             frame = [*filter(None, [parts[start].recap]), *parts[start:end]]
-            spare = 1 - sum(part.height for part in frame) / height
+            spare = 1 - _height(frame) / height
             if spare >= -_SQUEEZE or not options:
                 cost, frames = best[start]
                 is_led = start > 0 and parts[start - 1].is_words and not parts[start].is_words
@@ -33,6 +34,12 @@ def _shared_out(parts: list[Part], height: float) -> list[list[Part]]:
                 break
         best.append(min(options, key=lambda option: option[0]))
     return best[-1][1]
+
+
+def _height(parts: list[Part]) -> float:
+    """TeX sets an empty line of text between two displays."""
+    gaps = sum(first.is_display and second.is_display for first, second in pairwise(parts))
+    return sum(part.height for part in parts) + gaps
 
 
 def _frame(title: str, parts: list[Part]) -> str:

@@ -48,6 +48,7 @@ class Part(NamedTuple):
     runs_on: bool = False
     is_words: bool = False
     recap: Part | None = None
+    is_display: bool = False
 
 
 def joined(parts: list[Part]) -> str:
@@ -131,7 +132,7 @@ class Typesetter:
         shown = Equation(chain[0].left, chain[-1].right) if is_exact else chain[-1]
         latex = sentence(shown, self.notation.style)
         body, height = self._broken(self.notation.spelling(latex), self.page.width)
-        return Part(f"{_SKIP}\n\\[ \\color{{sdmuted}} {body} \\]", height)
+        return Part(f"{_SKIP}\n\\[ \\color{{sdmuted}} {body} \\]", height, is_display=True)
 
     def _display(self, display: Display, aligned: Aligned, blank: bool) -> Part:
         directives = display.directives(self.notation)
@@ -139,7 +140,7 @@ class Typesetter:
             rows = [row._replace(mark="", is_answer=False) for row in aligned.rows]
             aligned, directives = aligned._replace(rows=rows), ["skip"]
         latex = latex_display(aligned, directives, self.notation, r"\sdreason", self.page.is_slide)
-        return Part(latex, aligned.height, runs_on=True)
+        return Part(latex, aligned.height, runs_on=True, is_display=True)
 
     def _lines(self, text: Prose, width: float) -> int:
         return math.ceil(1.03 * text_width(text) / width)
@@ -158,7 +159,7 @@ class Typesetter:
             display = rf"\begin{{equation}} {body} {self.notation.tag(label)} \end{{equation}}"
         else:
             display = rf"\[ {body} \]"
-        return Part(f"{latex_directive('given')}\n{display}", height, runs_on=True)
+        return Part(f"{latex_directive('given')}\n{display}", height, runs_on=True, is_display=True)
 
     def _items(self, items: b.Items) -> Iterator[Part]:
         """A slide takes a long list in several parts, whose numbers run on."""
