@@ -36,6 +36,7 @@ from symderive.documents.trees import (
     mentions,
     names_of,
     unstarred,
+    unwrapped,
 )
 from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import fence_call, name_of
@@ -67,6 +68,8 @@ def record_link(
         left, right
     ):
         env.scope.mean(left, "arbitrary")
+    if outcome.suspect and link.line is None and (name := _standard_function_in(left)):
+        env.note(name, unreadable=env.mark("the text may give it a formula of its own"))
     support = support_of(step, outcome)
     extent = "nowhere" if outcome.is_blamed else _reach(env, support, extent)
     kind: Kind = "stationary" if is_stationary(env, link, source) else "premise"
@@ -77,6 +80,12 @@ def record_link(
     if is_news and not (outcome.is_blamed or is_inner):
         assume(env, premise._replace(support="supposed" if support == "given" else support))
     return premise
+
+
+def _standard_function_in(left: Node) -> str:
+    """The \\erf of a left side erf(a)."""
+    is_call = left.kind == "product" and len(left.parts) == 2 and left.parts[0].kind == "operator"
+    return f"\\{left.parts[0].text}" if is_call and name_of(unwrapped(left.parts[1])) else ""
 
 
 def _may_define_product(left: Node, right: Node) -> bool:

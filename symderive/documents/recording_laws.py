@@ -8,7 +8,7 @@ from symderive.documents.binding.hypotheses import Support
 from symderive.documents.binding.notation import has_density
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.prose.annotation import Extent
-from symderive.documents.roles.steps import EQUALITIES, GIVEN, SILENT, Step
+from symderive.documents.roles.steps import EQUALITIES, GIVEN, SILENT, Role, Step
 from symderive.documents.trees import is_closed
 from symderive.latex.syntax import chance
 from symderive.latex.syntax.names import name_of
@@ -44,6 +44,10 @@ def record_law(env: Environment, step: Step, outcome: Outcome, extent: Extent) -
     under = laws.density_under(head) if has_density(env, head) or is_closed(right) else None
     if under and not pairs and kind != "sim" and not (link.line and chance.densities_in(right)):
         pairs = [(head, right)]
+        # In P(A) = P(B) = p, each of the two has that value.
+        middle = link.left.node
+        if link.line and middle and chance.density_of(middle) and step.role is not Role.IDENTITY:
+            pairs.append((middle, right))
     for pair in pairs:
         density = laws.density_under(pair[0])
         is_factorised = bool(chance.densities_in(right)) and not is_loose

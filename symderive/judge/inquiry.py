@@ -222,11 +222,15 @@ class Inquiry:
             return None
         from symderive.search.bounds.prover import OrderProver
 
-        if self._fails_at_a_glance():
+        # Most equations that merely stand near a bound owe nothing to it.
+        is_hopeful = isinstance(self.first_look, Agreement)
+        if not (is_hopeful or isinstance(self.claim, t.Inequality)) or self._fails_at_a_glance():
             return None
         provers = [OrderProver(Statement(self.claim, self.context, x)) for x in self._modes]
         for work in (_SHORT_ORDER_WORK, _LONG_ORDER_WORK)[: 1 if self.within else 2]:
-            if work == _LONG_ORDER_WORK and isinstance(self.close_look, Counterexample):
+            if work == _LONG_ORDER_WORK and not (
+                provers and isinstance(self.close_look, Agreement)
+            ):
                 return None
             for prover in provers:
                 if proof := self._searched(prover, partial(prover.proof, work)):

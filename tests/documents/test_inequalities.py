@@ -93,3 +93,15 @@ def test_claim_in_words_is_judged(true, false, said):
 
 def test_words_that_say_more_than_a_property_are_not_proved():
     assert verdicts(SQUARES + "Hence $A + A^T$ is sparse and symmetric.") == "u"
+
+
+def test_quoted_bound_between_unrelated_numbers_is_no_alarm():
+    text = r"Let $a > 0$, $b > 0$ and $c > 0$. We know that $%s$."
+    assert fate(text % r"c a \le b \sqrt{c}") == "u"
+    assert fate(text % r"(a + b)^2 \le a^2 + b^2") == "r"
+
+
+def test_mistake_in_another_phrase_denies_nothing():
+    text = r"Let $a, b \in \mathbb{R}$. %s $(a + b)^2 = a^2 + b^2$."
+    assert verdicts(text % "After each mistake we have") == "r"
+    assert "r" not in verdicts(text % "A common mistake is to write")

@@ -116,3 +116,11 @@ def test_a_step_with_no_sign_shows_its_words():
 def test_a_range_that_is_supposed_elsewhere_decides_nothing(point):
     text = rf"Let $x \le 1$. The minimiser of $(x - 2)^2$ is $x^* = {point}$."
     assert verdicts(text) == ["unchecked"]
+
+
+def test_words_about_the_problem_do_not_grant_its_answer():
+    text = (
+        r"For $v, g \in \mathbb{R}^d$, the step solves a problem:"
+        r"\[ \arg\min_w g^T w + \|w - v\|^2 = v - %s g. \]"
+    )
+    assert (verdicts(text % r"\frac12"), verdicts(text % "2")) == ("p", "r")

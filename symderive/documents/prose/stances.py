@@ -69,6 +69,8 @@ _DENYING = re.compile(
     r"\b(?:not|never|cannot|\w+n t|nicht|pas) (?:\w+ ){0,2}?"
     r"(?:true|hold|have|write|say|case|impl\w+|mean|follow|conclude|assume|expect|get|gilt|vrai)\b"
     r"|\b(?:false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|disprove|lose|falsch|faux)\b"
+    # In "on a mistake we have", the word belongs to another phrase than the statement does.
+    r"(?!(?: (?!that\b|if\b|when\b)\w+)* we\b)"
 )
 _PHRASAL = words("arrive arrives arrived arriving up left us")
 _LONGEST_CLAUSE = 40

@@ -14,6 +14,7 @@ from symderive.documents.deciding.steps import labels_cited
 from symderive.documents.prose.stances import CLAIMING
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import (
+    applications,
     function_named,
     is_analytic,
     is_derivative,
@@ -28,7 +29,7 @@ from symderive.documents.triage.slips import edited_names, is_mended_to_nothing
 from symderive.judge.decide import is_proved
 from symderive.latex.elaborate.readings import OF_STRUCTURE, GuessKind
 from symderive.latex.print.printer import latex
-from symderive.latex.syntax.names import head_of, is_bold, spelt, stem, undecorated
+from symderive.latex.syntax.names import head_of, is_bold, name_of, spelt, stem, undecorated
 from symderive.terms import (
     Call,
     Covariance,
@@ -73,6 +74,7 @@ class Doubt(NamedTuple):
 
 def doubts_about(case: Case) -> Iterator[Doubt]:
     yield from _of_role(case)
+    yield from _of_functions(case)
     if case.outcome.restated is not None:
         yield from _of_guesses(case)
         yield from (Doubt(*doubt) for doubt in case.outcome.doubts)
@@ -85,6 +87,7 @@ def doubts_about(case: Case) -> Iterator[Doubt]:
     yield from _of_words(case)
     if case.is_bound:
         yield from (Doubt(code, message) for code, message in restrictions_on(case))
+        yield from _of_quoted_bound(case)
     else:
         yield from _of_symbols(case)
 
@@ -127,6 +130,18 @@ def _of_role(case: Case) -> Iterator[Doubt]:
             yield Doubt("out-of-scope", message, firm=not mentions(one.nodes[1]))
     if gap := case.outcome.gap or setting.unmet:
         yield Doubt("unused-hypothesis", gap)
+
+
+def _of_functions(case: Case) -> Iterator[Doubt]:
+    """The text may have given a function a formula that was not taken up."""
+    for side in case.step.link.pair:
+        heads = [name_of(head) or "" for head, _ in applications(side)]
+        heads += [f"\\{part.text}" for part in side.walk() if part.kind == "operator"]
+        for head in heads:
+            is_function = head in case.env.scope.functions or head not in mentions(side)
+            if is_function and (why := case.env.said_of(head, "unreadable")):
+                message = f"the meaning of {shown(head)} is not settled: {why}"
+                yield Doubt("unread-formula", message, firm=True)
 
 
 def _of_guesses(case: Case) -> Iterator[Doubt]:
@@ -259,6 +274,16 @@ def _of_words(case: Case) -> Iterator[Doubt]:
     if any(label not in case.env.labelled for label in labels_cited(link)):
         message = f"it cites something that was not read; {FORCE}"
         yield Doubt("unread-reference", message, _NO_NAME)
+
+
+def _of_quoted_bound(case: Case) -> Iterator[Doubt]:
+    """A bound in running text between unrelated things is what the author knows of them."""
+    link, setting = case.step.link, case.setting
+    is_alone = not (link.slot.display or link.line or link.chained)
+    is_sign = not all(map(free_names, setting.claim.sides)) and not setting.full.definitions
+    if is_alone and case.step.rule == "asserted" and (sides_of(setting).are_apart or is_sign):
+        message = f"it may repeat something that is known of its symbols; {FORCE}"
+        yield Doubt("unclear-role", message, _NO_NAME)
 
 
 def _is_recurrence(setting: Setting) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symderive.api.checking import check_text
 from tests.documents.marked import verdicts
 
 LOSS = r"Let $L(w) = \|Xw - y\|^2$. "
@@ -147,3 +148,26 @@ def test_property_in_prose_ends_with_its_chapter(said, heading, verdict):
         rf"\chapter{{One}} \section{{Forms}} {said} \{heading}{{Two}} Then \[ (Ax)^T y = x^T A y \]"
     )
     assert verdicts(text) == verdict
+
+
+def test_standard_function_with_a_formula_of_its_own_raises_no_alarm():
+    own = (
+        r"It is given by \[ \operatorname{erf}(a) = \frac{2}{\sqrt{\pi}} \int_0^a e^{-t^2/2} dt. \]"
+    )
+    use = r" Hence \[ \int_0^a e^{-t^2/2} dt = \frac{\sqrt{\pi}}{2} \operatorname{erf}(a). \]"
+    assert (verdicts(own + use), verdicts(use)) == ("uu", "r")
+
+
+def test_functional_whose_formula_was_not_read_raises_no_alarm():
+    text = (
+        r"Let $z$ be a latent variable and $q(z)$ any density. Define"
+        r"\[ \mathcal{L}(q) = \mathbb{E}_{q(z)}[\log p(x, z) - \log q(z)]. \] Then"
+        r"\[ \log p(x) - \mathcal{L}(q) = \mathrm{KL}(q(z) \| p(z \mid x)). \]"
+    )
+    assert check_text(text, "tex").steps[-1].verdict == "unchecked"
+
+
+def test_equal_chances_of_different_events_are_a_model():
+    text = r"Let $X, Z \in \{0, 1\}$. We know that \[ P(X = 1 \mid Z = 1) = %s. \]"
+    assert verdicts(text % r"P(X = 0 \mid Z = 0)") == "u"
+    assert verdicts(text % r"P(X = 1, Z = 1) P(Z = 1)") == "r"

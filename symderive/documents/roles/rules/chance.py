@@ -6,7 +6,7 @@ from symderive.documents.binding import laws
 from symderive.documents.binding.notation import has_density, is_measure
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import conditions_in, has_moment, mentions
+from symderive.documents.trees import conditions_in, has_moment, is_closed, mentions
 from symderive.latex.syntax import chance
 from symderive.latex.syntax.names import head_of, spelt, stem
 from symderive.latex.syntax.tree import Node
@@ -94,7 +94,20 @@ def _relates_densities(f: Features) -> bool:
     return is_put and bool(is_averaged or has_chance(f.left) and has_chance(f.right))
 
 
+def _equates_events(f: Features) -> bool:
+    """No rule makes P(X = 1 | Z = 1) equal to P(X = 0 | Z = 0): only a model does."""
+    calls = [chance.density_of(side) for side in (f.left, f.right)]
+    values = [
+        {part for part in call[1].walk() if part.kind == "relation" and is_closed(part.parts[-1])}
+        for call in calls
+        if call
+    ]
+    return len(values) == 2 and bool(values[0] - values[1] and values[1] - values[0])
+
+
 def _is_open(f: Features) -> bool:
+    if _equates_events(f):
+        return True
     return f.stance == "mentioned" and not f.is_claimed and not f.link.chained
 
 

@@ -106,6 +106,15 @@ def _evaluates_optimum(f: Features) -> bool:
     return leading_optimum(f.left) is not None and not f.has_new_right
 
 
+def _gives_optimum_a_formula(f: Features) -> bool:
+    """Words such as "solves" tell of the problem. Only a supposition makes its answer given."""
+    is_formula = not (name_of(f.right) or is_closed(f.right)) and mentions(f.right) <= mentions(
+        f.left
+    )
+    is_supposed = f.stance == "supposed" or f.cues.under_supposition
+    return _evaluates_optimum(f) and is_formula and not is_supposed
+
+
 def _is_identity(f: Features) -> bool:
     return f.is_balanced and (f.is_claimed or not f.cues.system)
 
@@ -117,6 +126,7 @@ RULES = (
     Rule("worked", _is_worked, Role.IDENTITY),
     Rule("calculation", _is_arithmetic, Role.IDENTITY),
     Rule("derivable", _may_be_derived, Role.UNCLEAR),
+    Rule("calculation", _gives_optimum_a_formula, Role.IDENTITY),
     Rule("supposed", _is_imposed, Role.ASSUMES),
     Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
     Rule("opens-solving", _opens_solving, Role.UNCLEAR),
