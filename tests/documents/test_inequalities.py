@@ -103,5 +103,5 @@ def test_quoted_bound_between_unrelated_numbers_is_no_alarm():
 
 def test_mistake_in_another_phrase_denies_nothing():
     text = r"Let $a, b \in \mathbb{R}$. %s $(a + b)^2 = a^2 + b^2$."
-    assert verdicts(text % "After each mistake we have") == "r"
+    assert verdicts(text % "On a mistake we have") == "r"
     assert "r" not in verdicts(text % "A common mistake is to write")

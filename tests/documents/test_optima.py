@@ -123,4 +123,4 @@ def test_words_about_the_problem_do_not_grant_its_answer():
         r"For $v, g \in \mathbb{R}^d$, the step solves a problem:"
         r"\[ \arg\min_w g^T w + \|w - v\|^2 = v - %s g. \]"
     )
-    assert (verdicts(text % r"\frac12"), verdicts(text % "2")) == ("p", "r")
+    assert (verdicts(text % r"\frac12"), verdicts(text % "2")) == (["proved"], ["refuted"])
