@@ -121,6 +121,7 @@ class Theory:
         self.lowering.presuppose(sides)
         for stated, premise in premises.items():
             self._suppose(premise, stated)
+            self._take_logarithms(premise, stated)
         self.goal = self._gap(claim)
         if ordered:
             self._order(facts, parts)
@@ -140,6 +141,16 @@ class Theory:
         self.supposed.suppose(fact.term, fact.property, stated)
         if premise.relation.is_semidefinite:
             self.atoms.state(gap, self.atoms.transposed(gap), stated)
+
+    def _take_logarithms(self, premise: Claim, stated: Claim) -> None:
+        """From exp(u) = v follows u = log v, which is stated if the claim holds log v."""
+        if not (isinstance(premise, Equation) and premise.left.shape.is_scalar):
+            return
+        for power, value in (premise.sides, premise.sides[::-1]):
+            if isinstance(power, t.Apply) and power.function == "exp":
+                logarithm = t.Apply("log", value)
+                if any(logarithm in subterms(side) for side in self.claim.sides):
+                    self.atoms.state(self._gap(Equation(power.operand, logarithm)), {}, stated)
 
     def _order(self, facts: dict[Fact, Term], parts: list[Term]) -> None:
         for fact, term in facts.items():
