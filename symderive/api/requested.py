@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from symderive.derive import derivatives, minimizing, solving
 from symderive.derive.abridging import in_brief
+from symderive.derive.conditions import Assumed
 from symderive.derive.lines import Worked
 from symderive.derive.naming import with_named_sizes, with_spare_names
 from symderive.derive.unknowns import Posed, by_symbols
@@ -16,6 +17,7 @@ from symderive.documents.requests.markers import is_markdown, marked_in
 from symderive.documents.requests.posing import Problem, posed
 from symderive.documents.requests.wording import Options, wording_of
 from symderive.errors import SymderiveError
+from symderive.judge.optima.showing import shown
 from symderive.judge.verdicts import Verdict
 from symderive.latex.limits import deep_stack
 from symderive.latex.print.printer import prose, sentence
@@ -23,7 +25,7 @@ from symderive.latex.print.spelling import Spelling
 from symderive.publish.inserting import Insertion
 from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
 from symderive.report.notation import notation_of
-from symderive.terms import Context, Optimum
+from symderive.terms import Apply, Context, Fact, Negate, Optimum, Property, free_names, subterms
 from symderive.terms.unify import resize
 
 # In ems: a slide of beamer's, and one of two columns.
@@ -41,6 +43,7 @@ _NEEDS = (
         "amssymb amsfonts unicode-math beamer amsart amsbook amsproc acmart",
     ),
 )
+_SIGMOID = r"Here $\sigma$ is the sigmoid function, $z \mapsto 1 / (1 + e^{-z})$."
 _BARE_CLASSES = {"article", "report", "book", "letter", "exam", "scrartcl", "scrreprt", "scrbook"}
 
 
@@ -100,11 +103,36 @@ def _worked(problem: Problem) -> tuple[Worked, Context]:
             raise SymderiveError(
                 f"the step `{sentence(line.shown)}` could not be confirmed: {line.judgement.reason}"
             )
-    stated = (*problem.context.facts, *problem.context.premises)
-    worked = worked.changed(assumes=tuple(one for one in worked.assumes if one not in stated))
+    worked = worked.changed(assumes=tuple(x for x in worked.assumes if not _is_stated(x, problem)))
+    worked = _with_the_sigmoid_explained(worked, problem)
     worked = with_spare_names(worked, start.terms, problem.context, problem.taken)
     worked, letters = with_named_sizes(worked, problem.declared, problem.taken)
     return worked, resize(problem.context, lambda size: size.replace(letters))
+
+
+def _is_stated(assumed: Assumed, problem: Problem) -> bool:
+    """Whether the text says so, or bounds a number so that it follows."""
+    context = problem.context
+    if assumed in (*context.facts, *context.premises):
+        return True
+    if not (problem.bounds and isinstance(assumed, Fact) and assumed.term.shape.is_scalar):
+        return False
+    if assumed.property is Property.NONZERO:
+        sides = (assumed.term, Negate(assumed.term))
+        return any(_is_stated(Fact(side, Property.POSITIVE), problem) for side in sides)
+    return shown(assumed, context.changed(bounds=problem.bounds), briefly=True) is not None
+
+
+def _with_the_sigmoid_explained(worked: Worked, problem: Problem) -> Worked:
+    """The sentence gives σ its meaning, so that later requests do not say it again."""
+    sides = (side for line in worked.lines for side in line.shown.sides)
+    parts = (part for side in sides if r"\sigma" not in free_names(side) for part in subterms(side))
+    is_used = any(isinstance(part, Apply) and part.function == "sigmoid" for part in parts)
+    if not is_used or r"\sigma" in problem.explained:
+        return worked
+    return worked.changed(
+        conclusion=(_SIGMOID, *[" "] * bool(worked.conclusion), *worked.conclusion)
+    )
 
 
 def _without_joint_claims(worked: Worked) -> Worked:

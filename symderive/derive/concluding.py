@@ -88,18 +88,21 @@ def concluded(
     is_proved = judgement.verdict is Verdict.PROVED
     condition = (" if ", *listed(needs)) if needs else ()
     place = " on the constraints" * bool(task.constraints)
+    # Only the working of a gradient ends in the point itself.
+    point = "this" if gradients else "the point below"
     if is_proved and is_convex:
         kind = f"{'strictly ' * is_unique}{shape}"
         which = "the unique" if is_unique else "a"
         writer.say(
             f"The objective is {kind}",
             *condition,
-            f", so this is {which} global {task.noun}{place}.",
+            f", so {point} is {which} global {task.noun}{place}.",
         )
     elif is_proved:
-        writer.say(f"This is a global {task.noun}{place}", *condition, ".")
+        writer.say(f"{point.capitalize()} is a global {task.noun}{place}", *condition, ".")
     else:
-        writer.say("No better point was found", *condition, ", though that is no proof.")
+        rival = "No better point" if gradients else "No point better than the one below"
+        writer.say(f"{rival} was found", *condition, ", though that is no proof.")
     reason = (f"no feasible point is {'lower' if task.sense > 0 else 'higher'}",)
     for claim in _claims(task, values, writer.context):
         writer.written("identity", claim, reason, writer.context, judgement)

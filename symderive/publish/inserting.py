@@ -82,7 +82,7 @@ class Insertion:
     def _parts(self, is_explicit: bool) -> Iterator[_Part]:
         notation, known = self.notation, self.known
         result = self._result() if self.label else 0
-        for display in displays_in(self.worked, notation, self.width):
+        for display in self._displays(result):
             if is_explicit:
                 directives = [one for one in display.directives(notation) if one != "reset"]
             else:
@@ -91,7 +91,7 @@ class Insertion:
                     shapes = (f"${notation.membership(one)}$" for one in self.worked.inferred)
                     directives.insert(0, ", ".join(shapes))
             numbered = result if 0 <= result - display.first < len(display.lines) else 0
-            aligned, order = self._aligned(display, self.width - _NUMBER * bool(numbered))
+            aligned, order = self._aligned(display, bool(numbered))
             directives = [*directives, *order]
             yield _Part(words(display.lines[0].lead, notation), directives, aligned, numbered)
             # The equation just above needs no directive.
@@ -99,10 +99,21 @@ class Insertion:
             above = (last.claim,) if last.kind in ("premise", "consequence") else ()
             known = supposing(self.known, above)
 
-    def _aligned(self, display: Display, width: float) -> tuple[Aligned, list[str]]:
+    def _displays(self, result: int) -> Iterator[Display]:
+        """A row takes one tag, so where reasons are tags, the numbered step stands apart."""
+        for display in displays_in(self.worked, self.notation, self.width):
+            if result not in display.steps or self._aligned(display, True)[0].room:
+                yield display
+                continue
+            before, rest = display.split(result - display.first)
+            yield from (part for part in (before, *rest.split(1)) if part.lines)
+
+    def _aligned(self, display: Display, is_numbered: bool) -> tuple[Aligned, list[str]]:
         """An order that holds for every row is given once, above the display."""
+        width = self.width - _NUMBER * is_numbered
         aligned = align(display, self.notation, width)
-        if any(aligned.reason_lines(row) > 1 for row in aligned.rows):
+        needs_column = is_numbered and not display.lines[1:]
+        if not needs_column and any(aligned.reason_lines(row) > 1 for row in aligned.rows):
             # A reason that is broken into lines takes markup that nobody would want to edit.
             aligned = aligned._replace(room=0.0)
         marks = {row.mark for row in aligned.rows} - {""}

@@ -391,3 +391,53 @@ def test_the_example_passes_and_compiles_inside_its_margins(fill):
         ["pdflatex", "-halt-on-error", "a.tex"], check=True, capture_output=True, input=b""
     )
     assert "Overfull" not in Path("a.log").read_text("latin-1")
+
+
+def test_a_capital_that_is_compared_with_a_number_is_a_number(fill):
+    above = r"Let $K, H > 0$ and $q > 0$. The cost is $C(q) = \frac{K}{q} + H q$." + "\n"
+    assert fill("a.tex", files=asking(r"derive \min_q C(q); brief", above)).code == 0
+    assert sd.check("a.tex").steps[-1].right == r"\sqrt{\frac{K}{H}}"
+
+
+def test_a_positive_capital_among_vectors_stays_a_matrix(fill):
+    above = "Let $P > 0$ and $x \\in \\mathbb{R}^n$.\n"
+    assert fill("a.tex", files=asking(r"derive \nabla_x x^T P x; brief", above)).code == 0
+    assert r"P \in \mathbb{R}^{n \times n}" in read()
+
+
+SOFTPLUS = "% symderive: derive \\frac{\\partial}{\\partial u} \\log(1 + e^{3 u})\n"
+
+
+@pytest.mark.parametrize(
+    ("above", "count"),
+    [("", 1), ("Let $\\sigma$ be the logistic function.\n", 0)],
+)
+def test_the_sigmoid_is_explained_once_unless_the_author_has(fill, above, count):
+    after = r"With noise of scale $\sigma$, we have \[ (\sigma + 1)^2 = \sigma^2 + 2 \sigma + 1. \]"
+    assert fill("a.tex", files={"a.tex": above + 2 * SOFTPLUS + after * count}).code == 0
+    assert r"\sigma(3 u)" in read() and read().count("is the sigmoid function") == count
+    assert verdicts() == {"proved"} and "2 current" in fill("a.tex").err
+
+
+@pytest.mark.parametrize(("bound", "is_assumed"), [("0 < p < 2", False), ("0 < p < 3", True)])
+def test_a_guess_is_announced_and_a_stated_bound_is_not_assumed(fill, bound, is_assumed):
+    above = f"Let ${bound}$ and $f(s) = p e^{{s}} + (2 - p) e^{{-s}}$.\n"
+    assert fill("a.tex", files=asking(r"derive \min_s f(s)", above)).code == 0
+    assert "The point below is a global minimum" in read()
+    assert ("$2 - p$ is positive" in read()) == is_assumed
+
+
+def test_taking_logarithms_is_proved(fill):
+    run = fill("a.tex", files=asking(r"derive 3 e^{-k s} = c for s", "Let $k, c > 0$.\n"))
+    assert run.code == 0 and "take logarithms" in read() and "tested" not in read()
+    assert verdicts() == {"proved", "given"}
+    Path("a.tex").write_text(read().replace(r"\log\left( \frac{c}{3}", r"2 \log\left( \frac{c}{3}"))
+    assert "refuted" in verdicts()
+
+
+def test_a_numbered_step_keeps_its_reason_on_its_row(fill):
+    above = LOSS + "Let $\\lambda > 0$ and $u \\in \\mathbb{R}^d$.\n"
+    request = r"derive \min_\vw \frac{1}{n} J(\vw) + \lambda \norm{\vw - u}^2; label=eq:best"
+    assert fill("a.tex", files=asking(request, above)).code == 0
+    (row,) = [row for row in read().splitlines() if r"\label{eq:best}" in row]
+    assert "by the inverse" in row and r"& \tag*" not in read()

@@ -49,6 +49,8 @@ class Problem(NamedTuple):
     A derivative `is_transposed` if the text lays it out against the shape of its variable, and
     `is_fraction` if it is asked for with ∂.
     `declared` are the names whose shapes the text states, and `taken` all that it has used.
+    `bounds` are the stated inequalities of its numbers, and `explained` the functions that the
+    text has given a meaning or a formula.
     """
 
     task: Task
@@ -61,6 +63,8 @@ class Problem(NamedTuple):
     is_fraction: bool
     declared: frozenset[str]
     taken: frozenset[str]
+    bounds: tuple[t.Inequality, ...]
+    explained: frozenset[str]
 
 
 class _Related(NamedTuple):
@@ -70,6 +74,7 @@ class _Related(NamedTuple):
 
 def posed(wording: Wording, env: Environment) -> Problem:
     """Raises SymderiveError, with the cause, if the request has no one clear meaning."""
+    env = _with_signs(env)
     formulas = [_parsed(text) for text in wording.formulas]
     conditions = [_relation(text) for text in wording.constraints]
     unknowns = [_parsed(text).sides[0] for text in wording.unknowns]
@@ -118,8 +123,34 @@ def posed(wording: Wording, env: Environment) -> Problem:
     declared = frozenset(name for name in names if _is_declared(env, name))
     taken = frozenset([*env.bindings, *env.definitions, *env.scope.sizes, *env.scope.functions])
     is_fraction = task == "derivative" and not is_transposed and has_operator(first[0], "partial")
-    return Problem(
-        task, body, tuple(terms), claims, context, name, is_transposed, is_fraction, declared, taken
+    asked = task, body, tuple(terms), claims, context, name, is_transposed, is_fraction
+    explained = frozenset([*env.scope.meanings, *env.scope.functions])
+    return Problem(*asked, declared, taken, _stated_bounds(env, pairs, names), explained)
+
+
+def _with_signs(env: Environment) -> Environment:
+    """A copy whose scope knows the names that are compared with a number."""
+    env = env.copy()
+    for one in env.said_about(env.about):
+        if one.kind == "fact" and one.property in (t.Property.POSITIVE, t.Property.NONNEGATIVE):
+            env.scope.signed.add(name_of(one.nodes[0]) or "")
+    return env
+
+
+def _stated_bounds(
+    env: Environment, pairs: list[Pair], names: frozenset[str]
+) -> tuple[t.Inequality, ...]:
+    """They are read beside the request, so that their symbols have the same shapes."""
+    stated = [one for one in env.bounds_about(names) if one.support != "unproved"]
+    try:
+        limits = [(one.nodes[0], one.nodes[1]) for one in stated]
+        read = _bound(env, [*pairs, *limits])[1][len(pairs) :] if stated else []
+    except SymderiveError:
+        return ()
+    return tuple(
+        t.Inequality(left, right, t.Relation(one.detail))
+        for one, (left, right) in zip(stated, read, strict=False)
+        if left.shape.is_scalar
     )
 
 

@@ -34,7 +34,7 @@ from symderive.latex.syntax.names import (
 )
 from symderive.latex.syntax.tree import Node
 from symderive.latex.syntax.vocabulary import SCALAR_LETTERS
-from symderive.terms import Shape, Size
+from symderive.terms import SCALAR, Shape, Size
 from symderive.terms.unify import has_unknown
 
 SHAPE = "shape"
@@ -203,6 +203,8 @@ def _options(
         options[wanted] = options[wanted] if stays else min(options.values()) - 0.6
     if usage is not None:
         options = _as_before(at, key, node, options, usage)
+    if _is_signed_number(at, name, usage):
+        options = {SCALAR_KIND: 0}
     is_surely_array = is_bold(name) and name == head_of(name) and node is not at.head and not usage
     if is_surely_array or _is_transposed(at, name) or clues.has("normed", name) and not node.parts:
         options.pop(SCALAR_KIND, None)
@@ -210,6 +212,18 @@ def _options(
         options = _in_code(at, name, options, is_array)
     least = min(options.values())
     return {kind: cost - least for kind, cost in options.items()}
+
+
+def _is_signed_number(at: Attempt, name: str, usage: Usage | None) -> bool:
+    """T > 0 makes a number of T, but among matrices P > 0 may say that P is definite."""
+    if name not in at.scope.signed or not is_capital(name) or is_bold(name):
+        return False
+    if usage is not None and usage.firm and not usage.shape.is_scalar:
+        return False
+    beside = at.clues.tagged("bare") | at.clues.tagged("applied")
+    shapes = (at.scope.shapes.get(other, SCALAR) for other in beside)
+    has_arrays = any(map(is_bold, beside)) or not all(shape.is_scalar for shape in shapes)
+    return not (has_arrays or at.clues.has("matrices") or at.clues.has("blocks"))
 
 
 def _in_code(at: Attempt, name: str, options: dict[str, float], is_array: bool) -> dict[str, float]:

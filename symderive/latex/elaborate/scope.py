@@ -88,6 +88,8 @@ class Scope:
         self.arguments: dict[str, Node] = {}
         self.defined: set[str] = set()
         self.constants: set[str] = set()
+        # The names that the text compares with a number, as in T > 0.
+        self.signed: set[str] = set()
         self.depends: dict[str, frozenset[str] | None] = {}
         self.ties: dict[str, Tie] = {}
         # For a random number, the integral of its density.
@@ -165,6 +167,7 @@ class Scope:
                 table.pop(key or "", None)
             self.defined.discard(key or "")
             self.constants.discard(key or "")
+            self.signed.discard(key or "")
             self.arguments.pop(key or "", None)
             self.depends.pop(key or "", None)
             self.ties.pop(key or "", None)
