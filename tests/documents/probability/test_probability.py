@@ -63,3 +63,12 @@ def test_a_fix_to_a_law_changes_only_its_slip(tmp_path):
     (file := tmp_path / "notes.tex").write_text(text % "-1")
     main(["check", "--fix", str(file)])
     assert file.read_text() == text % "1"
+
+
+def test_conditional_moment_after_with_is_not_granted():
+    text = (
+        r"Let $x \sim \mathcal{N}(0, 1)$ and $y \mid x \sim \mathcal{N}(x, 1)$. "
+        r"Then $x$ given $y$ is Gaussian, with \[ \mathbb{E}[x \mid y] = %s \frac{y}{2}. \]"
+    )
+    true, false = (check_text(text % sign, "tex").steps[-1] for sign in "+-")
+    assert (true.verdict, false.verdict, false.suspect) == ("proved", "unchecked", True)

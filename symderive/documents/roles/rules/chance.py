@@ -74,6 +74,12 @@ def _is_moment_of_law(f: Features) -> bool:
     return has_moment(f.left) and is_put and laws.follows_from_laws(f.env, f.left)
 
 
+def _follows_with(f: Features) -> bool:
+    """In "it is Gaussian, with E[x | y] = …", the laws before may have settled the moment."""
+    is_put = f.display and f.stance == "defined" and bool(conditions_in(f.left))
+    return is_put and has_moment(f.left) and laws.follows_from_laws(f.env, f.left)
+
+
 def _is_claim(f: Features) -> bool:
     return _is_rule(f) and not f.is_granted or _is_determined(f) or _is_measured(f)
 
@@ -127,6 +133,7 @@ EQUALITY = (
     Rule(
         "moment-of-a-law", lambda f: _is_moment_of_law(f) and not f.cues.questioned, Role.IDENTITY
     ),
+    Rule("restated-law", _follows_with, Role.UNCLEAR),
 )
 # These come after the rules by which an equation follows from the one before.
 EXPRESSIONS = (Rule("densities-on-both-sides", _relates_densities, Role.IDENTITY),)
