@@ -107,6 +107,8 @@ class Finding(pytest.Item):
     def __init__(self, *, failure: str | None, line: int = 1, **named: Any) -> None:
         super().__init__(**named)
         self.failure, self.line, self.suspicion = failure, line, ""
+        # Some plugins, pytest-lsp among them, fail any item that has none.
+        self.funcargs: dict[str, object] = {}
 
     def runtest(self) -> None:
         if self.failure is not None:

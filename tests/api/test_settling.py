@@ -14,7 +14,7 @@ VECTOR = r"x \in \mathbb{R}^n"
     [
         (r"\frac{d}{dx}\arctan x", r"\frac{1}{1+x^2}", r"\frac{1}{1-x^2}", (), "proved"),
         (r"\arctan(-x)", r"-\arctan(x)", r"\arctan(x)", (), "proved"),
-        (r"4\arctan(1)", r"\pi", r"2\pi", (), "tested"),
+        (r"4\arctan(1)", r"\pi", r"2\pi", (), "proved"),
         (r"\frac{d}{dx}\tan x", r"\sec^2 x", r"\csc^2 x", (), "proved"),
         (r"\cot(x)\tan(x)", "1", "-1", (), "proved"),
         (r"\sin(\arcsin x) + \cos(\arccos x)", "2x", "0", (), "tested"),
@@ -30,7 +30,7 @@ VECTOR = r"x \in \mathbb{R}^n"
         ("norm(x)^2", "x^T x", "2 x^T x", (), "proved"),
         ("transpose(A*B)", "B^T A^T", "A^T B^T", SQUARE, "proved"),
         ("1e-3*x", "x/1000", "x/100", (), "proved"),
-        (r"\max(a, b, c)", r"\max(a, \max(c, b))", r"\max(a, b)", (), "tested"),
+        (r"\max(a, b, c)", r"\max(a, \max(c, b))", r"\max(a, b)", (), "proved"),
         (r"\operatorname{tr}(\log S)", r"\log\det S", r"\det S", DEFINITE, "tested"),
         (r"\nabla_S \operatorname{tr}(\exp(S))", r"\exp(S)", "S", DEFINITE, "tested"),
         (r"\sqrt{S}\sqrt{S}", "S", "S^2", DEFINITE, "proved"),

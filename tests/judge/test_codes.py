@@ -9,7 +9,7 @@ from tests.judge.asking import judged
 u, v = symbols("u v", "n")
 a, b = symbols("a b")
 STEPS = {
-    "unsupported": (optimum("min", a, call("f", a)), b),
+    "unsupported": (optimum("min", a, call("f", a)), optimum("max", a, call("f", a))),
     "over-budget": ((a + b) ** 10**7, a),
     "no-point": (a, b, equation(a * a + b * b, -1)),
     "never-defined": (inv(u * u.T) * u * u.T, eye("n")),

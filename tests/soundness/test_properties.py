@@ -17,6 +17,7 @@ def test_random_terms_use_every_operator():
     kinds = {kind for kind in vars(t).values() if isinstance(kind, type)}
     # The kernel has no law for the last three, and tests/numeric holds their values to NumPy's.
     left_out = {t.Term, t.Binder, t.VariableBinder, t.Cases, t.Largest, t.MatrixFunction}
+    left_out.add(t.Unrolled)  # in the trials of selections
     # The operators of the other modules have trials of their own.
     modules = {kind.__module__ for kind in (t.Add, t.Entry, t.Call)}
     core = {kind for kind in kinds if issubclass(kind, t.Term) and kind.__module__ in modules}

@@ -304,6 +304,8 @@ def _declare_fact(env: Environment, said: Said, value: Property, is_directive: b
     name = name_of(subject)
     if name is None or is_denied:
         return
+    if value in (Property.POSITIVE, Property.NONNEGATIVE):
+        env.scope.signed.add(name)
     if (
         name in env.scope.arguments
         and value in _BUILT

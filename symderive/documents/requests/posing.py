@@ -74,7 +74,6 @@ class _Related(NamedTuple):
 
 def posed(wording: Wording, env: Environment) -> Problem:
     """Raises SymderiveError, with the cause, if the request has no one clear meaning."""
-    env = _with_signs(env)
     formulas = [_parsed(text) for text in wording.formulas]
     conditions = [_relation(text) for text in wording.constraints]
     unknowns = [_parsed(text).sides[0] for text in wording.unknowns]
@@ -126,15 +125,6 @@ def posed(wording: Wording, env: Environment) -> Problem:
     asked = task, body, tuple(terms), claims, context, name, is_transposed, is_fraction
     explained = frozenset([*env.scope.meanings, *env.scope.functions])
     return Problem(*asked, declared, taken, _stated_bounds(env, pairs, names), explained)
-
-
-def _with_signs(env: Environment) -> Environment:
-    """A copy whose scope knows the names that are compared with a number."""
-    env = env.copy()
-    for one in env.said_about(env.about):
-        if one.kind == "fact" and one.property in (t.Property.POSITIVE, t.Property.NONNEGATIVE):
-            env.scope.signed.add(name_of(one.nodes[0]) or "")
-    return env
 
 
 def _stated_bounds(
