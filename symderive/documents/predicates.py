@@ -40,6 +40,8 @@ def take_predicate(
     # Nothing that was read could give a free symbol a property, so something unread does.
     name = name_of(subject.node) if subject.node else None
     is_free = name is not None and env.definition_of(name) is None
+    # "Since Q is definite" recalls what is known of Q, and owes nothing to a formula for it.
+    is_free |= name is not None and predicate.stance == "cited"
     role = Role.IDENTITY if predicate.stance in CLAIMING and not is_free else Role.UNCLEAR
     role = Role.ASKS if cues.questioned else role
 

@@ -86,7 +86,7 @@ def test_a_likelihood_has_the_maximiser_of_its_logarithm():
 def test_the_stated_properties_of_a_variable_confine_it():
     positive = fact(s, "positive")
     assert verdict(optimum("argmin", s, (s + 1) ** 2), -1) == "proved"
-    assert verdict(optimum("argmin", s, (s + 1) ** 2), -1, positive) == "unchecked"
+    assert verdict(optimum("argmin", s, (s + 1) ** 2), -1, positive) == "refuted"
     assert verdict(optimum("argmin", s, (s - 1) ** 2), 1, positive) == "proved"
     assert unprovable(least(exp(s) + s**2), least(exp(c) + c**2, c), positive)
     height, logarithm = exp(-1 / s**2) / s, -1 / s**2 - log(s)

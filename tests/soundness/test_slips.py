@@ -73,15 +73,15 @@ def test_a_constraint_does_not_hold_under_a_derivative():
 
 
 def test_a_model_or_constraint_does_not_hold_under_an_optimum():
+    nearest = optimum("argmin", u, norm(u - w) ** 2)
+    further = optimum("argmin", u, norm(u - 2 * w) ** 2)
     # Were the equation a constraint, each would be true; so they are questioned, not refuted.
     for step in (
         (optimum("min", w, norm(y - X * w) ** 2), z.T * z, equation(y, X * w + z)),
         (optimum("min", u, u.T * u), 1, equation(u.T * u, 1)),
+        (nearest, further, equation(u.T * u, 1)),
     ):
         assert unprovable(*step) and verdict(*step) == "unchecked"
-    nearest = optimum("argmin", u, norm(u - w) ** 2)
-    further = optimum("argmin", u, norm(u - 2 * w) ** 2)
-    assert false(nearest, further, equation(u.T * u, 1))
     assert unprovable(nearest, further, fact(u, "unit norm"))
 
 

@@ -17,9 +17,10 @@ from symderive.judge.probability.model import Query, Slack, parts_of
 from symderive.judge.probability.slack import letters_of, varying_part
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure
 from symderive.latex.print.printer import latex
-from symderive.latex.syntax.names import head_of, spelt, stem, template_of
+from symderive.latex.syntax.names import head_of, is_density, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms.probability import family_of
+from symderive.terms.unify import has_unknown
 
 _CONSTANTS = ("Z", "C", "c", "K", "k", "const", "constant", "\\kappa")
 _UNSAID = "the sides differ, and the text does not say what the constant may depend on"
@@ -216,9 +217,18 @@ def _doubts(env: Environment, reading: Modelled, decision: Decision) -> Iterator
     sides = [side for equation in decision.way.equations for side in equation.sides]
     for call in parts_of(t.Call, *sides):
         name = call.name.partition("(")[0]
-        is_own = call.name.startswith((OPAQUE, "\\mathbb{E}")) or name in env.scope.functions
-        if call.body is None and not (is_own or laws.is_about(env, f"variable {name}")):
+        # A density is never an arbitrary function, though its arguments may not have been read.
+        is_arbitrary = name in env.scope.functions or laws.is_about(env, f"variable {name}")
+        is_own = call.name.startswith((OPAQUE, "\\mathbb{E}"))
+        if call.body is None and not (is_own or is_arbitrary and not is_density(name)):
             yield "unknown-function", f"{latex(call)} has no formula"
+    sizes = {size for symbol in t.free_symbols(*sides) for size in symbol.shape}
+    counts = t.size_letters(*sides).difference(*(size.letters for size in sizes))
+    if counts and any(map(has_unknown, sizes)):
+        yield (
+            "guessed-shape",
+            f"{min(counts)} may be the dimension of a symbol whose shape is not stated",
+        )
     if any(one.support == "unproved" for one in laws.laws_here(env)) and reading.model.laws:
         yield "unproved-line", "it fails under an earlier line that is not proved"
 

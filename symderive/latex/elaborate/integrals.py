@@ -35,9 +35,7 @@ def integral_of(at: Attempt, node: Node, wanted: str) -> Value:
     limits = _limits(at, written, variable, lower, upper)
     note_hidden_meanings(at, variable.term, body.term)
     # A density is 0 wherever its variable cannot be.
-    if (limits is None and not t.holds(body.term, t.Call, t.GaussianDensity)) and not t.holds(
-        body.term, t.Density
-    ):
+    if limits is None and not t.holds(body.term, t.Call, t.GaussianDensity, t.Density):
         reason = f"the integral is read as over every real {spelt(written)}; write its limits"
         at.doubt(reason, GuessKind.NOTATION, variable.term.name)
     if not is_square:

@@ -171,3 +171,30 @@ def test_equal_chances_of_different_events_are_a_model():
     text = r"Let $X, Z \in \{0, 1\}$. We know that \[ P(X = 1 \mid Z = 1) = %s. \]"
     assert verdicts(text % r"P(X = 0 \mid Z = 0)") == "u"
     assert verdicts(text % r"P(X = 1, Z = 1) P(Z = 1)") == "r"
+
+
+def test_recalled_property_of_a_name_is_not_refuted_by_its_formula():
+    text = SQUARES + r"Let $Q = A^T B A$. %s $Q$ is symmetric, we go on."
+    assert verdicts(text % "Since") == "u"
+    assert verdicts(text % "Hence")[-1] in "rc"
+
+
+def test_density_given_a_square_is_no_arbitrary_function():
+    text = (
+        r"Let $y = X \beta + e$ with $e \sim \mathcal{N}(0, s^2 V)$ and "
+        r"$X \in \mathbb{R}^{n \times k}$. Assume"
+        r"\[ p(\beta, u) = \mathcal{N}(\beta; m, u V_0) \mathrm{Gam}(u; a, b). \] This implies"
+        r"\[ p(y \mid \beta, s^2) = \mathcal{N}(y; X \beta, s^2 V). \]"
+    )
+    assert set(verdicts(text)).isdisjoint("rcs")
+
+
+def test_size_that_may_be_the_dimension_raises_no_alarm():
+    text = (
+        r"Let $X$ be an $n$-dimensional random vector. %s Then"
+        r"\[ \mathrm{KL}(\mathcal{N}(\mu, \Sigma) \| \mathcal{N}(0, I)) = \frac12 \left["
+        r"\mu^T \mu + \operatorname{tr}(\Sigma) - \ln \det \Sigma %s n \right]. \]"
+    )
+    declared = r"Let $\mu \in \mathbb{R}^n$."
+    assert "r" not in verdicts(text % ("", "-"))
+    assert (verdicts(text % (declared, "-")), verdicts(text % (declared, "+"))) == ("p", "r")
