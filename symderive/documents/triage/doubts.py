@@ -248,7 +248,10 @@ def _of_words(case: Case) -> Iterator[Doubt]:
     is_substituting = cues.loosely.startswith(("rescal", "scal")) and is_analytic(
         case.question.left
     )
-    if cues.loosely and not ((is_bounding or is_substituting) and not cues.constant):
+    # Where a ∝ stands in the same chain, the word is about that sign.
+    is_signed = cues.loosely.startswith("proportional") and link.relation.kind != "propto"
+    is_signed &= any(sign.kind == "propto" for sign in link.slot.statement.relations)
+    if cues.loosely and not (is_signed or (is_bounding or is_substituting) and not cues.constant):
         message = f'the text\'s "{cues.loosely}" may mean that the sides are not equal; {FORCE}'
         yield Doubt("loose-equality", message, firm=True)
     is_solving = case.source.previous or any(

@@ -198,3 +198,8 @@ def test_size_that_may_be_the_dimension_raises_no_alarm():
     declared = r"Let $\mu \in \mathbb{R}^n$."
     assert "r" not in verdicts(text % ("", "-"))
     assert (verdicts(text % (declared, "-")), verdicts(text % (declared, "+"))) == ("p", "r")
+
+
+def test_proportional_excuses_no_equals_sign_beside_its_own():
+    text = r"The posterior is proportional to \[ p(w \mid y) \propto p(y \mid w) p(w) = %s. \]"
+    assert (verdicts(text % "p(y, w)"), verdicts(text % "3 p(y, w)")) == ("pp", "pr")
