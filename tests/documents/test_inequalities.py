@@ -105,3 +105,11 @@ def test_mistake_in_another_phrase_denies_nothing():
     text = r"Let $a, b \in \mathbb{R}$. %s $(a + b)^2 = a^2 + b^2$."
     assert verdicts(text % "On a mistake we have") == "r"
     assert "r" not in verdicts(text % "A common mistake is to write")
+
+
+@pytest.mark.parametrize(("last_row", "expected"), [("x < 0", "p"), ("x = 0", "t")])
+def test_cases_that_leave_out_a_sign_are_split_once(last_row, expected):
+    cases = rf"\begin{{cases}} x & x \ge 0 \\ -x & {last_row} \end{{cases}}"
+    text = rf"Let $x \in \mathbb{{R}}$. Then \[ {cases} \ge x. \]"
+    assert "internal" not in check_text(text, "tex").steps[-1].reason
+    assert verdicts(text)[-1] == expected

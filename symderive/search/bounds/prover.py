@@ -16,7 +16,7 @@ from symderive.search.bounds.lemmas import Lemma, Lemmas
 from symderive.search.bounds.tactics import Tactics
 from symderive.search.prover import Prover
 from symderive.search.rewriting import Zero
-from symderive.terms import Equation, Inequality, Unsupported
+from symderive.terms import Equation, Inequality, Term, Unsupported
 
 _DEPTH, _CASE_DEPTH = 6, 2
 _MOST_TESTS = 4
@@ -39,7 +39,7 @@ class OrderProver:
             tests = 0 < len(tests_in(statement)) <= _MOST_TESTS
             found: Certificate | ByCases | None
             found = self._directly(statement, work // 8, 1) if tests else None
-            found = found or (self._by_cases(statement, start + work) if tests else None)
+            found = found or (self._by_cases(statement, start + work, ()) if tests else None)
             found = found or self._directly(statement, start + work - self.work, _DEPTH)
             if found is not None:
                 return Proved(statement, found)
@@ -58,13 +58,15 @@ class OrderProver:
             return False
         return True
 
-    def _by_cases(self, statement: Statement, limit: int) -> ByCases | None:
-        test, found = tests_in(statement)[0], []
+    def _by_cases(self, statement: Statement, limit: int, done: tuple[Term, ...]) -> ByCases | None:
+        """Cases with no row for some sign keep their test, which is then `done` all the same."""
+        test, found = next(x for x in tests_in(statement) if x not in done), []
+        done = (*done, test)
         for case, _ in cases_of(statement, test):
-            is_last = not tests_in(case)
+            is_last = all(x in done for x in tests_in(case))
             depth = _DEPTH if is_last else -1
             lines = self._directly(case, limit - self.work, depth, may_be_absurd=True)
-            if (proof := lines or (None if is_last else self._by_cases(case, limit))) is None:
+            if (proof := lines or (None if is_last else self._by_cases(case, limit, done))) is None:
                 return None
             found.append(proof)
         return ByCases(test, tuple(found))
