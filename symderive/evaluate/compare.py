@@ -268,6 +268,11 @@ class _Comparison:
         """Where bounds are usually attained, and then where descent on the gap leads."""
         search, generic = self.search, self.fertile[0]
         small = next(self.sizing.smaller_than(generic), generic)
+        if len(self.problem.random_degrees) > 1:
+            for pool, coupling in product((*_TIES[:1], BITS, DIGITS, FRACTIONS) * 2, (1, -1)):
+                draws = search.draws(small, pool)
+                draws.coupling = coupling
+                yield self._at(draws)
         for sizes, pool in [*product([small], _TIES), *product([small], (BITS, DIGITS) * 8)]:
             yield self._at(search.draws(sizes, pool), is_simple=True)
         for draws in (search.draws(small, pool) for pool in (self.pool, DIGITS)):

@@ -35,6 +35,8 @@ class Draws:
         self.pool = pool
         self.is_simple = pool is BITS or pool is DIGITS
         self.styles = dict(styles or {})
+        # If it is 1 or -1, pairs of random symbols have nearly that correlation.
+        self.coupling = 0
         self.seed = choose.getrandbits(32)
         self.drawn: dict[Member, Matrix] = {}
         self._dimensions: dict[Shape, tuple[int, int]] = {}

@@ -16,12 +16,15 @@ from symderive.terms import (
     Claim,
     Code,
     Context,
+    Covariance,
     Curvature,
     Equation,
+    Expectation,
     Fact,
     Optimum,
     Property,
     ShapeError,
+    Term,
     code_of,
     holds,
 )
@@ -45,16 +48,16 @@ def _by(
     judging: Callable[[Claim, Context], Judgement], claim: Claim, context: Context
 ) -> Judgement:
     context = relevant(claim, context)
-    if not _holds_optimum(claim, context):
+    if not _holds(claim, context, Optimum):
         return judging(claim, context)
     from symderive.judge.optima.deciding import decided
 
     return decided(claim, context, judging)
 
 
-def _holds_optimum(claim: Claim, context: Context) -> bool:
+def _holds(claim: Claim, context: Context, *kinds: type[Term]) -> bool:
     terms = (*claim.sides, *(one.value for one in context.definitions))
-    return any(holds(term, Optimum) for term in terms)
+    return any(holds(term, *kinds) for term in terms)
 
 
 def _guarded(work: Callable[[], Judgement]) -> Judgement:
@@ -71,7 +74,7 @@ def _guarded(work: Callable[[], Judgement]) -> Judgement:
 def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
     try:
         context = relevant(claim, context)
-        if _holds_optimum(claim, context):
+        if _holds(claim, context, Optimum):
             return _by(_judgement, claim, context).verdict is Verdict.PROVED
         return inquiry_into(claim, context).is_proved
     except (SymderiveError, RecursionError):
@@ -101,6 +104,9 @@ def _judgement(claim: Claim, context: Context) -> Judgement:
         holds = "both sides agree" if isinstance(claim, Equation) else "it holds"
         where = f"at {outcome.points} points" if outcome.points > 1 else "in value"
         reason = f"{holds} {where}, but {unproved}"
+        if not isinstance(claim, Equation) and _holds(claim, context, Expectation, Covariance):
+            reason += ", and a bound on moments may fail for a distribution that was not tried"
+            return Judgement(Verdict.UNCHECKED, reason, code=Code.UNSUPPORTED)
         supposed: tuple[Claim | Curvature, ...] = (*context.premises, *context.bounds)
         supposed += context.curvatures
         return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, supposed)

@@ -5,6 +5,8 @@
 import pytest
 
 from symderive import terms as t
+from symderive.evaluate.compare import compare
+from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.decide import judge
 from tests.evaluate.notation import (
     Written,
@@ -241,7 +243,8 @@ PAIRS = [
     ("variance", expect(a) ** 2 <= expect(a**2), expect(a) ** 2 >= expect(a**2), random(a)),
     ("covariance", below(O, var(u)), below(var(u), I), random(u)),
     ("mean squared error", expect(sq(u - v)) >= sq(expect(u) - v), expect(sq(u - v)) <= sq(expect(u) - v), random(u)),
-    ("product of randoms", 2 * cov(a, b) <= var(a) + var(b), 32 * cov(a, b) <= var(a) + var(b), random(a), random(b)),
+    ("product of randoms", 2 * cov(a, b) <= var(a) + var(b), 4 * cov(a, b) <= var(a) + var(b), random(a), random(b)),
+    ("opposite randoms", -20 * cov(a, b) <= 10 * (var(a) + var(b)), -21 * cov(a, b) <= 10 * (var(a) + var(b)), random(a), random(b)),
     ("hinge on a mistake", equation(relu(1 - a * b), 1 - a * b), equation(relu(-1 - a * b), -1 - a * b), a * b <= 0),
     ("each magnitude", equation(total(i, absolute(q(i) - a)), total(i, q(i) - a)), equation(absolute(q(i)), q(i)), q(i) >= a),
     ("both ways", equation(a, b), equation(a, 0), a <= b, b <= a),
@@ -263,3 +266,16 @@ def test_a_true_bound_is_proved(pair):
 def test_its_false_neighbour_is_refuted(pair):
     _, _, false, *given = pair
     assert judge(false, context(*given), teach=False).verdict == "refuted"
+
+
+def test_a_bound_on_moments_is_never_only_tested():
+    known = context(random(a), random(b))
+    judgement = judge(cov(a, b) ** 2 <= var(a) * var(b), known)
+    assert judgement.verdict == "unchecked" and "a distribution" in judgement.reason
+    assert judge(2 * cov(a, b) ** 2 <= var(a) * var(b), known).verdict == "refuted"
+
+
+def test_independent_symbols_are_not_correlated_to_refute_a_bound():
+    claim, known = 4 * cov(a, b) <= var(a) + var(b), context(random(a), random(b))
+    assert isinstance(compare(claim, known), Counterexample)
+    assert isinstance(compare(claim, known.changed(independent=(("a", "b"),))), Agreement)

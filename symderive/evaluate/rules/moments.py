@@ -36,6 +36,8 @@ from symderive.terms import (
 _Rule = dict[tuple[tuple[int, int, int], ...], fmpq]
 # Any two of the three cancel, so these add a joint third moment and no covariance.
 _PARITIES = ((1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1))
+# A standard deviation is rounded up to a multiple of one over this.
+_FINENESS = 64
 
 
 class _Axis(NamedTuple):
@@ -78,6 +80,30 @@ def _trios(
                 yield trio
 
 
+def _couples(
+    scope: Scope, members: dict[Member, Random], covariances: dict[Member, Matrix]
+) -> Iterator[Source]:
+    """Sources that each carry nearly all of two members' variance along one direction."""
+    draws, taken = scope.draws, set[Member]()
+    choose = random.Random(draws.seed)
+    apart = draws.problem.independent | draws.problem.uncorrelated
+    # One member of an iid family cannot be given a distribution of its own.
+    pairs = list(combinations((one for one, stated in members.items() if not stated.iid), 2))
+    for pair in choose.sample(pairs, len(pairs)):
+        if frozenset(name for name, _ in pair) in apart or not taken.isdisjoint(pair):
+            continue
+        taken.update(pair)
+        entries = choose.choices((-2, -1, 1, 2, 3), k=max(covariances[x].nrows() for x in pair))
+        loadings = {}
+        for member, sign in zip(pair, (1, draws.coupling), strict=True):
+            covariance = covariances[member]
+            mix = values.matrix(covariance.nrows(), 1, entries[: covariance.nrows()])
+            spread = (mix.transpose() * covariance * mix)[0, 0] * _FINENESS**2
+            root = isqrt(max(int(spread.ceil()) - 1, 0)) + 1
+            loadings[member] = covariance * mix * fmpq(sign * _FINENESS, root)
+        yield Source([_Axis(fmpq(1), loadings)], any(members[x].gaussian for x in pair))
+
+
 def _build_laws(scope: Scope) -> dict[Member, Law]:
     problem = scope.draws.problem
     members = {
@@ -108,7 +134,11 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
                 private[member] -= columns[member] * columns[member].transpose() * variance
             scope.draws.budget.spend(values.work_of(private[member]))
 
-    for pair in combinations(members, 2):
+    # Coupled members have no variance left to share with others.
+    loose = {} if scope.draws.coupling else members
+    for source in _couples(scope, members, dict(private)) if scope.draws.coupling else ():
+        share(source)
+    for pair in combinations(loose, 2):
         first, second = (members[member] for member in pair)
         names = frozenset(name for name, _ in pair)
         gaussian, uncorrelated = first.gaussian or second.gaussian, names in problem.uncorrelated
@@ -123,13 +153,13 @@ def _build_laws(scope: Scope) -> dict[Member, Law]:
             both = {one: x, other: y / 2}, {one: x / 2, other: -y}
             shared = Source([_Axis(fmpq(1, 2), each) for each in both], False)
         share(shared)
-    for trio in _trios(members, problem.independent):
+    for trio in _trios(loose, problem.independent):
         columns = [loading(member, trio[place - 1]) for place, member in enumerate(trio)]
         signed = ({m: columns[k] * signs[k] for k, m in enumerate(trio)} for signs in _PARITIES)
         share(Source([_Axis(fmpq(1, 4 * len(members) ** 2), each) for each in signed], False))
     for member, stated in members.items():
         axes = []
-        if not stated.gaussian and private[member].nrows() > 1:
+        if member in loose and not stated.gaussian and private[member].nrows() > 1:
             # Without a slanted axis, uncorrelated entries would have no mixed third moments.
             slant = loading(member, member)
             axes.append(_Axis(fmpq(1, len(members) + 1), {member: slant}))
