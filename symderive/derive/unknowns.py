@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from symderive.derive.equalities import plainly_assumed
 from symderive.derive.lines import Worked
 from symderive.errors import SymderiveError
 from symderive.latex.print.printer import latex
-from symderive.latex.syntax.names import head_of
 from symderive.terms import Claim, Context, Equation, Fact, Property, Symbol, Term
 from symderive.terms.unify import rebuilt
 
@@ -98,13 +96,6 @@ def _require_present(unknowns: Sequence[Term], terms: Sequence[Term], context: C
         symbol = unknown.operand if isinstance(unknown, t.Entry) else unknown
         if not isinstance(symbol, Symbol):
             raise SymderiveError(f"the variable must be one whole symbol, not {latex(unknown)}")
-        for other in found if symbol.positions else ():
-            script = re.fullmatch(r"_\{([a-z])\}", other.name.removeprefix(head_of(symbol.name)))
-            if script and not other.positions:
-                raise SymderiveError(
-                    f"{latex(other)} may be {latex(symbol)}; if {script[1]} is an index, declare "
-                    rf"`{script[1]} = 1, 2, \dots`, and if it is not, choose another letter"
-                )
         if symbol.name not in (other.name for other in found):
             names = ", ".join(map(latex, found)) or "none"
             raise SymderiveError(

@@ -296,7 +296,7 @@ def test_a_place_that_cannot_take_steps(fill, name, text, cause):
 @pytest.mark.parametrize(
     ("request_", "cause"),
     [
-        (r"\nabla_{w_k} (\sum_{j=1}^K e^{w_j^T x} - w_c^T x)", "w_{c} may be w_k"),
+        (r"\nabla_{w_k} (\sum_{j=1}^K e^{w_j^T x} - w_c^T x)", "w_{c} may vary with w_k"),
         (r"\min_{w_k} \sum_{j=1}^K \|w_j - x\|^2", "holds w_j beside w_k"),
     ],
 )

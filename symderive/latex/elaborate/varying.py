@@ -13,6 +13,7 @@ from functools import partial
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import Attempt
 from symderive.latex.elaborate.dependence import as_function, as_varying, names_reached
+from symderive.latex.elaborate.namesakes import may_share_a_member
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt, stem
@@ -158,7 +159,20 @@ class _Graph:
             self.require_fixed_law(body, variable, moving)
         for name in sorted(moving):
             self.doubt(name, sought)
+        if isinstance(binder, t.Derivative | t.Optimum):
+            moving |= self.namesakes(names - moving - self.values.keys(), variable)
         return moving
+
+    def namesakes(self, names: set[str], variable: Variable) -> set[str]:
+        """Those that may be the variable under another subscript, as w_c may be w_k."""
+        at = self.at
+        found = {name for name in names if may_share_a_member(at, name, _name(variable))}
+        for name in sorted(found):
+            shown = spelt(at.entities[name].node)
+            reason = f"{shown} may vary with {latex(variable)}, if the subscripts are indices"
+            advice = "declare their range, or say that the symbol is constant"
+            at.doubt(f"{reason}; {advice}", GuessKind.DEPENDENCE)
+        return found
 
     def moving_with_index(self, body: Term, index: t.Index, names: set[str]) -> set[str]:
         """Where the index picks a part of something, its dependence is written."""
