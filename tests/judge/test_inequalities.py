@@ -272,7 +272,7 @@ def test_a_bound_on_moments_is_never_only_tested():
     known = context(random(a), random(b))
     judgement = judge(cov(a, b) ** 2 <= var(a) * var(b), known)
     assert judgement.verdict == "unchecked" and "a distribution" in judgement.reason
-    assert judge(2 * cov(a, b) ** 2 <= var(a) * var(b), known).verdict == "refuted"
+    assert judge(2 * cov(a, b) ** 2 <= var(a) * var(b), known, teach=False).verdict == "refuted"
 
 
 def test_independent_symbols_are_not_correlated_to_refute_a_bound():
