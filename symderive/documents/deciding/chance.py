@@ -20,7 +20,7 @@ from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, is_density, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms.probability import family_of
-from symderive.terms.unify import has_unknown
+from symderive.terms.unify import has_unknown, is_unknown
 
 _CONSTANTS = ("Z", "C", "c", "K", "k", "const", "constant", "\\kappa")
 _UNSAID = "the sides differ, and the text does not say what the constant may depend on"
@@ -223,7 +223,10 @@ def _doubts(env: Environment, reading: Modelled, decision: Decision) -> Iterator
         if call.body is None and not (is_own or is_arbitrary and not is_density(name)):
             yield "unknown-function", f"{latex(call)} has no formula"
     sizes = {size for symbol in t.free_symbols(*sides) for size in symbol.shape}
-    counts = t.size_letters(*sides).difference(*(size.letters for size in sizes))
+    ranges = [x.index.size for x in parts_of(t.SumOver, *sides)]
+    ranges += [x.index.size for x in parts_of(t.ProductOver, *sides)]
+    counts = t.size_letters(*sides).difference(*(size.letters for size in (*sizes, *ranges)))
+    counts = frozenset(letter for letter in counts if not is_unknown(letter))
     if counts and any(map(has_unknown, sizes)):
         yield (
             "guessed-shape",
