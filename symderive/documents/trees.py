@@ -18,7 +18,7 @@ from symderive.latex.syntax.names import (
     stem,
     template_of,
 )
-from symderive.latex.syntax.tree import Node, items_of, spanning
+from symderive.latex.syntax.tree import Node, items_of, remembered, spanning
 from symderive.latex.tokens.token import Token
 
 Pair = tuple[Node, Node]
@@ -109,7 +109,7 @@ def mentions(node: Node) -> frozenset[str]:
     return frozenset(own.union(*map(mentions, node.parts)))
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def named_parts(node: Node) -> tuple[tuple[str, Node], ...]:
     """The largest parts that can be one symbol, in reading order."""
     if name := name_of(node):

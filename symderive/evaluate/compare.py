@@ -44,6 +44,7 @@ from symderive.terms import (
 )
 
 _WORK, _LANDMARK_WORK, _WITNESS_WORK = 70_000, 25_000, 20_000
+_BRIEF = 10
 _POINTS = 6
 _POINTS_WITH_PREMISES = 12
 _POINTS_AROUND_CORNERS = 18
@@ -64,17 +65,22 @@ def compare(
     *,
     thorough: bool = True,
     shrink: bool = True,
+    brief: bool = False,
     within: Budget | None = None,
 ) -> Outcome:
-    """With `thorough` false, one generic point settles it: a witness, not a test."""
-    budget = Budget(_WORK if thorough else _WITNESS_WORK, within)
+    """With `thorough` false, one generic point settles it: a witness, not a test.
+
+    A `brief` test tries every kind of point, and fewer of each. Its agreement is only a hint.
+    """
+    share = _BRIEF if brief else 1
+    budget = Budget((_WORK if thorough else _WITNESS_WORK) // share, within)
     try:
         if claim.left.shape != claim.right.shape:
             return NoPoint(
                 f"the sides are {claim.left.shape} and {claim.right.shape}", Code.UNSUPPORTED
             )
         with ctx.workprec(PRECISION):
-            return _Comparison(claim, context, thorough, budget).run(shrink)
+            return _Comparison(claim, context, thorough, budget).run(shrink, share)
     except SymderiveError as error:
         return NoPoint(str(error), code_of(error), isinstance(error, OverBudget))
     except RecursionError:
@@ -116,7 +122,7 @@ class _Comparison:
         self.zeros: frozenset[str] = frozenset()
         self.obstacles: list[Undefined] = []
 
-    def run(self, shrink: bool) -> Outcome:
+    def run(self, shrink: bool, share: int) -> Outcome:
         points = self._thorough() if self.thorough else self._witness()
         try:
             difference = next(filter(None, points), None)
@@ -128,10 +134,10 @@ class _Comparison:
                 raise
             difference = None
         if difference is None and self.thorough and self.fertile:
-            self.search.budget.renew(_LANDMARK_WORK)
+            self.search.budget.renew(_LANDMARK_WORK // share)
             difference = next(filter(None, self._landmarks()), None)
         if self.is_bound and self.thorough and self.fertile and not _is_general(difference):
-            self.search.budget.renew(_DESCENT_WORK)
+            self.search.budget.renew(_DESCENT_WORK // share)
             with suppress(OverBudget):
                 difference = next(filter(None, self._tight_points()), difference)
         if difference is None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from itertools import pairwise, product
-from math import isfinite, sqrt
+from math import floor, isfinite, sqrt
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
@@ -107,11 +107,19 @@ def _through(here: float, near: float, far: float, ratio: int) -> _Parabola:
 
 def _short(number: float) -> fmpq:
     """The simplest fraction that is near, so that a boundary or a tie is met exactly."""
-    for most in (10, 1000, 10**5):
-        near = Fraction(number).limit_denominator(most)
-        if abs(near - number) < 1e-9 * abs(number) + 1e-13:
-            return fmpq(near.numerator, near.denominator)
-    return fmpq(*Fraction(f"{number:.4g}").as_integer_ratio())
+    top, bottom, above, below, rest = floor(number), 1, 1, 0, number % 1
+    # Each round gives the next convergent of its continued fraction.
+    while bottom <= 10**5:
+        if abs(top / bottom - number) < 1e-9 * abs(number) + 1e-13:
+            return fmpq(top, bottom)
+        whole, rest = divmod(1 / rest, 1)
+        top, bottom, above, below = (
+            int(whole) * top + above,
+            int(whole) * bottom + below,
+            top,
+            bottom,
+        )
+    return fmpq(*Decimal(f"{number:.4g}").as_integer_ratio())
 
 
 class Descent:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from random import Random
 from typing import TypeVar
 
@@ -21,7 +22,7 @@ from symderive.evaluate.sizing import Sizes, Sizing
 from symderive.evaluate.solving import Effort, Solution, Solver
 from symderive.evaluate.systems import is_met
 from symderive.evaluate.values import PRECISION, Matrix, may_be_zero, nearest_float
-from symderive.terms import Add, Context, Property, Relation, Term, Unsupported, unfolding
+from symderive.terms import Add, Context, Index, Property, Relation, Term, Unsupported, unfolding
 
 Result = TypeVar("Result")
 
@@ -146,6 +147,12 @@ class Point:
         self._scope = scope
         self._unfolded = unfolding(context.definitions)
         self.sizes = dict(scope.sizes)
+
+    def at(self, indices: Mapping[Index, int]) -> Point:
+        self._scope.draws.budget.renew(_SAMPLE_WORK)
+        placed = copy(self)
+        placed._scope = self._scope.at(indices)
+        return placed
 
     def floats(self, term: Term) -> list[list[float]]:
         """The term's rows. Raises Unsupported if it has no value here."""

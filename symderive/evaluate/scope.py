@@ -8,7 +8,7 @@ from typing import Any
 
 from symderive.evaluate.draws import Draws, Member
 from symderive.evaluate.obstacles import OutOfRange, Undefined
-from symderive.evaluate.values import Value, standard, work_of
+from symderive.evaluate.values import Dual, Value, standard, work_of
 from symderive.terms import (
     Index,
     Position,
@@ -57,8 +57,8 @@ class Scope:
             return known[1]
         if (
             self._outer is not None
-            and not (self._changed_names and self._changed_names & free_names(term))
-            and not (self._changed_indices and self._changed_indices & free_indices(term))
+            and (not self._changed_names or self._changed_names.isdisjoint(free_names(term)))
+            and (not self._changed_indices or self._changed_indices.isdisjoint(free_indices(term)))
         ):
             return self._outer.value(term)
         try:
@@ -66,8 +66,8 @@ class Scope:
         except Undefined as undefined:
             undefined.culprits = undefined.culprits or (term,)
             raise
-        plain = standard(value)
-        self.draws.budget.spend((1 if plain is value else 3) + work_of(plain))
+        work = 3 + work_of(standard(value)) if type(value) is Dual else 1 + work_of(value)
+        self.draws.budget.spend(work)
         self._known[id(term)] = term, value
         return value
 
@@ -82,7 +82,8 @@ class Scope:
         return position.at(self.sizes)
 
     def member(self, symbol: Symbol) -> Member:
-        return symbol.name, tuple(map(self.position, symbol.positions))
+        positions = symbol.positions
+        return symbol.name, positions and tuple(map(self.position, positions)) or ()
 
     def look_up(self, member: Member, shape: Shape) -> Value:
         if member in self.bound:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import count
 from math import inf
+from operator import neg
 from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -20,6 +21,7 @@ Value: TypeAlias = Any  # Matrix or Dual
 PRECISION = 256
 _TOLERANCE = fmpq(1, 2**70)
 _levels = count(1)
+_ONE = fmpq_mat(1, 1, [1])
 
 
 class Dual:
@@ -61,8 +63,9 @@ def split(value: Value, level: int) -> tuple[Value, Value]:
 
 
 def dimensions(value: Value) -> tuple[int, int]:
-    plain = standard(value)
-    return plain.nrows(), plain.ncols()
+    while type(value) is Dual:
+        value = value.real
+    return value.nrows(), value.ncols()
 
 
 def is_exact(plain: Matrix) -> bool:
@@ -76,7 +79,7 @@ def matrix(rows: int, columns: int, entries: Sequence[Real]) -> Matrix:
 
 
 def scalar(number: Real) -> Matrix:
-    return matrix(1, 1, [number])
+    return arb_mat(1, 1, [number]) if type(number) is arb else _ONE * number
 
 
 def zeros(rows: int, columns: int) -> Matrix:
@@ -103,7 +106,10 @@ def identity(size: int) -> Matrix:
 
 
 def entrywise(change: Callable[[Real], Real], plain: Matrix) -> Matrix:
-    return matrix(plain.nrows(), plain.ncols(), [change(entry) for entry in plain.entries()])
+    rows, columns = plain.nrows(), plain.ncols()
+    if rows == columns == 1:
+        return scalar(change(plain[0, 0]))
+    return matrix(rows, columns, [change(entry) for entry in plain.entries()])
 
 
 def sign_of(number: Real) -> int:
@@ -135,6 +141,8 @@ def work_of(plain: Matrix) -> int:
     if type(plain) is not fmpq_mat or not entries:
         return entries // 16
     bits: int = plain[0, 0].height_bits() or plain[rows - 1, columns - 1].height_bits()
+    if bits < 128:
+        return entries // 16
     if bits > 2 * MAX_BITS:
         raise OverBudget(f"a number is over the limit of {MAX_BITS} bits for exact evaluation")
     # Multiplying long fractions and reducing them takes more than linear time.
@@ -189,7 +197,7 @@ def plus(a: Value, b: Value) -> Value:
 
 
 def negated(value: Value) -> Value:
-    return linear(lambda plain: -plain, value)
+    return linear(neg, value)
 
 
 def minus(a: Value, b: Value) -> Value:
@@ -268,10 +276,12 @@ def _stack(parts: Sequence[Matrix]) -> Matrix:
 
 
 def stacked_down(values: Sequence[Value]) -> Value:
-    return jointly_linear(_stack, values)
+    return values[0] if len(values) == 1 else jointly_linear(_stack, values)
 
 
 def stacked_across(values: Sequence[Value]) -> Value:
+    if len(values) == 1:
+        return values[0]
     return transposed(stacked_down([transposed(value) for value in values]))
 
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symderive.errors import SymderiveError
 from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement, Counterexample
-from symderive.judge.inquiry import REMEMBERED, inquiry_into
+from symderive.judge.inquiry import REMEMBERED, Inquiry, inquiry_into
 from symderive.judge.relevance import relevant
-from symderive.judge.verdicts import Judgement, Verdict
+from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.terms import (
+    Call,
     Claim,
     Code,
     Context,
@@ -21,17 +22,20 @@ from symderive.terms import (
     Equation,
     Expectation,
     Fact,
+    Inequality,
     Optimum,
     Property,
     ShapeError,
     Term,
     code_of,
     holds,
+    subterms,
 )
 
 NO_CONTEXT = Context()
 # What explaining one false step may cost, in steps of the evaluator.
 _REPAIR_WORK, _CONDITION_WORK, _SHRINKING_WORK = 50_000, 40_000, 40_000
+_SIDE_WORK = 4_000
 
 
 def judge(claim: Claim, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
@@ -81,6 +85,17 @@ def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
         return False
 
 
+def is_readily_proved(claim: Claim, context: Context) -> bool:
+    """For a question on which no verdict hangs, and that is worth no long search."""
+    try:
+        context = relevant(claim, context)
+        if _holds(claim, context, Optimum):
+            return is_proved(claim, context)
+        return Inquiry(claim, context, Budget(_SIDE_WORK)).is_proved
+    except (SymderiveError, RecursionError):
+        return False
+
+
 def judgements_made() -> int:
     """How many distinct claims this process has worked on."""
     return inquiry_into.cache_info().misses
@@ -96,21 +111,41 @@ def _judgement(claim: Claim, context: Context) -> Judgement:
     inquiry = inquiry_into(claim, context)
     if inquiry.by_proof:
         return inquiry.by_proof
-    outcome = inquiry.close_look
+    outcome = inquiry.brief_look
+    if not (_constrains_a_function(context) or isinstance(outcome, Counterexample)):
+        outcome = inquiry.close_look
     if isinstance(outcome, Counterexample):
         return _refuted(claim, context, outcome)
+    if isinstance(outcome, Agreement) and (untestable := _why_untestable(claim, context)):
+        return untestable
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
         holds = "both sides agree" if isinstance(claim, Equation) else "it holds"
         where = f"at {outcome.points} points" if outcome.points > 1 else "in value"
         reason = f"{holds} {where}, but {unproved}"
-        if not isinstance(claim, Equation) and _holds(claim, context, Expectation, Covariance):
-            reason += ", and a bound on moments may fail for a distribution that was not tried"
-            return Judgement(Verdict.UNCHECKED, reason, code=Code.UNSUPPORTED)
         supposed: tuple[Claim | Curvature, ...] = (*context.premises, *context.bounds)
         supposed += context.curvatures
         return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, supposed)
     return Judgement(Verdict.UNCHECKED, outcome.reason, code=outcome.code)
+
+
+def _constrains_a_function(context: Context) -> bool:
+    stated = (*context.premises, *context.bounds)
+    parts = (part for one in stated for side in one.sides for part in subterms(side))
+    return any(isinstance(part, Call) and part.body is None for part in parts)
+
+
+def _why_untestable(claim: Claim, context: Context) -> Judgement | None:
+    """The evaluator draws only a few kinds of function and of distribution."""
+    if _constrains_a_function(context):
+        reason = (
+            "the sides agree, but only the simplest functions that meet the premises were tried"
+        )
+        return Judgement(Verdict.UNCHECKED, reason, code=Code.UNKNOWN_FUNCTION)
+    if isinstance(claim, Inequality) and _holds(claim, context, Expectation, Covariance):
+        reason = "no proof was found, and it may fail for a distribution that was not tried"
+        return Judgement(Verdict.UNCHECKED, reason, code=Code.UNSUPPORTED)
+    return None
 
 
 def _refuted(claim: Claim, context: Context, counterexample: Counterexample) -> Judgement:
@@ -125,10 +160,14 @@ def _taught(claim: Claim, context: Context) -> Judgement:
     if _judgement(claim, context).verdict != Verdict.REFUTED:
         return _judgement(claim, context)
     # Loaded only for a false step: most documents have none, and start-up is most of their time.
+    from symderive.judge.explain.bounds import other_bound
     from symderive.judge.explain.conditions import missing_conditions
     from symderive.judge.explain.repairs import remainder
 
     judgement = _mended(claim, context)
+    if isinstance(claim, Inequality) and not judgement.repair:
+        # Some edit mends almost any bound, so only an alarm is worth the search.
+        judgement = _edited(judgement, claim, context, partial(other_bound, claim, context))
     small = evaluated(claim, context, within=Budget(_SHRINKING_WORK))
     if isinstance(small, Counterexample):
         judgement = judgement.changed(counterexample=small)
@@ -144,13 +183,24 @@ def _taught(claim: Claim, context: Context) -> Judgement:
 
 @lru_cache(REMEMBERED)
 def _mended(claim: Claim, context: Context) -> Judgement:
-    from symderive.judge.explain.conditions import missing_conditions
     from symderive.judge.explain.repairs import repair
 
     judgement = _judgement(claim, context)
+    if judgement.verdict != Verdict.REFUTED:
+        return judgement
+    return _edited(judgement, claim, context, partial(repair, claim, context))
+
+
+def _edited(
+    judgement: Judgement,
+    claim: Claim,
+    context: Context,
+    search: Callable[[Budget], tuple[Repair, str] | None],
+) -> Judgement:
+    from symderive.judge.explain.conditions import missing_conditions
+
     repairing, excusing = Budget(_REPAIR_WORK), Budget(_CONDITION_WORK)
-    found = repair(claim, context, repairing) if judgement.verdict == Verdict.REFUTED else None
-    if found is None:
+    if (found := search(repairing)) is None:
         return judgement
     edit, slip = found
     # One edit explains a step better than two unstated properties do, and a new sign than one.

@@ -37,8 +37,9 @@ from symderive.terms import (
 
 REMEMBERED = 20_000
 _MOST_DROPPED = 4
-_GLANCE_WORK = 1_500
-_SHORT_ORDER_WORK, _LONG_ORDER_WORK = 20_000, 140_000
+_GLANCE_WORK, _SOLVING_WORK = 1_000, 6_000
+# A search goes on for as long as the evaluator gives it reason to.
+_BLIND_ORDER_WORK, _SHORT_ORDER_WORK, _LONG_ORDER_WORK = 4_500, 6_000, 120_000
 # So many of the kernel's steps take about as long as one of the evaluator's.
 _KERNEL_STEPS = 2
 _NOTHING = Equation(t.number(0), t.number(0))
@@ -60,6 +61,10 @@ def _is_ordered(term: t.Term) -> bool:
         case t.SumOver(index, body):
             return bool(shifts_of(body, index) - {0})
     return t.Trait.CORNERS in term.operator.traits
+
+
+def _is_dear(outcome: Outcome) -> bool:
+    return isinstance(outcome, NoPoint) and outcome.exhausted
 
 
 class _Undistributed(Unsupported):
@@ -95,7 +100,13 @@ class Inquiry:
 
     @cached_property
     def first_look(self) -> Outcome:
-        return self._witness(self.claim, self.context)
+        """Hypotheses that are not met soon are seldom met at all."""
+        if not (self.context.premises or self.context.bounds):
+            return self._witness(self.claim, self.context)
+        budget = Budget(_SOLVING_WORK, self.within)
+        outcome = evaluated(self.claim, self.context, thorough=False, shrink=False, within=budget)
+        budget.renew()
+        return outcome
 
     def _witness(self, claim: Claim, context: Context) -> Outcome:
         return evaluated(claim, context, thorough=False, shrink=False, within=self.within)
@@ -131,11 +142,25 @@ class Inquiry:
         return judgement
 
     @cached_property
-    def close_look(self) -> Outcome:
-        first = self.first_look
+    def _second_look(self) -> Outcome:
+        """A point that is only large, and not hard to find, is worth more work for a verdict."""
+        first, is_limited = self.first_look, self.context.premises or self.context.bounds
+        is_large = isinstance(first, NoPoint) and first.code is Code.OVER_BUDGET
+        return self._witness(self.claim, self.context) if is_limited and is_large else first
+
+    @cached_property
+    def brief_look(self) -> Outcome:
+        """Enough to tell most false claims, and too little to pass one as tested."""
+        first = self._second_look
         # Where one point cannot be paid for, neither can many.
-        is_dear = isinstance(first, NoPoint) and first.exhausted
-        if is_dear or isinstance(first, Counterexample):
+        if _is_dear(first) or isinstance(first, Counterexample):
+            return first
+        return evaluated(self.claim, self.context, shrink=False, brief=True, within=self.within)
+
+    @cached_property
+    def close_look(self) -> Outcome:
+        first = self._second_look
+        if _is_dear(first) or isinstance(first, Counterexample):
             return first
         return evaluated(self.claim, self.context, shrink=False)
 
@@ -211,7 +236,7 @@ class Inquiry:
         if isinstance(self.first_look, Counterexample):
             return None
         hopeful = isinstance(self.first_look, Agreement)
-        if hopeful and provers and self._fails_at_a_glance():
+        if hopeful and provers and self._fails_at_a_glance:
             return None
         proofs = (self._searched(one, partial(one.deeply, hopeful)) for one in provers)
         return next(filter(None, proofs), None)
@@ -224,20 +249,22 @@ class Inquiry:
 
         # Most equations that merely stand near a bound owe nothing to it.
         is_hopeful = isinstance(self.first_look, Agreement)
-        if not (is_hopeful or isinstance(self.claim, t.Inequality)) or self._fails_at_a_glance():
+        if self._fails_at_a_glance if is_hopeful else isinstance(self.claim, Equation):
             return None
         provers = [OrderProver(Statement(self.claim, self.context, x)) for x in self._modes]
-        for work in (_SHORT_ORDER_WORK, _LONG_ORDER_WORK)[: 1 if self.within else 2]:
-            if work == _LONG_ORDER_WORK and not (
-                provers and isinstance(self.close_look, Agreement)
-            ):
-                return None
+        for work in self._order_budgets(is_hopeful):
             for prover in provers:
                 if proof := self._searched(prover, partial(prover.proof, work)):
                     return proof
                 self.obstacle = self.obstacle or prover.obstacle
-            provers = [prover for prover in provers if prover.was_cut_short]
+            if not (provers := [prover for prover in provers if prover.was_cut_short]):
+                break
         return None
+
+    def _order_budgets(self, is_hopeful: bool) -> Iterator[int]:
+        yield _SHORT_ORDER_WORK if is_hopeful else _BLIND_ORDER_WORK
+        if is_hopeful and not isinstance(self.brief_look, Counterexample):
+            yield min(_LONG_ORDER_WORK, self.within.left // 2) if self.within else _LONG_ORDER_WORK
 
     @property
     def _needs_order(self) -> bool:
@@ -245,6 +272,7 @@ class Inquiry:
             return True
         return any(map(_is_ordered, (part for side in self._sides for part in subterms(side))))
 
+    @cached_property
     def _fails_at_a_glance(self) -> bool:
         """One point may agree by chance, and a few more cost far less than a search that fails."""
         budget = Budget(_GLANCE_WORK, self.within)
@@ -316,8 +344,8 @@ class Inquiry:
         tried, used = self.claim, self.context.changed(premises=premises)
         if not proof.theory.statement.ordered:
             used = used.changed(bounds=(), curvatures=())
-        same = used == self.context
-        outcome = self.first_look if same else self._witness(tried, used)
+        is_known = used == self.context and not _is_dear(self.first_look)
+        outcome = self.first_look if is_known else self._witness(tried, used)
         assumes: tuple[Fact | Claim | Curvature | str, ...] = assumptions_of(self.claim, proof)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
             used = used.changed(facts=(*used.facts, *proof.presupposed))

@@ -31,7 +31,7 @@ def by_induction(claim: Equation, context: Context) -> Induced | None:
 
 def _certificate(statement: Statement) -> Certificate:
     start = begin(statement)
-    proof = start if isinstance(start, Proved) else start.quickly() or start.deeply(hopeful=False)
+    proof = start if isinstance(start, Proved) else start.quickly() or start.deeply()
     if proof is None:
         raise Rejected("no proof was found")
     return proof.certificate

@@ -15,7 +15,7 @@ from symderive.search.congruence import Congruence
 from symderive.search.rewriting import Reduction, Rewriter, Zero, negated
 from symderive.terms import Unsupported
 
-_QUICK_WORK, _DEEP_WORK, _BLIND_WORK = 10_000, 40_000, 4_000
+_QUICK_WORK, _DEEP_WORK, _BLIND_WORK = 10_000, 20_000, 2_000
 _MOST_DENOMINATORS = 12
 _MOST_RULES = 60
 _LONGEST_OVERLAP = 12

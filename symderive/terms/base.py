@@ -76,6 +76,9 @@ class Term(Frozen):
         return self.__dict__.get("_span")
 
     def at_span(self, start: int, end: int) -> Self:
-        placed = type(self)(*self.values)
-        placed.__dict__["_span"] = start, end
+        placed = object.__new__(type(self))
+        fields = placed.__dict__
+        fields.update(self.__dict__)
+        fields["_span"] = start, end
+        fields.pop("_parts", None)  # they begin with the term itself, span and all
         return placed

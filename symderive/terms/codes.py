@@ -18,6 +18,7 @@ class Code(StrEnum):
     VACUOUS_PREMISES = "vacuous-premises"
     UNSTATED_DOMAIN = "unstated-domain"
     UNSTATED_DISTRIBUTION = "unstated-distribution"
+    UNKNOWN_FUNCTION = "unknown-function"
     SIZE_ONE = "size-one"
     LARGE_SIZE = "large-size"
     INTERNAL_ERROR = "internal-error"

@@ -30,6 +30,9 @@ from symderive.latex.syntax.names import in_plain_font, is_bold, name_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Definition, Equation, Relation, Symbol, claim_of, free_names, subterms
 
+# After so many, statements are no longer set aside one at a time.
+_MOST_CLASHES = 2
+
 
 class Question(NamedTuple):
     """Does `left` stand in the relation to `right`, given the equations just before?
@@ -104,7 +107,7 @@ def bare(env: Environment, question: Question, alone: Sequence[Reading]) -> Obli
 def bound(env: Environment, question: Question, scope: Scope, alone: list[Reading]) -> Obligation:
     """`alone` are the readings of the question by itself."""
     hypotheses = _relevant(env, question, alone[0])
-    readings, gap = alone, ""
+    readings, gap, clashes = alone, "", 0
     while chains := [(one, chain) for one in hypotheses for chain in one.chains()]:
         own = question.chains
         joint = read(scope, *own, *(chain for _, chain in chains))
@@ -113,8 +116,12 @@ def bound(env: Environment, question: Question, scope: Scope, alone: list[Readin
             break
         # Where the reader cannot say which statement clashes, the least relevant goes first.
         at_fault = -1 if joint.chain is None or joint.chain < len(own) else joint.chain - len(own)
-        hypotheses.remove(dropped := chains[at_fault][0])
-        if env.is_near(dropped.place):
+        dropped, clashes = [chains[at_fault][0]], clashes + 1
+        if clashes > _MOST_CLASHES:
+            rest = chains[at_fault if at_fault >= 0 else len(chains) // 2 :]
+            dropped += [one for one, _ in rest if one.kind != "fact"]
+        hypotheses = [one for one in hypotheses if one not in dropped]
+        if any(env.is_near(one.place) for one in dropped):
             gap = f"an earlier statement does not fit this step: {joint.reason}"
     settings = [x for reading in readings for x in _settings(env, question, reading, hypotheses)]
     distinct = {(s.claim, s.full): s for s in reversed(settings)}

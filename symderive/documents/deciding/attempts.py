@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from symderive.documents.binding.contexts import binds
 from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.gathering import Question, bare, bound, read_near
+from symderive.documents.binding.gathering import Obligation, Question, bare, bound, read_near
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.binding.recurrences import unrolled
@@ -35,21 +35,21 @@ def examine(env: Environment, question: Question, *, refute: bool = True) -> Out
 def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     nodes = question.left, question.right
     if not (question.slack or is_about_chance(env, *nodes)):
-        return _plainly(env, question, refute)
+        return _finished(*_plainly(env, question), refute)
     # Loaded only for such a step: most documents have none.
     from symderive.documents.binding.models import models_of
     from symderive.documents.deciding.chance import examine_chance
 
     if question.slack or is_made_up(question.right):
         return examine_chance(env, question, models_of(env, question), refute=refute)
-    plain = _plainly(env, question, refute=False)
+    plain, unproved = _plainly(env, question)
     if plain.accepted or plain.judgement.code == "complex":
         return plain
     readings = models_of(env, question)
     outcome = examine_chance(env, question, readings, refute=False)
     if not refute or outcome.accepted:
         return outcome if outcome.accepted else plain
-    plain = _plainly(env, question, refute=True)
+    plain = _finished(plain, unproved, refute)
     if _is_whole(env, plain, nodes) and (plain.is_false or plain.accepted):
         return plain
     outcome = examine_chance(env, question, readings, refute=True)
@@ -78,30 +78,34 @@ def _is_whole(env: Environment, plain: Outcome, nodes: Pair) -> bool:
     return not any(isinstance(part, Call) and part.body is None for part in parts)
 
 
-def _plainly(env: Environment, question: Question, refute: bool) -> Outcome:
+def _finished(outcome: Outcome, unproved: Obligation | None, refute: bool) -> Outcome:
+    return evaluate(unproved) if unproved and refute else outcome
+
+
+def _plainly(env: Environment, question: Question) -> tuple[Outcome, Obligation | None]:
+    """Seeks a proof. If it finds none, the obligation is left to be evaluated."""
     scope, alone = read_near(env, question)
     if isinstance(alone, Failure):
         code = "unread-formula" if alone.kind == "unreadable" else "guessed-shape"
-        return unchecked(code, alone.reason)._replace(failure=alone)
+        return unchecked(code, alone.reason)._replace(failure=alone), None
     if name := complex_among(env, *question.names):
         real = f"if it is real, add `symderive: {name} real`"
-        return unchecked(
-            "complex", f"{name} may be complex, and complex numbers are not read; {real}"
-        )
+        reason = f"{name} may be complex, and complex numbers are not read; {real}"
+        return unchecked("complex", reason), None
     if _averages(terms := alone[0].terms):
         sizes = (x for x in sorted(size_letters(*terms)) if env.binding(x).random is not None)
         if size := next(sizes, ""):
-            return unchecked("unsupported", f"{size} is a size and is random, which is not read")
+            reason = f"{size} is a size and is random, which is not read"
+            return unchecked("unsupported", reason), None
     # Under a derivative or an expectation, a defined name is not just any symbol.
     is_plain = not any(binds(reading.terms) or _averages(reading.terms) for reading in alone)
     if is_plain and (outcome := prove(bare(env, question, alone))):
-        return outcome
+        return outcome, None
     obligation = bound(env, question, scope, alone)
     if outcome := prove(obligation):
-        return outcome
-    if refute:
-        return evaluate(obligation)
-    return unchecked("no-proof", "no proof was found")._replace(setting=obligation.settings[0])
+        return outcome, None
+    outcome = unchecked("no-proof", "no proof was found")
+    return outcome._replace(setting=obligation.settings[0]), obligation
 
 
 def _averages(terms: Sequence[Term]) -> bool:

@@ -9,11 +9,11 @@ from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
 from symderive.documents.binding.gathering import Obligation
 from symderive.documents.binding.moments import zero_covariances
 from symderive.documents.deciding.outcomes import ACCEPTED, ALARMS, Outcome
-from symderive.judge.decide import is_proved, judge, judge_and_mend
+from symderive.judge.decide import is_proved, is_readily_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import (
-    Call,
     Claim,
+    Code,
     Context,
     Derivative,
     Equation,
@@ -125,7 +125,7 @@ def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
     if _vanishes_by_definition(setting):
         reason = "both sides are zero, since a derivative in a definition is read as of a constant"
         return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
-    assumes = dict.fromkeys((*judgement.assumes, *setting.assumes, *_needed(setting)))
+    assumes = dict.fromkeys((*judgement.assumes, *setting.assumes, *_needed(judgement, setting)))
     return Outcome(judgement.changed(assumes=tuple(assumes)), setting)
 
 
@@ -147,35 +147,27 @@ def _vanishes_by_definition(setting: Setting) -> bool:
     return is_proved(Equation(claim.left, Zero(claim.left.shape)), context.changed(premises=()))
 
 
-def _needed(setting: Setting) -> list[Fact]:
+def _needed(judgement: Judgement, setting: Setting) -> list[Fact]:
     """Of the properties that a proof must list, as few as it can do with."""
     facts = setting.full.facts
     for fact in (fact for fact in facts if fact in setting.carried):
         others = tuple(other for other in facts if other != fact)
-        if is_proved(setting.claim, setting.full.changed(facts=others)):
+        if judgement.verdict is Verdict.PROVED and is_readily_proved(
+            setting.claim, setting.full.changed(facts=others)
+        ):
             facts = others
     return [fact for fact in facts if fact in setting.carried]
 
 
-def _constrains_a_function(context: Context) -> bool:
-    stated = (*context.premises, *context.bounds)
-    parts = (part for one in stated for side in one.sides for part in subterms(side))
-    return any(isinstance(part, Call) and part.body is None for part in parts)
-
-
 def _judged(setting: Setting) -> Outcome:
     judgement = judge(setting.claim, setting.full, teach=False)
-    if judgement.verdict == Verdict.UNCHECKED and setting.lean != setting.full:
+    is_unmet = judgement.verdict == Verdict.UNCHECKED and judgement.code != Code.UNKNOWN_FUNCTION
+    if is_unmet and setting.lean != setting.full:
         # Premises gathered from far apart may have no point in common.
         lean = judge(setting.claim, setting.lean, teach=False)
         if lean.verdict != Verdict.UNCHECKED:
             setting = setting._replace(full=setting.lean, unmet=judgement.reason)
             judgement = lean
-    if judgement.verdict == Verdict.TESTED and _constrains_a_function(setting.full):
-        reason = (
-            "the sides agree, but only the simplest functions that meet the premises were tried"
-        )
-        judgement = Judgement(Verdict.UNCHECKED, reason, code="unknown-function")
     if judgement.verdict in ACCEPTED:
         return _accepted(judgement, setting)
     return Outcome(judgement, setting)

@@ -6,9 +6,8 @@ from flint import arb_mat
 
 from symderive.evaluate import values
 from symderive.evaluate.curved import curved_value
-from symderive.evaluate.functions import apply
 from symderive.evaluate.scope import Rules, Scope
-from symderive.evaluate.values import Dual, Value, dimensions, hadamard, plus, times
+from symderive.evaluate.values import Dual, Real, Value, dimensions, hadamard, plus, times
 from symderive.terms import (
     At,
     Call,
@@ -81,25 +80,46 @@ def _call(scope: Scope, term: Call) -> Value:
 
 
 def _generic_function(scope: Scope, term: Call, arguments: list[Value]) -> Value:
-    """Drawn weights on positive features: squares of affine forms, and smooth bumps over them.
+    """Drawn weights on positive features: 1, smooth bumps over affine forms, and their squares.
 
     The weights are looked up like a symbol, so a premise about the function can be solved for them.
     """
-    inputs = values.stacked_down([values.scalar(1), *map(values.flattened, arguments)])
-    length, _ = dimensions(inputs)
-    forms = times(scope.draws.fixed(term.name, length + 1, length), inputs)
-    squares = hadamard(forms, forms)
-    widths = values.submatrix(squares, range(_BUMPS), [0])
-    bumps = apply("reciprocal", plus(values.filled(_BUMPS, 1), widths))
-    features = values.stacked_down([values.scalar(1), squares, bumps])
-    rows, columns = scope.dimensions(term.returns)
-    shape = Shape.of(rows * columns, dimensions(features)[0])
-    weights = scope.look_up((term.name, (length, rows, columns)), shape)
-    value = values.reshaped(times(weights, features), rows, columns)
-    scope.draws.budget.spend(8 + length)
-    if scope.draws.is_simple and all(map(values.is_exact, (*arguments, value))):
+    draws, columns = scope.draws, [values.flattened(argument) for argument in arguments]
+    lengths = [dimensions(column)[0] for column in columns]
+    length = 1 + sum(lengths)
+    count = 2 + _BUMPS + length
+    forms = draws.fixed(term.name, count, 1)
+    for place, (column, rows) in enumerate(zip(columns, lengths, strict=True)):
+        forms = plus(forms, times(draws.fixed(f"{term.name} {place}", count, rows), column))
+    rows, width = scope.dimensions(term.returns)
+    weights = scope.look_up((term.name, (length, rows, width)), Shape.of(rows * width, count))
+    value = times(weights, _features(forms, 0))
+    value = value if width == 1 else values.reshaped(value, rows, width)
+    draws.budget.spend(4 + length)
+    if draws.is_simple and all(map(values.is_exact, (*arguments, value))):
         scope.calls[term.name, tuple(map(_text, arguments))] = value
     return values.linear(_manageable, value)
+
+
+def _features(forms: Value, order: int) -> Value:
+    """That derivative of each feature, by its own form."""
+    if type(forms) is Dual:
+        slopes = _features(forms.real, order + 1)
+        return Dual(forms.level, _features(forms.real, order), hadamard(slopes, forms.tangent))
+    entries = forms.entries()
+    bumps, rest = entries[1 : 1 + _BUMPS], entries[1 + _BUMPS :]
+    squares = [x * x if order == 0 else 2 * x if order == 1 else 2 * (order == 2) for x in rest]
+    found = [int(order == 0), *(_bump(x, order) for x in bumps), *squares]
+    return values.matrix(len(found), 1, found)
+
+
+def _bump(x: Real, order: int) -> Real:
+    """That derivative of 1/(1 + x²), by Leibniz's rule for its product with 1 + x²."""
+    height = 1 / (1 + x * x)
+    before, now = 0, height
+    for k in range(1, order + 1):
+        before, now = now, -k * height * (2 * x * now + (k - 1) * before)
+    return now
 
 
 def _manageable(plain: values.Matrix) -> values.Matrix:

@@ -21,14 +21,18 @@ _WEAK = {"<": "<=", ">": ">=", "prec": "preceq", "succ": "succeq"}
 _REVERSED = "the inequality points the wrong way"
 
 
-def repair_bound(claim: Inequality, context: Context, budget: Budget) -> tuple[Repair, str] | None:
-    """Many an edit loosens a bound, so the tightest is taken, and is never `unique`."""
+def other_sign(claim: Inequality, context: Context, budget: Budget) -> tuple[Repair, str] | None:
     relation = claim.relation
     weak = Relation(_WEAK.get(relation, relation))
     signs = {weak: "the sides can be equal", relation.reversed: _REVERSED, weak.reversed: _REVERSED}
     for other, slip in signs.items():
         if other != relation and Inquiry(claim.changed(relation=other), context, budget).is_proved:
             return Repair("right", claim.right, relation=other), slip
+    return None
+
+
+def other_bound(claim: Inequality, context: Context, budget: Budget) -> tuple[Repair, str] | None:
+    """Many an edit loosens a bound, so the tightest is taken, and is never `unique`."""
     if len(subterms(claim.right)) > _MOST_PARTS:
         return None
     places = dict.fromkeys(t.free_indices(t.unfold(claim.gap, context.definitions)), t.ONE)

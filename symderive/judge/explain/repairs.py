@@ -11,7 +11,7 @@ from symderive.errors import SymderiveError
 from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement
 from symderive.evaluate.points import Point, sample
-from symderive.judge.explain.bounds import repair_bound
+from symderive.judge.explain.bounds import other_sign
 from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits, weight
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
@@ -32,7 +32,7 @@ _LONGEST_REMAINDER = 60
 def repair(claim: Claim, context: Context, budget: Budget) -> tuple[Repair, str] | None:
     """The repair and the name of the slip. The problem's own side is tried last."""
     if isinstance(claim, Inequality):
-        return repair_bound(claim, context, budget)
+        return other_sign(claim, context, budget)
     answer, search = answer_side(claim), _Search(claim, context, budget)
     for side in (answer, "left" if answer == "right" else "right"):
         working = search.working(side)
@@ -50,7 +50,7 @@ class _Search:
         self.bare = context.changed(definitions=(), premises=())
         self.sides = [t.unfold(side, context.definitions) for side in claim.sides]
         indices = sorted(t.free_indices(self.sides[0]) | t.free_indices(self.sides[1]))
-        self.places = {index: t.Size.of(k % 2 + 1) for k, index in enumerate(indices)}
+        self.places = {index: k % 2 + 1 for k, index in enumerate(indices)}
 
     def _proves(self, claim: Claim, context: Context) -> bool:
         return Inquiry(claim, context, self.budget).is_proved
@@ -86,8 +86,10 @@ class _Search:
     @cached_property
     def _point(self) -> Point | None:
         """Finding a point is what costs, so one serves every edit of both sides."""
-        sides = [t.move_indices(side, self.places) for side in self.sides]
-        return sample(sides, self.context, seed=0, within=self.budget)
+        places = {index: t.Size.of(place) for index, place in self.places.items()}
+        sides = [t.move_indices(side, places) for side in self.sides]
+        point = sample(sides, self.context, seed=0, within=self.budget)
+        return None if point is None or self.budget.is_spent else point.at(self.places)
 
     def _is_plausible(self, term: Term, wanted: Term) -> bool:
         """Whether a term has the wanted value at one point."""
@@ -97,9 +99,7 @@ class _Search:
             inquiry = Inquiry(Equation(term, wanted), self.context, self.budget)
             return not self.context.premises and isinstance(inquiry.first_look, Agreement)
         try:
-            # A definition may hold an index that its name lacks.
-            gap = t.unfold(t.subtract(term, wanted), self.context.definitions)
-            return self._point.may_vanish(t.move_indices(gap, self.places))
+            return self._point.may_vanish(t.subtract(term, wanted))
         except SymderiveError:
             return False
 

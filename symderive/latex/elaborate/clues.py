@@ -23,7 +23,7 @@ from symderive.latex.syntax.names import (
     unscripted,
     whole_names,
 )
-from symderive.latex.syntax.tree import Node, items_of
+from symderive.latex.syntax.tree import Node, items_of, remembered
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS, SCALAR_LETTERS, VARIATIONS
 
 # A clue is a tag and a name; the name is empty if the clue is about the whole formula.
@@ -82,7 +82,7 @@ def letters_in(node: Node) -> frozenset[str]:
     return frozenset().union(*map(letters_in, node.parts))
 
 
-@lru_cache(maxsize=8192)
+@remembered
 def core_of(node: Node) -> tuple[str, tuple[Node, ...]]:
     """The name that a factor starts with, if any, and the superscripts that may act on it."""
     if node.kind == "name":

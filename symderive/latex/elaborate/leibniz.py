@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from symderive.latex.elaborate.attempt import (
@@ -11,7 +10,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.factors import Item, items_in, node_of
 from symderive.latex.syntax.names import name_of, spelt, unscripted
-from symderive.latex.syntax.tree import Node, Unreadable, spanning
+from symderive.latex.syntax.tree import Node, Unreadable, remembered, spanning
 from symderive.latex.syntax.vocabulary import VARIATIONS
 
 
@@ -110,7 +109,7 @@ def _is_d(item: Item) -> bool:
     return (item.parts[0] if item.kind == "sup" else item).text in ("d", "partial")
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def slopes_in(node: Node) -> tuple[tuple[Node, Node], ...]:
     """Returns what each derivative of the tree is of, by its looks, and what it is by."""
     if node.kind == "binary":

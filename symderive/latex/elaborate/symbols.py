@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from symderive.latex.elaborate.attempt import (
@@ -49,7 +48,7 @@ from symderive.latex.syntax.names import (
     templated,
     unscripted,
 )
-from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.tree import Node, remembered, spanning
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 from symderive.terms import Definition, Index, Symbol, Transpose
 
@@ -63,7 +62,7 @@ class Member(NamedTuple):
     slots: tuple[Node, ...]
 
 
-@lru_cache(maxsize=8192)
+@remembered
 def member_of(node: Node, two_digits: bool = False, layer: Node | None = None) -> Member | None:
     """The script `layer` is kept as a part of the name."""
     base, scripts = unscripted(node)
@@ -111,7 +110,7 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
     return Value(Symbol(name, shape, ()), shape)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _splits(node: Node) -> list[tuple[Node, tuple[Node, ...]]]:
     """Each whole that the name may be a part of, with the slots that would pick that part."""
     base, scripts = unscripted(node)

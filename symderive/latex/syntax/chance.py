@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from symderive.latex.syntax.names import is_capital, name_of, spelt, stem, unscripted
-from symderive.latex.syntax.tree import Node, items_of, spanning
+from symderive.latex.syntax.tree import Node, items_of, remembered, spanning
 
 SET_SIGNS = ("cap", "cup", "setminus")
 GAUSSIAN = "Normal"
@@ -121,7 +120,7 @@ def has_bar(inside: Node) -> bool:
     return inside.kind == "list" and "|" in inside.text
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def densities_in(node: Node) -> tuple[tuple[Node, Node], ...]:
     calls = list(calls_in(node))
     loosely = any(is_law(head, loosely=True) and has_bar(inside) for head, inside in calls)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Literal
+from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from symderive.errors import SymderiveError
 
@@ -36,6 +37,8 @@ Kind = Literal[
     "between",  # text: [ or |; a body and its lower and upper limits
     "integral",  # the variable, the integrand, and the two limits, which may be "empty"
 ]
+More = ParamSpec("More")
+Found = TypeVar("Found")
 
 
 class Unreadable(SymderiveError):
@@ -52,7 +55,18 @@ class Node:
     The root of a parsed side lists the undefined commands that were given their usual meaning.
     """
 
-    __slots__ = ("_form", "_hash", "depth", "end", "kind", "macros", "parts", "start", "text")
+    __slots__ = (
+        "_form",
+        "_hash",
+        "depth",
+        "end",
+        "kind",
+        "known",
+        "macros",
+        "parts",
+        "start",
+        "text",
+    )
     __match_args__ = ("kind", "text", "parts")
     _hash: int
     depth: int
@@ -62,6 +76,7 @@ class Node:
     ) -> None:
         self.kind, self.text, self.parts, self.start, self.end = kind, text, parts, start, end
         self.macros: tuple[str, ...] = ()
+        self.known: dict[object, Any] = {}
         self._form: object = (kind, text)
         self._hash, self.depth = hash(self._form), 0
         if parts:
@@ -87,6 +102,23 @@ class Node:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.parts))
+
+
+def remembered(
+    find: Callable[Concatenate[Node, More], Found],
+) -> Callable[Concatenate[Node, More], Found]:
+    """For what returns parts of a tree: those of an equal tree would stand at another place."""
+    name = find.__qualname__
+
+    @wraps(find)
+    def recalled(node: Node, /, *more: More.args, **named: More.kwargs) -> Found:
+        key = (name, *more, *named.items()) if more or named else name
+        if key not in node.known:
+            node.known[key] = find(node, *more, **named)
+        found: Found = node.known[key]
+        return found
+
+    return recalled
 
 
 def spanning(kind: Kind, text: str, *parts: Node) -> Node:
