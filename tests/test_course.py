@@ -8,7 +8,7 @@ import pytest
 
 import symderive as sd
 from symderive.api.collecting import chapters_of
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish.blocks import Agreements
 from symderive.publish.course import course_files
 from symderive.publish.documents import Course

@@ -13,8 +13,9 @@ from symderive.api.inputs import merged, read_inputs
 from symderive.api.relations import inequality_parts
 from symderive.bridge import Names
 from symderive.errors import SymderiveError
+from symderive.latex.print.base import AS_WRITTEN
 from symderive.latex.print.names import restyled
-from symderive.latex.print.printer import AS_WRITTEN, latex
+from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, name_of
 from symderive.latex.syntax.parser import parse_text
 from symderive.latex.syntax.tree import Unreadable

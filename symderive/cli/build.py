@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from symderive.api.collecting import chapters_of
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish.algorithms import WITHOUT_LATEXIFY, has_latexify
 from symderive.publish.blocks import Agreements, Algorithm, Chapter
 from symderive.publish.course import course_files

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 
+from symderive.latex.print.base import AS_WRITTEN, Style
 from symderive.latex.print.names import restyled
-from symderive.latex.print.printer import AS_WRITTEN, Style
 from symderive.publish.blocks import Algorithm
 
 WITHOUT_LATEXIFY = (

@@ -7,7 +7,7 @@ from importlib.resources import files
 from string import Template
 from typing import NamedTuple
 
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish import blocks as b
 from symderive.publish.framing import frames_of
 from symderive.publish.latex_blocks import Page, Part, Typesetter, joined

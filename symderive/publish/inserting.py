@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive.derive.lines import Worked
 from symderive.derive.writer import supposing
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish.aligning import Aligned, align
 from symderive.publish.directives import directives_beyond
 from symderive.publish.displays import Display, closing_of, shapes_of, words

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from symderive.errors import SymderiveError
+from symderive.latex.print.base import Style
 from symderive.latex.print.names import restyled
-from symderive.latex.print.printer import Style, latex
+from symderive.latex.print.printer import latex
 from symderive.publish.prose import Prose, Span
 from symderive.terms import ONE, SCALAR, Symbol, Term, subterms
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from symderive.derive.lines import Worked
-from symderive.latex.print.printer import AS_WRITTEN, Style
+from symderive.latex.print.base import AS_WRITTEN, Style
 from symderive.publish.aligning import Aligned, Row, align, fitted
 from symderive.publish.displays import Display, closing_of, displays_of, shapes_of, terms_in, words
 from symderive.publish.macros import expanded

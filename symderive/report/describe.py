@@ -7,7 +7,8 @@ from typing import Any
 
 from symderive.evaluate.outcomes import Counterexample, Table
 from symderive.judge.verdicts import Finding, Judgement, Repair
-from symderive.latex.print.printer import AS_WRITTEN, Style, latex, sentence
+from symderive.latex.print.base import AS_WRITTEN, Style
+from symderive.latex.print.printer import latex, sentence
 from symderive.latex.tokens.lexer import untokenize
 from symderive.latex.tokens.token import Token
 from symderive.report.grounds import grounds_of

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symderive.judge.verdicts import Finding
-from symderive.latex.print.printer import Style, sentence
+from symderive.latex.print.base import Style
+from symderive.latex.print.printer import sentence
 from symderive.report.locate import Locator
 from symderive.report.records import Ground
 from symderive.terms import Frozen, Term, subterms

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from symderive.latex.print.printer import Style, latex
+from symderive.latex.print.base import Style
+from symderive.latex.print.printer import latex
 from symderive.latex.syntax.vocabulary import WRAPPERS
 from symderive.latex.tokens.lexer import tokenize, untokenize
 from symderive.latex.tokens.token import Token

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 import symderive as sd
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish.blocks import Chapter
 from symderive.publish.course import course_files
 from symderive.publish.documents import Course

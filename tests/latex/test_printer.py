@@ -3,8 +3,9 @@ import pytest
 import symderive as sd
 from symderive import terms as t
 from symderive.api.inputs import read_inputs
+from symderive.latex.print.base import Style
 from symderive.latex.print.plain import plain
-from symderive.latex.print.printer import Style, latex
+from symderive.latex.print.printer import latex
 from tests.derive.random_objectives import X, objective, x
 
 SHAPES = r"A, B, X \in \mathbb{R}^{n \times n}, a, x \in \mathbb{R}^n, c scalar"

@@ -1,6 +1,6 @@
 import pytest
 
-from symderive.latex.print.printer import Style
+from symderive.latex.print.base import Style
 from symderive.publish.notation import Notation
 from symderive.terms import symbol
 

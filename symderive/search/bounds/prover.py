@@ -13,7 +13,7 @@ from symderive.kernel.networks import Poly
 from symderive.kernel.proof import Proved
 from symderive.kernel.theory import Statement, Theory
 from symderive.search.bounds.lemmas import Lemma, Lemmas
-from symderive.search.bounds.tactics import Tactics
+from symderive.search.bounds.tactics.table import goals_over
 from symderive.search.prover import Prover
 from symderive.search.rewriting import Zero
 from symderive.terms import Equation, Inequality, Term, Unsupported
@@ -101,13 +101,13 @@ class _Attempt:
         self.theory, self.atoms = theory, theory.atoms
         self.equations = Prover(theory)
         self.lemmas = Lemmas(self.equations)
-        self.tactics = Tactics(self.lemmas)
+        self.goals = goals_over(self.lemmas)
         self._resolved: set[object] = set()
         for _ in range(_NESTED_MAGNITUDES):
             if not self._resolve_magnitudes():
                 break
             self.lemmas.plain(theory.goal)
-            self.tactics = Tactics(self.lemmas)
+            self.goals = goals_over(self.lemmas)
 
     def _resolve_magnitudes(self) -> bool:
         """|u| is ±u where the bounds settle its sign."""
@@ -117,7 +117,7 @@ class _Attempt:
                 continue
             size, (inside,) = atoms.network((head, labels, 1)), atoms.arguments_of(head, labels)
             if not signs.base_sign(atoms, inside) and (
-                known := self.tactics.combining.signed(inside)
+                known := self.goals.combining.signed(inside)
             ):
                 over = lemmas.root(lemmas.evident(size), known.lemma.poly, lemmas.total())
                 line = self._squeezed(over, lemmas.root(known.lemma, size, lemmas.total()))
@@ -136,7 +136,7 @@ class _Attempt:
         return True
 
     def is_absurd(self) -> bool:
-        lemma = self.tactics.combining.plainly({}, strict=True)
+        lemma = self.goals.combining.plainly({}, strict=True)
         return lemma is not None and self._end(None, [lemma])
 
     def concludes(self, depth: int) -> bool:
@@ -147,9 +147,9 @@ class _Attempt:
 
     def _is_zero(self, goal: Poly, depth: int) -> bool:
         if (zero := self.equations.vanishing(goal, 2)) is None:
-            if not (lemma := self.tactics.deepening(goal, False, min(depth, _CASE_DEPTH))):
+            if not (lemma := self.goals.deepening(goal, False, min(depth, _CASE_DEPTH))):
                 return False
-            if not (opposite := self.tactics.deepening(scaled(goal, -1), False, _CASE_DEPTH)):
+            if not (opposite := self.goals.deepening(scaled(goal, -1), False, _CASE_DEPTH)):
                 return False
             zero = self._squeezed(lemma, opposite)
         return self._end(zero, [])
@@ -166,10 +166,10 @@ class _Attempt:
         return self._end(zero, found)
 
     def _nonnegative(self, poly: Poly, strict: bool, depth: int) -> Lemma | None:
-        if lemma := self.tactics.deepening(poly, strict, 1):
+        if lemma := self.goals.deepening(poly, strict, 1):
             return lemma
         # The sides may be equal, for reasons that rewriting alone does not find.
         may_be_equal = not strict and self.atoms.invertible
         if may_be_equal and (zero := self.equations.vanishing(poly, 2)) is not None:
             return self.lemmas.add(by.Total((), zero))
-        return self.tactics.deepening(poly, strict, depth)
+        return self.goals.deepening(poly, strict, depth)

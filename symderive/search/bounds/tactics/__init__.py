@@ -1,0 +1,1 @@
+"""Ways to trade one inequality for easier ones."""
