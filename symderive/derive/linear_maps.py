@@ -99,11 +99,11 @@ def matrix_of(term: Term, unknown: Term) -> Term:
         case t.Product(left, right) if left.shape.is_scalar or right.shape.is_scalar:
             return t.Product(right, matrix_of(left, unknown))
         case t.Product(left, right):
-            return matrix_of(_applied(left, right, unknown), unknown)
+            return matrix_of(_applied(left, right), unknown)
     raise Unsupported(f"the unknown cannot be moved out of this {type(term).__name__.lower()}")
 
 
-def _applied(matrix: Term, vector: Term, unknown: Term) -> Term:
+def _applied(matrix: Term, vector: Term) -> Term:
     """The product of a matrix that holds the unknown with a vector, one level further in."""
     match matrix:
         case t.Diag(operand):

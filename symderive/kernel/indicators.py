@@ -6,20 +6,17 @@ An indicator is a polynomial in two atoms, the sign of its test and whether that
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symderive import terms as t
 from symderive.kernel import scalars, signs
 from symderive.kernel.algebra import constant, minus, plus, scaled
 from symderive.kernel.atoms import Atoms
+from symderive.kernel.differentiate import Differentiation
 from symderive.kernel.factoring import factorise
 from symderive.kernel.labels import FIRST_SPARE, Label, label, sort_of
+from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Head, Poly, certainly_positive
 from symderive.terms import ONE, Property, Term, Unsupported, free_names, subterms
-
-if TYPE_CHECKING:
-    from symderive.kernel.differentiate import Differentiation
-    from symderive.kernel.lowering import Lowering
 
 _HALF = Fraction(1, 2)
 _TWO_VALUES = {Property.BINARY: (0, 1), Property.SIGN: (-1, 1)}

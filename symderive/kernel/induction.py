@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symderive import terms as t
+from symderive.kernel.lowering import Lowering
 from symderive.kernel.networks import Head, Poly, certainly_positive
 from symderive.kernel.spelling import spelled_out
 from symderive.terms import ONE, Equation, Size, Term, Unsupported, size_letters, subterms
 from symderive.terms.unify import resize
-
-if TYPE_CHECKING:
-    from symderive.kernel.lowering import Lowering
 
 _MOST_WRITTEN = 6
 

@@ -8,18 +8,17 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from symderive.report import wording
-from symderive.report.mathml import math_font, mathml
+from symderive.report.mathml import mathml
+from symderive.report.pages import rendered, typeset
 from symderive.report.records import Ground
 from symderive.report.relations import sign_of
 from symderive.report.steps import Note, Report, Step
 
 # The kinds of card that the page opens on.
 _ALARMS = ("refuted", "ill-shaped", "conditional", "suspect", "unread")
-_FONT = "<font>"  # escaped everywhere but in the style sheet
 # A run of anything but plain words, without the punctuation that ends it.
 _PIECE = r"(?!\(?(?:a|[^\W\d_][a-z-]+)[.,;:)]*(?: |$)|\(\w+×)[^ `%]*[^ `%.,;:]"
 _FORMULA = re.compile(rf"(?<![^ ])({_PIECE}(?:,? {_PIECE})*)")
@@ -67,16 +66,9 @@ def _holds(step: Step, ground: Ground) -> bool:
 
 
 def page(report: Report) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["math"] = _typeset
-    environment.filters["prose"] = _with_formulas
-    text = environment.get_template("report.html").render(
+    return rendered(
+        Path(__file__).parent / "templates" / "report.html",
+        {"prose": _with_formulas},
         report=report,
         sections=_sections(report),
         wording=wording,
@@ -84,14 +76,7 @@ def page(report: Report) -> str:
         sign_of=sign_of,
         kinds=Counter(step.kind for step in report.steps),
         mathml=lambda latex: Markup(mathml(latex) or ""),
-        font=Markup(_FONT),
     )
-    return text.replace(_FONT, math_font(text), 1)
-
-
-def _typeset(latex: str, source: str | None = None) -> Markup:
-    markup = mathml(latex)
-    return Markup(markup) if markup else Markup("<code>{}</code>").format(source or latex)
 
 
 def _with_formulas(sentence: str) -> Markup:
@@ -99,7 +84,7 @@ def _with_formulas(sentence: str) -> Markup:
     words, mark, directive = sentence.partition("symderive:")
     parts = _FORMULA.split(words)
     shown = (
-        _typeset(part) if place % 2 and re.search(r"[\\^_=]", part) else part
+        typeset(part) if place % 2 and re.search(r"[\\^_=]", part) else part
         for place, part in enumerate(parts)
     )
     return Markup().join([*shown, mark, directive])

@@ -6,11 +6,11 @@ import re
 
 from symderive.documents.sources.blocks import kind_among, kind_of_title, plain_name
 from symderive.documents.sources.collector import Collector
+from symderive.documents.sources.containers import LITERAL, UNTITLED, passes_gate
 from symderive.documents.sources.markdown_formulas import Extent
 from symderive.documents.sources.markdown_inline import InlineReader
 from symderive.documents.sources.tex import TexReader
 from symderive.latex.macros.stream import Stream
-from symderive.latex.tokens.lexer import word_set
 
 FENCE = re.compile(
     r"(?P<marks>`{3,}+(?![^{\n]*`)|~{3,}+|:{3,}+)[ \t]*+"
@@ -26,19 +26,6 @@ _CHILD = re.compile(
     r"""\bchild[ \t]*+[=:][ \t]*+(c\([^()]*+\)|['"][^'"\n]++['"]|[\w./-]++$)""", re.M
 )
 _FILE = re.compile(r"""[^\s'"(),]+\.\w+""")
-# The engines of knitr and Quarto, and the directives of Sphinx, whose content is no text.
-# Whatever else is named in braces is a container, and is read.
-LITERAL = word_set(
-    "r rscript rcpp python python3 ipython ipython3 julia bash sh zsh shell sql mysql psql stan js "
-    "ojs node css sass scss c cc cpp go rust java scala groovy haskell lein perl php ruby coffee "
-    "awk gawk sed octave matlab maxima sage sas stata eviews fortran fortran95 asy tikz dot ditaa "
-    "d3 mermaid graphviz uml plantuml cat comment embed exec highlight targets verbatim glue "
-    "webr webr-r pyodide pyodide-python code code-block code-cell sourcecode literalinclude "
-    "parsed-literal raw raw-cell doctest testcode testoutput testsetup jupyter-execute plot "
-    "toctree bibliography autosummary index meta math include eval-rst"
-)
-# The argument of these is a file, a label or a setting.
-UNTITLED = word_set("figure image solution only grid div container class glue:figure")
 _BOXES = ("admonition", "dropdown", "toggle", "card", "topic", "callout", "block", "div")
 
 
@@ -69,16 +56,6 @@ def closes_container(fence: Fence, out: Collector) -> bool:
     if keys:
         out.end(fence.marks if fence.marks in keys else keys[-1], fence.found.start())
     return bool(keys) or fence.marks[0] == ":"
-
-
-def passes_gate(out: Collector, name: str, start: int) -> bool:
-    """`exercise-start` and `exercise-end` stand round text that may hold code cells."""
-    stem, _, edge = name.rpartition("-")
-    if edge == "start":
-        out.begin(plain_name(stem), start, f"gated {stem}")
-    elif edge == "end":
-        out.end(f"gated {stem}", start)
-    return edge in ("start", "end")
 
 
 def open_container(fence: Fence, inline: InlineReader) -> int:

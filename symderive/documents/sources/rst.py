@@ -18,8 +18,8 @@ from docutils.parsers.rst import states
 from symderive.documents.sources import markdown_formulas as formulas
 from symderive.documents.sources.blocks import kind_of_title, plain_name
 from symderive.documents.sources.collector import Collector, Includer
+from symderive.documents.sources.containers import LITERAL, UNTITLED, passes_gate
 from symderive.documents.sources.excerpts import Excerpt
-from symderive.documents.sources.markdown_fences import LITERAL, UNTITLED, passes_gate
 from symderive.documents.sources.markdown_inline import read_role, without_emphasis
 from symderive.documents.sources.tex import TexReader
 from symderive.latex.macros.stream import Stream

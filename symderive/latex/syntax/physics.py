@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Protocol
 
 from symderive.latex.syntax import vocabulary as words
 from symderive.latex.syntax.pieces import Piece
 
-if TYPE_CHECKING:
-    from symderive.latex.syntax.cleaning import Cleaner
+
+class Cleaner(Protocol):
+    """What these commands need of the cleaner that calls them."""
+
+    raw: Sequence[Piece]
+    at: int
+    out: list[Piece]
+
+    def peek(self) -> Piece | None: ...
+    def peek_text(self) -> str: ...
+    def skip(self, text: str) -> bool: ...
+    def option(self, opener: str = ..., closer: str = ...) -> Sequence[Piece]: ...
+    def inner(self, raw: Sequence[Piece]) -> list[Piece]: ...
+    def argument(self, command: Piece) -> list[Piece]: ...
+    def add(self, kind: str, text: str, command: Piece, *arguments: Sequence[Piece]) -> None: ...
 
 
 def fenced(cleaner: Cleaner, command: Piece) -> None:
