@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
+from symderive import terms as t
 from symderive.api.derivation_text import derivation_text
 from symderive.api.problems import Reader
 from symderive.api.relations import last_claim, relation_named, stated_by
@@ -13,6 +14,7 @@ from symderive.bridge import to_sympy
 from symderive.derive.conditions import with_conditions
 from symderive.derive.lines import FAILED, Line, Prose, Worked
 from symderive.derive.naming import with_named_sizes
+from symderive.derive.opening import without_names
 from symderive.derive.writer import Writer, supposing
 from symderive.errors import SymderiveError
 from symderive.judge.decide import is_proved
@@ -21,6 +23,8 @@ from symderive.publish.typeset import latex_of, markdown_of
 from symderive.report.describe import describe_judgement
 from symderive.report.steps import Step
 from symderive.terms import Claim, Context, Equation, Relation, Term, claim_of
+
+_NOT_IN_SYMPY = (t.Expectation, t.Covariance, t.Optimum)
 
 
 class Derivation:
@@ -130,11 +134,19 @@ class Derivation:
 
     @property
     def result(self) -> Any:
-        """SymPy: a tuple for several unknowns, and None if there is no closed form."""
+        """SymPy: a tuple for several unknowns, and None if there is no closed form.
+
+        What was worked out holds no defined name, but for one of a moment or an optimum.
+        """
         for number, step in enumerate(self.steps, 1):
             if step.verdict in FAILED:
                 raise SymderiveError(f"there is no result, because step {number} failed:\n{step}")
-        values = tuple(to_sympy(term, self._reader.names) for term in self.worked.results)
+        terms = self.worked.results
+        if len(self._writer.lines) == len(self._solved.lines):
+            context = self._solved.context
+            kept = [d.symbol.name for d in context.definitions if t.holds(d.value, *_NOT_IN_SYMPY)]
+            terms = tuple(without_names(term, context, but=kept) for term in terms)
+        values = tuple(to_sympy(term, self._reader.names) for term in terms)
         return values if len(values) > 1 else values[0] if values else None
 
     def latex(self, spelling: Callable[[str], str] = str) -> str:

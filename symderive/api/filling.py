@@ -128,7 +128,7 @@ class Filling:
         if env is None:
             raise SymderiveError("the request is not part of the running text")
         faults = []
-        for steps, count in steps_for(old.document, site.request, env):
+        for steps, count, note in steps_for(old.document, site.request, env):
             change = change_for(old.document, site, steps)
             if change is None:
                 return None
@@ -136,7 +136,8 @@ class Filling:
                 raise SymderiveError("this file is not among the paths that were named")
             new = self._read(path, rewritten(old.data, old.document, [change]))
             if not (fault := _fault(new, number, count)):
-                return new, tuple(_harms(old, new, change))
+                notes = [f"{old.place(site.request.start)}: note: {note}"] * bool(note)
+                return new, (*notes, *_harms(old, new, change))
             faults.append(fault)
         raise SymderiveError(f"the steps would not pass `check --strict` here: {faults[0]}")
 

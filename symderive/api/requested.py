@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from symderive.derive import derivatives, minimizing, solving
 from symderive.derive.abridging import in_brief
@@ -22,6 +24,7 @@ from symderive.judge.verdicts import Verdict
 from symderive.latex.limits import deep_stack
 from symderive.latex.print.printer import prose, sentence
 from symderive.latex.print.spelling import Spelling
+from symderive.publish.fitting import Room, Type, room_at
 from symderive.publish.inserting import Insertion
 from symderive.publish.typeset import FRAGMENT_WIDTH, MARKDOWN_WIDTH
 from symderive.report.notation import notation_of
@@ -45,36 +48,62 @@ _NEEDS = (
 )
 _SIGMOID = r"Here $\sigma$ is the sigmoid function, $z \mapsto 1 / (1 + e^{-z})$."
 _BARE_CLASSES = {"article", "report", "book", "letter", "exam", "scrartcl", "scrreprt", "scrbook"}
+_BREAK = "give the frame the option `allowframebreaks`"
+_CUT = f"the full steps do not fit this frame, so they are in brief; for all of them, {_BREAK}"
+_TOO_TALL = f"the steps may not fit this frame, even in small type; {_BREAK}"
 
 
-def steps_for(document: Document, request: Request, env: Environment) -> Iterator[tuple[str, int]]:
-    """Yields the text and its number of claims: first with few directives, then with all."""
+class Steps(NamedTuple):
+    text: str
+    claims: int
+    note: str = ""
+
+
+def steps_for(document: Document, request: Request, env: Environment) -> Iterator[Steps]:
+    """Yields the steps first with few directives, and then with all."""
     markdown = is_markdown(document, request)
     wording = wording_of(request)
     options = wording.options
     with deep_stack():
         problem = posed(wording, env)
         worked, known = _worked(problem)
-        worked = in_brief(worked) if options.is_brief else worked
+        worked = in_brief(worked) if options.form == "brief" else worked
     formulas = list(_own_formulas(document))
     _require_new_label(document, request, options.label)
     sources = [document.text[formula.start : formula.end] for formula in formulas]
     style = notation_of(document.text, (formula.tokens for formula in formulas)).style
-    insertion = Insertion(
-        worked,
-        known,
-        style._replace(is_fraction=problem.is_fraction),
-        Spelling(request.macros.table(), [*sources, request.text]),
-        _width(document, request, options, markdown),
-        options.label,
-    )
-    count = sum(line.judgement.verdict != Verdict.GIVEN for line in worked.lines)
+    style = style._replace(is_fraction=problem.is_fraction)
+    spelling = Spelling(request.macros.table(), [*sources, request.text])
+    width = _width(document, request, options, markdown)
+
+    def inserted(worked: Worked, size: Type) -> Insertion:
+        return Insertion(worked, known, style, spelling, width, options.label, size)
+
+    room = Room() if markdown else room_at(document, request)
+    insertion, note = _fitted(worked, inserted, room, may_cut=not options.form)
+    count = sum(line.judgement.verdict != Verdict.GIVEN for line in insertion.worked.lines)
     for is_explicit in (False, True):
         if markdown:
-            yield insertion.markdown(is_explicit, document.file.lower().endswith(".qmd")), count
+            text = insertion.markdown(is_explicit, document.file.lower().endswith(".qmd"))
         else:
             _require_packages(request, text := insertion.latex(is_explicit), " ".join(sources))
-            yield text, count
+        yield Steps(text, count, note)
+
+
+def _fitted(
+    worked: Worked, inserted: Callable[[Worked, Type], Insertion], room: Room, may_cut: bool
+) -> tuple[Insertion, str]:
+    """The steps in the largest type that fits, with a note if anything had to give way."""
+    for size in room.types:
+        insertion = inserted(worked, size)
+        if room.height == math.inf or insertion.height() <= room.height:
+            return insertion, ""
+    if not may_cut:
+        return insertion, _TOO_TALL
+    with deep_stack():
+        worked = in_brief(worked)
+    insertion, note = _fitted(worked, inserted, room, may_cut=False)
+    return insertion, note or _CUT
 
 
 def _worked(problem: Problem) -> tuple[Worked, Context]:

@@ -13,7 +13,7 @@ from symderive.derive.entrywise import part_of
 from symderive.derive.factoring import shortest
 from symderive.derive.keeping import KeepingNames, named_derivative
 from symderive.derive.lines import FAILED, Worked
-from symderive.derive.opening import hiding, opened
+from symderive.derive.opening import hiding, opened, without_names
 from symderive.derive.preparing import replaced
 from symderive.derive.writer import Writer
 from symderive.errors import SymderiveError
@@ -98,13 +98,10 @@ def _worked(writer: Writer, value: Term, function: Term, variable: Symbol) -> Wo
 
 
 def _result(writer: Writer, value: Term, function: Term, variable: Symbol) -> Term:
-    """The steps keep and give names, but the result is a formula in the function's own symbols."""
+    """Of the names in the steps, it keeps those constants of the function that may be arguments."""
     context = writer.context
     own = t.free_names(opened(function, hiding(context, variable), context))
-    names = [one for one in context.definitions if one.symbol.name not in own]
-    if t.free_names(value).isdisjoint(one.symbol.name for one in names):
-        return value
-    return Algebra(context.facts).tidy(opened(value, names, context))
+    return without_names(value, context, but=own)
 
 
 def require_scalar(objective: Term, what: str, advice: str = "") -> None:

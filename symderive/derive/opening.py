@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from symderive import terms as t
 from symderive.derive.activations import is_by_lines
+from symderive.derive.algebra import Algebra
 from symderive.derive.dependence import mentions
 from symderive.terms import Context, Definition, Symbol, Term
 from symderive.terms.unify import rebuilt
@@ -29,6 +30,14 @@ def reached(term: Term, definitions: Sequence[Definition]) -> set[str]:
         if definition.symbol.name in t.free_names(term):
             names |= reached(definition.value, [d for d in definitions if d is not definition])
     return names
+
+
+def without_names(term: Term, context: Context, but: Collection[str] = ()) -> Term:
+    """The term in symbols that have no definition, apart from those that are named in `but`."""
+    names = [one for one in context.definitions if one.symbol.name not in but]
+    if t.free_names(term).isdisjoint(one.symbol.name for one in names):
+        return term
+    return Algebra(context.facts).tidy(opened(term, names, context))
 
 
 def opened(term: Term, definitions: Sequence[Definition], context: Context) -> Term:

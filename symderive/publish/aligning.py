@@ -66,12 +66,17 @@ class Aligned(NamedTuple):
 
     @property
     def height(self) -> float:
+        spare = self.tag_room - _GUTTER - max(measure(row.left).width for row in self.rows)
         heights = (
             max(measure(row.left + row.right).height, REASON_SCALE * self.reason_lines(row))
-            + (bool(row.reason) and not self.room)
+            + (bool(row.reason) and not self.room and _with_reason(row) > spare)
             for row in self.rows
         )
         return sum(heights) + _ROW_GAP * len(self.rows) + _DISPLAY_GAP
+
+
+def _with_reason(row: Row) -> float:
+    return measure(row.right).width + REASON_SCALE * text_width(row.reason)
 
 
 def fitted(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from symderive.latex.print.base import Style
 from symderive.publish.aligning import Aligned, align
 from symderive.publish.directives import directives_beyond
 from symderive.publish.displays import Display, closing_of, shapes_of, words
+from symderive.publish.fitting import NORMAL, Type
 from symderive.publish.notation import Notation
-from symderive.publish.prose import Prose, Span, as_latex, as_markdown
+from symderive.publish.prose import Prose, Span, as_latex, as_markdown, text_width
 from symderive.publish.typeset import (
     displays_in,
     latex_display,
@@ -48,19 +50,30 @@ class Insertion:
         spelling: Callable[[str], str],
         width: float,
         label: str = "",
+        size: Type = NORMAL,
     ) -> None:
-        self.worked, self.label = worked, label
+        self.worked, self.label, self.size = worked, label, size
         self.known = known.changed(definitions=worked.context.definitions)
         self.notation = Notation(style, (), spelling)
-        self.width = width
+        self.width = width / size.width
+
+    def height(self) -> float:
+        """An estimate, in lines of normal type."""
+        parts = list(self._parts(False))
+        texts = (*(part.lead for part in parts), self._closing())
+        lines = sum(math.ceil(text_width(text) / self.width) for text in texts)
+        lines += sum(not part.lead for part in parts[1:])  # TeX's empty line between displays
+        return self.size.height * (lines + sum(part.aligned.height for part in parts))
 
     def latex(self, is_explicit: bool) -> str:
         notation, texts = self.notation, []
         for lead, directives, aligned, numbered in self._parts(is_explicit):
             texts.append(as_latex(lead, notation.dress))
             labelled = aligned.labelled({numbered: self.label})
-            texts.append(latex_display(labelled, directives, notation))
+            texts.append(latex_display(labelled, directives, notation, self.size.reasons))
         texts.append(as_latex(self._closing(), notation.dress))
+        if self.size.switch:
+            texts = ["{" + self.size.switch, *texts, r"\par}"]
         return "\n".join(filter(None, texts))
 
     def markdown(self, is_explicit: bool, is_quarto: bool) -> str:

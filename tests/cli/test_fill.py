@@ -311,7 +311,7 @@ def test_one_bad_request_does_not_stop_the_next(fill):
 
 
 def test_steps_that_would_not_pass_are_not_written(fill, monkeypatch):
-    monkeypatch.setattr(filling, "steps_for", lambda *_: [(r"\[ (X \vw)\T = X\T \vw \]", 1)])
+    monkeypatch.setattr(filling, "steps_for", lambda *_: [(r"\[ (X \vw)\T = X\T \vw \]", 1, "")])
     run = fill("a.tex", files={"a.tex": NOTES})
     assert run.code == 1 and "would not pass `check --strict`" in run.err
     assert read() == NOTES
@@ -391,6 +391,45 @@ def test_the_example_passes_and_compiles_inside_its_margins(fill):
         ["pdflatex", "-halt-on-error", "a.tex"], check=True, capture_output=True, input=b""
     )
     assert "Overfull" not in Path("a.log").read_text("latin-1")
+
+
+FRAMES = [
+    ("", r"\nabla_\vw J(\vw)"),
+    ("", r"\nabla_\vw^2 J(\vw)"),
+    ("", r"\min_\vw J(\vw)"),
+    ("[allowframebreaks]", r"\min_\vw J(\vw)"),
+    ("[t, fragile]", r"\nabla_\vw \log J(\vw)"),
+]
+
+
+def slides(*frames):
+    body = "".join(
+        f"\\begin{{frame}}{options}{{Least squares}}\n{LOSS}"
+        f"% symderive: derive {request}\n\\end{{frame}}\n"
+        for options, request in frames
+    )
+    text = f"\\documentclass{{beamer}}\n{MACROS}\\begin{{document}}\n{body}\\end{{document}}\n"
+    return {"a.tex": text}
+
+
+def test_steps_fit_the_frame_in_which_they_stand(fill):
+    run = fill("a.tex", files=slides(*FRAMES))
+    assert run.code == 0 and "so they are in brief" in run.err and "may not fit" not in run.err
+    frames = read().split(r"\begin{frame}")[1:]
+    assert ["multiply out" in frame for frame in frames[:4]] == [True, True, False, True]
+    assert not sd.check("a.tex").failures(strict=True)
+    assert f"{len(FRAMES)} current" in fill("a.tex").err
+    if shutil.which("pdflatex") is None:
+        pytest.skip("TeX is not installed")
+    subprocess.run(
+        ["pdflatex", "-halt-on-error", "a.tex"], check=True, capture_output=True, input=b""
+    )
+    assert "Overfull" not in Path("a.log").read_text("latin-1")
+
+
+def test_full_steps_that_cannot_fit_a_frame_are_written_with_advice(fill):
+    run = fill("a.tex", files=slides(("", r"\min_\vw J(\vw); full")))
+    assert run.code == 0 and "may not fit" in run.err and "multiply out" in read()
 
 
 def test_a_capital_that_is_compared_with_a_number_is_a_number(fill):

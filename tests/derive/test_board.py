@@ -90,6 +90,28 @@ def test_layers_that_are_written_in_place_get_names_that_the_result_does_not_nee
     assert np.allclose(sd.lambdify("V, W, x, z", found.result)(V, W, x, z), expected)
 
 
+@pytest.mark.parametrize(
+    ("work", "formula", "variable", "assume", "symbols"),
+    [
+        (sd.gradient, r"\|z_2 - y\|^2", "W_2", LAYERS, "W_1 W_2 b_1 b_2 x y"),
+        (sd.gradient, "x^T G x", "x", ["G := A^T A"], "A x"),
+        (sd.hessian, "r^T W r", "x", ["r := Ax - c", "W := C^T C"], "A C"),
+        (sd.minimize, r"\|Ax - c\|^2", "x", ["c := By"], "A B y"),
+        (sd.solve, "G x = c", "x", ["G := A^T A"], "A c"),
+        (sd.gradient, "x^T m", "x", [r"x, z \in \mathbb{R}^n", "z random", "m := E[z]"], "m"),
+    ],
+)
+def test_a_result_holds_no_defined_name(work, formula, variable, assume, symbols):
+    result = work(formula, variable, assume=assume).result
+    assert {one.name for one in result.free_symbols if one.is_Matrix} == set(symbols.split())
+
+
+def test_a_derivation_compiles_from_a_constant_name_or_from_its_parts():
+    slope = sd.gradient("x^T G x", "x", assume="G := A^T A")
+    assert sd.lambdify("G, x", slope)([[4, 0], [0, 1]], [1, 1]).tolist() == [8, 2]
+    assert sd.lambdify("A, x", slope)([[2, 0], [0, 1]], [1, 1]).tolist() == [8, 2]
+
+
 def test_a_weight_that_is_used_twice_gets_a_gradient_from_each_use():
     steps = [r"h_1 := \tanh(W h_0)", r"h_2 := \tanh(W h_1)"]
     found = sound(sd.gradient(r"\frac12 \|h_2 - y\|^2", "W", assume=steps))

@@ -20,9 +20,9 @@ _OPENERS, _CLOSERS = ("{", "(", "[", "\\{", "\\langle"), ("}", ")", "]", "\\}", 
 
 
 class Options(NamedTuple):
-    """`width` is that of the text in ems, or 0 to go by the kind of document."""
+    """`width` is that of the text in ems. It and the `form` go by the document if not given."""
 
-    is_brief: bool = False
+    form: str = ""
     label: str = ""
     width: int = 0
 
@@ -63,7 +63,7 @@ def _options(written: list[str]) -> Options:
                 "letters, digits and `:.-_` in the name, and `width=EMS` with 10 to 99 ems"
             )
         if found[1]:
-            options = options._replace(is_brief=found[1] == "brief")
+            options = options._replace(form=found[1])
         elif found[2]:
             options = options._replace(label=found[2])
         else:
