@@ -115,7 +115,7 @@ class Lecture:
         self.blocks.append(b.Declarations(tuple(listed)))
 
     def given(self, latex: str, *, label: str = "") -> None:
-        """Display LaTeX that claims nothing, such as a model. With a `label`, it is numbered."""
+        """Display LaTeX without judging it, such as a model. With a `label`, it is numbered."""
         self.blocks.append(b.Formula(read_maths(_text(latex)), _label(label)))
 
     def show(

@@ -120,6 +120,7 @@ def _question(
         fonts={x: min(own) for x, own in fonts.items() if len(own) == 1 and x not in "01"},
         gives_answer=is_shown and any(outline_of(one.value) in stated for one in targets),
         states_layout=bool(env.scope.layout or _LAYOUT.search(words)),
+        asked=asked,
     )
 
 

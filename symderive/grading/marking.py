@@ -23,6 +23,7 @@ from symderive.grading.results import Feedback, Sheet, unmarked
 from symderive.grading.scripts import Script, ignored_settings, read_submission
 from symderive.grading.slips import Slip, departure, steps_in
 from symderive.grading.targets import Question, Target
+from symderive.grading.tasks import for_the_task
 from symderive.latex.limits import deep_stack
 from symderive.report.describe import describe_judgement
 
@@ -95,6 +96,7 @@ class _Paper:
         if not question.targets:
             return Feedback("unchecked", "the key has no answer to this that can be read")
         marked = [self._marked(number, target, is_sure) for target in question.targets]
+        marked = [_for_the_task(question, one) for one in marked]
         mark, target, answers, entry, letters = _deciding(marked)
         mark, slips, all_hold = mark.explained(), list[Slip](), False
         if is_sure and entry is not None:
@@ -250,6 +252,11 @@ class _Paper:
         if is_restated and len(question.targets) == 1:
             return Mark("missing", "it only restates the question")
         return Mark("missing", "no answer was found")
+
+
+def _for_the_task(question: Question, marked: _Marked) -> _Marked:
+    answer = marked.entry.sides[-1].node if marked.entry else None
+    return marked._replace(mark=for_the_task(marked.mark, question.asked, marked.target, answer))
 
 
 def _deciding(marked: Sequence[_Marked]) -> _Marked:

@@ -14,7 +14,8 @@ from symderive.latex.syntax.names import name_of
 _TASK = re.compile(
     r"(?:^|[,:)] |\b(?:and|then|now|to|hence|please) )"
     r"(?:find|compute|derive|show|prove|verify|solve|simplify|what|give|calculate|evaluate|determine"
-    r"|write|expand|express|state|obtain|differentiate|m(?:in|ax)imi[sz]e|work out)\b"
+    r"|write|expand|factor(?:i[sz]e)?|construct|exhibit|provide|express|state"
+    r"|obtain|differentiate|m(?:in|ax)imi[sz]e|work out)\b"
 )
 _DRAWS = re.compile(r"\b(?:so|thus|hence|therefore|simplifies|get|gives|obtain|equals)\b|^$")
 

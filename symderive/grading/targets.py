@@ -36,7 +36,7 @@ class Question(NamedTuple):
     `stated` are the outlines of the formulas that state it, and `posed` the names in those.
     `worked` are the outlines of all its formulas. `data` are its letters that no formula defines,
     `names` all that it or the preamble mentions, and `fonts` the spelling of each letter. It
-    `gives_answer` if it is to show something.
+    `gives_answer` if it is to show something. `asked` are the words that set the task.
     """
 
     stretch: Stretch
@@ -53,3 +53,4 @@ class Question(NamedTuple):
     fonts: dict[str, str]
     gives_answer: bool
     states_layout: bool
+    asked: str

@@ -1,1 +1,1 @@
-"""The trusted core: normal form, differentiation and certificate replay."""
+"""What checks a proof: normal form, differentiation and certificate replay."""

@@ -55,7 +55,7 @@ class Raw(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """LaTeX that claims nothing: a model, a definition by cases, an update rule."""
+    """LaTeX that is not judged: a model, a definition by cases, an update rule."""
 
     latex: str
     label: str = ""

@@ -9,12 +9,12 @@ from symderive.judge.verdicts import Verdict
 from symderive.report.records import EXCLUDED, UNREAD_KIND, Note, ReportRecord, StepRecord
 
 MEANINGS = {
-    Verdict.PROVED: "true for all sizes",
+    Verdict.PROVED: "true for all sizes, under what it assumes",
     Verdict.TESTED: "not proved, but both sides agree at several random points",
     Verdict.CONDITIONAL: "true only under a condition that the text does not state",
     Verdict.REFUTED: "the two sides differ",
     Verdict.ILL_SHAPED: "no choice of shapes fits",
-    Verdict.GIVEN: "claims nothing",
+    Verdict.GIVEN: "taken as true and not judged, so later proofs may rest on it",
     Verdict.UNCHECKED: "could not be decided",
 }
 

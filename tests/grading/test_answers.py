@@ -192,3 +192,32 @@ Let $S \in \mathbb{{R}}^{{n \times n}}$ be symmetric. Simplify. $$S + S^T = 2S$$
 ## Problem 2
 {second} the gradient. $$\nabla_x (x^T S x) = (S + S^T) x$$"""
     assert [one.answer for one in grade(key, "Q2: 2*S*x")] == ["missing", mark]
+
+
+SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$ be invertible. "
+TWO_BY_TWO = r"Let $A = \begin{pmatrix} 2 & 0 \\ 0 & 3 \end{pmatrix}$. "
+FIRST, SECOND = (rf"v = \begin{{pmatrix}} {x} \end{{pmatrix}}" for x in (r"1 \\ 0", r"0 \\ 1"))
+
+
+@pytest.mark.parametrize(
+    ("task", "key", "marks"),
+    [
+        (TWO_BY_TWO + "Give an eigenvector of $A$.", FIRST, {FIRST: "right", SECOND: "unchecked"}),
+        ("Find a root of $x^2 - 4$.", "x = 2", {"x = 2": "right", "x = -2": "unchecked"}),
+        (SQUARE + "Find a formula for $C$, if $AC = B$.", "C = A^{-1} B", {"B A^{-1}": "wrong"}),
+        (
+            SQUARE + "Expand.",
+            "(A + B)^2 = A^2 + AB + BA + B^2",
+            {"AA + BB + AB + BA": "right", "(A + B)(A + B)": "unchecked", "A^2 + B^2": "wrong"},
+        ),
+        (SQUARE + "Simplify.", "(AB)^{-1} A B B = B", {"B": "right", "B^{-1} B B": "unchecked"}),
+        (
+            "Factor.",
+            "x^2 - y^2 = (x - y)(x + y)",
+            {"(y + x)(x - y)": "right", "x x - y y": "unchecked"},
+        ),
+    ],
+)
+def test_the_task_may_allow_other_values_or_ask_for_a_form(grade, task, key, marks):
+    key = f"## Problem 1\n{task} $${key}$$"
+    assert {one: grade(key, f"## Problem 1\n$${one}$$")[0].answer for one in marks} == marks
