@@ -13,10 +13,13 @@ from symderive.latex.syntax.names import (
     call_of,
     fence_call,
     head_of,
+    is_density,
+    is_family,
     name_of,
     spelt,
     stem,
     template_of,
+    with_runs_closed,
 )
 from symderive.latex.syntax.tree import Node, items_of, remembered, spanning
 from symderive.latex.tokens.token import Token
@@ -196,9 +199,24 @@ def function_named(left: Node) -> str | None:
     call = call_of(as_call(left))
     if call is None:
         return None
-    head, arguments = call
-    variables = [name_of(a.parts[0] if _is_raised(a) else a) for a in arguments]
-    return name_of(head) if all(variables) and len(set(variables)) == len(variables) else None
+    variables = [name_of(a.parts[0] if _is_raised(a) else a) for a in variables_of(as_call(left))]
+    return name_of(call[0]) if all(variables) and len(set(variables)) == len(variables) else None
+
+
+def variables_of(call: Node) -> tuple[Node, ...]:
+    """The arguments of a call, without the data x_1, …, x_n or {x_i} of a function."""
+    head, bracket = call.parts
+    if is_density(spelt(head)):
+        return items_of(bracket.parts[0])
+    return tuple(x for x in items_of(with_runs_closed(bracket).parts[0]) if not is_family(x))
+
+
+def likelihood_in(left: Node) -> Node | None:
+    """The L or L(θ) of a left side log L(θ)."""
+    if left.kind != "product" or left.parts[0] != Node("operator", "log"):
+        return None
+    inner = unwrapped(spanning("product", "", *left.parts[1:]) if left.parts[2:] else left.parts[1])
+    return inner if stem(name_of(inner) or function_named(inner) or "") == "L" else None
 
 
 def _is_raised(argument: Node) -> bool:

@@ -19,6 +19,7 @@ from symderive.documents.trees import (
     is_closed,
     is_instance,
     is_zero,
+    likelihood_in,
     mentions,
     names_of,
     subjects_of,
@@ -29,7 +30,7 @@ from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.syntax.chance import has_bar, sides_of_bar
 from symderive.latex.syntax.names import call_of, name_of, spelt, stem, template_of
-from symderive.latex.syntax.tree import Node
+from symderive.latex.syntax.tree import Node, spanning
 from symderive.terms import (
     Covariance,
     Expectation,
@@ -152,6 +153,7 @@ def _has_zero_mean(env: Environment, subject: Node) -> bool:
 
 def define_unreadably(env: Environment, left: Node, held: Iterable[str] = ()) -> None:
     """The name has a formula that is of no use, so it may depend on all that the formula holds."""
+    left = likelihood_in(left) or left
     if (name := name_of(left)) is None:
         env.scope.define_function(left, None)
         name = function_named(left) or ""
@@ -163,6 +165,10 @@ def define_unreadably(env: Environment, left: Node, held: Iterable[str] = ()) ->
 
 def define(env: Environment, definition: Hypothesis) -> None:
     (left, value), scope = definition.nodes, env.scope
+    if likelihood := likelihood_in(left):
+        power = Node("operator", "exp", (), value.start, value.start), spanning("group", "(", value)
+        left, value = likelihood, spanning("product", "", *power)
+        definition = definition._replace(nodes=(left, value))
     if (name := name_of(left)) is None:
         _define_function(env, definition)
         return

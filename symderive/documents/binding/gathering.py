@@ -11,7 +11,7 @@ from symderive.documents.binding.contexts import Setting, setting_of
 from symderive.documents.binding.entering import has_written_size
 from symderive.documents.binding.environment import Environment, Mark
 from symderive.documents.binding.hypotheses import Hypothesis, Read
-from symderive.documents.binding.instances import under_other_letters
+from symderive.documents.binding.members import instances_for, wholes_of
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.paths import along_paths
 from symderive.documents.trees import (
@@ -23,6 +23,7 @@ from symderive.documents.trees import (
     mentions,
     symbols_in,
 )
+from symderive.latex.elaborate.evidence import with_square_sides
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.scope import Scope
@@ -135,6 +136,8 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     names |= {part for part, tie in env.scope.ties.items() if name_of(tie.whole) in question.names}
     names |= _entries_of_vectors(env, names)
     definitions = env.definitions_for(names, extra)
+    if wholes := wholes_of(env, *question[:2], *(one.nodes[1] for one in definitions)):
+        definitions = env.definitions_for(names.union(*map(mentions, wholes.values())), extra)
     names = names.union(*(one.names() for one in definitions))
     bounds = _bounds(env, question, names, definitions)
     names = names.union(*(one.names() for one in bounds))
@@ -155,7 +158,8 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions
     known = [node for one in premises for node in one.nodes]
     known += [node for pair in question.previous for node in pair]
-    definitions += under_other_letters(definitions, question.left, question.right)
+    for one in instances_for(env, question[:2], [*definitions, *premises]):
+        (definitions if one.kind == "definition" else premises).insert(0, one)
     definitions += along_paths(env, (question.left, question.right), known, definitions)
     wide = wide.union(*(one.names() for one in definitions))
     facts = [
@@ -234,6 +238,7 @@ def _settings(
     env: Environment, question: Question, reading: Reading, hypotheses: Sequence[Hypothesis] = ()
 ) -> Iterator[Setting]:
     """Yields one for each meaning of the sign."""
+    reading = with_square_sides(reading) if question.relation.is_semidefinite else reading
     terms = iter(reading.terms)
     left, right = next(terms), next(terms)
     previous = [Equation(next(terms), next(terms)) for _ in question.previous]

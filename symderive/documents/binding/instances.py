@@ -8,7 +8,6 @@ from typing import NamedTuple
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.trees import mentions, names_of
-from symderive.latex.elaborate.clues import clues_in
 from symderive.latex.elaborate.leibniz import slopes_in
 from symderive.latex.elaborate.positions import shift_in
 from symderive.latex.syntax.names import (
@@ -23,7 +22,6 @@ from symderive.latex.syntax.names import (
 from symderive.latex.syntax.tree import Node, replaced
 
 _STEP_LETTERS = ("l", "\\ell", "t")
-_OTHER_LETTERS = frozenset("abcdpqrs")
 _WIDEST_WINDOW = 3
 
 
@@ -129,32 +127,6 @@ def layers_between(env: Environment, steps: Iterable[Step]) -> list[Hypothesis]:
 
 def _may_stand_for(step: Step, general: Step) -> bool:
     return step.letter in ("", general.letter) or step.letter.isupper()
-
-
-def under_other_letters(definitions: Iterable[Hypothesis], *nodes: Node) -> list[Hypothesis]:
-    """Returns the formula for q_a, where the trees hold that name and one is given for q_c.
-
-    The usual letters of indices need none, since with them a name is a member of a family.
-    """
-    definitions, made = list(definitions), []
-    defined = {name_of(one.nodes[0]) for one in definitions}
-    for name, node in names_of(*nodes).items():
-        if node.kind != "sub" or name in defined or node.parts[1].text not in _OTHER_LETTERS:
-            continue
-        for one in definitions:
-            left, value = one.nodes
-            is_alike = left.kind == "sub" and left.parts[0] == node.parts[0]
-            if (
-                is_alike
-                and left.parts[1].text in _OTHER_LETTERS
-                and ("summed", node.parts[1].text) not in clues_in(value)
-            ):
-                own = Node(node.kind, node.text, node.parts, left.start, left.start)
-                made.append(
-                    one._replace(nodes=(own, replaced(value, {left.parts[1]: node.parts[1]})))
-                )
-                break
-    return made
 
 
 def gradients_named_in(env: Environment, nodes: Iterable[Node]) -> Iterator[Hypothesis]:

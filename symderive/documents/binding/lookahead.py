@@ -9,8 +9,18 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.cues import Cues
-from symderive.documents.trees import Pair, by_inverse, is_literal, names_of
-from symderive.latex.syntax.names import name_of
+from symderive.documents.trees import (
+    Pair,
+    by_inverse,
+    conditions_in,
+    function_named,
+    has_moment,
+    is_literal,
+    mentions,
+    names_of,
+)
+from symderive.latex.syntax.names import call_of, is_density, name_of
+from symderive.latex.syntax.tree import Node
 
 
 def definition_in(slot: Slot, cues: Cues) -> Pair | None:
@@ -25,8 +35,17 @@ def definition_in(slot: Slot, cues: Cues) -> Pair | None:
         return None
     name = name_of(left)
     if name is None:
-        return by_inverse(left, right)
+        is_function = cues.stance == "defined" and _gives_function(left, right)
+        return (left, right) if is_function else by_inverse(left, right)
     return None if name in names_of(right) or is_literal(right) else (left, right)
+
+
+def _gives_function(left: Node, right: Node) -> bool:
+    """Whether it is g(x) = … with a formula in x. Laws, moments and g'(x) are more than names."""
+    name = function_named(left) if call_of(left) else None
+    if name is None or is_density(name) or has_moment(left) or conditions_in(left) or "'" in name:
+        return False
+    return name not in mentions(right) and not mentions(left.parts[1]).isdisjoint(mentions(right))
 
 
 class Lookahead:

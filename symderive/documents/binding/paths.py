@@ -18,6 +18,7 @@ from symderive.documents.binding.instances import (
     steps_in,
     without_width,
 )
+from symderive.documents.binding.members import wholes_of
 from symderive.documents.trees import names_of, unwrapped
 from symderive.latex.elaborate.attempt import LOSS
 from symderive.latex.elaborate.leibniz import is_one_slope, slopes_in
@@ -32,7 +33,7 @@ from symderive.latex.syntax.names import (
     template_of,
     unscripted,
 )
-from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.tree import Node, replaced, spanning
 
 _ENTRY_LETTERS = frozenset("ijkmnpqrsabcd")
 
@@ -94,6 +95,8 @@ def along_paths(
     slopes = [slope for node in (*own, *others) for slope in slopes_in(node)]
     if not any(map(slopes_in, own)):
         return []
+    wholes = wholes_of(env, *(node for slope in slopes for node in slope))
+    slopes = [(replaced(body, wholes), replaced(by, wholes)) for body, by in slopes]
     layers = layers_between(env, steps_in(*own))
     roots = list(_deviations(env))
     graph = _Graph([*filter(env.holds, env.definitions.values()), *known, *layers, *roots])

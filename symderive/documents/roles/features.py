@@ -23,11 +23,13 @@ from symderive.documents.trees import (
     is_literal,
     is_variant,
     is_zero,
+    likelihood_in,
     mentions,
     names_of,
     remainder_of,
     symbols_in,
     unstarred,
+    variables_of,
 )
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
@@ -63,6 +65,8 @@ class Features:
         env, left = self.env, self.left
         if env.differentiates(left) or is_literal(left):
             return None
+        if likelihood := likelihood_in(left):
+            return name_of(likelihood) or function_named(likelihood)
         if (name := name_of(left)) is None:
             return function_named(left) if self._is_call else None
         whole = head_of(name)
@@ -82,7 +86,7 @@ class Features:
         shape = self.env.scope.shape_of(call[0])
         is_array = shape and not shape.is_scalar and self.env.is_declared(name_of(call[0]) or "")
         is_random = any(self.env.binding(name).random is not None for name in names_of(*call[1]))
-        is_unused = not symbols_in(call[1][0]) <= mentions(self.right)
+        is_unused = not symbols_in(*variables_of(self.left)[:1]) <= mentions(self.right)
         is_bracketed = self.left.parts[-1].text == "["
         is_average = has_moment(call[0]) and (is_bracketed or is_random or is_unused)
         return not (is_array or is_average)

@@ -8,7 +8,14 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.outline.blocks import Slot
 from symderive.documents.prose.cues import Cues
 from symderive.documents.prose.problems import Domain, Posed
-from symderive.documents.trees import function_named, mentions, names_of, symbols_in, unstarred
+from symderive.documents.trees import (
+    function_named,
+    mentions,
+    names_of,
+    symbols_in,
+    unstarred,
+    variables_of,
+)
 from symderive.latex.syntax.feasible import (
     confined,
     feasible_set,
@@ -62,7 +69,7 @@ def _objective_in(env: Environment, slot: Slot) -> Objective | None:
         if function_named(head) and (head is not last or _is_function(env, head))
         else None
     )
-    return Objective(last, 0, Domain(), tuple(call[1]) if call else (), env.place.ordinal)
+    return Objective(last, 0, Domain(), variables_of(head) if call else (), env.place.ordinal)
 
 
 def _is_function(env: Environment, call: Node) -> bool:

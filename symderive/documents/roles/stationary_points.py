@@ -15,6 +15,7 @@ from symderive.documents.trees import (
     optimum_of,
     symbols_in,
     unstarred,
+    variables_of,
     zero_at,
 )
 from symderive.latex.syntax.feasible import leading_optimum
@@ -108,8 +109,8 @@ class StationaryPoints:
             self._expire(None)
             self.derivatives.pop(head, None)
             self.derivatives = dict([*self.derivatives.items(), (head, last)][-_MOST_KEPT:])
-        elif function_named(head) and (call := call_of(head)):
-            self.function = last, call[1]
+        elif function_named(head) and call_of(head) and variables_of(head):
+            self.function = last, variables_of(head)
         elif line.slot.display and line.role in (Role.DEFINES, Role.IDENTITY):
             self._note_objective(last)
 

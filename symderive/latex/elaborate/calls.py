@@ -15,7 +15,7 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
-from symderive.latex.elaborate.clues import core_of, letters_in
+from symderive.latex.elaborate.clues import clues_in, core_of, letters_in
 from symderive.latex.elaborate.guessing import declared_shape, known_shape, shows_array
 from symderive.latex.elaborate.positions import entry_of, index_value
 from symderive.latex.elaborate.readings import GuessKind
@@ -36,13 +36,16 @@ from symderive.latex.syntax.names import (
     spelt,
     stem,
     template_of,
+    undecorated,
     unscripted,
+    with_runs_closed,
 )
-from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, replaced, spanning
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 
 _CALL, _PRODUCT = "a function's value", "a product"
 _FEATURES = ("\\phi", "\\varphi", "\\psi")
+_LOSSES = ("L", "l", "\\ell", "J")
 _MOST_STEPS = 20_000
 
 
@@ -53,8 +56,24 @@ def definitions_of(at: Attempt, head: Node) -> dict[str, Function] | None:
 
 
 def function_of(at: Attempt, head: Node, bracket: Node) -> Function | None:
-    signature = signature_of(bracket, by_names=is_density(spelt(head)))
-    return (definitions_of(at, head) or {}).get(signature)
+    functions = definitions_of(at, head)
+    if not functions or is_density(spelt(head)):
+        return (functions or {}).get(signature_of(bracket, by_names=True))
+    signature = signature_of(with_runs_closed(bracket), by_names=False)
+    shorter = (_without_data(one, len(signature)) for one in functions.values())
+    return functions.get(signature) or next(filter(None, shorter), None)
+
+
+def _without_data(function: Function, place: int) -> Function | None:
+    """ℓ(θ; x) is also written ℓ(θ). But f(x) may be the marginal of f(x | θ)."""
+    head, bracket = function.left.parts
+    inside = bracket.parts[0]
+    marks = (";", "|") if stem(spelt(head)) in _LOSSES else (";",)
+    if inside.kind != "list" or inside.text[place : place + 1] not in marks:
+        return None
+    items = inside.parts[: place + 1]
+    kept = spanning("list", inside.text[:place], *items) if place else items[0]
+    return Function(spanning("product", "", head, spanning("group", "(", kept)), function.body)
 
 
 def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
@@ -130,6 +149,8 @@ def _holds(node: Node, name: str) -> bool:
 
 def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     function = function_of(at, head, bracket)
+    if not wanted and at.clues.has("signal", undecorated(spelt(head))):
+        wanted = COLUMN
     if function is None and (value := _of_entries(at, head, bracket.parts[0])):
         return value
     if function is None and (value := _component(at, head, bracket)):
@@ -142,7 +163,9 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
             part for item in items for part in (item.parts if item.kind == "relation" else (item,))
         ]
         return arbitrary(at, head, bracket, [at.value(part) for part in parts], wanted)
-    return expanded(at, head, function, arguments_of(at, function, items))
+    if not is_density(spelt(head)):
+        items = items_of(with_runs_closed(bracket).parts[0])
+    return expanded(at, head, function, arguments_of(at, function, items, wanted), wanted)
 
 
 def _component(at: Attempt, head: Node, bracket: Node) -> Value | None:
@@ -207,7 +230,7 @@ def parameters_of(function: Function) -> list[Node]:
     return [item if name_of(item) else item.parts[0] for item in items if not is_family(item)]
 
 
-def _shape_parameters(at: Attempt, function: Function) -> None:
+def _shape_parameters(at: Attempt, function: Function, wanted: str) -> None:
     """The body shows what its parameters are far better than `f(x)` does."""
     name = spelt(function.left.parts[0])
     is_open = any(known_shape(at, spelt(node), node) is None for node in parameters_of(function))
@@ -215,13 +238,15 @@ def _shape_parameters(at: Attempt, function: Function) -> None:
         at.probed.add(name)
         outer, at.parameters = at.parameters, {}
         at.calling.append(name)
-        at.value(function.body)
+        at.value(function.body, wanted)
         at.calling.pop()
         at.parameters = outer
 
 
-def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list[Value]:
-    _shape_parameters(at, function)
+def arguments_of(
+    at: Attempt, function: Function, items: Sequence[Node], wanted: str = ""
+) -> list[Value]:
+    _shape_parameters(at, function, wanted)
     arguments = []
     written = items_of(function.left.parts[1].parts[0])
     for item, parameter in zip(items, written, strict=True):
@@ -229,8 +254,8 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
         if is_family(parameter):
             if in_plain_font(spelt(item)) != in_plain_font(spelt(parameter)):
                 raise outside(f"{spelt(item)} in the place of {spelt(parameter)}", item)
-        elif name is None:
-            if item.kind != "sup" or item.parts[1] != parameter.parts[1]:
+        elif name is None or is_family(item):
+            if name or item.kind != "sup" or item.parts[1] != parameter.parts[1]:
                 raise outside(f"{spelt(item)} in the place of {spelt(parameter)}", item)
             arguments.append(at.value(item.parts[0]))
         else:
@@ -239,20 +264,23 @@ def arguments_of(at: Attempt, function: Function, items: Sequence[Node]) -> list
     return arguments
 
 
-def expanded(at: Attempt, head: Node, function: Function, arguments: Sequence[Value]) -> Value:
+def expanded(
+    at: Attempt, head: Node, function: Function, arguments: Sequence[Value], wanted: str = ""
+) -> Value:
     name = spelt(head)
     if name in at.calling:
         raise Unreadable(f"{name} is defined in terms of itself", head.start)
     if at.steps > _MOST_STEPS:
         raise Unreadable(f"{name} expands to more than {_MOST_STEPS} parts", head.start)
     outer = at.parameters, at.bound
+    function = _at_numbers(head, function)
     at.parameters, at.bound = {}, _indices_bound(at, head, function)
     at.calling.append(name)
     parameters = [
         _parameter(at, node, argument)
         for node, argument in zip(parameters_of(function), arguments, strict=True)
     ]
-    body = at.value(function.body)
+    body = at.value(function.body, wanted)
     at.calling.pop()
     at.parameters, at.bound = outer
     template = call_template(head, function.left.parts[1])
@@ -262,6 +290,16 @@ def expanded(at: Attempt, head: Node, function: Function, arguments: Sequence[Va
             template = template.replace(f"#{number}", f"#{number}^{{{spelt(item.parts[1])}}}")
     terms = tuple(argument.term for argument in arguments)
     return Value(t.Call(template, terms, tuple(parameters), body.term, body.shape), body.shape)
+
+
+def _at_numbers(head: Node, function: Function) -> Function:
+    """f_1(x) is the formula for f_k(x), with 1 for k."""
+    here, there = (member_of(x) if x.parts else None for x in (head, function.left.parts[0]))
+    pairs = zip(there.slots, here.slots, strict=True) if here and there else ()
+    changes = {old: new for old, new in pairs if old.kind == "name" and new.kind == "number"}
+    if not changes or any(("summed", old.text) in clues_in(function.body) for old in changes):
+        return function
+    return Function(*(replaced(node, changes) for node in function))
 
 
 def _indices_bound(at: Attempt, head: Node, function: Function) -> dict[str, t.Index | t.Shifted]:
@@ -314,8 +352,9 @@ def bare_function(at: Attempt, node: Node, under_derivative: bool) -> Value | No
     if not under_derivative:
         if is_density(name) or head_of(name) == "\\sigma" or name in scope.usages:
             return None
-        reason = f"{name} is read as the function of that name, and may be another symbol"
-        at.doubt(reason, GuessKind.CALL_OR_PRODUCT)
+        if stem(name) not in _LOSSES or ("derivatives", "") not in at.clues.own:
+            reason = f"{name} is read as the function of that name, and may be another symbol"
+            at.doubt(reason, GuessKind.CALL_OR_PRODUCT)
     (function,) = found.values()
     arguments = arguments_of(at, function, items_of(function.left.parts[1].parts[0]))
     return expanded(at, node, function, arguments)

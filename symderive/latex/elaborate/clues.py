@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from symderive.latex.elaborate.scope import Scope
+from symderive.latex.elaborate.scope import Function, Scope
 from symderive.latex.syntax.names import (
     call_of,
     head_of,
     is_capital,
     is_counter,
+    is_density,
     is_label,
     letter_in,
     name_of,
@@ -20,11 +21,17 @@ from symderive.latex.syntax.names import (
     spelt,
     stem,
     template_of,
+    undecorated,
     unscripted,
     whole_names,
 )
 from symderive.latex.syntax.tree import Node, items_of, remembered
-from symderive.latex.syntax.vocabulary import INDEX_LETTERS, SCALAR_LETTERS, VARIATIONS
+from symderive.latex.syntax.vocabulary import (
+    FUNCTION_LETTERS,
+    INDEX_LETTERS,
+    SCALAR_LETTERS,
+    VARIATIONS,
+)
 
 # A clue is a tag and a name; the name is empty if the clue is about the whole formula.
 Clue = tuple[str, str]
@@ -42,9 +49,12 @@ class Clues:
     def __init__(self, scope: Scope, chains: Sequence[Sequence[Node]]) -> None:
         nodes = [node for chain in chains for node in chain if not _is_made_up(node)]
         self.own = frozenset().union(*map(clues_in, chains[0]))
-        if scope.functions:
-            nodes += _bodies(scope, nodes)
-        self.all = frozenset().union(*map(clues_in, nodes))
+        functions = _functions(scope, nodes) if scope.functions else []
+        nodes += [one.body for one in functions]
+        parameters = (x for one in functions for x in items_of(one.left.parts[1].parts[0]))
+        self.all = frozenset(("parameter", spelt(x)) for x in parameters).union(
+            *map(clues_in, nodes)
+        )
 
     def has(self, tag: str, name: str = "") -> bool:
         return (tag, name) in self.all
@@ -59,14 +69,14 @@ def _is_made_up(node: Node) -> bool:
     return last.kind == "sup" and last.parts[1].start == last.parts[1].end
 
 
-def _bodies(scope: Scope, nodes: Iterable[Node]) -> list[Node]:
-    found: dict[Node, None] = {}
+def _functions(scope: Scope, nodes: Iterable[Node]) -> list[Function]:
+    found: dict[Function, None] = {}
     pending = list(nodes)
     while pending:
         for tag, name in clues_in(pending.pop()):
             for function in scope.functions.get(name, {}).values() if tag in _NAMING else ():
-                if function.body not in found:
-                    found[function.body] = None
+                if function not in found:
+                    found[function] = None
                     pending.append(function.body)
     return list(found)
 
@@ -192,9 +202,12 @@ class _Finder:
                 self.note(f"compared with {'an index' if is_index else 'a number'}", template)
 
     def calls(self, factors: Sequence[Node]) -> None:
-        """What shows that the values of K(θ) are matrices."""
+        """What shows that the values of K(θ) are matrices, and those of x(t) vectors."""
         for place, (head, following) in enumerate(pairwise(factors)):
             name = core_of(head)[0]
+            is_signal = name and place and is_bracket(following) and _is_signal(name, following)
+            if is_signal and any(map(is_capital, letters_in(factors[place - 1]))):
+                self.note("signal", undecorated(name))
             if not (name and is_capital(name) and is_bracket(following)):
                 continue
             scripts = [*core_of(head)[1], *(script for _, script in unscripted(following)[1])]
@@ -380,6 +393,13 @@ class _Finder:
                         self.note("summed", letter_in(script.parts[0].parts[1]) or "")
                     script = script.parts[0]
                 self.found.update(("summed", letter) for letter in letters_in(script))
+
+
+def _is_signal(name: str, bracket: Node) -> bool:
+    """Whether it looks like x(t), u(k + 1) or x(k | k)."""
+    times = {letter_in(item) for item in items_of(unscripted(bracket)[0].parts[0])}
+    is_letter = not (is_capital(name) or stem(name) in FUNCTION_LETTERS or is_density(name))
+    return is_letter and times <= {"t", "k", "\\tau"}
 
 
 def _acts_first(superscripts: tuple[Node, ...], bracket: Node) -> bool:

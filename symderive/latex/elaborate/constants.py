@@ -97,7 +97,9 @@ def _identity(at: Attempt, script: Node | None, declared: Shape | None) -> Value
     size = declared.rows if declared else at.sizes.unknown()
     if script is not None:
         slots = split_slots(script)
-        if len(slots) == 2 and all(letter_in(s) in {*at.bound, *"ijkl"} for s in slots):
+        # Beside K_{nm}, I_{nm} is an entry too, and no identity of size nm.
+        letters = {*at.bound, *"ijkl"} | {x for x in "mn" if len(at.clues.tagged("at " + x)) > 1}
+        if len(slots) == 2 and all(letter_in(s) in letters for s in slots):
             options = {"an entry of the identity": 0.0, "an indicator": 1.0}
             if not declared and at.choose("I_{ij}", "entry", options) == "an indicator":
                 return None

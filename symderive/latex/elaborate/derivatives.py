@@ -26,7 +26,7 @@ from symderive.latex.elaborate.layouts import (
     variable_of,
 )
 from symderive.latex.elaborate.leibniz import Operator
-from symderive.latex.syntax.names import call_of, name_of, spelt
+from symderive.latex.syntax.names import call_of, is_density, name_of, spelt, with_runs_closed
 from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.terms import Shape
 
@@ -63,6 +63,9 @@ def _at_argument(at: Attempt, operator: Operator, operand: Node) -> Value | None
     head, bracket = operand.parts
     items, by = items_of(bracket.parts[0]), operator.variables[0]
     function = calls.function_of(at, head, bracket)
+    if function and not is_density(spelt(head)):
+        bracket = with_runs_closed(bracket)
+        items, operand = items_of(bracket.parts[0]), spanning("product", "", head, bracket)
     if by is None and len(items) > 1 and bracket.parts[0].text[0] == ",":
         return _by_all(at, operator, operand)
     written = items_of(function.left.parts[1].parts[0]) if function else items

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import (
     MARGIN,
@@ -16,7 +18,7 @@ from symderive.latex.elaborate.guessing import SHAPE, is_unusual, shows_array
 from symderive.latex.elaborate.readings import GuessKind, Lesson, Reading, Usage
 from symderive.latex.syntax.names import in_plain_font, is_bold
 from symderive.terms import Size
-from symderive.terms.unify import has_unknown, resize
+from symderive.terms.unify import Unifier, has_unknown, resize
 
 _UNNAMED = Size.of("?")
 
@@ -78,6 +80,21 @@ def as_numbers(at: Attempt, reading: Reading) -> Reading | None:
     return reading._replace(terms=tuple(terms), cost=reading.cost + MARGIN, choices=choices)
 
 
+def with_square_sides(reading: Reading) -> Reading:
+    """A semidefinite sign makes its sides square, where nothing has named one of their sizes."""
+    shape = reading.terms[0].shape
+    known, unnamed = sorted(shape, key=has_unknown)
+    if shape.is_vector or shape.is_square or not (unnamed.letter and has_unknown(unnamed)):
+        return reading
+    sizes = Unifier(0)
+    sizes.unify(unnamed, known)
+    parts: dict[str, Any] = {
+        field: tuple(resize(one, sizes.resolve) for one in getattr(reading, field))
+        for field in ("terms", "ties", "conventions", "facts", "premises")
+    }
+    return reading._replace(**parts)
+
+
 def _is_surely_array(at: Attempt, name: str, entity: Entity) -> bool:
     usage = at.scope.usages.get(name)
     is_sure = entity.question is None or is_bold(name) or usage is not None and usage.firm
@@ -98,7 +115,9 @@ def lesson_of(at: Attempt) -> Lesson:
 def _usage(at: Attempt, name: str, shape: t.Shape) -> Usage | None:
     """Only size letters are kept: the numbers of an example do not bind what follows it."""
     kind, earlier = kind_of(shape), at.scope.usages.get(name)
-    if is_unusual(name, kind) and (kind != ROW or at.clues.has("blocks")):
+    # A formula for the name shows its shape, however the name is spelt.
+    is_given = at.entities[name].node is at.head and len(at.entities) > 1 and shape.is_scalar
+    if is_unusual(name, kind) and not is_given and (kind != ROW or at.clues.has("blocks")):
         return None
     if earlier is not None and kind_of(earlier.shape) != kind:
         earlier = None

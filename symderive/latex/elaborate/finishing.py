@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -79,6 +80,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         known = _definitions(at, chains, terms) | tied
         terms = with_dependence(at, terms, len(chains[0]), known)
     reshaped = note_guesses(at)
+    _note_summation_convention(at, terms[: len(chains[0])])
     implied = [resize(one, at.sizes.resolve) for one in hypotheses_of(at)]
     layout = at.decided.get(JACOBIAN, ("",))[0]
     return Reading(
@@ -96,6 +98,18 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         tuple(one for one in implied if isinstance(one, t.Fact)),
         tuple(one for one in implied if isinstance(one, t.Equation)),
     )
+
+
+def _note_summation_convention(at: Attempt, sides: Sequence[Term]) -> None:
+    """One index too many is a sum that was forgotten, but x_i a_{ij} x_j is written on purpose."""
+    if len(at.indexing.letters) < 2 or len(sides) != 2:
+        return
+    left, right = ({index.name for index in t.free_indices(side)} for side in sides)
+    for side, extra in zip(sides, (left - right, right - left), strict=True):
+        leaves = [part for part in t.subterms(side) if isinstance(part, t.Symbol | t.Entry)]
+        uses = Counter(index.name for leaf in leaves for index in t.free_indices(leaf))
+        if len(extra) > 1 and all(uses[letter] == 2 for letter in extra):
+            at.doubt(f"{' and '.join(sorted(extra))} are repeated, and may be summed over")
 
 
 def shown_size(size: Size) -> str:

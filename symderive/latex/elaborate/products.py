@@ -25,7 +25,7 @@ from symderive.latex.elaborate.layers import pulled_back
 from symderive.latex.elaborate.operands import operand_at
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import over, run_in
-from symderive.latex.elaborate.spreading import broadcast
+from symderive.latex.elaborate.spreading import broadcast, is_entrywise
 from symderive.latex.limits import MAX_FACTORS
 from symderive.latex.syntax.chance import SET_SIGNS
 from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, stem, unscripted
@@ -127,6 +127,8 @@ class _Stack:
                 value = multiplied(at, left, value)
             elif self.signs[-1] and kind_of(left.shape) == kind_of(value.shape):
                 value = _between_vectors(at, self.signs[-1], left, value)
+            elif _is_meant_entrywise(at, left, value):
+                value = _between_vectors(at, "ast", left, value)
             else:
                 break
             self.values.pop()
@@ -145,6 +147,22 @@ _CALLED = FUNCTION_LETTERS | {"\\sigma"}
 
 def _is_argument(item: Item) -> bool:
     return isinstance(item, Node) and is_bracket(item)
+
+
+def _is_meant_entrywise(at: Attempt, left: Value, right: Value) -> bool:
+    """σ(z)(1 - σ(z)) and y log ŷ have no other meaning, whereas x y has lost a transpose."""
+    if not kind_of(left.shape) == kind_of(right.shape) == COLUMN:
+        return False
+    is_complement = isinstance(right.term, t.Add) and isinstance(right.term.terms[0], t.Ones)
+    if not (is_complement or is_entrywise(right.term)):
+        return False
+    # e^A e^B is not saved by making vectors of its matrices.
+    if any(
+        is_capital(name) and x.shape.columns == ONE != x.shape.rows
+        for name, x in at.entities.items()
+    ):
+        return False
+    return at.choose("vectors side by side", "sign", {"a slip": 0, "entrywise": 2.5}) != "a slip"
 
 
 def _between_vectors(at: Attempt, sign: str, left: Value, right: Value) -> Value:

@@ -18,6 +18,7 @@ from symderive.latex.syntax.names import (
     template_of,
     undecorated,
     whole_names,
+    with_runs_closed,
 )
 from symderive.latex.syntax.spaces import read_size
 from symderive.latex.syntax.tree import Node, items_of, spanning
@@ -197,6 +198,8 @@ class Scope:
         if call is None:
             return
         head, name = call[0], name_of(call[0]) or ""
+        if not is_density(name):
+            left = spanning("product", "", head, with_runs_closed(left.parts[1]))
         points = set(map(name_of, call[1]))
         self.meanings.update((f"{one}'", "point") for one in points if f"{one}'" in points)
         signature = signature_of(left.parts[1], by_names=is_density(name))

@@ -18,6 +18,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.compounds import compound_of
 from symderive.latex.elaborate.constants import constant_of
+from symderive.latex.elaborate.fonts import Split, splits_in_other_fonts, splits_of
 from symderive.latex.elaborate.guessing import (
     declared_shape,
     entity_of,
@@ -37,6 +38,7 @@ from symderive.latex.elaborate.scope import Tie
 from symderive.latex.syntax.names import (
     head_of,
     is_bold,
+    is_capital,
     is_counter,
     is_position,
     letter_in,
@@ -110,28 +112,9 @@ def symbol_of(at: Attempt, node: Node, wanted: str) -> Value:
     return Value(Symbol(name, shape, ()), shape)
 
 
-@remembered
-def _splits(node: Node) -> list[tuple[Node, tuple[Node, ...]]]:
-    """Each whole that the name may be a part of, with the slots that would pick that part."""
-    base, scripts = unscripted(node)
-    if scripts[0][0] != "sub":
-        return []
-    script, splits = scripts[0][1], []
-    for slots in dict.fromkeys((slots_of(script), split_slots(script))):
-        for count in (1, 2)[: len(slots)]:
-            kept, picked = slots[:-count], slots[-count:]
-            if all(is_position(s) or is_whole_axis(s) for s in picked) and any(
-                map(is_position, picked)
-            ):
-                rest = [spanning("list", "," * (len(kept) - 1), *kept)] if kept[1:] else kept
-                if not kept or script.kind != "number":
-                    whole = rescripted(base, [*(("sub", part) for part in rest), *scripts[1:]])
-                    splits.append((whole, picked))
-    return splits
-
-
 def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
-    for whole, slots in _splits(node):
+    others = _wholes_in_other_fonts(at, node, name)
+    for whole, slots in (*splits_of(node), *others):
         if any(map(is_whole_axis, slots)):
             if "*" in (slot.text for slot in slots) and name in at.scope.defined:
                 return None
@@ -142,7 +125,9 @@ def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
             if tie.part == "entry" and _is_spelt_alike(tie, whole) and slots[-1].text != "0":
                 return entry_of(at, at.value(whole, MATRIX if slots[1:] else COLUMN), slots)
             continue
-        shape = known_shape(at, spelt(whole), whole)
+        shape, is_other = known_shape(at, spelt(whole), whole), (whole, slots) in others
+        if shape is None and is_other and is_capital(spelt(whole)) == (len(slots) == 2):
+            shape = at.value(whole, MATRIX if slots[1:] else COLUMN).shape
         if shape is None or shape.is_scalar or shape.is_vector != (len(slots) == 1):
             continue
         if _is_block(at, whole, slots):
@@ -156,8 +141,30 @@ def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
         subject = template if all(map(_is_counting, slots)) else name
         options = {_ENTRY: max(cost, 0), _OWN: max(-cost, 0)}
         if cost < 9 and at.choose(subject, "entry", options) == _ENTRY:
+            if is_other and not at.scope.is_declared(whole):
+                names = spelt(whole), template_of(whole) or name
+                at.presume(f"{name} is an entry of {spelt(whole)}", GuessKind.TIE, *names)
             return entry_of(at, at.value(whole), slots)
     return None
+
+
+def _wholes_in_other_fonts(at: Attempt, node: Node, name: str) -> list[Split]:
+    """Those that the formulas hold. With no derivative about, a bare whole is tied afterwards."""
+    clues, scope = at.clues, at.scope
+    if not scope.defined.isdisjoint((name, template_of(node))):
+        return []
+    found = []
+    for whole, slots in splits_in_other_fonts(node):
+        family = template_of(whole) or ""
+        is_held = any(clues.has(tag, spelt(whole)) for tag in ("bare", "parameter")) or (
+            family
+            and clues.has("placed", family)
+            and not clues.has(f"at {letter_in(slots[0])}", family)
+        )
+        is_needed = whole.parts or clues.has("derivatives")
+        if is_held and is_needed and spelt(whole) not in scope.functions:
+            found.append((whole, slots))
+    return found
 
 
 def _is_block(at: Attempt, whole: Node, slots: Sequence[Node]) -> bool:

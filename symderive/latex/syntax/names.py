@@ -309,9 +309,31 @@ def fence_call(node: Node) -> Node | None:
 
 
 def is_family(node: Node) -> bool:
-    """All the members at once, as in {x_i, y_i}_{i=1}^n."""
+    """All the members at once, as in {x_i, y_i}_{i=1}^n, or a run that was closed up."""
+    if node.kind == "run":
+        return True
     base, scripts = unscripted(node)
     return base.kind == "group" and base.text == "{" and bool(scripts) and scripts[0][0] == "sub"
+
+
+def with_runs_closed(bracket: Node) -> Node:
+    """The arguments of ℓ(θ; x_1, x_2, …, x_n), with the x's as one."""
+    items, signs = list(items_of(bracket.parts[0])), bracket.parts[0].text
+    for place in reversed([k for k, item in enumerate(items[1:-1], 1) if item.kind == "dots"]):
+        start, last = place - 1, items[place + 1]
+        if not (template_of(last) and unscripted(items[start])[0] == unscripted(last)[0]):
+            return bracket
+        while (
+            start and template_of(items[start - 1]) == template_of(last) and signs[start - 1] == ","
+        ):
+            start -= 1
+        text = f"{spelt(items[start])},\\dots,{spelt(last)}"
+        items[start : place + 2] = [Node("run", text, (), items[start].start, last.end)]
+        signs = signs[:start] + signs[place + 1 :]
+    if len(items) == len(items_of(bracket.parts[0])):
+        return bracket
+    inside = spanning("list", signs, *items) if signs else items[0]
+    return Node("group", bracket.text, (inside,), bracket.start, bracket.end)
 
 
 def is_density(name: str) -> bool:

@@ -32,6 +32,7 @@ Kind = Literal[
     "cases",  # of "row" nodes: a value, then its condition, which is "empty" for otherwise
     "row",
     "member",  # text: a member of a sequence; its value, or an index, a step, a start and a count
+    "run",  # text: x_1, …, x_n, as one argument of a function
     "through",  # a quantity with no formula, then the names that it is a function of
     "at",  # a body, and what stands under its evaluation bar
     "between",  # text: [ or |; a body and its lower and upper limits
