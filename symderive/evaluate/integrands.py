@@ -69,7 +69,7 @@ class Integrand:
         is_plain = all(part.shape.is_scalar for part in terms.children(term))
         if is_plain and isinstance(term, _PLAIN):
             return _operation(term, *map(self._compiled, terms.children(term)))
-        if self._holds_derivative(term):
+        if self._holds_derivative(term) or not term.shape.is_scalar:
             raise _NotPlain
         return lambda x: self.at(values.scalar(x), term)[0, 0]
 

@@ -199,6 +199,8 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         env.note(name, aspect=detail)
     elif kind == "depends":
         _declare_dependence(env, subject, name, second)
+    elif kind == "conjugating":
+        env.note(name, conjugating=env.mark(str(detail), extent))
     elif kind == "field":
         if detail != "implied" or not env.said_of(name, "field"):
             env.note(

@@ -25,6 +25,7 @@ from symderive.documents.trees import (
     subjects_of,
     unwrapped,
 )
+from symderive.judge.decide import is_readily_proved
 from symderive.latex.elaborate.leibniz import is_one_slope
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
@@ -32,7 +33,9 @@ from symderive.latex.syntax.chance import has_bar, sides_of_bar
 from symderive.latex.syntax.names import call_of, name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node, spanning
 from symderive.terms import (
+    Context,
     Covariance,
+    Equation,
     Expectation,
     Product,
     Property,
@@ -233,6 +236,8 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
         # Its arguments are functions, as in ⟨p, q⟩ = ∫ p(x) q(x) dx.
         define_unreadably(env, left)
         return
+    if _spells_out_norm(env, left, body):
+        return
     env.scope.define_function(left, body)
     if isinstance(readings := read(env.scope, [left, body]), Failure):
         define_unreadably(env, left)
@@ -240,6 +245,23 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
     env.scope.learn(readings[0])
     # The formula is part of the notation from here on, whatever sentence gave it.
     env.define(function_named(left) or "", definition._replace(kind="function", extent="lasting"))
+
+
+def _spells_out_norm(env: Environment, left: Node, body: Node) -> bool:
+    """Whether a norm is defined as what it would be read as anyway, such as the root of x · x."""
+    name = function_named(left) or ""
+    if not name.startswith("\\|"):
+        return False
+    scope = env.scope.copy()
+    scope.forget(left.parts[0] if left.kind == "sup" else left)
+    readings = read(scope, [left, body])
+    if isinstance(readings, Failure) or not all(
+        is_readily_proved(Equation(*one.terms), Context()) for one in readings
+    ):
+        return False
+    env.undefine(name)
+    env.scope.forget(left.parts[0] if left.kind == "sup" else left)
+    return True
 
 
 def _adds_noise(env: Environment, value: Node) -> bool:

@@ -49,6 +49,7 @@ class Binding(NamedTuple):
     confined: Mark | None = None
     named: Mark | None = None
     field: Mark | None = None
+    conjugating: Mark | None = None  # the word Hermitian or unitary
     random: frozenset[str] | None = None
     is_parameter: bool = False
     is_part: bool = False

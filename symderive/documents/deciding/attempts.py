@@ -11,6 +11,8 @@ from symderive.documents.binding.gathering import Obligation, Question, bare, bo
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.binding.recurrences import unrolled
+from symderive.documents.deciding.carried import carried
+from symderive.documents.deciding.complexes import over_complex_numbers
 from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.trees import Pair, conditions_in
@@ -85,12 +87,17 @@ def _finished(outcome: Outcome, unproved: Obligation | None, refute: bool) -> Ou
 def _plainly(env: Environment, question: Question) -> tuple[Outcome, Obligation | None]:
     """Seeks a proof. If it finds none, the obligation is left to be evaluated."""
     scope, alone = read_near(env, question)
+    name = complex_among(env, *question.names)
+    if name and (proof := over_complex_numbers(env, question)):
+        return proof, None
     if isinstance(alone, Failure):
+        if alone.kind == "unreadable" and not name and (proof := carried(env, question)):
+            return proof, None
         code = "unread-formula" if alone.kind == "unreadable" else "guessed-shape"
         return unchecked(code, alone.reason)._replace(failure=alone), None
-    if name := complex_among(env, *question.names):
+    if name:
         real = f"if it is real, add `symderive: {name} real`"
-        reason = f"{name} may be complex, and complex numbers are not read; {real}"
+        reason = f"{name} may be complex, and no proof for complex numbers was found; {real}"
         return unchecked("complex", reason), None
     if _averages(terms := alone[0].terms):
         sizes = (x for x in sorted(size_letters(*terms)) if env.binding(x).random is not None)

@@ -33,6 +33,7 @@ Kind = Literal[
     "meaning",  # detail: sigmoid, ones, …
     "smaller",  # other: the larger size; detail: "strict" or ""
     "field",  # detail: real, complex, or "implied" by a word such as Hermitian
+    "conjugating",  # detail: the word, hermitian or unitary
     "unread",  # detail: a word that says more of the symbol than any formula does
     "named",  # words give it a role, as in "the target"
     "depends",  # other: what it depends on, or None for anything

@@ -67,6 +67,8 @@ def described_by(
         yield from _chance(text, said, member)
         if field := _field(phrase, said):
             yield Declaration("field", member, field)
+        for word in sorted(said & english.OF_COMPLEX):
+            yield Declaration("conjugating", member, word)
         for aspect in said.intersection(english.ASPECTS):
             yield Declaration("aspect", member, english.ASPECTS[aspect])
         if not said.isdisjoint(english.CONFINING):

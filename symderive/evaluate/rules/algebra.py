@@ -14,7 +14,7 @@ from symderive.evaluate.functions import apply, entry_power, rational_of
 from symderive.evaluate.obstacles import OutOfRange, Undefined
 from symderive.evaluate.scope import Rules, Scope
 from symderive.evaluate.values import Value, dimensions, scalar, standard, times, transposed
-from symderive.terms import is_euclidean
+from symderive.terms import Unsupported, is_euclidean
 
 _EXPONENTIAL = ("exp", "sinh", "cosh", "tanh", "sigmoid", "softplus", "erf")
 _LARGEST_EXPONENT = 30
@@ -213,11 +213,18 @@ def _binary(operation: Callable[[Value, Value], Value]) -> Callable[[Scope, Any]
     return lambda scope, term: operation(scope.value(term.left), scope.value(term.right))
 
 
+def _size(scope: Scope, term: terms.SizeValue) -> Value:
+    """A term that is tried at a point found for others may hold a size that those lack."""
+    if not term.size.letters <= scope.sizes.keys():
+        raise Unsupported(f"the size {term.size} has no value here")
+    return scalar(term.size.at(scope.sizes))
+
+
 RULES: Rules = {
     terms.Symbol: lambda scope, term: scope.look_up(scope.member(term), term.declared),
     terms.Number: lambda scope, term: scalar(fmpq(*term.value.as_integer_ratio())),
     terms.Pi: lambda scope, term: scalar(arb.pi()),
-    terms.SizeValue: lambda scope, term: scalar(term.size.at(scope.sizes)),
+    terms.SizeValue: _size,
     terms.IndexValue: lambda scope, term: scalar(scope.position(term.index)),
     terms.Identity: lambda scope, term: values.identity(term.size.at(scope.sizes)),
     terms.Zero: lambda scope, term: values.zeros(*scope.dimensions(term.declared)),

@@ -10,6 +10,7 @@ from symderive.latex.elaborate.readings import Guess, GuessKind
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import spelt
 from symderive.latex.syntax.shorthands import usual_meaning
+from symderive.latex.syntax.strays import STRAYS
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.terms import ONE, Definition, Index, Shape, Shifted, Size, Symbol, Term
 from symderive.terms.unify import Unifier
@@ -139,7 +140,11 @@ class Attempt:
 
     def note_macros(self, node: Node) -> None:
         for command in node.macros:
-            meaning = f"{command} is {usual_meaning(command)}"
+            if command in STRAYS:
+                self.assumes[STRAYS[command]] = None
+                self.doubt(f"it fails if {STRAYS[command]}; pair the brackets", GuessKind.BRACKET)
+                continue
+            meaning = f"{command} is {usual_meaning(command) or 'a name'}"
             self.assumes[meaning] = None
             self.doubt(
                 f"it fails if {meaning}, but nothing defines it; add its definition",

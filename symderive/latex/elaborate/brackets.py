@@ -20,6 +20,7 @@ from symderive.latex.elaborate.attempt import (
 from symderive.latex.elaborate.clues import letters_in
 from symderive.latex.elaborate.guessing import known_shape
 from symderive.latex.elaborate.matrices import line_of, tuple_of
+from symderive.latex.elaborate.opaque import opaque_norm
 from symderive.latex.elaborate.sets import count_of
 from symderive.latex.syntax.names import head_of, is_capital, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node
@@ -77,6 +78,8 @@ def _weighted_norm(at: Attempt, value: Value, script: Node) -> Value:
         or "\\mathcal" in name
         or kind_of(value.shape) != COLUMN
     ):
+        if at.scope.opaque:
+            return opaque_norm(at, value, script)
         raise outside(f"the norm with the subscript {spelt(script)}", script)
     at.presume(f"\\|x\\|_{{{spelt(script)}}}^2 is x^T {spelt(script)} x")
     weight = at.value(script, MATRIX)

@@ -91,7 +91,7 @@ def function_of_value(at: Attempt, name: str, value: Value, place: Node) -> Valu
     match name:
         case "inv":
             return arithmetic.inverted(at, value)
-        case "transpose":
+        case "transpose" if at.scope.star != "adjoint":
             return arithmetic.transposed(value)
         case "pinv":
             return Value(t.PseudoInverse(term), shape.transposed)

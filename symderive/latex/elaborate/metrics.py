@@ -12,11 +12,14 @@ from symderive.latex.syntax.tree import Node, items_of, spanning
 
 # Any inner product is ⟨Sx, Sy⟩ for some S, and each space has its own.
 METRIC = "S_{\\langle\\rangle}"
+_SPACES = ("\\mathcal{H}", "\\mathbb{H}")
 
 
 def own_metric(at: Attempt, node: Node) -> Value | None:
     """The value of ⟨x, y⟩ or ‖x‖, unless it is the usual one."""
-    call = fence_call(node) if at.scope.functions or at.scope.meanings else None
+    # A subscript such as ℋ names a space, whose inner product may be any.
+    is_spaced = node.kind == "sub" and node.parts[1].text in _SPACES
+    call = fence_call(node) if is_spaced or at.scope.functions or at.scope.meanings else None
     if call is None:
         return None
     head, bracket = call.parts
@@ -26,7 +29,8 @@ def own_metric(at: Attempt, node: Node) -> Value | None:
         return None
     if calls.function_of(at, head, bracket):
         return calls.called(at, head, bracket, "")
-    if head.text in at.scope.functions or at.scope.meanings.get(head.text) == "arbitrary":
+    is_open = head.text in at.scope.functions or at.scope.meanings.get(head.text) == "arbitrary"
+    if is_open or is_spaced and items[1:]:
         return _arbitrary(at, head.text, items)
     if len(items) > 1 or any(name.startswith("\\langle") for name in at.calling):
         return None

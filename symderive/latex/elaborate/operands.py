@@ -27,7 +27,9 @@ from symderive.latex.elaborate.dependence import PLAIN_D
 from symderive.latex.elaborate.extremes import extreme_of
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
 from symderive.latex.elaborate.limits import approached, series_of
+from symderive.latex.elaborate.opaque import opaque_operator
 from symderive.latex.elaborate.optima import optimum_of
+from symderive.latex.elaborate.partials import at_point, by_entry
 from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.reductions import is_over_index
@@ -60,6 +62,8 @@ def operand_at(at: Attempt, items: Sequence[Item], place: int, wanted: str) -> O
         return _after_operator(at, items, place, base, scripts, wanted)
     elif operator is not None and operator.operand is None:
         return _derivative(at, items, place, operator, wanted)
+    elif operator and isinstance(following, Node) and (value := at_point(at, operator, following)):
+        return value, place + 2
     return at.value(item, wanted), place + 1
 
 
@@ -176,9 +180,11 @@ def _after_operator(
         body = counted_forwards(at, ranges, node_of(rest))
         value = binders.summed(at, item, ranges, lambda: at.value(body, wanted))
         return value, place + 1 + len(rest)
+    under = dict(scripts).get("sub")
+    if at.scope.opaque and name in ("lim", *OPTIMA) and under and len(scripts) == 1:
+        return opaque_operator(at, name, under, node_of(rest), wanted), len(items)
     if name == "lim":
         return approached(at, item, node_of(rest), wanted), len(items)
-    under = dict(scripts).get("sub")
     if is_over_index(at, name, under, following):
         return application(at, items, place, name, scripts, wanted)
     if name in OPTIMA and (scripts or name not in ("min", "max")):
@@ -241,7 +247,8 @@ def _derivative(
         # ∇f(x)ᵀ is the transposed gradient.
         operand = node_of([*items[place + 1 : end - 1], last.parts[0]])
         after = [("sup", last.parts[1])]
-    value = derivatives.derivative_of(at, operator, operand, wanted)
+    value = by_entry(at, operator, operand)
+    value = value or derivatives.derivative_of(at, operator, operand, wanted)
     return with_scripts(at, value, operand, after), end
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symderive import terms as t
-from symderive.latex.elaborate import arithmetic, calls, derivatives, leibniz
+from symderive.latex.elaborate import arithmetic, derivatives, leibniz
 from symderive.latex.elaborate.arithmetic import can_multiply, multiplied
 from symderive.latex.elaborate.attempt import (
     ARRAY,
@@ -20,15 +20,15 @@ from symderive.latex.elaborate.attempt import (
     outside,
 )
 from symderive.latex.elaborate.clues import core_of, is_bracket
+from symderive.latex.elaborate.dotted import with_dots
 from symderive.latex.elaborate.factors import Item, is_operator, items_in, node_of, reach_of
 from symderive.latex.elaborate.layers import pulled_back
 from symderive.latex.elaborate.operands import operand_at
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.elaborate.runs import over, run_in
 from symderive.latex.elaborate.spreading import broadcast, is_entrywise
 from symderive.latex.limits import MAX_FACTORS
 from symderive.latex.syntax.chance import SET_SIGNS
-from symderive.latex.syntax.names import is_bold, is_capital, name_of, spelt, stem, unscripted
+from symderive.latex.syntax.names import is_bold, is_capital, spelt, stem
 from symderive.latex.syntax.tree import Node, Unreadable
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, SCALAR_LETTERS
 from symderive.terms import ONE
@@ -43,7 +43,7 @@ def product_of(at: Attempt, node: Node, wanted: str) -> Value:
     if node.kind == "binary" and (slashed := leibniz.slashed_derivative(items)):
         return at.value(slashed, wanted)
     if any(isinstance(item, Node) and item.kind == "dots" for item in items):
-        return _with_dots(at, node, items)
+        return with_dots(at, node, items)
     try:
         return _multiplied_out(at, items, wanted)
     except Misfit as misfit:
@@ -233,35 +233,6 @@ def _may_compose(at: Attempt, *operands: Value) -> bool:
     names = [name for value in operands for name in t.free_names(value.term)]
     is_shown = at.clues.has("matrices") or all(x in at.scope.shapes or is_bold(x) for x in names)
     return not is_shown and all(kind_of(value.shape) == MATRIX for value in operands)
-
-
-def _with_dots(at: Attempt, node: Node, items: Sequence[Item]) -> Value:
-    factors: list[Node] = []
-    for item in items:
-        is_argument = _is_argument(item) and factors and name_of(factors[-1])
-        if (
-            isinstance(item, Node)
-            and is_argument
-            and calls.is_call(at, factors[-1], unscripted(item)[0])
-        ):
-            factors[-1] = node_of([factors[-1], item])
-        elif isinstance(item, Node):
-            factors.append(item)
-    run = run_in(at, factors)
-    signs = {item for item in items if not isinstance(item, Node)}
-    if run is None or run.last is None or not signs <= {"cdot", "times"}:
-        raise outside("this product with dots", node)
-    index, body = over(at, run, at.value)
-    if not body.shape.is_scalar:
-        raise outside("a product of matrices with dots", node)
-    value = Value(t.ProductOver(index, body.term), body.shape)
-    if factors[: run.start]:
-        value = multiplied(at, at.value(node_of(factors[: run.start])), value)
-    return (
-        multiplied(at, value, at.value(node_of(factors[run.end :])))
-        if factors[run.end :]
-        else value
-    )
 
 
 def fraction_of(at: Attempt, node: Node, wanted: str) -> Value:

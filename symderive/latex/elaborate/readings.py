@@ -33,11 +33,12 @@ class GuessKind(StrEnum):
     SCALAR_OR_OPERATOR = "scalar-or-operator"
     MACRO = "guessed-macro"
     DEPENDENCE = "unknown-dependence"
+    BRACKET = "guessed-bracket"
     NOTATION = "guessed-notation"
 
 
 # Under the other answer to one of these, the formula has another structure.
-OF_STRUCTURE = (GuessKind.CALL_OR_PRODUCT, GuessKind.SCALAR_OR_OPERATOR)
+OF_STRUCTURE = (GuessKind.CALL_OR_PRODUCT, GuessKind.SCALAR_OR_OPERATOR, GuessKind.BRACKET)
 
 
 class Guess(NamedTuple):

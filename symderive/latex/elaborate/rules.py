@@ -13,6 +13,7 @@ from symderive.latex.elaborate import (
     limits,
     matrices,
     metrics,
+    opaque,
     products,
     scripts,
     sequences,
@@ -92,7 +93,15 @@ def _group(at: Attempt, node: Node, wanted: str) -> Value:
     return metrics.own_metric(at, node) or brackets.bracketed(at, node, wanted)
 
 
+def _integral(at: Attempt, node: Node, wanted: str) -> Value:
+    if at.scope.opaque and node.parts[2].kind != "empty" and node.parts[3].kind == "empty":
+        return opaque.opaque_integral(at, node, wanted)
+    return integrals.integral_of(at, node, wanted)
+
+
 def _refused(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.kind == "words" and at.scope.opaque:
+        return opaque.opaque_words(at, node)
     if node.kind in _REFUSED:
         raise outside(_REFUSED[node.kind], node)
     if node.kind == "mark" and node.text == "inf":
@@ -117,7 +126,7 @@ RULES: dict[str, Rule] = {
     "matrix": matrices.matrix_of,
     "relation": conditions.relation_of,
     "cases": conditions.cases_of,
-    "integral": integrals.integral_of,
+    "integral": _integral,
     "member": sequences.member_of_sequence,
     "through": layers.function_of_sources,
     "between": limits.between_of,

@@ -103,7 +103,9 @@ class Scope:
         self.layout: Literal["", "numerator", "denominator"] = ""
         self.prime: Literal["", "transpose", "derivative"] = ""
         self.power_t: Literal["", "transpose"] = ""
-        self.star: Literal["", "transpose"] = ""
+        self.star: Literal["", "transpose", "adjoint"] = ""
+        # Whether limits, optima and the like are held as arbitrary functions of what they act on.
+        self.opaque = False
         self.broadcast: Literal["", "rows", "columns", "either"] = ""
         self.code: ArrayCode | None = None
         self.chance: Chance | None = None

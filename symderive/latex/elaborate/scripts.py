@@ -48,6 +48,7 @@ Script = tuple[str, Node]
 
 _LABEL, _POWER, _TRANSPOSE = "a name", "a power", "a transpose"
 _PSEUDOINVERSE = "a pseudoinverse"
+_FLIPS = ("T", "'", "t")
 _FLIPPED = {COLUMN: ARRAY, ROW: COLUMN, MATRIX: MATRIX, SCALAR_KIND: ""}
 
 
@@ -134,6 +135,10 @@ def _parted(at: Attempt, base: Node, before: list[Script], script: Script) -> li
     return [("sup", Node("mark", "-", (), node.start, node.start + 1)), ("sup", node.parts[0])]
 
 
+def _is_adjoint(at: Attempt, script: Node) -> bool:
+    return at.scope.star == "adjoint" and script.text in ("*", "H", "\\mathsf{H}")
+
+
 def _is_known(at: Attempt, name: str) -> bool:
     return at.clues.has("bare", name) or name in at.scope.usages or name in at.scope.shapes
 
@@ -143,7 +148,7 @@ def _is_in_name(at: Attempt, core: Node, script: Script, wanted: str, whole: Nod
     if kind == "sub" or is_label(node) and node.text != "*":
         return True
     text = "" if node.parts else node.text
-    if text in ("T", "dagger", "2") or node.kind == "negate":
+    if text in ("T", "dagger", "2") or node.kind == "negate" or _is_adjoint(at, node):
         return False
     if node.kind == "number":
         is_block = text in ("11", "12", "21", "22") and is_capital(spelt(core))
@@ -240,6 +245,11 @@ def _entry(at: Attempt, whole: Value, script: Node) -> Value:
 
 def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
     text = "" if script.parts else script.text
+    if _is_adjoint(at, script):
+        return arithmetic.transposed(value)
+    is_written = script.start < script.end
+    if at.scope.star == "adjoint" and is_written and any(x.text in _FLIPS for x in script.walk()):
+        raise outside("a transpose of a complex matrix", script)
     decided = at.decided.get((spanning("sup", "", base, script), "superscript")) if text else None
     if decided and decided[0] == _TRANSPOSE or text == "T" and not _is_power(at, value, script):
         return arithmetic.transposed(value)
@@ -257,14 +267,11 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
         if text == "dagger":
             at.assumes["a dagger is the pseudoinverse"] = None
         return Value(t.PseudoInverse(value.term), value.shape.transposed)
-    if text in ("'", "*") or text == "t" and _t_transposes(at):
-        has_arrays = any(isinstance(part, t.Transpose) for part in t.subterms(value.term))
+    has_arrays = text in ("'", "*", "t") and t.holds(value.term, t.Transpose)
+    is_array = has_arrays or not value.shape.is_scalar
+    if text in ("'", "*") or text == "t" and is_array and _t_transposes(at):
         is_stated = text == "'" and at.scope.prime == "transpose"
-        if (
-            text == "'"
-            and at.scope.prime == "derivative"
-            or not (is_stated or has_arrays or not value.shape.is_scalar)
-        ):
+        if text == "'" and at.scope.prime == "derivative" or not (is_stated or is_array):
             raise outside(f"{spelt(script)} on a whole expression", script)
         return arithmetic.transposed(value)
     if script.kind == "negate" and not script.parts[0].parts:
@@ -283,6 +290,8 @@ def _raised(at: Attempt, value: Value, base: Node, script: Node) -> Value:
         raise outside("the conjugate transpose", script)
     if is_label(script) and script.kind != "group":
         raise outside(f"the superscript {spelt(script)} on a whole expression", script)
+    if text == "t" and _t_transposes(at):
+        at.doubt(f"the t of {spelt(base)}^t is read as a power, and may be a transpose")
     if script.kind == "group" and is_label(script):
         at.doubt(f"the superscript {spelt(script)} may count something, and be no power")
     return arithmetic.raised(at, value, at.value(script, SCALAR_KIND))

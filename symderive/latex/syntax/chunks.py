@@ -45,6 +45,7 @@ def chunks_of(pieces: Sequence[Piece]) -> list[Chunk]:
             is_wide = (
                 sign == "space" and flat[at - 1][:2] == piece[:2] and _relation_follows(flat, at)
             )
+            is_wide |= sign == "space" and bool(current and current.signs) and _is_aside(flat, at)
             if is_wide or sign in ("|", "mid", "||") and _opens_remark(flat, at):
                 sign = "gap"
             if sign == "gap" and current and _is_missing_term(flat, at, current):
@@ -187,6 +188,16 @@ def _relation_follows(flat: list[Piece], at: int) -> bool:
         if piece.kind in ("relation", "words") or piece[:2] == ("sign", "row"):
             return piece.kind != "sign"
     return False
+
+
+def _is_aside(flat: list[Piece], at: int) -> bool:
+    """Whether a range such as `i = 1, …` or a word in brackets follows, which is no factor."""
+    after = [x.text if x.kind in ("sign", "relation") else x.kind for x in flat[at + 1 : at + 5]]
+    if after[:3] == ["name", "=", "number"]:
+        return after[3:] in ([","], ["dots"])
+    return (
+        after[:3] == ["(", "name", ")"] and bool(flat[at + 2].note) and flat[at - 1].text == "space"
+    )
 
 
 def _is_missing_term(flat: list[Piece], at: int, current: Chunk) -> bool:

@@ -60,7 +60,8 @@ def _cases(
 ) -> Node:
     refusal = Unreadable("a definition by cases is outside what is checked", piece.start)
     rows = []
-    for first, *others in grid:
+    is_indented = all(len(cells) > 1 and not cells[0] for cells in grid if any(cells))
+    for first, *others in (cells[is_indented:] for cells in grid if any(cells)):
         value, condition = _bare(first), _bare([part for cell in others for part in cell])
         if value or condition:
             try:

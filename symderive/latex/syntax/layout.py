@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from symderive.latex.syntax.chunks import Chunk, chunks_of
 from symderive.latex.syntax.cleaning import clean
 from symderive.latex.syntax.parser import parse_pieces
-from symderive.latex.syntax.pieces import Piece
+from symderive.latex.syntax.pieces import Piece, macros_in
 from symderive.latex.syntax.statements import Opener, Relation, Role, Side, Statement, Words
+from symderive.latex.syntax.strays import STRAYS, without_strays
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.latex.tokens.token import Token
 
@@ -291,10 +293,20 @@ class _Source:
         tokens = tuple(self.tokens[first : max(last, first + 1)])
         constant = len(pieces) > 2 and _is_additive(pieces[-2]) and pieces[-1].text in _CONSTANTS
         try:
-            node = parse_pieces(pieces[:-2] if constant else pieces)
+            node = _parsed(pieces[:-2] if constant else pieces)
         except Unreadable as error:
             return Side(None, start, end, tokens, str(error))
         return Side(node, start, end, tokens, constant=constant)
+
+
+def _parsed(pieces: list[Piece]) -> Node:
+    try:
+        return parse_pieces(pieces)
+    except Unreadable as error:
+        with suppress(Unreadable, RecursionError):
+            if STRAYS.keys() & macros_in(mended := without_strays(pieces)):
+                return parse_pieces(mended)
+        raise error
 
 
 def _is_range(sides: tuple[Side, ...], relations: list[Relation]) -> bool:

@@ -239,8 +239,9 @@ class _Parser:
 
     def fence(self, piece: Piece, applied: bool) -> Node:
         inside = piece.arguments[0]
-        cells = spaced_cells(inside) if piece.text == "[" and not applied else []
-        if len(cells) > 1:
+        cells = spaced_cells(inside) if piece.text == "[" else []
+        is_run = any([part.kind for part in cell] == ["dots"] for cell in cells[1:-1])
+        if len(cells) > 1 and (is_run or not applied):
             row = spanning("row", "", *(_Parser(cell, False).whole() for cell in cells))
             return Node("matrix", "", (row,), piece.start, piece.end)
         inner = _Parser(inside, self.script and piece.text != "|").whole()

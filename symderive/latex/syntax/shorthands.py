@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from symderive.latex.syntax.pieces import Piece
 from symderive.latex.syntax.vocabulary import GREEK
 
 _USUAL = {
@@ -65,3 +66,11 @@ def usual_meaning(command: str) -> str | None:
             font = f"\\{dress}" if re.fullmatch(_ACCENTS, dress) else _FONTS.get(dress, bold)
             return font + "{" + "\\" * is_greek + letter + "}"
     return None
+
+
+def as_name(pieces: list[Piece]) -> list[Piece]:
+    """For a place where nothing but a name can stand alone: an unknown command is then one."""
+    found = re.fullmatch(r"unknown command \\([A-Za-z]+)", pieces[0].text) if pieces else None
+    if found is None or len(pieces) > 1 or pieces[0].kind != "error":
+        return pieces
+    return [pieces[0]._replace(kind="name", text=f"\\mathrm{{{found[1]}}}", macro=f"\\{found[1]}")]

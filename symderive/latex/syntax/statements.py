@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+from symderive.latex.syntax.strays import STRAYS
 from symderive.latex.syntax.tree import Node, spanning
 from symderive.latex.tokens.token import Token
 
@@ -79,7 +80,8 @@ def joined(above: Statement, below: Statement) -> Statement:
     """Append a statement that `continues` to the last side of the one above."""
     last, first = above.sides[-1], below.sides[0]
     node = first.node if last.is_missing else None
-    if last.node is not None and first.node is not None:
+    # A bracket that lacks its partner in one row may have it in the other.
+    if last.node and first.node and STRAYS.keys().isdisjoint(last.node.macros + first.node.macros):
         node = spanning("sum", "", *_terms(last.node), *_terms(first.node))
         node.macros = last.node.macros + first.node.macros
     side = Side(
@@ -87,7 +89,7 @@ def joined(above: Statement, below: Statement) -> Statement:
         first.start if last.is_missing else last.start,
         first.end,
         last.tokens + first.tokens,
-        last.problem or first.problem,
+        last.problem or first.problem or ("" if node else "a bracket has no partner in its row"),
         last.constant or first.constant,
     )
     return above._replace(

@@ -183,7 +183,6 @@ OPERATOR_COMMANDS = {"\\" + word: name for word, name in OPERATORS.items()} | _s
         "tr": r"\Tr",
         "Var": r"\Var",
         "Cov": r"\Cov",
-        "lim": r"\limsup \liminf",
     }
 )
 OPERATOR_COMMANDS |= {
@@ -245,7 +244,7 @@ DERIVATIVES = _spellings({"partial": r"\pdv \partialderivative \pderivative", "d
 OUT_OF_SCOPE = command_set(
     "pm mp lfloor rfloor lceil rceil cup cap bigcup bigcap setminus"
     " emptyset varnothing oplus bigoplus bigotimes mod bmod pmod lor vee neg lnot angle Re Im"
-    " # backslash laplacian curl order"
+    " # backslash laplacian curl order limsup liminf"
 ) | {*"?±"}
 
 # Letters that are a number, or else the sign of a small change in what follows.
