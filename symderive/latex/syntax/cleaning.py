@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from symderive.latex.limits import TOO_DEEP, deep_stack
 from symderive.latex.syntax import vocabulary as words
 from symderive.latex.syntax.brackets import CLOSERS, OPENERS
+from symderive.latex.syntax.cleaner import Cleaner
 from symderive.latex.syntax.commands import COMMANDS, PLAIN
 from symderive.latex.syntax.lettering import (
-    Cursor,
     letter_piece,
     read_letters,
     read_number,
@@ -41,12 +41,12 @@ _WITH_COLUMNS = ("array", "alignat", "alignedat", "subarray", "tabular", "IEEEeq
 def clean(tokens: Sequence[Token]) -> list[Piece]:
     try:
         with deep_stack():
-            return Cleaner(nest(retyped(tokens))).run()
+            return _Cleaner(nest(retyped(tokens))).run()
     except RecursionError:
         return [Piece("error", TOO_DEEP, tokens[0].start, tokens[-1].end)]
 
 
-class Cleaner(Cursor):
+class _Cleaner(Cleaner):
     def __init__(self, raw: Sequence[Piece], font: str = "", script: str = "") -> None:
         super().__init__(raw)
         self.font, self.script = font, script
@@ -129,7 +129,7 @@ class Cleaner(Cursor):
             self.out.append(piece)
 
     def inner(self, raw: Sequence[Piece], font: str | None = None) -> list[Piece]:
-        return Cleaner(raw, self.font if font is None else font, self.script).run()
+        return _Cleaner(raw, self.font if font is None else font, self.script).run()
 
     def argument(self, command: Piece, font: str | None = None, script: str = "") -> list[Piece]:
         """A group, or one token; `x^\\mathrm{T}` takes the command with its own argument."""
@@ -138,10 +138,10 @@ class Cleaner(Cursor):
             return [Piece("error", f"{command.text} lacks an argument", command.start, command.end)]
         font = self.font if font is None else font
         if piece.kind == "group":
-            return Cleaner(piece.arguments[0], font, script or self.script).run()
+            return _Cleaner(piece.arguments[0], font, script or self.script).run()
         if piece.text not in COMMANDS and usual_meaning(piece.text) not in COMMANDS:
-            return Cleaner([piece], font, script).run()
-        single = Cleaner(self.raw, font, script)
+            return _Cleaner([piece], font, script).run()
+        single = _Cleaner(self.raw, font, script)
         single.at = self.at
         single.step(piece)
         self.at, self.end = single.at, max(self.end, single.end)
@@ -173,7 +173,7 @@ class Cleaner(Cursor):
             self.out.extend(inner)
 
     def environment(self, piece: Piece) -> None:
-        body = Cleaner(piece.arguments[0], self.font)
+        body = _Cleaner(piece.arguments[0], self.font)
         name = piece.text.rstrip("*")
         is_placed = name in ("aligned", "gathered") and source_of(body.raw[:3]) in (
             "[t]",

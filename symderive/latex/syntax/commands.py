@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from symderive.latex.syntax import physics
 from symderive.latex.syntax import vocabulary as words
+from symderive.latex.syntax.cleaner import Cleaner
 from symderive.latex.syntax.lettering import text_piece, word_piece
 from symderive.latex.syntax.pieces import Piece, source_of
 from symderive.latex.syntax.shorthands import as_name
-
-if TYPE_CHECKING:
-    from symderive.latex.syntax.cleaning import Cleaner
 
 PLAIN: dict[str, tuple[str, str]] = {
     spelling: (kind, meaning)

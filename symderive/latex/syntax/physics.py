@@ -2,27 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Protocol
-
 from symderive.latex.syntax import vocabulary as words
+from symderive.latex.syntax.cleaner import Cleaner
 from symderive.latex.syntax.pieces import Piece
-
-
-class Cleaner(Protocol):
-    """What these commands need of the cleaner that calls them."""
-
-    raw: Sequence[Piece]
-    at: int
-    out: list[Piece]
-
-    def peek(self) -> Piece | None: ...
-    def peek_text(self) -> str: ...
-    def skip(self, text: str) -> bool: ...
-    def option(self, opener: str = ..., closer: str = ...) -> Sequence[Piece]: ...
-    def inner(self, raw: Sequence[Piece]) -> list[Piece]: ...
-    def argument(self, command: Piece) -> list[Piece]: ...
-    def add(self, kind: str, text: str, command: Piece, *arguments: Sequence[Piece]) -> None: ...
 
 
 def fenced(cleaner: Cleaner, command: Piece) -> None:
