@@ -1,4 +1,4 @@
-"""Reviewing many documents on all cores, with a progress bar."""
+"""Reviewing documents on all cores, with a progress bar."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ from symderive.report.steps import Report
 
 # Tokens of mathematics below which starting processes costs more than it saves.
 LARGE_RUN = 8_000
+_MOST_OF_A_RUN = 0.75
+# More would only wait for the one process that reads all of it.
+_MOST_ON_ONE_FILE = 4
 
 _interrupts: list[bool] = []
 
@@ -23,16 +26,25 @@ _interrupts: list[bool] = []
 def review_all(documents: Sequence[Document], jobs: int = 0) -> list[Report]:
     """One report a document, in order. With `jobs` 0, a large run takes every core."""
     weights = [_weight(document) for document in documents]
-    is_large = len(documents) > 1 and sum(weights) >= LARGE_RUN
-    workers = min(jobs or (cores() if is_large else 1), len(documents))
-    if workers > 1:
-        return _in_pool(documents, weights, workers)
+    is_large = sum(weights) >= LARGE_RUN
+    workers = jobs or (cores() if is_large else 1)
+    # A pool would wait for a file that is most of the work.
+    is_lopsided = is_large and max(weights) > _MOST_OF_A_RUN * sum(weights)
+    if min(workers, len(documents)) > 1 and not is_lopsided:
+        return _in_pool(documents, weights, min(workers, len(documents)))
     reports = []
-    with progress(len(documents), is_wanted=is_large) as advance:
-        for document in documents:
-            reports.append(review_document(document))
+    with progress(len(documents), is_wanted=is_large and len(documents) > 1) as advance:
+        for document, weight in zip(documents, weights, strict=True):
+            is_spread = workers > 1 and weight >= LARGE_RUN * _MOST_OF_A_RUN
+            reports.append(_spread(document, workers) if is_spread else review_document(document))
             advance()
     return reports
+
+
+def _spread(document: Document, workers: int) -> Report:
+    from symderive.cli.spreading import review_spread
+
+    return review_spread(document, min(workers, _MOST_ON_ONE_FILE), start_worker)
 
 
 def _weight(document: Document) -> int:

@@ -25,16 +25,21 @@ from symderive.latex.syntax.statements import Relation, Side
 from symderive.latex.syntax.tree import Node, spanning
 
 _DOUBTING = frozenset(["not", "no", "if", "whether", "suppose", "assume"])
+_LARGEST_SIZE = 8
 
 
 class _Claim(NamedTuple):
-    """The equation that words amount to. `said` is what they state, and `fault` its denial."""
+    """The equation that words amount to. `said` is what they state, and `fault` its denial.
+
+    If it holds, the words also claim its `sequel`.
+    """
 
     slot: Slot
     sides: Pair
     said: Node
     fault: str
     is_plain: bool = True
+    sequel: _Claim | None = None
 
 
 def take_spectral_claims(
@@ -47,12 +52,11 @@ def take_spectral_claims(
         cues = next(cues for slot, cues in slots if slot is claim.slot)._replace(appeal="")
         if cues.questioned or cues.stance in GRANTING or not is_closed(claim.said):
             continue
-        said, (left, right) = claim.said, claim.sides
-        sides = Side(left, said.start, said.start), Side(right, said.start, said.end)
-        link = Link(Relation("=", said.start, said.end), *sides, claim.slot, cues)
-        role = Role.IDENTITY if claim.is_plain else Role.UNCLEAR
-        step = Step(link, role, "calculation", (Source(link.left),))
-        source, outcome = outcome_of(env, step, ahead)
+        source, outcome = outcome_of(env, step := _step(claim, cues), ahead)
+        if outcome.accepted and claim.sequel:
+            claim = claim.sequel
+            source, outcome = outcome_of(env, step := _step(claim, cues), ahead)
+        said, left = claim.said, claim.sides[0]
         if numeric_sides(outcome.setting) is None:
             continue
         judgement = outcome.judgement.changed(repair=None, remainder=None)
@@ -67,6 +71,14 @@ def take_spectral_claims(
         name, *values = (side.node for side in claim.slot.statement.sides)
         if outcome.accepted and name and name_of(name) and values[-1:] == [said]:
             define(env, Hypothesis("definition", (name, said), env.place, extent="section"))
+
+
+def _step(claim: _Claim, cues: Cues) -> Step:
+    said, (left, right) = claim.said, claim.sides
+    sides = Side(left, said.start, said.start), Side(right, said.start, said.end)
+    link = Link(Relation("=", said.start, said.end), *sides, claim.slot, cues)
+    role = Role.IDENTITY if claim.is_plain else Role.UNCLEAR
+    return Step(link, role, "calculation", (Source(link.left),))
 
 
 def _span_of_matrix(side: Node) -> tuple[int, int]:
@@ -85,15 +97,27 @@ def _claims(env: Environment, sentence: Sentence) -> Iterator[_Claim]:
         nodes = (side.node for _, slot in sentence.slots() for side in slot.statement.sides)
         is_named = "its" in sentence.words or any(matrix in node.walk() for node in nodes if node)
         is_plain = is_named and not any("." in part.text for part in pair.value.walk())
-        name, value, end = _called(matrix), spelt(pair.value), pair.value.end
+        name, value = _called(matrix), spelt(pair.value)
         if pair.vector:
             sides = _times(matrix, pair.vector), _times(pair.value, pair.vector)
             fault = f"this is no eigenvector for {value}: {name} v and {value} v differ"
         else:
-            scaled = spanning("negate", "", _times(pair.value, Node("name", "I", (), end, end)))
-            sides = _applied("det", spanning("sum", "", matrix, scaled)), zero_at(pair.value)
+            sides = _applied("det", _shifted(matrix, pair.value)), zero_at(pair.value)
             fault = f"{value} is no eigenvalue: det({name} - {value} I) is not 0"
-        yield _Claim(pair.slot, sides, pair.vector or pair.value, fault, is_plain)
+        claim = _Claim(pair.slot, sides, pair.vector or pair.value, fault, is_plain)
+        if pair.spectrum and all(map(is_closed, pair.spectrum)):
+            # The product is nilpotent just if no eigenvalue is left out.
+            product = _times(*(_shifted(matrix, one) for one in pair.spectrum))
+            power = Node("number", str(_LARGEST_SIZE), (), product.end, product.end)
+            sides = spanning("sup", "", spanning("group", "(", product), power), sides[1]
+            whole = claim._replace(sides=sides, fault=f"{name} has another eigenvalue as well")
+            claim = claim._replace(sequel=whole)
+        yield claim
+
+
+def _shifted(matrix: Node, value: Node) -> Node:
+    scaled = _times(value, Node("name", "I", (), value.end, value.end))
+    return spanning("sum", "", matrix, spanning("negate", "", scaled))
 
 
 def _called(matrix: Node) -> str:

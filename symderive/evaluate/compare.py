@@ -70,9 +70,10 @@ def compare(
 ) -> Outcome:
     """With `thorough` false, one generic point settles it: a witness, not a test.
 
-    A `brief` test tries every kind of point, and fewer of each. Its agreement is only a hint.
+    A `brief` test tries every kind of point, and fewer of each; a brief witness has the smallest
+    sizes, which may coincide. Their agreement is only a hint.
     """
-    share = _BRIEF if brief else 1
+    share = 1 if not brief else _BRIEF if thorough else 2
     budget = Budget((_WORK if thorough else _WITNESS_WORK) // share, within)
     try:
         if claim.left.shape != claim.right.shape:
@@ -123,7 +124,7 @@ class _Comparison:
         self.obstacles: list[Undefined] = []
 
     def run(self, shrink: bool, share: int) -> Outcome:
-        points = self._thorough() if self.thorough else self._witness()
+        points = self._thorough() if self.thorough else self._witness(is_small=share > 1)
         try:
             difference = next(filter(None, points), None)
         except OverBudget:
@@ -195,9 +196,10 @@ class _Comparison:
         self._count(result)
         return None
 
-    def _witness(self) -> Iterator[Difference | None]:
+    def _witness(self, is_small: bool) -> Iterator[Difference | None]:
         for effort in (EXACT, Effort()) if self.problem.constraints else (EXACT,):
             for sizes in islice(self.sizing.generic(self.search.choose), _WITNESS_SIZES):
+                sizes = next(self.sizing.smaller_than(sizes), sizes) if is_small else sizes
                 yield self._try(sizes, self.pool, effort)
                 if self.matches:
                     return

@@ -10,6 +10,7 @@ from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement, Counterexample
 from symderive.judge.inquiry import REMEMBERED, Inquiry, inquiry_into
 from symderive.judge.relevance import relevant
+from symderive.judge.sharing import shared
 from symderive.judge.verdicts import Judgement, Repair, Verdict
 from symderive.judge.witnesses import evaluated
 from symderive.terms import (
@@ -33,16 +34,19 @@ from symderive.terms import (
 )
 
 NO_CONTEXT = Context()
+_PROVED = Judgement(Verdict.PROVED)
 # What explaining one false step may cost, in steps of the evaluator.
 _REPAIR_WORK, _CONDITION_WORK, _SHRINKING_WORK = 50_000, 40_000, 40_000
 _SIDE_WORK = 4_000
 
 
+@shared(_PROVED)
 def judge(claim: Claim, context: Context = NO_CONTEXT, *, teach: bool = True) -> Judgement:
     """Without `teach`, a false step is only refuted: no conditions, repair or small numbers."""
     return _guarded(lambda: _by(_taught if teach else _judgement, claim, context))
 
 
+@shared(_PROVED)
 def judge_and_mend(claim: Claim, context: Context) -> Judgement:
     """A false step gets its repair, if there is one, and nothing else that takes long."""
     return _guarded(lambda: _by(_mended, claim, context))
@@ -75,6 +79,7 @@ def _guarded(work: Callable[[], Judgement]) -> Judgement:
         return Judgement(Verdict.UNCHECKED, "the step is nested too deeply", code=Code.OVER_BUDGET)
 
 
+@shared(True)
 def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
     try:
         context = relevant(claim, context)
@@ -85,6 +90,7 @@ def is_proved(claim: Claim, context: Context = NO_CONTEXT) -> bool:
         return False
 
 
+@shared(True)
 def is_readily_proved(claim: Claim, context: Context) -> bool:
     """For a question on which no verdict hangs, and that is worth no long search."""
     try:

@@ -143,10 +143,12 @@ class Inquiry:
 
     @cached_property
     def _second_look(self) -> Outcome:
-        """A point that is only large, and not hard to find, is worth more work for a verdict."""
-        first, is_limited = self.first_look, self.context.premises or self.context.bounds
-        is_large = isinstance(first, NoPoint) and first.code is Code.OVER_BUDGET
-        return self._witness(self.claim, self.context) if is_limited and is_large else first
+        """Where generic sizes cost too much, the smallest may still refute the claim."""
+        first = self.first_look
+        if not (isinstance(first, NoPoint) and first.code is Code.OVER_BUDGET):
+            return first
+        small = evaluated(self.claim, self.context, thorough=False, shrink=False, brief=True)
+        return small if isinstance(small, Counterexample) else first
 
     @cached_property
     def brief_look(self) -> Outcome:
@@ -338,6 +340,13 @@ class Inquiry:
             if others and (proof := self._quickly(self.context.changed(premises=others))):
                 yield proof
 
+    @property
+    def _swaps_limits(self) -> bool:
+        """Whether a written integral or series is differentiated, which may make it diverge."""
+        parts = (part for side in self._sides for part in subterms(side))
+        bodies = (part.body for part in parts if isinstance(part, t.Derivative))
+        return any(t.holds(x, t.Integral, t.Series) and not t.holds(x, t.Call) for x in bodies)
+
     def _confirmed(self, proof: Proved | Induced) -> Judgement:
         """Hypotheses that cannot hold prove anything, so a proof needs a point where they do."""
         premises = tuple(one for one in self.context.premises if one in proof.used)
@@ -347,6 +356,9 @@ class Inquiry:
         is_known = used == self.context and not _is_dear(self.first_look)
         outcome = self.first_look if is_known else self._witness(tried, used)
         assumes: tuple[Fact | Claim | Curvature | str, ...] = assumptions_of(self.claim, proof)
+        if isinstance(outcome, NoPoint) and outcome.code is Code.NO_POINT and self._swaps_limits:
+            reason = f"a derivative may not pass under this integral or sum: {outcome.reason}"
+            return Judgement(Verdict.UNCHECKED, reason, code=Code.NO_POINT)
         if isinstance(outcome, NoPoint) and not outcome.impossible:
             used = used.changed(facts=(*used.facts, *proof.presupposed))
             tried, assumes = _NOTHING, (*assumes, _UNEVALUATED)

@@ -58,6 +58,17 @@ def test_many_processes_give_the_same_report_as_one(write):
     assert (many.stdout, many.stderr, many.returncode) == (one.stdout, "", 1)
 
 
+def test_one_long_file_gives_the_same_report_on_several_cores(write):
+    steps = (f"So\n\n$$({n} A B)^T = {n + (n % 97 == 0)} B^T A^T$$\n\n" for n in range(2, 450))
+    write({"long.md": SHAPES + "".join(steps)})
+    one, many = (
+        subprocess.run([*COMMAND, "check", ".", "-v", "-j", jobs], capture_output=True, text=True)
+        for jobs in "13"
+    )
+    assert "4 refuted" in one.stdout
+    assert (many.stdout, many.stderr, many.returncode) == (one.stdout, "", 1)
+
+
 def test_a_terminal_shows_progress(write):
     write(HOMEWORK)
     code, shown = on_a_terminal(".", "-j", "2")

@@ -88,6 +88,8 @@ def test_a_wrong_number_is_named_and_the_right_one_offered(formula, reason, fix)
         ("The eigenvalues of $M$ are $1$ and $3$.", "pp"),
         (r"The eigenvalues of $M$ are $\lambda_1 = 3$ and $\lambda_2 = -1$.", "pr"),
         ("So $M$ has eigenvalues $1, 4$.", "pr"),
+        ("The eigenvalues of $M$ are $3$ and $3$.", "pr"),
+        ("Two of the eigenvalues of $M$ are $3$ and $3$.", "pp"),
         ("The eigenvalues are $1$ and $4$.", "pu"),
         ("Its eigenvalues are $3$ and $1$, with eigenvectors $(1, 1)^T$ and $(1, 0)^T$.", "pppr"),
         (r"Its eigenvalues are $\mu_1 = 3$ and $\mu_2 = 1$. So \[ \mu_1 \mu_2 = \det M. \]", "ppp"),

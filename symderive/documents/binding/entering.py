@@ -238,6 +238,12 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
         return
     if _spells_out_norm(env, left, body):
         return
+    held = mentions(body).union(*(one.names() for one in env.definitions_for(mentions(body))))
+    is_word = len(stem(function_named(left) or "").lstrip("\\")) > 1 and "mathrm" in spelt(left)
+    if is_word and not is_closed(body) and {*map(stem, parameters)}.isdisjoint(map(stem, held)):
+        # Its formula calls the argument something else, and would make all its values equal.
+        define_unreadably(env, left)
+        return
     env.scope.define_function(left, body)
     if isinstance(readings := read(env.scope, [left, body]), Failure):
         define_unreadably(env, left)

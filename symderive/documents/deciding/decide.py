@@ -111,6 +111,17 @@ def _with_more_assumed(setting: Setting, strength: str) -> Iterator[Setting]:
         yield setting._replace(full=context, assumes=(*setting.assumes, *assumed))
 
 
+def _with_less_assumed(setting: Setting) -> list[Context]:
+    """Returns the context without its unproved lines, and then without any premise."""
+    full = setting.full
+    doubted = setting.unproved.difference(setting.lean.premises)
+    sure = full.changed(
+        premises=tuple(one for one in full.premises if one not in doubted),
+        bounds=tuple(one for one in full.bounds if one not in doubted),
+    )
+    return [one for one in dict.fromkeys((sure, setting.lean)) if one != full]
+
+
 def dependent_pairs(context: Context) -> list[tuple[str, str]]:
     """The random symbols that are not known to be independent."""
     stated = set(map(frozenset, context.independent))
@@ -162,12 +173,11 @@ def _needed(judgement: Judgement, setting: Setting) -> list[Fact]:
 def _judged(setting: Setting) -> Outcome:
     judgement = judge(setting.claim, setting.full, teach=False)
     is_unmet = judgement.verdict == Verdict.UNCHECKED and judgement.code != Code.UNKNOWN_FUNCTION
-    if is_unmet and setting.lean != setting.full:
-        # Premises gathered from far apart may have no point in common.
-        lean = judge(setting.claim, setting.lean, teach=False)
-        if lean.verdict != Verdict.UNCHECKED:
-            setting = setting._replace(full=setting.lean, unmet=judgement.reason)
-            judgement = lean
+    # Premises gathered from far apart may have no point in common.
+    for context in _with_less_assumed(setting) if is_unmet else ():
+        if (other := judge(setting.claim, context, teach=False)).verdict != Verdict.UNCHECKED:
+            setting, judgement = setting._replace(full=context, unmet=judgement.reason), other
+            break
     if judgement.verdict in ACCEPTED:
         return _accepted(judgement, setting)
     return Outcome(judgement, setting)

@@ -16,7 +16,7 @@ from symderive.documents.deciding.constants import up_to_constant
 from symderive.documents.deciding.decide import with_repair
 from symderive.documents.deciding.expansions import of_expansion
 from symderive.documents.deciding.outcomes import Outcome, unchecked
-from symderive.documents.roles.steps import INEQUALITIES, Link, Source, Step
+from symderive.documents.roles.steps import INEQUALITIES, Link, Role, Source, Step
 from symderive.documents.trees import is_zero, mentions
 from symderive.latex.syntax.chance import distribution_of
 from symderive.latex.syntax.names import name_of, spelt
@@ -33,6 +33,10 @@ def decide_step(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source,
             return source, _with_converse(env, link, source, outcome)
         tried.append((source, outcome))
     false = [(source, outcome) for source, outcome in tried if outcome.is_false]
+    if not false and step.role is Role.UNCLEAR and all(one.previous for one in step.sources):
+        # The line before may be of no use, and the step a near miss without it.
+        alone = with_repair(_ask(env, link, own := Source(link.left), ahead))
+        false = [(own, alone)] * bool(alone.judgement.repair)
     if len(false) > 1:
         repaired = ((source, with_repair(outcome)) for source, outcome in false)
         return next((pair for pair in repaired if pair[1].judgement.repair), false[0])

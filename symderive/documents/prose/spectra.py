@@ -42,16 +42,21 @@ _VALUES = (
     rf"{_RUN} (?:is an|are (?:the )?) ?eigenvalues?{_OWNER}",
 )
 _THEIR_VECTORS = (rf"with (?:the )?(?:corresponding |associated )?eigenvectors? {_RUN}",)
+_THE_EIGENVALUES = re.compile(r"(?<!of )(?<!among )\b(?:the|its) eigenvalues (?:of \S+ )?are")
 
 
 class Eigenpair(NamedTuple):
-    """`slot` holds the vector, or else the value. With no `matrix`, the sentence names none."""
+    """`slot` holds the vector, or else the value. With no `matrix`, the sentence names none.
+
+    The last value of a list that is said to be complete has the whole `spectrum`.
+    """
 
     slot: Slot
     matrix: Node | None
     value: Node
     vector: Node | None = None
     is_unit: bool = False
+    spectrum: tuple[Node, ...] = ()
 
 
 def _matches(words: Sequence[Word], patterns: Sequence[str]) -> Iterator[re.Match[str]]:
@@ -150,7 +155,10 @@ def eigenpairs_in(words: Sequence[Word]) -> Iterator[Eigenpair]:
     yield from (pairs := list(_pairs(words)))
     for found in () if pairs else _matches(words, _VALUES):
         owner, values = _owner(words, found), _listed(words, found)
-        yield from (Eigenpair(slot, owner, value) for slot, value in values)
+        is_whole = _THE_EIGENVALUES.search(found.string[: found.end()]) is not None
+        spectrum = tuple(value for _, value in values) * is_whole
+        for count, (slot, value) in enumerate(values, start=1):
+            yield Eigenpair(slot, owner, value, spectrum=spectrum * (count == len(values)))
         for vectors in (_listed(words, one) for one in _matches(words, _THEIR_VECTORS)):
             if len(vectors) == len(values):
                 for (slot, vector), (_, value) in zip(vectors, values, strict=True):

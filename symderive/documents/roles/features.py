@@ -10,7 +10,7 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.prose.stances import CLAIMING, GRANTING
 from symderive.documents.roles.sources import sources_of
-from symderive.documents.roles.steps import Line, Link, Role, Source
+from symderive.documents.roles.steps import JUDGED, Line, Link, Role, Source
 from symderive.documents.trees import (
     Pair,
     applications,
@@ -255,7 +255,22 @@ class Features:
         before = self.link.before
         earlier = before.equation if before else None
         is_alike = earlier is not None and all(map(is_variant, (self.left, self.right), earlier))
-        return (is_alike and not self.cues.rearranging) or self.cues.system
+        is_working = self.cues.rearranging or (
+            before is not None and before.is_solving and not is_closed(self.right)
+        )
+        return (is_alike and not is_working) or self.cues.system
+
+    @property
+    def reworks_row(self) -> bool:
+        """Whether it only moves about the symbols of the row above, which was itself shown."""
+        before = self.link.before
+        if before is None or not (self.is_next_row and self.is_readable and before.is_equal):
+            return False
+        above = [side.node for side in (before.head, before.last) if side.node]
+        own, held = ({*map(unstarred, symbols_in(*x))} for x in (self.link.pair, above))
+        is_shown = before.is_shown and before.role in JUDGED and before.links == 1
+        # Two rows in two symbols may be a system.
+        return is_shown and len(own) > 2 and own <= held and not self.cues.system
 
     @property
     def repeats_left(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
+from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.spectra import SPECTRAL
 from symderive.documents.deciding.decide import dependent_pairs
@@ -109,7 +110,8 @@ def _of_role(case: Case) -> Iterator[Doubt]:
     if step.rule == "restated-name":
         message = "it differs from the name's definition, and may replace that"
         old = case.env.definition_of(function_named(link.pair[0]))
-        is_elsewhere = old is not None and not (link.slot.display or case.env.is_near(old.place))
+        is_same = link.slot.display or link.cues.stance == "cited"
+        is_elsewhere = old is not None and not (is_same or case.env.is_near(old.place))
         yield Doubt("unclear-role", f"{message}; {FORCE}", _NO_NAME, is_elsewhere)
     zeroed = [source for source in step.sources if source.zeroed]
     is_unworked = case.source.zeroed and is_derivative(case.source.previous[0][0])
@@ -124,12 +126,23 @@ def _of_role(case: Case) -> Iterator[Doubt]:
     for one in (one for one in setting.sources if one.kind in ("definition", "model")):
         age = case.env.place.ordinal - one.place.ordinal
         is_old = age > (_FRESH if one.place.section != case.env.place.section else 3 * _FRESH)
-        if is_instance(one.nodes[1]) and is_old:
+        if is_instance(one.nodes[1]) and is_old and not _is_mended_without(case, one):
             message = f"{spelt(one.nodes[0])} may no longer have the value of an earlier example"
             # Among numbers, some change of a number mends anything.
             yield Doubt("out-of-scope", message, firm=not mentions(one.nodes[1]))
     if gap := case.outcome.gap or setting.unmet:
         yield Doubt("unused-hypothesis", gap)
+
+
+def _is_mended_without(case: Case, definition: Hypothesis) -> bool:
+    """Whether the repaired step holds for any value of the name."""
+    repair, context = case.outcome.judgement.repair, case.setting.full
+    if repair is None or repair.relation or case.outcome.final:
+        return False
+    name = name_of(definition.nodes[0])
+    others = tuple(one for one in context.definitions if one.symbol.name != name)
+    mended = case.setting.claim.changed(**{repair.side: repair.term})
+    return others != context.definitions and is_proved(mended, context.changed(definitions=others))
 
 
 def _of_functions(case: Case) -> Iterator[Doubt]:
@@ -264,7 +277,9 @@ def _of_words(case: Case) -> Iterator[Doubt]:
         message = f'the text\'s "{word}" may bring in something that no formula states; {FORCE}'
         yield Doubt("unread-prose", message)
     if cues.conditional and case.env.last_supposition != case.env.place.sentence:
-        yield Doubt("unread-prose", f"it is stated under a condition that was not read; {FORCE}")
+        # A condition may leave a bound only its case of equality, or be there to be contradicted.
+        message = f"it is stated under a condition that was not read; {FORCE}"
+        yield Doubt("unread-prose", message, firm=case.is_bound)
     is_lone = (
         not case.is_bound and link.line is None and not link.chained and case.step.rule in _LONE
     )

@@ -25,6 +25,23 @@ RULES = [
     ("after-arrow", r"\[ a + b = c \Rightarrow a = c ± b \]", "proved"),
     ("after-zeroing", LOSS + r"The first-order condition is \[ X^T (Xw ± y) = 0 \]", "proved"),
     ("next-in-solving", r"Suppose \[ A x + b = c. \] Rearranging, \[ A x = c ± b \]", "proved"),
+    ("next-in-solving", r"The solution of \[ A x + b = c \] is \[ x = A^{-1} (c ± b) \]", "proved"),
+    (
+        "next-in-solving",
+        LOSS + r"Setting the gradient to zero, \begin{align} 0 &= 2 X^T X w - 2 X^T y \\"
+        r" 2 X^T y - 2 X^T X w &= 0 y \\ X^T y ± X^T X w &= 0 y \end{align}",
+        "proved",
+    ),
+    (
+        "reworked-row",
+        r"Let $G = P M^{-1}$. \begin{align} G M &= P \\ 2 G M ± P &= P \end{align}",
+        "proved",
+    ),
+    (
+        "worked",
+        r"Take \[ f(x) = x^3 - x \text{ with slope } \frac{d f(x)}{dx} = 3 x^2 ± 1 \]",
+        "proved",
+    ),
     (
         "stated-optimum",
         r"Let $J(w) = (w + a)^2 + w^2 + b w$. The optimum is \[ \hat w = (-2a ± b) / 4 \]",

@@ -203,3 +203,28 @@ def test_size_that_may_be_the_dimension_raises_no_alarm():
 def test_proportional_excuses_no_equals_sign_beside_its_own():
     text = r"The posterior is proportional to \[ p(w \mid y) \propto p(y \mid w) p(w) = %s. \]"
     assert (verdicts(text % "p(y, w)"), verdicts(text % "3 p(y, w)")) == ("pp", "pr")
+
+
+def test_old_numbers_excuse_no_slip_in_an_identity():
+    old = r"\section{A} Let $M = \begin{pmatrix} 1 & 2 \\ 0 & 1 \end{pmatrix}$. \section{B} "
+    old += "Some words. " * 8
+    assert verdicts(old + r"Then \[ (M M^T)^T = 2 M M^T. \]")[-1] == "r"
+    assert verdicts(old + r"Then \[ \det M = 2. \]")[-1] == "u"
+
+
+def test_condition_that_is_not_read_may_leave_a_bound_its_case_of_equality():
+    text = r"Let $v \in \mathbb{R}^n$. %s \[ v^T v \le 0. \]"
+    assert verdicts(text % "If the game is over, then")[-1] == "u"
+    assert verdicts(text % "Then")[-1] == "r"
+
+
+def test_formula_that_lacks_its_argument_makes_no_two_values_equal():
+    text = r"Let $\mathrm{gain}(a) = %s^2$. Then \[ \mathrm{gain}(1 + c) = \mathrm{gain}(%s). \]"
+    assert verdicts(text % ("x", "1 - c"))[-1] == "u"
+    assert verdicts(text % ("a", "-1 - c"))[-1] == "p"
+
+
+def test_derivative_passes_under_an_integral_only_if_that_still_converges():
+    text = r"Let $t > 0$. Then \[ \frac{d}{dt} \int_0^\infty %s dx = \int_0^\infty %s dx. \]"
+    assert verdicts(text % (r"\frac{\sin(tx)}{x}", r"\cos(tx)")) == "u"
+    assert verdicts(text % ("e^{-tx}", "-x e^{-tx}")) == "p"

@@ -49,7 +49,7 @@ def _follows_line(f: Features) -> bool:
     is_posed = is_closed(f.right) and is_closed(above[1]) and len(symbols_in(above[0])) > 1
     if is_posed and f.is_next_row and f.subject is None and not before.is_solving:
         return False
-    if before.role in (Role.DEFINES, Role.IDENTITY):
+    if before.role in (Role.DEFINES, Role.IDENTITY) and before.exact:
         is_turned = f.cues.rearranging or (f.is_next_row and f.subject is None and not f.is_granted)
         return is_turned and not f.is_balanced
     if f.is_next_row:
@@ -57,7 +57,14 @@ def _follows_line(f: Features) -> bool:
         is_paired = len(f.letters(f.left, f.right)) == 2 and f.subject is None
         return before.is_solving or not (is_paired or f.is_balanced or f.stance == "supposed")
     is_solved = f.subject is not None and not f.recurs
+    is_answer = f.stance == "stated" and before.place.ordinal == f.env.place.ordinal
+    if is_solved and is_answer and before.role is Role.ASSUMES and len(f.letters(f.right)) > 1:
+        return True  # "the solution of … is …"
     return f.is_claimed and (is_solved or not f.is_balanced)
+
+
+def _reworks_row(f: Features) -> bool:
+    return f.reworks_row and not (f.resumed or f.recurs or f.is_computed or f.statement.role)
 
 
 RULES = (
@@ -70,4 +77,6 @@ RULES = (
     Rule("after-zeroing", lambda f: f.cues.zeroing and _follows_zero(f), Role.CONSEQUENCE),
     Rule("stated-optimum", lambda f: not f.is_granted and _follows_zero(f), Role.RESULT),
     Rule("next-in-solving", _follows_line, Role.CONSEQUENCE),
+    Rule("next-in-solving", lambda f: _reworks_row(f) and f.sources, Role.CONSEQUENCE),
+    Rule("reworked-row", _reworks_row, Role.IDENTITY),
 )

@@ -20,7 +20,9 @@ from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 
 def _is_remark(f: Features) -> bool:
-    return f.statement.role in ("remark", "forall") and not f.is_granted
+    """To differentiate a function that has a formula is a calculation, wherever it stands."""
+    is_calculation = f.is_slope and f.is_computed and f.has_defined_name
+    return f.statement.role in ("remark", "forall") and not (f.is_granted or is_calculation)
 
 
 def _defines_by_inverse(f: Features) -> bool:
