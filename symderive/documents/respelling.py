@@ -1,14 +1,17 @@
-"""Names that only a document's derivatives show to be names: the z^l of a layer, dW, and Δ."""
+"""Names that only the whole document shows to be names: the z^l of a layer, dW, Δ, and x[n]."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 from symderive.documents.outline.blocks import Slot
 from symderive.latex.elaborate.leibniz import is_one_slope, operator_in, slopes_in
 from symderive.latex.syntax.names import (
     INCREMENT,
     UNFENCED,
+    is_capital,
+    is_density,
     letter_in,
     name_of,
     rescripted,
@@ -16,6 +19,7 @@ from symderive.latex.syntax.names import (
     unscripted,
 )
 from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 _LOSSES = ("L", "J", "E", "C", "\\ell")
 _LAYERS = ("l", "\\ell", "L")
@@ -26,9 +30,11 @@ class Respelling:
 
     def __init__(self, slots: Iterable[Slot]) -> None:
         self.has_layers = self.has_gradients = self.has_delta = False
+        self.subscripted: set[str] = set()
         losses: set[Node] = set()
         for slot in slots:
             nodes = [side.node for side in slot.statement.sides if side.node]
+            self.subscripted.update(*map(_indexed_in_brackets, nodes))
             variables = [variable for node in nodes for _, variable in slopes_in(node)]
             bodies = (body for node in nodes for body, _ in slopes_in(node))
             losses.update(body for body in bodies if not body.parts and stem(body.text) in _LOSSES)
@@ -41,7 +47,7 @@ class Respelling:
         self.loss = losses.pop() if len(losses) == 1 else None
 
     def of(self, slot: Slot) -> Slot:
-        if not (self.has_layers or self.has_gradients or self.has_delta):
+        if not (self.has_layers or self.has_gradients or self.has_delta or self.subscripted):
             return slot
         sides = (x._replace(node=x.node and self._tree(x.node)) for x in slot.statement.sides)
         return slot._replace(statement=slot.statement._replace(sides=tuple(sides)))
@@ -57,13 +63,18 @@ class Respelling:
             parts = [
                 x for part in parts for x in (part.parts if part.kind == "product" else (part,))
             ]
+            parts = _with_subscripts(parts, self.subscripted)
         if self.has_layers and _has_layer(node):
             parts[1] = spanning("group", UNFENCED, parts[1])
         elif self.has_gradients and node.kind == "product":
             parts = _with_gradients_joined(parts)
         if tuple(parts) == node.parts:
             return node
-        if node.kind == "fraction" and not self.has_layers and operator_in(node):
+        if (
+            node.kind == "fraction"
+            and not (self.has_layers or self.subscripted)
+            and operator_in(node)
+        ):
             return node
         is_lone = node.kind == "product" and len(parts) == 1
         tree = (
@@ -76,6 +87,38 @@ class Respelling:
 def _has_layer(node: Node) -> bool:
     is_scripted = node.kind == "sup" and node.parts[1].kind != "group"
     return is_scripted and letter_in(node.parts[1]) in _LAYERS and bool(name_of(node.parts[0]))
+
+
+def _indexed_in_brackets(node: Node) -> Iterator[str]:
+    """Nobody puts a lone index in square brackets to multiply by it. E[n] is a mean, though."""
+    products = (part.parts for part in node.walk() if part.kind == "product")
+    for name, following in chain.from_iterable(map(pairwise, products)):
+        place = _place_in(following)
+        is_small = name.kind == "name" and len(stem(name.text)) == 1 and not is_capital(name.text)
+        if is_small and place and place.text in INDEX_LETTERS and not is_density(name.text):
+            yield name.text
+
+
+def _place_in(factor: Node) -> Node | None:
+    bracket = unscripted(factor)[0]
+    is_square = (bracket.kind, bracket.text) == ("group", "[")
+    return (
+        bracket.parts[0] if is_square and all(map(_is_counted, bracket.parts[0].walk())) else None
+    )
+
+
+def _is_counted(part: Node) -> bool:
+    return part.kind in ("sum", "negate", "number") or part.text in (*INDEX_LETTERS, "N", "T")
+
+
+def _with_subscripts(factors: list[Node], names: set[str]) -> list[Node]:
+    joined: list[Node] = []
+    for factor in factors:
+        if joined and joined[-1].text in names and (place := _place_in(factor)):
+            (bracket, scripts), name = unscripted(factor), joined.pop()
+            factor = rescripted(Node("sub", "", (name, place), name.start, bracket.end), scripts)
+        joined.append(factor)
+    return joined
 
 
 def _is_d(node: Node) -> bool:

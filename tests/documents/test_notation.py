@@ -129,6 +129,7 @@ def test_certain_reading_proves_and_blames(before, left, right, wrong):
             r" + \|y\|_\mathcal{H}^2",
             r"\langle x, y \rangle_\mathcal{H} = x^T y",
         ),
+        ("", r"2 (\overline{xy} - a) = 2 \overline{xy} - 2a", r"2 \overline{xy} = 2 \bar x \bar y"),
         (COMPLEX, "(AB)^* = B^* A^*", "(AB)^* = A^* B^*"),
         (COMPLEX, "(A + B)^H = A^H + B^H", "(A + B)^H = A^T + B^T"),
         (COMPLEX, "(2A)^* = 2A^*", r"(\lambda A)^* = \lambda A^*"),
@@ -147,6 +148,21 @@ def test_certain_reading_proves_and_blames(before, left, right, wrong):
 def test_partial_reading_proves_and_raises_no_alarm(before, true, false):
     assert last(before, true).verdict == "proved"
     assert last(before, false).verdict == "unchecked"
+
+
+def test_square_brackets_hold_an_index():
+    assert last("", r"\sum_{n=1}^N (x[n] - x[n-1]) = x[N] - x[0]").verdict == "proved"
+    assert last("", "x[n] - x[n-1] = x[1]").verdict != "proved"
+    assert last("", "x[n + 1] = xn + x").verdict == "proved"
+
+
+def test_largest_member():
+    assert last(VECTORS, r"\|x\|_\infty = \max_i |x_i|").verdict in ("proved", "tested")
+    assert last(VECTORS, r"\max_i (x_i + c) = c + \max_i x_i").verdict in ("proved", "tested")
+    assert last("", r"\max_i 2 x_i y_i = \max_i y_i (x_i + x_i)").verdict == "proved"
+    assert last("", r"\max_i x_i c = c \max_i x_i").verdict in ("refuted", "unchecked")
+    step = last(VECTORS, r"\max_i (x_i + y_i) = \max_i x_i + \max_i y_i")
+    assert step.verdict in ("refuted", "unchecked")
 
 
 def test_stray_bracket_is_listed():

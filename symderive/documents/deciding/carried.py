@@ -41,11 +41,11 @@ def carried(env: Environment, question: Question) -> Outcome | None:
 
 
 def _bound_in(parts: list[Node]) -> frozenset[str]:
-    """The letters that a limit, an optimum or an integral may give other values."""
+    """The letters that a limit, an optimum, an integral or a mean may give other values."""
     scripted = (x for x in parts if x.kind == "sub" and unscripted(x)[0].text in ("lim", *OPTIMA))
     binding = [
         *(x.parts[1] for x in scripted),
-        *(x.parts[0] for x in parts if x.kind == "integral"),
+        *(x.parts[0] for x in parts if x.kind in ("integral", "accent")),
     ]
     return frozenset().union(*map(letters_in, binding))
 

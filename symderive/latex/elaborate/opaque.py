@@ -33,6 +33,12 @@ def opaque_words(at: Attempt, node: Node) -> Value:
     return _held(at, spelt(node), node, t.SCALAR)
 
 
+def opaque_accent(at: Attempt, node: Node, wanted: str) -> Value:
+    """A bar or a hat over a whole expression."""
+    body = at.value(node.parts[0], wanted)
+    return _held(at, f"{node.text}{{#1}}", Node("empty"), body.shape, body)
+
+
 def opaque_operator(at: Attempt, name: str, under: Node, operand: Node, wanted: str) -> Value:
     """A limit or an optimum, over whatever its subscript says."""
     body = at.value(operand, wanted if name == "lim" else SCALAR_KIND)

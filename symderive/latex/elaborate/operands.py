@@ -32,7 +32,7 @@ from symderive.latex.elaborate.optima import optimum_of
 from symderive.latex.elaborate.partials import at_point, by_entry
 from symderive.latex.elaborate.ranges import ranges_of
 from symderive.latex.elaborate.readings import GuessKind
-from symderive.latex.elaborate.reductions import is_over_index
+from symderive.latex.elaborate.reductions import EXTREMES, is_over_index, is_placed, over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
 from symderive.latex.elaborate.sequences import counted_forwards
 from symderive.latex.elaborate.special import special_function
@@ -187,6 +187,11 @@ def _after_operator(
         return approached(at, item, node_of(rest), wanted), len(items)
     if is_over_index(at, name, under, following):
         return application(at, items, place, name, scripts, wanted)
+    is_index = under is not None and under.text in ("i", "j", "k") and len(scripts) == 1
+    if name in EXTREMES and under and is_index and is_placed(under, node_of(rest)):
+        end = _extreme_reach(rest, under.text)
+        at.doubt(f"the {name} is read as over every {under.text}, and may be over only some")
+        return over_index(at, name, under, node_of(rest[:end])), place + 1 + end
     if name in OPTIMA and (scripts or name not in ("min", "max")):
         return optimum_of(at, OPTIMA[name], under, node_of(rest)), len(items)
     if name == "d":
@@ -200,6 +205,14 @@ def _after_operator(
     ):
         return standard_derivative(at, name, 1, following, wanted), place + 2
     return application(at, items, place, name, scripts, wanted)
+
+
+def _extreme_reach(rest: Sequence[Item], letter: str) -> int:
+    """max_i reaches over its product, up to the next operator with the same index."""
+    for place, item in enumerate(rest):
+        if place and isinstance(item, Node) and is_operator(item) and letter in letters_in(item):
+            return place - isinstance(rest[place - 1], str)
+    return len(rest)
 
 
 def _product_reach(at: Attempt, operator: Node, rest: Sequence[Item], letters: set[str]) -> int:

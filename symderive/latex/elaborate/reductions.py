@@ -17,7 +17,7 @@ from symderive.latex.elaborate.attempt import (
 )
 from symderive.latex.elaborate.named import named
 from symderive.latex.elaborate.positions import entry_of
-from symderive.latex.syntax.names import slots_of, spelt, stem
+from symderive.latex.syntax.names import is_counter, slots_of, spelt, stem
 from symderive.latex.syntax.tree import Node, Unreadable, items_of
 from symderive.terms import ONE, Shape, Term
 
@@ -67,9 +67,14 @@ def is_over_index(at: Attempt, name: str, under: Node | None, argument: Node) ->
     """As in max_j Z_ij or softmax_j(Z_ij), where the subscript of the function says which axis."""
     if at.scope.code is None or under is None or name not in (*REDUCTIONS, *EXTREMES):
         return False
-    scripts = (part.parts[1] for part in argument.walk() if part.kind in ("sub", "sup"))
-    is_used = any(under in slots_of(script) for script in scripts)
-    return is_used and under.kind == "name"
+    return under.kind == "name" and is_placed(under, argument)
+
+
+def is_placed(index: Node, argument: Node) -> bool:
+    """Whether the index picks an entry or a member somewhere in the tree."""
+    picking = (part for part in argument.walk() if part.kind in ("sub", "sup"))
+    scripts = (x.parts[1] for x in picking if x.kind == "sub" or is_counter(x.parts[1]))
+    return any(index in slots_of(script) for script in scripts)
 
 
 def over_index(at: Attempt, name: str, under: Node, argument: Node) -> Value:

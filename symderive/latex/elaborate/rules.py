@@ -100,6 +100,8 @@ def _integral(at: Attempt, node: Node, wanted: str) -> Value:
 
 
 def _refused(at: Attempt, node: Node, wanted: str) -> Value:
+    if node.kind == "accent" and at.scope.opaque:
+        return opaque.opaque_accent(at, node, wanted)
     if node.kind == "words" and at.scope.opaque:
         return opaque.opaque_words(at, node)
     if node.kind in _REFUSED:
