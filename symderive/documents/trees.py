@@ -212,7 +212,8 @@ def variables_of(call: Node) -> tuple[Node, ...]:
 
 
 def likelihood_in(left: Node) -> Node | None:
-    """The L or L(θ) of a left side log L(θ)."""
+    """The L or L(θ) of a left side log L(θ) or -log L(θ)."""
+    left = left.parts[0] if left.kind == "negate" else left
     if left.kind != "product" or left.parts[0] != Node("operator", "log"):
         return None
     inner = unwrapped(spanning("product", "", *left.parts[1:]) if left.parts[2:] else left.parts[1])
@@ -220,8 +221,8 @@ def likelihood_in(left: Node) -> Node | None:
 
 
 def _is_raised(argument: Node) -> bool:
-    """Whether it is the σ² of a density, and not the x′ of a kernel."""
-    return argument.kind == "sup" and argument.parts[1].text != "'"
+    """Whether it is the σ² of a density, and no name such as x′ or θ^{(t)}."""
+    return argument.kind == "sup" and name_of(argument) is None
 
 
 def symbols_in(*nodes: Node) -> frozenset[str]:

@@ -169,6 +169,8 @@ def define_unreadably(env: Environment, left: Node, held: Iterable[str] = ()) ->
 def define(env: Environment, definition: Hypothesis) -> None:
     (left, value), scope = definition.nodes, env.scope
     if likelihood := likelihood_in(left):
+        if left.kind == "negate":
+            value = spanning("negate", "", spanning("group", "(", value))
         power = Node("operator", "exp", (), value.start, value.start), spanning("group", "(", value)
         left, value = likelihood, spanning("product", "", *power)
         definition = definition._replace(nodes=(left, value))

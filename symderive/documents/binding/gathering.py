@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 from symderive.documents.binding.bounds import meanings_of
 from symderive.documents.binding.contexts import Setting, setting_of
 from symderive.documents.binding.entering import has_written_size
+from symderive.documents.binding.entries import formulas_for_entries, wholes_of
 from symderive.documents.binding.environment import Environment, Mark
 from symderive.documents.binding.hypotheses import Hypothesis, Read
-from symderive.documents.binding.members import instances_for, wholes_of
+from symderive.documents.binding.members import as_differentiated, instances_for
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.paths import along_paths
 from symderive.documents.trees import (
@@ -27,7 +28,7 @@ from symderive.latex.elaborate.evidence import with_square_sides
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure, Reading
 from symderive.latex.elaborate.scope import Scope
-from symderive.latex.syntax.names import in_plain_font, is_bold, name_of
+from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Definition, Equation, Relation, Symbol, claim_of, free_names, subterms
 
@@ -134,7 +135,8 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     ties, extra = (*reading.ties, *reading.conventions), question.extra
     names = question.names.union(*(free_names(tie.value) for tie in ties))
     names |= {part for part, tie in env.scope.ties.items() if name_of(tie.whole) in question.names}
-    names |= _entries_of_vectors(env, names)
+    entries = list(formulas_for_entries(env, question[:2]))
+    names = names.union(*(mentions(one.nodes[1]) for one in entries))
     definitions = env.definitions_for(names, extra)
     if wholes := wholes_of(env, *question[:2], *(one.nodes[1] for one in definitions)):
         definitions = env.definitions_for(names.union(*map(mentions, wholes.values())), extra)
@@ -158,6 +160,7 @@ def _relevant(env: Environment, question: Question, reading: Reading) -> list[Hy
     definitions = env.definitions_for(wide, extra) if bounds or wide != names else definitions
     known = [node for one in premises for node in one.nodes]
     known += [node for pair in question.previous for node in pair]
+    definitions = [*dict.fromkeys([*entries, *as_differentiated(question[:2], definitions)])]
     for one in instances_for(env, question[:2], [*definitions, *premises]):
         (definitions if one.kind == "definition" else premises).insert(0, one)
     definitions += along_paths(env, (question.left, question.right), known, definitions)
@@ -206,21 +209,6 @@ def _bounds(
         if one in question.extra or question.until is None or one.nodes[0].start < question.until
         if one in question.extra or not _is_circular(one, question)
     ]
-
-
-def _entries_of_vectors(env: Environment, names: frozenset[str]) -> set[str]:
-    """Returns the a_i of each bold a that is declared, if their formula does not use it."""
-    families = {
-        f"{in_plain_font(name)}_{{#1}}": name
-        for name in names
-        if is_bold(name) and name in env.scope.shapes and env.definition_of(name) is None
-    }
-    formulas = {family: env.definition_of(family) for family in families}
-    return {
-        family
-        for family, one in formulas.items()
-        if one and env.is_near(one.place) and families[family] not in one.names()
-    }
 
 
 def _premises(env: Environment, question: Question, names: frozenset[str]) -> list[Hypothesis]:

@@ -1,4 +1,4 @@
-"""What a formula for any member of a family says of one, and the wholes that entries belong to.
+"""What a formula for any member of a family says of one.
 
 Where an index is summed over, or is i or j, a name is read as a family and needs none of this.
 """
@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
-from symderive.documents.binding.instances import without_width
+from symderive.documents.binding.instances import at_step, step_of, without_width
 from symderive.documents.trees import mentions, names_of
 from symderive.latex.elaborate.clues import clues_in, letters_in
-from symderive.latex.elaborate.fonts import splits_in_other_fonts
+from symderive.latex.elaborate.leibniz import slopes_in
 from symderive.latex.syntax.names import (
     ESTIMATES,
     is_counter,
@@ -26,6 +26,7 @@ from symderive.latex.syntax.tree import Node, replaced
 
 # A formula that is given under one letter of a group holds under the others.
 _INDICES, _LABELS = frozenset("klmnt"), frozenset("abcdpqrs")
+_STEPS = _INDICES | {"s"}
 _MOST_INSTANCES = 12
 
 
@@ -35,6 +36,7 @@ def instances_for(
     """Returns the formulas for the m_1 or m_l of a claim, where one is known for m_k or for m."""
     general = [(one, subject) for one in known if (subject := _subject(one))]
     seen = {name_of(subject) for _, subject in general}
+    general += [(one, one.nodes[0]) for one in _of_next_steps(env, claim)]
     pending, made = list(names_of(*claim).items()), list[Hypothesis]()
     while pending and general and len(made) < _MOST_INSTANCES:
         name, node = pending.pop(0)
@@ -46,6 +48,16 @@ def instances_for(
             made.append(instance)
             pending += names_of(instance.nodes[1]).items()
     return made
+
+
+def _of_next_steps(env: Environment, claim: Sequence[Node]) -> Iterator[Hypothesis]:
+    """A formula for y_{t+1} is not kept under its family."""
+    bases = {node.parts[0] for node in names_of(*claim).values() if node.parts}
+    for one in env.definitions.values() if bases else ():
+        left = one.nodes[0]
+        is_alike = one.kind == "definition" and left.parts and left.parts[0] in bases
+        if is_alike and (step := step_of(left)) and step.letter and step.shift and env.holds(one):
+            yield one
 
 
 def _subject(hypothesis: Hypothesis) -> Node | None:
@@ -66,6 +78,8 @@ def _instance(
     summed = {
         letter for side in (*claim, value) for tag, letter in clues_in(side) if tag == "summed"
     }
+    if shifted := _at_other_step(env, general, name, summed):
+        return shifted
     if not changes or any(new.text in summed for new in changes.values()):
         return None
     for old, new in changes.items():
@@ -77,6 +91,23 @@ def _instance(
     own = replaced(left, changes)
     own = without_width(own) if general.kind == "definition" else own
     return general._replace(nodes=(own, replaced(value, changes)))
+
+
+def _at_other_step(
+    env: Environment, general: Hypothesis, name: Node, summed: set[str]
+) -> Hypothesis | None:
+    """e_{k+1} from e_k, or y_{s+1} from y_{t+1}. A recurrence is written out elsewhere."""
+    left, value = general.nodes
+    own, wanted = step_of(left), step_of(name)
+    if not (own and wanted and own.letter and wanted.letter) or not (own.shift or wanted.shift):
+        return None
+    is_counted = own.letter in _INDICES & letters_in(value) and wanted.letter in _STEPS
+    is_free = wanted.letter == own.letter or wanted.letter not in letters_in(value)
+    is_own = any(node.parts[:1] == left.parts[:1] for node in names_of(value).values())
+    if is_own or summed & {own.letter, wanted.letter} or not env.is_near(general.place):
+        return None
+    instance = at_step(general, own, wanted)
+    return instance if is_counted and is_free and instance.nodes[0] == name else None
 
 
 def _changes(subject: Node, name: Node) -> dict[Node, Node]:
@@ -100,7 +131,7 @@ def _is_position(old: Node, new: Node, subject: Node, general: Hypothesis) -> bo
     if is_own or old.text not in letters_in(value):
         return False
     if new.kind != "number":
-        return {old.text, new.text} <= _INDICES and new.text not in letters_in(value)
+        return old.text in _INDICES and new.text in _STEPS and new.text not in letters_in(value)
     is_counting = old.text in _INDICES | _LABELS or old.text in "ij" and has_set
     return is_counting and new.text.isdigit() and (new.text != "0" or old.text in "kc")
 
@@ -136,16 +167,10 @@ def _scripts(claim: Iterable[Node]) -> Iterator[Node]:
             yield node.parts[1]
 
 
-def wholes_of(env: Environment, *nodes: Node) -> dict[Node, Node]:
-    """Returns for each z_i of the trees the bold z, if the definitions of this section hold it."""
-    splits = [
-        (x, whole) for x in names_of(*nodes).values() for whole, _ in splits_in_other_fonts(x)
-    ]
-    near = (one for one in env.definitions.values() if splits and env.is_near(one.place))
-    held = frozenset().union(*(one.names() for one in near if env.holds(one)))
-    return {
-        entry: whole
-        for entry, whole in reversed(splits)
-        if name_of(whole) in held
-        if not (env.definition_of(name_of(entry)) or env.definition_of(template_of(entry)))
-    }
+def as_differentiated(claim: Sequence[Node], known: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
+    """A name that a model or a solution gives is held fixed, but not in its own derivative."""
+    bodies = {body for side in claim for body, _ in slopes_in(side)}
+    for one in known:
+        left, value = one.nodes[0], one.nodes[-1]
+        is_own = one.kind == "model" and left in bodies
+        yield one._replace(kind="definition", nodes=(without_width(left), value)) if is_own else one

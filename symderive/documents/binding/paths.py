@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from symderive.documents.binding.entries import wholes_of
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.instances import (
@@ -18,7 +19,6 @@ from symderive.documents.binding.instances import (
     steps_in,
     without_width,
 )
-from symderive.documents.binding.members import wholes_of
 from symderive.documents.trees import names_of, unwrapped
 from symderive.latex.elaborate.attempt import LOSS
 from symderive.latex.elaborate.leibniz import is_one_slope, slopes_in

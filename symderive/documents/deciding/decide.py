@@ -18,6 +18,7 @@ from symderive.terms import (
     Derivative,
     Equation,
     Fact,
+    Symbol,
     Term,
     Zero,
     free_names,
@@ -133,6 +134,9 @@ def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
     if all(_is_vacuous(side, setting.full) for side in setting.claim.sides):
         reason = "both sides are zero, since nothing in them is known to depend on the variable"
         return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
+    if name := _taken_for_constant(setting):
+        reason = f"{name} is differentiated, and its formula could not be used"
+        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
     if _vanishes_by_definition(setting):
         reason = "both sides are zero, since a derivative in a definition is read as of a constant"
         return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
@@ -148,6 +152,17 @@ def _is_vacuous(side: Term, context: Context) -> bool:
         for one in slopes
         if not holds(one.body, Derivative)
     )
+
+
+def _taken_for_constant(setting: Setting) -> str:
+    """A lone name under a derivative is read as a function, unless it seemed to have a formula."""
+    defined = {one.symbol.name for one in setting.full.definitions}
+    for slope in (part for side in setting.claim.sides for part in subterms(side)):
+        if isinstance(slope, Derivative) and isinstance(slope.body, Symbol):
+            names = free_names(slope.variable)
+            if slope.body.name not in names and defined.isdisjoint({slope.body.name, *names}):
+                return slope.body.name
+    return ""
 
 
 def _vanishes_by_definition(setting: Setting) -> bool:

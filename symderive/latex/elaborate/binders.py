@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from symderive import terms as t
-from symderive.latex.elaborate.attempt import Attempt, Misfit, Value, outside
-from symderive.latex.elaborate.clues import letters_in
+from symderive.latex.elaborate.attempt import SCALAR_KIND, Attempt, Misfit, Value, outside
+from symderive.latex.elaborate.clues import clues_in, free_letters, letters_in
 from symderive.latex.elaborate.compounds import indices_in
 from symderive.latex.elaborate.conditions import weight_under_sum
 from symderive.latex.elaborate.positions import free_index, index_in, shift_in, shifted
@@ -23,7 +23,7 @@ from symderive.latex.syntax.names import (
     unscripted,
 )
 from symderive.latex.syntax.spaces import read_size
-from symderive.latex.syntax.tree import Node, spanning
+from symderive.latex.syntax.tree import Node, replaced, spanning
 from symderive.terms import ONE, Index, Position, Shifted, Size
 
 # What holds of the first N terms for every N holds in the limit.
@@ -102,6 +102,22 @@ def summed(
     if left_out:
         weights.append(t.subtract(t.number(1), t.Delta(position, left_out)))
     return _bound(operator, index, body, weights, None if first == ONE else first, last)
+
+
+def diagonal_of_entries(at: Attempt, entry: Node) -> Value | None:
+    """diag(w_i) has every w_i, if the index stands nowhere else in the equation."""
+    letters = {tag[3:] for tag, _ in clues_in(entry) if tag.startswith("at ")} & free_letters(entry)
+    if len(letters) != 1 or not letters <= {"i", "j", "n"} - at.bound.keys() or at.calling:
+        return None
+    (letter,), blank = letters, {entry: Node("empty")}
+    if any(letter in free_letters(replaced(side, blank)) for side in at.sides):
+        return None
+    index, outer = Index(letter, at.sizes.unknown()), at.bound
+    at.bound = outer | {letter: index}
+    term, shape = at.value(entry, SCALAR_KIND)
+    at.bound = outer
+    square = t.Shape(index.size, index.size)
+    return Value(t.Diag(t.Stack(index, term, "down")), square) if shape.is_scalar else None
 
 
 def _require_fixed_sizes(letter: str, sizes: Sequence[Size], operator: Node) -> None:

@@ -149,7 +149,7 @@ def _holds(node: Node, name: str) -> bool:
 
 def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
     function = function_of(at, head, bracket)
-    if not wanted and at.clues.has("signal", undecorated(spelt(head))):
+    if not wanted and at.clues.has("vector call", undecorated(spelt(head))):
         wanted = COLUMN
     if function is None and (value := _of_entries(at, head, bracket.parts[0])):
         return value

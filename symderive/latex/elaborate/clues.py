@@ -205,12 +205,13 @@ class _Finder:
         """What shows that the values of K(θ) are matrices, and those of x(t) vectors."""
         for place, (head, following) in enumerate(pairwise(factors)):
             name = core_of(head)[0]
-            is_signal = name and place and is_bracket(following) and _is_signal(name, following)
-            if is_signal and any(map(is_capital, letters_in(factors[place - 1]))):
-                self.note("signal", undecorated(name))
-            if not (name and is_capital(name) and is_bracket(following)):
+            if not (name and is_bracket(following)):
                 continue
             scripts = [*core_of(head)[1], *(script for _, script in unscripted(following)[1])]
+            if not is_capital(name):
+                if _shows_vector(name, factors[:place], following, scripts):
+                    self.note("vector call", undecorated(name))
+                continue
             if any(script.kind == "negate" for script in scripts):
                 self.note("inverted call", name)
             if scripts:
@@ -395,11 +396,14 @@ class _Finder:
                 self.found.update(("summed", letter) for letter in letters_in(script))
 
 
-def _is_signal(name: str, bracket: Node) -> bool:
-    """Whether it looks like x(t), u(k + 1) or x(k | k)."""
-    times = {letter_in(item) for item in items_of(unscripted(bracket)[0].parts[0])}
-    is_letter = not (is_capital(name) or stem(name) in FUNCTION_LETTERS or is_density(name))
-    return is_letter and times <= {"t", "k", "\\tau"}
+def _shows_vector(name: str, before: Sequence[Node], bracket: Node, scripts: list[Node]) -> bool:
+    """Whether it is φ(x)ᵀ, but not ∇f(x)ᵀ; or a signal such as x(t) or x(k | k) after a matrix."""
+    inside = unscripted(bracket)[0].parts[0]
+    if any(script.text == "T" for script in scripts) and name_of(inside):
+        return not before or unscripted(before[-1])[0].text not in ("nabla", "partial", "D", "d")
+    is_timed = {letter_in(item) for item in items_of(inside)} <= {"t", "k", "\\tau"}
+    is_signal = is_timed and stem(name) not in FUNCTION_LETTERS and not is_density(name)
+    return is_signal and any(is_capital(x) for one in before[-1:] for x in letters_in(one))
 
 
 def _acts_first(superscripts: tuple[Node, ...], bracket: Node) -> bool:

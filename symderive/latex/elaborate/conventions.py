@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symderive import terms as t
 from symderive.latex.elaborate.attempt import COLUMN, MATRIX, Attempt, Entity, kind_of
@@ -10,8 +10,6 @@ from symderive.latex.elaborate.positions import split_slots
 from symderive.latex.elaborate.symbols import member_of
 from symderive.latex.syntax.names import (
     head_of,
-    in_plain_font,
-    is_bold,
     letter_in,
     stem,
     template_of,
@@ -20,14 +18,11 @@ from symderive.terms import Definition, Index, Shape, Size
 from symderive.terms.unify import has_unknown
 
 
-def tie_by_convention(at: Attempt) -> list[Definition]:
+def tie_by_convention(at: Attempt, terms: Sequence[t.Term]) -> list[Definition]:
     """Returns the conventions. That y_i is an entry of y is plain notation, and goes to `ties`."""
     tied = {tie.symbol.name for tie in at.ties}
-    found: list[Definition] = []
     arrays = _arrays(at)
-    for vector in list(_vectors_by_entries(at, arrays)):
-        family = t.free_names(vector.value)
-        at.ties = [*(tie for tie in at.ties if tie.symbol.name not in family), vector]
+    found = list(_designs(at, arrays, terms))
     for name, member in list(at.entities.items()):
         if (
             not member.node.parts
@@ -51,28 +46,46 @@ def tie_by_convention(at: Attempt) -> list[Definition]:
     return [*found, *_means(at)]
 
 
-def _vectors_by_entries(at: Attempt, arrays: dict[str, Shape]) -> Iterator[Definition]:
-    """A formula for every a_i is one for the bold a that the text declares as a column."""
+def _designs(
+    at: Attempt, arrays: dict[str, Shape], terms: Sequence[t.Term]
+) -> Iterator[Definition]:
+    """Beside the vectors φ(x_n), Φ is the matrix that has them for its rows, or its columns."""
     for name, shape in arrays.items():
-        family = f"{in_plain_font(name)}_{{#1}}"
-        member, scope = at.entities.get(family), at.scope
-        is_own = is_bold(name) and name in scope.shapes and name not in scope.defined
-        if not (is_own and member and family in scope.defined and kind_of(shape) == COLUMN):
+        if stem(name) not in ("\\Phi", "\\Psi") or shape.is_vector or name in at.scope.defined:
             continue
-        if member.shape.is_scalar and _fits(at, member.ranges, (shape.rows,)):
-            index = Index("i", shape.rows)
-            entries = t.Stack(index, t.Symbol(family, member.shape, (index,)), "down")
-            yield Definition(t.Symbol(name, shape), entries)
+        for call in (part for term in terms for part in t.subterms(term)):
+            head = at.heads.get(call.name) if isinstance(call, t.Call) else None
+            if (
+                head is None
+                or stem(head.text) != stem(name).lower()
+                or kind_of(call.shape) != COLUMN
+            ):
+                continue
+            (point, *more), length = t.children(call), at.sizes.resolve(call.shape.rows)
+            if more or not isinstance(point, t.Symbol) or len(point.positions) != 1:
+                continue
+            index, (rows, columns) = point.positions[0], at.sizes.shape(shape)
+            by_rows = length != rows or rows == columns
+            axes = (rows, columns) if by_rows else (columns, rows)
+            if isinstance(index, Index) and _fits(at, (index.size, length), axes):
+                stack = t.Stack(index, call, "across")
+                yield Definition(t.Symbol(name, shape), t.Transpose(stack) if by_rows else stack)
+                break
 
 
 def _means(at: Attempt) -> Iterator[Definition]:
-    """Beside a sum of the x_i, x̄ is their mean."""
+    """Beside a sum of the x_i, x̄ or x̄_n is their mean."""
     for name, member in at.entities.items():
         bars = (f"{bar}{{{head_of(name)}}}" for bar in ("\\bar", "\\overline"))
-        mean = next((bar for bar in bars if bar in at.entities and bar not in at.scope.defined), "")
-        if not mean or len(member.ranges) != 1 or at.clues.has("moments"):
+        if len(member.ranges) != 1 or at.clues.has("moments"):
             continue
         shape, count = at.sizes.shape(member.shape), at.sizes.resolve(member.ranges[0])
+        names = (bar + script for bar in bars for script in ("", f"_{{{count}}}"))
+        mean = next(
+            (bar for bar in names if bar in at.entities and bar not in at.scope.defined), ""
+        )
+        if not mean:
+            continue
         if at.sizes.shape(at.entities[mean].shape) == shape and not has_unknown(count):
             index = Index("i", count)
             total = t.SumOver(index, t.Symbol(name, shape, (index,)))

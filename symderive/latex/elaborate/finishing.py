@@ -42,7 +42,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
     _require_arrays(at)
     _require_matrices(at, values)
     _settle_limits(at)
-    conventions = tie_by_convention(at)
+    conventions = tie_by_convention(at, [value.term for value in values])
     find_parts(at, substituted)
     if clash := at.sizes.settle():
         one, other = (shown_size(at.sizes.resolve(size)) for size in clash)

@@ -19,6 +19,7 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
+from symderive.latex.elaborate.binders import diagonal_of_entries
 from symderive.latex.elaborate.conditions import one_hot
 from symderive.latex.elaborate.constants import is_zero
 from symderive.latex.elaborate.integrals import as_integral
@@ -65,6 +66,8 @@ def function_of(at: Attempt, name: str, argument: Node, wanted: str) -> Value:
     if name in ELEMENTWISE:
         wanted = COLUMN if wanted == ARRAY else wanted
         return applied(at, cast(t.Elementwise, name), at.value(argument, wanted))
+    if name == "diag" and (diagonal := diagonal_of_entries(at, argument)):
+        return diagonal
     is_of_array = name in ("diag", "softmax", "logsumexp", "transpose")
     value = at.value(argument, ARRAY if is_of_array else "")
     if name == "softmax" and kind_of(value.shape) == MATRIX:

@@ -256,13 +256,22 @@ def _derivative(
     operand, after = node_of(items[place + 1 : end]), []
     last = items[end - 1]
     is_gradient = is_named and operator.is_nabla and end - place <= 3
-    if is_gradient and isinstance(last, Node) and last.kind == "sup" and last.parts[1].text == "T":
-        # ∇f(x)ᵀ is the transposed gradient.
+    if (
+        is_gradient
+        and isinstance(last, Node)
+        and last.kind == "sup"
+        and _is_on_slope(operator, last.parts[1])
+    ):
         operand = node_of([*items[place + 1 : end - 1], last.parts[0]])
         after = [("sup", last.parts[1])]
     value = by_entry(at, operator, operand)
     value = value or derivatives.derivative_of(at, operator, operand, wanted)
     return with_scripts(at, value, operand, after), end
+
+
+def _is_on_slope(operator: leibniz.Operator, script: Node) -> bool:
+    """∇f(x)ᵀ is the transposed gradient, and ∇²f(x)⁻¹ the inverted Hessian."""
+    return script.text == "T" or len(operator.variables) == 2 and script.kind == "negate"
 
 
 def _is_function_name(at: Attempt, node: Node, operator: leibniz.Operator) -> bool:

@@ -15,6 +15,7 @@ from symderive.latex.syntax.names import (
     is_density,
     name_of,
     signature_of,
+    spelt,
     template_of,
     undecorated,
     whole_names,
@@ -141,7 +142,8 @@ class Scope:
                 node = call[0]
                 self.declare_function(node)
                 self.depend(node, whole_names(item.parts[1]))
-            if (name := name_of(node)) is None:
+            name = name_of(node)
+            if name is None or name in shape.rows.letters:  # as in "the sample size n"
                 continue
             own = shape.transposed if transposed else shape
             self.shapes[name] = own
@@ -217,7 +219,10 @@ class Scope:
         """Add to what the subject depends on. With None, it may depend on anything."""
         added = None if names is None else frozenset(names)
         for item in items_of(subject):
-            for key in _keys(item)[: 1 + _is_generic((call_of(item) or (item,))[0])]:
+            head = (call_of(item) or (item,))[0]
+            # What is said of the new y_{n+1} is not said of the data.
+            is_general = _is_generic(head) and not spelt(head).endswith("_{n+1}")
+            for key in _keys(item)[: 1 + is_general]:
                 known = self.depends.get(key, frozenset())
                 self.depends[key] = None if known is None or added is None else known | added
 

@@ -151,8 +151,7 @@ def _entry(at: Attempt, node: Node, name: str, wanted: str) -> Value | None:
 def _wholes_in_other_fonts(at: Attempt, node: Node, name: str) -> list[Split]:
     """Those that the formulas hold. With no derivative about, a bare whole is tied afterwards."""
     clues, scope = at.clues, at.scope
-    if not scope.defined.isdisjoint((name, template_of(node))):
-        return []
+    is_defined = not scope.defined.isdisjoint((name, template_of(node)))
     found = []
     for whole, slots in splits_in_other_fonts(node):
         family = template_of(whole) or ""
@@ -161,8 +160,10 @@ def _wholes_in_other_fonts(at: Attempt, node: Node, name: str) -> list[Split]:
             and clues.has("placed", family)
             and not clues.has(f"at {letter_in(slots[0])}", family)
         )
-        is_needed = whole.parts or clues.has("derivatives")
-        if is_held and is_needed and spelt(whole) not in scope.functions:
+        is_needed = whole.parts or is_defined or clues.has("derivatives")
+        # Beside a bold m and bold m_k, the m_k that has a formula is a third thing.
+        is_apart = is_defined and clues.has("placed", f"{spelt(whole)}_{{#1}}") and not slots[1:]
+        if is_held and is_needed and not is_apart and not scope.functions.get(spelt(whole)):
             found.append((whole, slots))
     return found
 
@@ -202,7 +203,7 @@ def _cost_of_entry(
         return -2 if any(letters) or is_sized else -1 if wanted == SCALAR_KIND else 1
     if is_bold(name) and not is_sized:
         return -0.7 if wanted == SCALAR_KIND or clues.has("scalar", name) else 1
-    if is_counted or any(clues.has("at " + letter, template) for letter in "ij"):
+    if is_counted or any(clues.has("at " + x, template) for x in (*"ij", *clues.tagged("summed"))):
         return -1.5
     is_iterate = clues.has("shifted", template) or clues.has("from zero", template)
     is_array = wanted in (ARRAY, COLUMN, ROW, MATRIX) or clues.has("array", name)

@@ -144,6 +144,9 @@ class _Graph:
         """The names under the binder that may change with its variable, in no written way."""
         body, sought = _body(binder), _name(variable)
         names = self.unknowns(body) - {_name(one) for one in _variables(binder)}
+        if isinstance(binder, t.Derivative) and sought in self.values:
+            # What the variable is computed from is held fixed, or its definition would be circular.
+            names -= names_reached(self.values[sought], self.values)
         # What a function does with its argument is all written in its body.
         is_open = not isinstance(binder, t.Call | t.At)
         # The inputs of a layer do not depend on its weights, though words call them activations.
