@@ -35,15 +35,17 @@ def review(document: Document, reader: Reader | None = None) -> tuple[list[Findi
 
 def _read_parts(reader: Reader, block: Block) -> None:
     stated: list[Stated] = []
+    introduction = None if block.kind in ("chapter", "section", "item") else reader.previous
     for part, following in zip(block.parts, (*block.parts[1:], None), strict=False):
         if isinstance(part, Sentence):
             reader.read(part, following if isinstance(following, Sentence) else None)
+            introduction = reader.previous
         elif part.kind == "reset":
             reader.env, reader.lines = Environment(), Lines()
         elif part.kind in ("derived", "derived display"):
             _read_derived(reader, part)
         elif part.kind in ("item", "choices"):
-            _read_item(reader, part)
+            _read_item(reader, part, introduction)
         elif part.kind in ("chapter", "section"):
             reader.lines = Lines(reader.lines.last)
             _read_section(reader, part)
@@ -71,8 +73,9 @@ def _read_derived(reader: Reader, block: Block) -> None:
     reader.env = outer
 
 
-def _read_item(reader: Reader, item: Block) -> None:
-    env, introduction, was_questioned = reader.env, reader.previous, reader.is_questioned
+def _read_item(reader: Reader, item: Block, introduction: Sentence | None) -> None:
+    """The `introduction` is the last sentence that stands in no item of this list."""
+    env, was_questioned = reader.env, reader.is_questioned
     outer = env.place.item
     is_option = item.kind == "choices" or (introduction is not None and asks(introduction.words))
     reader.is_questioned |= is_option

@@ -240,10 +240,7 @@ def _define_function(env: Environment, definition: Hypothesis) -> None:
         return
     if _spells_out_norm(env, left, body):
         return
-    held = mentions(body).union(*(one.names() for one in env.definitions_for(mentions(body))))
-    is_word = len(stem(function_named(left) or "").lstrip("\\")) > 1 and "mathrm" in spelt(left)
-    if is_word and not is_closed(body) and {*map(stem, parameters)}.isdisjoint(map(stem, held)):
-        # Its formula calls the argument something else, and would make all its values equal.
+    if _misnames_argument(env, left, body, parameters):
         define_unreadably(env, left)
         return
     env.scope.define_function(left, body)
@@ -270,6 +267,14 @@ def _spells_out_norm(env: Environment, left: Node, body: Node) -> bool:
     env.undefine(name)
     env.scope.forget(left.parts[0] if left.kind == "sup" else left)
     return True
+
+
+def _misnames_argument(env: Environment, left: Node, body: Node, parameters: Iterable[str]) -> bool:
+    """gain(a) = x² would make all values equal. In SE(b̂) = s/√n, the b̂ is only a label."""
+    held = mentions(body).union(*(one.names() for one in env.definitions_for(mentions(body))))
+    is_word = (function_named(left) or "").startswith("\\mathrm")
+    is_lacking = all(name == stem(name) and name not in map(stem, held) for name in parameters)
+    return is_word and is_lacking and not is_closed(body)
 
 
 def _adds_noise(env: Environment, value: Node) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
-from symderive.documents.trees import mentions
+from symderive.documents.trees import mentions, shown
 from symderive.latex.syntax.names import head_of
 from symderive.terms import (
     ONE,
@@ -103,7 +103,7 @@ def randoms_of(
         randoms,
         independent,
         tuple(term for r in randoms for term in (r.mean, r.covariance) if term is not None),
-        tuple(f"{name} is not random" for name in (*fixed, *functions)),
+        tuple(f"{shown(name)} is not random" for name in (*fixed, *functions)),
         next(iter(guessed), "")
         or next((n for n in fixed if not (env.was_declared(n) or n in env.about)), ""),
         zero_covariances(randoms, uncorrelated),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symderive.documents.binding.contexts import binds
+from symderive.documents.binding.contexts import Setting, binds, reach
 from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Obligation, Question, bare, bound, read_near
@@ -17,12 +17,43 @@ from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.trees import Pair, conditions_in
 from symderive.latex.elaborate.readings import Failure
+from symderive.latex.print.printer import latex
 from symderive.latex.syntax.chance import is_made_up
+from symderive.latex.syntax.names import head_of, in_plain_font, stem
+from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 from symderive.terms import Call, Relation, Term, size_letters, subterms
+
+# A mean, a kernel and a loss are no more random than f is.
+_FIXED_FUNCTIONS = FUNCTION_LETTERS | {"m", "k", "\\mu", "\\ell", "L"}
 
 
 def examine(env: Environment, question: Question, *, refute: bool = True) -> Outcome:
     """Without `refute`, only a proof is sought."""
+    outcome = _with_recurrences(env, question, refute)
+    if outcome.accepted and outcome.setting and (call := _random_function(env, outcome.setting)):
+        reason = f"it holds if {latex(call)} is not random; if so, declare its function constant"
+        return outcome.withheld("guessed-random", reason)
+    return outcome
+
+
+def _random_function(env: Environment, setting: Setting) -> Call | None:
+    """A value such as Y(1) or w(t), which is averaged although none of its arguments is random."""
+    context = setting.full
+    moments = (x for side in setting.claim.sides for x in subterms(side) if is_moment(x))
+    for call in (x for moment in moments for x in subterms(moment) if isinstance(x, Call)):
+        name = call.name.partition("(")[0]
+        is_fixed = in_plain_font(head_of(name)) in _FIXED_FUNCTIONS or name in env.scope.constants
+        is_letter = len(stem(name).removeprefix("\\")) == 1 or stem(name).startswith("\\")
+        arguments = reach(call.arguments, context.definitions)
+        varies = any(one.symbol.name in arguments for one in context.randoms) or any(
+            env.binding(x).random is not None for x in arguments
+        )
+        if call.body is None and is_letter and not (is_fixed or varies):
+            return call
+    return None
+
+
+def _with_recurrences(env: Environment, question: Question, refute: bool) -> Outcome:
     sides = unrolled(env, question.left, question.right)
     if sides is None or question.relation is not Relation.EQUAL:
         return _examine(env, question, refute=refute)

@@ -98,3 +98,18 @@ def test_value_need_only_solve_its_equation_where_words_ask_for_one_solution():
     text += r" u = 0 \implies u = \begin{pmatrix} %s \\ 1 \end{pmatrix} \]"
     found = [text % pair for pair in (("a null vector", -2), ("a null vector", 2), ("that", -2))]
     assert [last(one).judgement.verdict for one in found] == ["proved", "refuted", "unchecked"]
+
+
+def test_chain_that_comes_back_to_its_name_is_no_update():
+    text = r"Suppose $AC = I$. We must have \[ B = B I = B A C \]"
+    assert review(read_text(text, "tex", "notes"))[0][0].judgement.verdict == "proved"
+
+
+def test_formulas_for_several_names_do_not_follow_from_each_other():
+    text = r"Let \[ q = m^T S m + b. \] It is \begin{align} m &= S^{-1} (b + R b) \\"
+    assert last(text + r" S &= R + b b^T \end{align}").rule != "next-in-solving"
+
+
+def test_point_that_is_given_its_coordinates_is_no_identity():
+    assert last(r"The first point is \[ (x_1, y_1) = (3, 2) \]").judgement.verdict == "given"
+    assert last(r"So we have \[ (x_1, y_1) = (3, 2) \]").judgement.code == "unclear-role"

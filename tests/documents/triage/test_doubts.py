@@ -228,3 +228,23 @@ def test_derivative_passes_under_an_integral_only_if_that_still_converges():
     text = r"Let $t > 0$. Then \[ \frac{d}{dt} \int_0^\infty %s dx = \int_0^\infty %s dx. \]"
     assert verdicts(text % (r"\frac{\sin(tx)}{x}", r"\cos(tx)")) == "u"
     assert verdicts(text % ("e^{-tx}", "-x e^{-tx}")) == "p"
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"E[Y(1) \mid D = 1] = E[Y(1) \mid D = 0]", "u"),
+        (r"E[w(t) + z] = w(t) + E[z]", "u"),
+        (r"E[f(t) + z] = f(t) + E[z]", "p"),
+        (r"E[2 w(z)] = 2 E[w(z)]", "p"),
+    ],
+)
+def test_value_of_a_function_may_itself_be_random(claim, expected):
+    assert verdicts(rf"Let $z$ be a random variable. Then \[ {claim}. \]") == expected
+
+
+def test_item_is_no_question_because_the_item_before_it_is():
+    text = r"\begin{itemize} \item %s \item We expand the square"
+    text += r" \[ (a + b)^2 = a^2 + b^2 \] \end{itemize}"
+    assert verdicts(text % "Some points lie on the wrong side.") == "r"
+    assert verdicts("True or false? " + text % "All is well.") == "u"

@@ -38,6 +38,13 @@ def _follows_zero(f: Features) -> bool:
     return f.keeps_symbols and f.sources[0].zeroed and (f.display or f.is_claimed)
 
 
+def _lists_names(f: Features) -> bool:
+    """Whether it gives a name a formula below a row that does so too."""
+    before = f.link.before
+    is_below = before is not None and before.names and not before.is_solving
+    return is_below and f.is_next_row and f.subject is not None and not f.cues.rearranging
+
+
 def _follows_line(f: Features) -> bool:
     before = f.link.before
     if before is None or f.resumed or not f.display or (f.is_granted and not f.is_next_row):
@@ -48,6 +55,8 @@ def _follows_line(f: Features) -> bool:
     above = before.equation or f.link.pair
     is_posed = is_closed(f.right) and is_closed(above[1]) and len(symbols_in(above[0])) > 1
     if is_posed and f.is_next_row and f.subject is None and not before.is_solving:
+        return False
+    if _lists_names(f):
         return False
     if before.role in (Role.DEFINES, Role.IDENTITY) and before.exact:
         is_turned = f.cues.rearranging or (f.is_next_row and f.subject is None and not f.is_granted)
@@ -64,7 +73,8 @@ def _follows_line(f: Features) -> bool:
 
 
 def _reworks_row(f: Features) -> bool:
-    return f.reworks_row and not (f.resumed or f.recurs or f.is_computed or f.statement.role)
+    is_other = f.resumed or f.recurs or f.is_computed or f.statement.role
+    return f.reworks_row and not (is_other or _lists_names(f))
 
 
 RULES = (

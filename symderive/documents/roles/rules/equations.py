@@ -13,9 +13,11 @@ from symderive.documents.trees import (
     is_zero,
     mentions,
     symbols_in,
+    unwrapped,
 )
 from symderive.latex.syntax.feasible import leading_optimum
 from symderive.latex.syntax.names import call_of, is_density, name_of
+from symderive.latex.syntax.tree import items_of
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
 
@@ -71,6 +73,13 @@ def _gives_value(f: Features) -> bool:
     is_call = is_unknown and not (f.is_balanced or is_density(function_named(f.left) or ""))
     is_moment = has_moment(f.left) and not (f.is_computed or has_moment(f.right))
     return (is_call or is_moment) and not f.is_claimed
+
+
+def _gives_values(f: Features) -> bool:
+    """(x, y) = (1, 2), where nothing known or just solved says what they are."""
+    names = items_of(unwrapped(f.left))
+    is_tuple = len(names) > 1 and all(map(name_of, names)) and is_closed(f.right)
+    return is_tuple and not (f.has_defined_name or f.keeps_symbols or f.cues.result)
 
 
 def _is_named_equation(f: Features) -> bool:
@@ -133,6 +142,8 @@ RULES = (
     Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
     Rule("opens-solving", _opens_solving, Role.UNCLEAR),
     Rule("stated-value", _gives_value, Role.ASSUMES),
+    Rule("stated-values", lambda f: _gives_values(f) and f.is_claimed, Role.UNCLEAR),
+    Rule("stated-values", _gives_values, Role.ASSUMES),
     Rule("calculation", _evaluates_optimum, Role.IDENTITY),
     Rule("named-equation", _is_named_equation, Role.ASSUMES),
     Rule("calculation", _works_out_numbers, Role.IDENTITY),

@@ -23,7 +23,9 @@ def _is_update(f: Features) -> bool:
     is_said = (
         is_gradient or f.is_granted or f.stance == "mentioned" or (is_added_to and not f.is_claimed)
     )
-    return f.recurs and is_said and not is_relation
+    # B = BI = B(AC) works B out, though w = w - ηg = … may still update w.
+    is_worked = f.link.chained and f.right.kind != "sum" and not is_gradient
+    return f.recurs and is_said and not (is_relation or is_worked)
 
 
 def _gives_value(f: Features) -> bool:
@@ -85,6 +87,12 @@ def _resumes(f: Features) -> bool:
     return f.resumed is not None and (f.is_claimed or f.link.chained) and not is_closed(f.right)
 
 
+def _is_bound(f: Features) -> bool:
+    """A formula that could not be used binds its name all the same."""
+    is_unusable = f.is_claimed and f.env.said_of(f.subject or "", "unreadable")
+    return bool(f.old or f.resumed or is_unusable)
+
+
 def _is_inferred(f: Features) -> bool:
     """Whether a name with no definition is said to come out at a value."""
     before = f.link.before
@@ -111,7 +119,7 @@ RULES = (
     Rule("restated-name", _restates, Role.IDENTITY),
     Rule("one-value", _is_case, Role.DEFINES),
     Rule("same-left-side", _resumes, Role.IDENTITY),
-    Rule("bound-name", lambda f: f.old or f.resumed, Role.UNCLEAR),
+    Rule("bound-name", _is_bound, Role.UNCLEAR),
     Rule("inferred-value", _is_inferred, Role.UNCLEAR),
     Rule("fresh-name", lambda f: True, Role.DEFINES),
 )
