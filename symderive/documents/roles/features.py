@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from symderive.documents.binding.entries import wholes_of
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.prose.stances import CLAIMING, GRANTING
@@ -73,6 +74,8 @@ class Features:
         is_part = (
             env.binding(whole).is_part and (self.is_claimed or self.display and not self.is_granted)
         ) or (env.definition_of(whole) and self._is_entry)
+        if self.display and not self.is_granted and (other := wholes_of(env, left).get(left)):
+            is_part = is_part or env.definition_of(name_of(other)) is not None
         return None if name != whole and is_part else name
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from symderive.latex.elaborate.clues import Clues
+from symderive.latex.elaborate.chain_clues import Clues
 from symderive.latex.elaborate.readings import Guess, GuessKind
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import spelt

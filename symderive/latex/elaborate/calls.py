@@ -15,12 +15,13 @@ from symderive.latex.elaborate.attempt import (
     kind_of,
     outside,
 )
-from symderive.latex.elaborate.clues import clues_in, core_of, letters_in
+from symderive.latex.elaborate.clues import core_of, letters_in
 from symderive.latex.elaborate.guessing import declared_shape, known_shape, shows_array
 from symderive.latex.elaborate.positions import entry_of, index_value
 from symderive.latex.elaborate.readings import GuessKind
 from symderive.latex.elaborate.runs import run_in
 from symderive.latex.elaborate.scope import Function
+from symderive.latex.elaborate.signatures import LOSSES, at_numbers, by_subscript, without_data
 from symderive.latex.elaborate.symbols import member_of
 from symderive.latex.syntax.names import (
     head_of,
@@ -40,12 +41,11 @@ from symderive.latex.syntax.names import (
     unscripted,
     with_runs_closed,
 )
-from symderive.latex.syntax.tree import Node, Unreadable, items_of, replaced, spanning
+from symderive.latex.syntax.tree import Node, Unreadable, items_of, spanning
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 
 _CALL, _PRODUCT = "a function's value", "a product"
 _FEATURES = ("\\phi", "\\varphi", "\\psi")
-_LOSSES = ("L", "l", "\\ell", "J")
 _MOST_STEPS = 20_000
 
 
@@ -60,20 +60,8 @@ def function_of(at: Attempt, head: Node, bracket: Node) -> Function | None:
     if not functions or is_density(spelt(head)):
         return (functions or {}).get(signature_of(bracket, by_names=True))
     signature = signature_of(with_runs_closed(bracket), by_names=False)
-    shorter = (_without_data(one, len(signature)) for one in functions.values())
+    shorter = (without_data(one, len(signature)) for one in functions.values())
     return functions.get(signature) or next(filter(None, shorter), None)
-
-
-def _without_data(function: Function, place: int) -> Function | None:
-    """ℓ(θ; x) is also written ℓ(θ). But f(x) may be the marginal of f(x | θ)."""
-    head, bracket = function.left.parts
-    inside = bracket.parts[0]
-    marks = (";", "|") if stem(spelt(head)) in _LOSSES else (";",)
-    if inside.kind != "list" or inside.text[place : place + 1] not in marks:
-        return None
-    items = inside.parts[: place + 1]
-    kept = spanning("list", inside.text[:place], *items) if place else items[0]
-    return Function(spanning("product", "", head, spanning("group", "(", kept)), function.body)
 
 
 def is_call(at: Attempt, head: Node, bracket: Node) -> bool:
@@ -153,6 +141,11 @@ def called(at: Attempt, head: Node, bracket: Node, wanted: str) -> Value:
         wanted = COLUMN
     if function is None and (value := _of_entries(at, head, bracket.parts[0])):
         return value
+    if not definitions_of(at, head) and (found := by_subscript(at, head, bracket)):
+        at.doubt(f"{spelt(head)} is read by the formula for another subscript")
+        function, given = found
+        arguments = arguments_of(at, function, given, wanted)
+        return expanded(at, function.left.parts[0], function, arguments, wanted)
     if function is None and (value := _component(at, head, bracket)):
         return value
     if function is None and bracket.parts[0].kind == "list":
@@ -273,7 +266,7 @@ def expanded(
     if at.steps > _MOST_STEPS:
         raise Unreadable(f"{name} expands to more than {_MOST_STEPS} parts", head.start)
     outer = at.parameters, at.bound
-    function = _at_numbers(head, function)
+    function = at_numbers(head, function)
     at.parameters, at.bound = {}, _indices_bound(at, head, function)
     at.calling.append(name)
     parameters = [
@@ -290,16 +283,6 @@ def expanded(
             template = template.replace(f"#{number}", f"#{number}^{{{spelt(item.parts[1])}}}")
     terms = tuple(argument.term for argument in arguments)
     return Value(t.Call(template, terms, tuple(parameters), body.term, body.shape), body.shape)
-
-
-def _at_numbers(head: Node, function: Function) -> Function:
-    """f_1(x) is the formula for f_k(x), with 1 for k."""
-    here, there = (member_of(x) if x.parts else None for x in (head, function.left.parts[0]))
-    pairs = zip(there.slots, here.slots, strict=True) if here and there else ()
-    changes = {old: new for old, new in pairs if old.kind == "name" and new.kind == "number"}
-    if not changes or any(("summed", old.text) in clues_in(function.body) for old in changes):
-        return function
-    return Function(*(replaced(node, changes) for node in function))
 
 
 def _indices_bound(at: Attempt, head: Node, function: Function) -> dict[str, t.Index | t.Shifted]:
@@ -352,7 +335,7 @@ def bare_function(at: Attempt, node: Node, under_derivative: bool) -> Value | No
     if not under_derivative:
         if is_density(name) or head_of(name) == "\\sigma" or name in scope.usages:
             return None
-        if stem(name) not in _LOSSES or ("derivatives", "") not in at.clues.own:
+        if stem(name) not in LOSSES or ("derivatives", "") not in at.clues.own:
             reason = f"{name} is read as the function of that name, and may be another symbol"
             at.doubt(reason, GuessKind.CALL_OR_PRODUCT)
     (function,) = found.values()

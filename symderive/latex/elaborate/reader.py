@@ -20,7 +20,7 @@ from symderive.latex.elaborate.attempt import (
     Question,
     Value,
 )
-from symderive.latex.elaborate.clues import Clues
+from symderive.latex.elaborate.chain_clues import Clues
 from symderive.latex.elaborate.evidence import as_numbers
 from symderive.latex.elaborate.finishing import (
     finished,

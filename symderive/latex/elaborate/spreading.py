@@ -101,7 +101,9 @@ def may_spread(at: Attempt, number: Value, array: Value) -> bool:
     and an undeclared capital a number.
     """
     if at.scope.code is None:
-        return False
+        # The shift in softmax(x + c) can mean nothing else.
+        is_declared = t.free_names(number.term) <= at.scope.shapes.keys()
+        return is_declared and array.shape.is_vector and at.clues.has("softmax")
     term, other = (
         v.term.operand if isinstance(v.term, t.Negate) else v.term for v in (number, array)
     )

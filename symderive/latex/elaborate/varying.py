@@ -90,6 +90,13 @@ def replaced_parameters(call: t.Call) -> tuple[t.Symbol, ...]:
     return tuple(parameter for parameter, argument in pairs if parameter != argument)
 
 
+def _opened(term: Term) -> Term:
+    """J(θ) at its own parameter is its formula, which may hold only θ_0 and θ_1."""
+    if isinstance(term, t.Call) and term.body is not None and not replaced_parameters(term):
+        return term.body
+    return term
+
+
 def _same(size: t.Size) -> t.Size:
     return size
 
@@ -143,7 +150,9 @@ class _Graph:
     def moving(self, binder: Term, variable: Variable) -> set[str]:
         """The names under the binder that may change with its variable, in no written way."""
         body, sought = _body(binder), _name(variable)
-        names = self.unknowns(body) - {_name(one) for one in _variables(binder)}
+        names = self.unknowns(resize(body, _same, _opened)) - {
+            _name(one) for one in _variables(binder)
+        }
         if isinstance(binder, t.Derivative) and sought in self.values:
             # What the variable is computed from is held fixed, or its definition would be circular.
             names -= names_reached(self.values[sought], self.values)
