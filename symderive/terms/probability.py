@@ -6,10 +6,12 @@ import re
 from typing import NamedTuple
 
 from symderive.terms.algebra import Symbol
-from symderive.terms.analysis import Call, VariableBinder
+from symderive.terms.analysis import At, Call, VariableBinder
 from symderive.terms.base import Frozen, Term
+from symderive.terms.integrals import Integral
 from symderive.terms.operators import LAID_OUT, NONLINEAR, Linearity, Operator, Trait
 from symderive.terms.sizes import SCALAR, Position, Shape, Size
+from symderive.terms.walk import children, free_names, subterms
 
 # The law of a plain expectation, however the author spells it.
 PLAIN_LAW = "p"
@@ -121,6 +123,17 @@ class Joint(NamedTuple):
     @property
     def terms(self) -> list[Term]:
         return [term for one in self.moments for term in (one.symbol, *one.given, *one.raw)]
+
+
+def variables_beside(binder: Term) -> frozenset[str]:
+    """What stands in a density beside the variable of an integral does not change with that."""
+    if not isinstance(binder, Integral | Total | At):
+        return frozenset()
+    densities = (free_names(part) for part in subterms(binder) if isinstance(part, Density))
+    own = [names for names in densities if binder.bound.name in names]
+    # An integral over σ² binds the σ of its body through that square.
+    inner = [variables_beside(part) for part in children(binder) if isinstance(part, At)]
+    return frozenset().union(*own, *inner)
 
 
 def named_density(family: str, point: Term, parameters: tuple[Term, ...]) -> Call:

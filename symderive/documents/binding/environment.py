@@ -86,6 +86,7 @@ class Environment:
         # The laws of random variables, which of them are independent, the topics that the words
         # have touched on, and the variables that constants are said to be free of.
         self.laws: tuple[Hypothesis, ...] = ()
+        self.derived_laws: tuple[Hypothesis, ...] = ()
         self.separations: tuple[tuple[Apart, Mark], ...] = ()
         self.topics: dict[str, Mark] = {}
         self.kept: tuple[tuple[Node, ...], Mark] | None = None
@@ -230,6 +231,7 @@ class Environment:
         self.laws = tuple(
             law for law in self.laws if not self._is_outdated(law.place, name in law.names())
         )
+        self.derived_laws = tuple(law for law in self.derived_laws if name not in law.names())
         self.separations = tuple(
             (apart, mark)
             for apart, mark in self.separations

@@ -17,7 +17,7 @@ from symderive.latex.syntax.statements import Statement
 from symderive.latex.syntax.tree import Node, items_of, spanning
 from symderive.terms.probability import is_parameter
 
-_MOST_KEPT = 12
+_MOST_KEPT, _MOST_DERIVED = 12, 2
 
 
 def note_chance(env: Environment, sentence: Sentence) -> None:
@@ -68,6 +68,12 @@ def state_law(
     others = (old for old in env.laws[-_MOST_KEPT:] if old.nodes[0] != sides[0])
     env.laws = (*others, law)
     env.note_extent(law)
+
+
+def state_derived(env: Environment, sides: Pair, extent: Extent) -> None:
+    """A formula that follows from the laws is none of them, but members may borrow it."""
+    others = [old for old in env.derived_laws[-_MOST_DERIVED:] if old.nodes[0] != sides[0]]
+    env.derived_laws = (*others, Hypothesis("law", sides, env.place, None, extent))
 
 
 def state_ahead(env: Environment, statement: Statement) -> None:

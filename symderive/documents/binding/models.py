@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.documents.binding import laws
+from symderive.documents.binding.borrowing import borrowed_laws
 from symderive.documents.binding.contexts import Setting
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question, bound
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.moments import may_be_random
 from symderive.documents.trees import is_closed, mentions, zero_at
+from symderive.judge.probability.averaging import MOMENTS
 from symderive.judge.probability.factorising import implied_separations
 from symderive.judge.probability.model import Law, Model, Moment, parts_of
 from symderive.latex.elaborate.reader import read
@@ -27,28 +29,31 @@ _MOST_LAWS = 8
 
 
 class Modelled(NamedTuple):
-    """A setting, in whose context the `stated` laws are no longer, and the model that they make."""
+    """A setting, in whose context the `stated` laws are no longer, and the model that they make.
+
+    The `borrowed` laws are those that the text states only of other densities.
+    """
 
     setting: Setting
     model: Model
     gap: str
+    borrowed: tuple[Hypothesis, ...]
 
 
 def models_of(env: Environment, question: Question) -> list[Modelled] | Failure:
     """Returns one for each reading. A law that does not fit the question is left out."""
     stated = _stated(env, question)
+    stated += borrowed_laws(env, (question.left, question.right), stated)
     scope, gap = _scope(env, question, stated), ""
-    alone = read(scope, *question.chains)
-    if isinstance(alone, Failure) and alone.kind == "unreadable":
-        return alone
     while True:
         pairs = tuple((law.nodes[0], law.nodes[1]) for law in stated)
         whole = question._replace(previous=(*question.previous, *pairs))
-        readings = read(scope, *whole.chains) if stated else alone
+        readings = read(scope, *whole.chains)
         if not isinstance(readings, Failure):
             break
-        if not stated:
-            return readings
+        alone = read(scope, *question.chains) if stated and not gap else readings
+        if isinstance(alone, Failure) and (not stated or not gap and alone.kind == "unreadable"):
+            return alone
         place = (readings.chain or 0) - 1 - len(question.previous)
         del stated[place if 0 <= place < len(stated) else 0]
         gap = f"an earlier statement does not fit this step: {readings.reason}"
@@ -178,7 +183,7 @@ def _modelled(env: Environment, setting: Setting, stated: list[Hypothesis], gap:
     setting = setting._replace(
         full=model.context, assumes=(*kept, *unproved), unproved=setting.unproved.union(unproved)
     )
-    return Modelled(setting, model, gap)
+    return Modelled(setting, model, gap, tuple(x for x in stated if x.extent == "nowhere"))
 
 
 def _is_random(env: Environment, name: str) -> bool:
@@ -194,7 +199,10 @@ def _moment(equation: t.Claim) -> Iterator[Moment]:
         (left.moment, left.condition.points) if isinstance(left, t.Conditional) else (left, ())
     )
     symbols = tuple(x for x in (t.children(moment)[0], *given) if isinstance(x, t.Symbol))
-    if len(symbols) == 1 + len(given):
+    # Var x = E[x²] - E[x]² gives no moment a value.
+    inner = (x for x in t.subterms(value) if isinstance(x, (*MOMENTS, t.Density)))
+    own = {x for one in inner for x in (*t.free_names(one), *getattr(one, "variables", ()))}
+    if len(symbols) == 1 + len(given) and symbols[0].name not in own:
         kind = "mean" if isinstance(moment, t.Expectation) else "covariance"
         yield Moment(symbols[0], symbols[1:])._replace(**{kind: value})  # type: ignore[arg-type]
 

@@ -10,22 +10,39 @@ from symderive.latex.syntax.names import unscripted
 from symderive.latex.syntax.tree import Node
 
 _MOMENTS = ("E", "Var", "Cov", "\\mathbf{E}")
+_SUBJECTS = ("probability", "polynomial")
 
 
 def has_density(env: Environment, node: Node) -> bool:
-    """With no bar and no word about probability, p(x) may as well be a polynomial."""
+    """With no bar, p(x) is a density or a polynomial, whichever the words last spoke of."""
     calls = chance.densities_in(node)
     is_plain = any(
         chance.has_bar(inside) or "\\math" in head.text or chance.is_compound_event(inside)
         for head, inside in calls
     )
-    return is_plain or bool(calls) and ("probability" in env.topics or bool(laws.distributed(env)))
+    if is_plain or not calls:
+        return is_plain
+    latest = {x: env.topics[x].place.ordinal for x in _SUBJECTS if x in env.topics}
+    return (
+        max(latest, key=latest.__getitem__) == "probability"
+        if latest
+        else bool(laws.distributed(env))
+    )
 
 
 def is_measure(env: Environment, head: Node, inside: Node) -> bool:
     measure = chance.measure_of(head, inside)
     is_named = measure == "KL" or bool(measure) and "information" in env.topics
     return is_named or bool(chance.statistic_of(head))
+
+
+def is_weighted(env: Environment, node: Node) -> bool:
+    """Whether it holds a sum or an integral, and a density, which may be a named one."""
+    if not any(part.kind == "integral" or part.text == "sum" for part in node.walk()):
+        return False
+    calls = (chance.made_call(head.text, inside, head) for head, inside in chance.calls_in(node))
+    named = filter(None, map(chance.distribution_of, calls))
+    return has_density(env, node) or any(law.point for law in named)
 
 
 def has_conditional_moments(env: Environment, *nodes: Node) -> bool:
@@ -42,11 +59,11 @@ def is_about_chance(env: Environment, *nodes: Node) -> bool:
     for node in (*nodes, *values):
         if has_density(env, node) or has_moment(node) and laws.follows_from_laws(env, node):
             return True
-        is_integrated = any(part.kind == "integral" for part in node.walk())
+        if is_weighted(env, node):
+            return True
         for head, inside in chance.calls_in(node):
             base, scripts = unscripted(head)
             is_conditional = base.text in _MOMENTS and (bool(scripts) or chance.has_bar(inside))
-            is_gaussian = is_integrated and base.text in ("N", "\\mathcal{N}")
-            if is_conditional or is_gaussian or is_measure(env, head, inside):
+            if is_conditional or is_measure(env, head, inside):
                 return True
     return False

@@ -83,7 +83,8 @@ def _examine(env: Environment, question: Question, *, refute: bool) -> Outcome:
     if not refute or outcome.accepted:
         return outcome if outcome.accepted else plain
     plain = _finished(plain, unproved, refute)
-    if _is_whole(env, plain, nodes) and (plain.is_false or plain.accepted):
+    is_borrowed = not isinstance(readings, Failure) and any(one.borrowed for one in readings)
+    if _is_whole(env, plain, nodes) and (plain.is_false and not is_borrowed or plain.accepted):
         return plain
     outcome = examine_chance(env, question, readings, refute=True)
     is_better = outcome.accepted or outcome.is_false or outcome.setting and not plain.accepted

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from symderive import terms as t
@@ -11,18 +12,29 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.models import Modelled
 from symderive.documents.deciding.outcomes import Outcome, unchecked
-from symderive.judge.probability.decide import UNSTATED, Decision, decide, repair
+from symderive.judge.explain.edits import SIGN
+from symderive.judge.probability.decide import (
+    UNSTATED,
+    Decision,
+    arithmetic_slip,
+    decide,
+    prove,
+    repair,
+)
 from symderive.judge.probability.families import OPAQUE
 from symderive.judge.probability.model import Query, Slack, parts_of
 from symderive.judge.probability.slack import letters_of, varying_part
+from symderive.judge.verdicts import Verdict
 from symderive.latex.elaborate.readings import OF_STRUCTURE, Failure
 from symderive.latex.print.printer import latex
+from symderive.latex.syntax.chance import is_squared_parameter
 from symderive.latex.syntax.names import head_of, is_density, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
-from symderive.terms.probability import family_of
+from symderive.terms.probability import family_of, variables_beside
 from symderive.terms.unify import has_unknown, is_unknown
 
 _CONSTANTS = ("Z", "C", "c", "K", "k", "const", "constant", "\\kappa")
+_WORDS = re.compile(r"\\(?:text|mathrm)\{[^}]{2}")
 _UNSAID = "the sides differ, and the text does not say what the constant may depend on"
 
 
@@ -41,40 +53,42 @@ def examine_chance(
 
 
 def _decided(env: Environment, question: Question, reading: Modelled, refute: bool) -> Outcome:
-    setting, model, gap = reading
+    setting, model, gap, _ = reading
     for total in parts_of(t.VariableBinder, *setting.claim.sides):
-        if _may_hide(env, t.free_names(total), frozenset([total.bound.name])):
+        if _may_hide(
+            env, t.free_names(total) - variables_beside(total), frozenset([total.bound.name])
+        ):
             reason = f"the text lets a symbol depend on {latex(total.bound)}, and gives no formula"
             return unchecked("unknown-dependence", reason)._replace(setting=setting)
     queries, is_sure = _queries(env, question, reading)
     if not queries:
         return unchecked("unstated-constant", _UNSAID)._replace(setting=setting)
-    query = next((x for x in queries if decide(x, model, refute=False).way), queries[0])
-    decision = decide(query, model, refute=refute)
+    query = next((x for x in queries if prove(x, model).way), queries[0])
+    decision = (decide if refute else prove)(query, model)
     outcome = Outcome(decision.judgement, setting, gap=gap, final=True)
     if outcome.accepted:
         assumes = dict.fromkeys((*decision.judgement.assumes, *setting.assumes))
         return outcome._replace(judgement=decision.judgement.changed(assumes=tuple(assumes)))
-    if decision.way is None or not outcome.is_false:
+    if outcome.is_false and (excuse := next(_excuses(env, reading, decision), None)):
+        outcome = outcome.withheld(*excuse)
+    elif not outcome.is_false and outcome.judgement.code != t.Code.UNSTATED_DISTRIBUTION:
         return outcome
-    if decision.way.doubt:
-        return outcome.withheld(
-            "unstated-distribution", f"the sides differ, but {decision.way.doubt}"
-        )
-    if excuse := next(_excuses(env, reading, decision), None):
-        return outcome.withheld(*excuse)
-    if any(guess.kind in OF_STRUCTURE for guess in setting.reading.guesses):
-        guess = next(x for x in setting.reading.guesses if x.kind in OF_STRUCTURE)
-        return outcome.withheld(guess.kind, guess.message)
-    if found := next(filter(None, (repair(x, model) for x in queries)), None):
-        reason = f"{found[1]}: {decision.judgement.reason}" if decision.way.topics else found[1]
-        outcome = outcome._replace(
-            judgement=outcome.judgement.changed(repair=found[0], reason=reason)
-        )
-    elif not is_sure:
+    repairs = (repair(x, model) for x in queries)
+    found = next(filter(None, repairs), None) if outcome.is_false else arithmetic_slip(query, model)
+    if not outcome.is_false:
+        # Another convention may well explain a number.
+        if found is None or found[1] != SIGN and any(_other_conventions(env, reading)):
+            return outcome
+        decision = decide(query, model, is_slip=True)
+    elif not (found or is_sure):
         return outcome.withheld("unstated-constant", _UNSAID)
-    doubts = tuple(_doubts(env, reading, decision))
-    return outcome._replace(doubts=doubts, restated=_restated(reading, query, decision))
+    if decision.way is None or (judgement := decision.judgement).verdict is not Verdict.REFUTED:
+        return outcome
+    if found:
+        reason = f"{found[1]}: {judgement.reason}" if decision.way.topics else found[1]
+        judgement = judgement.changed(repair=found[0], reason=reason)
+    doubts, restated = tuple(_doubts(env, reading, decision)), _restated(reading, query, decision)
+    return outcome._replace(judgement=judgement, doubts=doubts, restated=restated)
 
 
 def _queries(env: Environment, question: Question, reading: Modelled) -> tuple[list[Query], bool]:
@@ -97,7 +111,8 @@ def _queries(env: Environment, question: Question, reading: Modelled) -> tuple[l
 
 
 def _spellings(group: Sequence[Node]) -> set[str]:
-    return {x for node in group for x in (spelt(node), template_of(node)) if x}
+    nodes = (node.parts[0] if is_squared_parameter(node) else node for node in group)
+    return {x for node in nodes for x in (spelt(node), template_of(node)) if x}
 
 
 def _may_hide(env: Environment, names: frozenset[str], varying: frozenset[str]) -> bool:
@@ -144,11 +159,15 @@ def _named_slack(env: Environment, claim: t.Equation, context: t.Context) -> Sla
 
 
 def _excuses(env: Environment, reading: Modelled, decision: Decision) -> Iterator[tuple[str, str]]:
-    """Yields what the text may take for granted, under which no small edit points to a slip."""
+    """Yields what the text may take for granted, which explains all but a slip in arithmetic."""
+    assert decision.way is not None
     densities = parts_of(t.Density, *reading.setting.claim.sides)
+    is_guessed = any(law.support == "unproved" for law in reading.borrowed)
+    if doubt := decision.way.doubt or "the law of one of its densities is a guess" * is_guessed:
+        yield "unstated-distribution", f"the sides differ, but {doubt}"
     if decision.if_independent and not _is_general(env, reading):
         yield UNSTATED, "it holds for independent variables; if that is meant, say which are"
-    is_abstract = decision.way is not None and any(
+    is_abstract = any(
         t.holds(side, t.Density) or OPAQUE in repr(side) for side in decision.way.equations[0].sides
     )
     if is_abstract and laws.is_about(env, "special"):
@@ -157,11 +176,18 @@ def _excuses(env: Environment, reading: Modelled, decision: Decision) -> Iterato
         x == t.number(1) for one in densities for x in one.points
     ):
         yield "unread-prose", "the words may say more of how the events overlap than was read"
-    for law in reading.model.laws:
-        if why := _other_convention(env, law.formula):
-            yield "guessed-notation", why
-    if why := _other_convention(env, reading.setting.claim.right):
-        yield "guessed-notation", why
+    spoken = (*densities, *(law.density for law in reading.model.laws))
+    if len({x for one in spoken for x in one.variables if _WORDS.search(x)}) > 1:
+        yield "unread-prose", "events that are put in words may be tied in ways that were not read"
+    yield from (("guessed-notation", why) for why in _other_conventions(env, reading))
+    yield from (
+        (x.kind, x.message) for x in reading.setting.reading.guesses if x.kind in OF_STRUCTURE
+    )
+
+
+def _other_conventions(env: Environment, reading: Modelled) -> Iterator[str]:
+    formulas = (*(law.formula for law in reading.model.laws), reading.setting.claim.right)
+    return filter(None, (_other_convention(env, formula) for formula in formulas))
 
 
 def _is_general(env: Environment, reading: Modelled) -> bool:
@@ -238,7 +264,7 @@ def _doubts(env: Environment, reading: Modelled, decision: Decision) -> Iterator
 
 def _restated(reading: Modelled, query: Query, decision: Decision) -> Setting:
     """Returns the setting of the equation that failed, with its variables as random symbols."""
-    setting, model, _ = reading
+    setting, model, *_ = reading
     assert decision.way is not None
     sides = [t.add(*(t.Norm(x.sides[k]) for x in decision.way.equations)) for k in (0, 1)]
     if not isinstance(query.claim, t.Equation):

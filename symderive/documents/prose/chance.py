@@ -23,6 +23,13 @@ TOPICS = {
     for name, pattern in {
         "probability": r"probab|densit|distribut|random|likelihood|prior\b|posterior|bayes|entropy"
         r"|expect|marginal|divergence|\bevents?\b|\b(?:pdf|pmf)\b",
+        "polynomial": r"polynomial",
+        "prior": r"\bprior|posterior|bayesian|evidence",
+        # A sample is called independent, with no condition and no denial.
+        "sample": r"^(?!.*(?:\bnot\b|n't|\bnon\b|conditional|linear"
+        r"|independent\w* (?:given|variab)))"
+        r"(?=.*\b(?:samples?|examples|observations|data|points|draws|trials|measurements)\b)"
+        r".*(?:\bi\.?i\.?d|\bindependent(?:ly)?\b(?! of (?!each|one)))",
         "information": r"entrop|information",
         "events": r"\bevents?\b",
         "general": r"\bno (?:\w+ )?independence|\bnot (?:\w+ ){0,3}independent|\bdependent\b"
@@ -178,9 +185,20 @@ def independences_in(words: Sequence[Word]) -> Iterator[Apart | None]:
         if isinstance(word, Slot):
             yield from _in_formula(place, word)
         elif word in (*_INDEPENDENT, *_IID, *_DISJOINT) and not is_disowned(words, place):
-            yield _in_words(words, place)
+            yield from _by_family(_in_words(words, place), words)
         elif word == "independence" and not is_disowned(words, place):
             yield None
+
+
+def _by_family(apart: Apart | None, words: Sequence[Word]) -> Iterator[Apart | None]:
+    """Independent pairs (x_i, y_i) are two families, and nothing parts an x_i from its y_i."""
+    members = tuple(x for group in apart.groups for x in group) if apart else ()
+    slots = (side.node for word in words if isinstance(word, Slot) for side in word.statement.sides)
+    tuples = (part for node in slots if node for part in node.walk() if part.text == "(")
+    if apart and members[1:] and any(items_of(unwrapped(x)) == members for x in tuples):
+        yield from (apart._replace(groups=((x,),)) if x.parts else None for x in members)
+    else:
+        yield apart
 
 
 def _in_formula(place: int, slot: Slot) -> Iterator[Apart | None]:

@@ -49,7 +49,8 @@ def abstract_ways(query: Query, model: Model) -> Iterator[Way]:
     if not any(t.holds(side, Density, *MOMENTS) for side in sides):
         return
     explicit = {x.density.variables[0] for x in model.laws if not families.point_of(x.formula)}
-    if any(x.over in explicit and isinstance(x.body, Density) for x in parts_of(t.Total, *sides)):
+    totals = () if all(t.holds(side, Density) for side in sides) else parts_of(t.Total, *sides)
+    if any(x.over in explicit and isinstance(x.body, Density) for x in totals):
         return  # that a density sums to 1 is no proof that its formula does
     sides, model, families_doubt = _with_plain_members(sides, model)
     averaging = Averaging(sides, model)
@@ -170,14 +171,14 @@ def _with_plain_members(
         return (sides[0], sides[1]), model, ""
     left, right = (rewritten(side, plain) for side in sides)
     random = {name for name in renamed for old in model.randoms if old.partition("#")[0] in name}
-    model = _mapped(model, partial(rewritten, change=plain))
+    model = mapped(model, partial(rewritten, change=plain))
     doubt = "what is said of a whole family is not applied to each member" * bool(
         renamed and (model.iid or model.laws or model.moments or model.separations)
     )
     return (left, right), model._replace(randoms=model.randoms | random), doubt
 
 
-def _mapped(model: Model, change: Callable[[Any], Any]) -> Model:
+def mapped(model: Model, change: Callable[[Any], Any]) -> Model:
     laws = (Law(change(x.density), change(x.formula), x.normalised) for x in model.laws)
     moments = (
         Moment(change(symbol), tuple(map(change, given)), *(x and change(x) for x in values))
@@ -198,12 +199,15 @@ def _counted(sides: list[Term]) -> tuple[list[Term], tuple[tuple[str, t.Size], .
         if _has_plain_company(one.variable, total.body)
     }
 
+    listed: dict[str, Symbol] = {}
+
     def indexed(one: Assignment) -> Assignment:
         """In p(x | C_k) and in p(Y = y_j), the index picks a value."""
         if one.variable in classes and len(one.member) == 1:
             place = one.member[0]
         elif isinstance(one.value, Symbol) and len(one.value.positions) == 1 and not one.member:
             place = one.value.positions[0]
+            listed[one.variable] = one.value
         else:
             return one
         spare = t.Index("", t.ONE)
@@ -223,7 +227,13 @@ def _counted(sides: list[Term]) -> tuple[list[Term], tuple[tuple[str, t.Size], .
         if not isinstance(term, t.Total) or term.over not in counts:
             return term
         index = t.fresh_index(t.Index(term.variable.name, counts[term.over]), term.body)
-        return t.SumOver(index, t.rename(term.body, term.variable, t.IndexValue(index)))
+        place = t.IndexValue(index)
+        body = rewritten(
+            term.body, lambda x: t.rename(x, term.variable, place) if isinstance(x, Density) else x
+        )
+        # Outside a density, X is the x_i that the index picks.
+        value = listed[term.over].changed(positions=(index,)) if term.over in listed else place
+        return t.SumOver(index, t.rename(body, term.variable, value))
 
     # Unless shapes tie them, two indices have been given sizes of their own.
     sizes = {index.size: counts[name] for name, index in indices if has_unknown(index.size)}

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from symderive import terms as t
 from symderive.errors import SymderiveError
 from symderive.evaluate.obstacles import Budget
-from symderive.judge.decide import is_proved, judge
-from symderive.judge.explain.edits import Edit, small_edits
+from symderive.judge.decide import is_proved, is_readily_proved, judge
+from symderive.judge.explain.edits import SIGN, Edit, small_edits
 from symderive.judge.inquiry import REMEMBERED, Inquiry
 from symderive.judge.probability.abstract import independently
 from symderive.judge.probability.families import point_of
@@ -23,6 +24,7 @@ from symderive.terms import Code, Density, Term
 from symderive.terms.probability import Separation, density
 
 _REPAIR_WORK, _MOST_EDITS = 25_000, 60
+_SLIP_WORK, _MOST_SIGNS = 12_000, 16
 UNSTATED = "unstated-independence"
 
 
@@ -36,23 +38,34 @@ class Decision(NamedTuple):
 
 
 @lru_cache(REMEMBERED)
-def decide(query: Query, model: Model, *, refute: bool = True) -> Decision:
-    """Without `refute`, only a proof is sought."""
+def _sought(query: Query, model: Model) -> tuple[Decision, tuple[Way, ...]]:
+    """Returns a proof, or else why there is none and the ways tried, the last first."""
     obstacles: list[str] = []
     ways: list[Way] = []
     try:
         for way in ways_of(query, model, obstacles):
-            if all(is_proved(equation, way.context) for equation in way.equations):
-                return _accepted(way, _judgements(way))
-            ways.append(way)
+            # Where only a proof could count, no point is sought at length.
+            proves = is_readily_proved if way.doubt and way.context.premises else is_proved
+            if all(proves(equation, way.context) for equation in way.equations):
+                return _accepted(way, _judgements(way)), ()
+            ways.insert(0, way)
     except SymderiveError as error:
         obstacles.append(str(error))
     reason = obstacles[-1] if obstacles else "no proof was found"
-    decision = Decision(Judgement(Verdict.UNCHECKED, reason, code=Code.UNSUPPORTED))
-    # Of equally sound ways, the last is the most concrete, and its counterexample the plainest.
-    ways.reverse()
-    for way in sorted(ways * refute, key=lambda way: (bool(way.doubt), bool(way.unused))):
-        if way.doubt and not way.generic:
+    return Decision(Judgement(Verdict.UNCHECKED, reason, code=Code.UNSUPPORTED)), tuple(ways)
+
+
+def prove(query: Query, model: Model) -> Decision:
+    return _sought(query, model)[0]
+
+
+@lru_cache(REMEMBERED)
+def decide(query: Query, model: Model, *, is_slip: bool = False) -> Decision:
+    """A way that has a doubt is worth evaluating if it is generic, or the claim `is_slip`."""
+    decision, ways = _sought(query, model)
+    # Of equally sound ways, the last tried is the most concrete, with the plainest counterexample.
+    for way in sorted(ways, key=lambda way: (bool(way.doubt), bool(way.unused))):
+        if way.doubt and not (way.generic or is_slip):
             reason = f"no proof was found, and {way.doubt}"
             return Decision(Judgement(Verdict.UNCHECKED, reason, code=Code.UNSTATED_DISTRIBUTION))
         found = _judgements(way)
@@ -112,8 +125,53 @@ def repair(query: Query, model: Model) -> tuple[Repair, str] | None:
         is_turned = _is_proved(opposite, model, Budget(_REPAIR_WORK))
         mended = Repair("right", query.claim.right, relation=turned)
         return (mended, "the inequality points the wrong way") if is_turned else None
-    claim, budget, found = query.claim, Budget(_REPAIR_WORK), list[Edit]()
-    for edit in islice(_edits(claim.right, claim.left), _MOST_EDITS):
+    edits = _edits(query.claim.right, query.claim.left)
+    return _mended(query, model, islice(edits, _MOST_EDITS), Budget(_REPAIR_WORK))
+
+
+@lru_cache(REMEMBERED)
+def arithmetic_slip(query: Query, model: Model) -> tuple[Repair, str] | None:
+    """Returns a repair that turns a sign or drops a number.
+
+    Nothing more that is known of the distribution makes both such versions of a claim right,
+    unless a whole term is 0. That is just what E[X] = -E[X] says.
+    """
+    left, right = query.claim.sides
+    if not isinstance(query.claim, t.Equation) or all(map(_is_lopsided, _sought(query, model)[1])):
+        return None
+    # Under premises about densities, each point is dear.
+    model = model._replace(context=model.context.changed(premises=(), bounds=()))
+    signs = takewhile(lambda edit: edit.slip == SIGN, _edits(right, left))
+    scaled = (x for x in parts_of(t.Product, right) if isinstance(x.left, t.Number))
+    unscaled = [Edit(t.rename(right, x, x.right), "a factor is extra") for x in scaled]
+    edits = (x for x in (*unscaled[:1], *islice(signs, _MOST_SIGNS)) if x.term != left)
+    return _mended(query, model, edits, Budget(_SLIP_WORK))
+
+
+def _is_lopsided(way: Way) -> bool:
+    """Whether one side has a symbol or an unknown function of its own, which no sign can mend."""
+    sides = way.equations[0].sides
+    calls = [x for x in parts_of(t.Call, *sides) if x.body is None]
+    tied = [*parts_of(Density, *sides), *calls, *way.context.joint.terms]
+    lonely = t.free_names(sides[0]) ^ t.free_names(sides[1])
+    if lonely.difference(*map(t.free_names, tied)) and not way.context.randoms:
+        return True
+    return 1 in Counter(x.name for side in sides for x in _calls(side)).values()
+
+
+def _calls(term: Term) -> Iterator[t.Call]:
+    """Yields each use of an unknown function, repeated ones too."""
+    if isinstance(term, t.Call) and term.body is None:
+        yield term
+    for child in t.children(term):
+        yield from _calls(child)
+
+
+def _mended(
+    query: Query, model: Model, edits: Iterator[Edit], budget: Budget
+) -> tuple[Repair, str] | None:
+    claim, found = query.claim, list[Edit]()
+    for edit in edits:
         if budget.is_spent or len(found) > 1:
             break
         if _is_proved(query._replace(claim=claim.changed(right=edit.term)), model, budget):

@@ -71,6 +71,10 @@ def _both_powers(base: Term, first: Term, second: Term) -> Term:
     return t.Product(t.Power(base, first), t.Power(subtract(_ONE, base), second))
 
 
+def _factorial(count: Term) -> Term:
+    return t.Gamma(add(count, _ONE))
+
+
 def _decay(rate: Term, point: Term) -> Term:
     return t.Apply("exp", t.Negate(t.Product(rate, point)))
 
@@ -89,14 +93,13 @@ FAMILIES = {
             _partitions(k), lambda j: t.Product(_rising(n, j, -1), _to(p, j))
         ),
         lambda x, n, p: t.Product(
-            opaque(r"\binom{#1}{#2}", n, x), _both_powers(p, x, subtract(n, x))
+            t.Quotient(_factorial(n), t.Product(_factorial(x), _factorial(subtract(n, x)))),
+            _both_powers(p, x, subtract(n, x)),
         ),
     ),
     "Poisson": Family(
         lambda k, rate: _weighted(_partitions(k), lambda j: _to(rate, j)),
-        lambda x, rate: t.Quotient(
-            t.Product(t.Power(rate, x), _decay(rate, _ONE)), opaque("#1!", x)
-        ),
+        lambda x, rate: t.Quotient(t.Product(t.Power(rate, x), _decay(rate, _ONE)), _factorial(x)),
     ),
     "Geometric": Family(_geometric, lambda x, p: _both_powers(p, _ONE, subtract(x, _ONE))),
     "Exponential": Family(
@@ -108,13 +111,14 @@ FAMILIES = {
         lambda k, shape, rate: t.Quotient(_rising(shape, k), _to(rate, k)),
         lambda x, shape, rate: t.Quotient(
             t.product(t.Power(rate, shape), t.Power(x, subtract(shape, _ONE)), _decay(rate, x)),
-            opaque(r"\Gamma(#1)", shape),
+            t.Gamma(shape),
         ),
     ),
     "Beta": Family(
         lambda k, a, b: t.Quotient(_rising(a, k), _rising(add(a, b), k)),
         lambda x, a, b: t.Quotient(
-            _both_powers(x, subtract(a, _ONE), subtract(b, _ONE)), opaque("B(#1, #2)", a, b)
+            _both_powers(x, subtract(a, _ONE), subtract(b, _ONE)),
+            t.Quotient(t.Product(t.Gamma(a), t.Gamma(b)), t.Gamma(add(a, b))),
         ),
     ),
     "Laplace": Family(

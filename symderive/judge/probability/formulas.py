@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symderive import terms as t
 from symderive.judge.probability import families
-from symderive.judge.probability.averaging import MOMENTS
-from symderive.judge.probability.gaussians import Gaussians, integrated, variable_of
+from symderive.judge.probability.averaging import MOMENTS, Averaging
+from symderive.judge.probability.gaussians import Gaussians, inside_mixture, integrated, variable_of
 from symderive.judge.probability.model import Law, Model, product_of, shown
 from symderive.terms import Density, Symbol, Term, Unsupported
 from symderive.terms.probability import PLAIN_LAW, Assignment, density, family_of
@@ -36,6 +37,8 @@ class Formulas:
 
     def of(self, term: Term) -> Term:
         if isinstance(term, MOMENTS):
+            if self._has_formula(term):
+                return self.of(Averaging([term], self.model).of(term))
             return self._moment(term)
         if isinstance(term, Density):
             return self._density(term)
@@ -45,11 +48,14 @@ class Formulas:
     def _total(self, term: t.Total) -> Term:
         if self._is_binary(term.over):
             return t.add(*(_at_value(term.body, term.variable, k) for k in (0, 1)))
+        if (opened := inside_mixture(term)) is not None:
+            return t.map_children(opened, lambda part: self._total(term.changed(body=part)))
         name = term.variable.name + "'" * (3 + len(self.randoms))
         value, random = integrated(term, Symbol(name, term.variable.shape))
         if random is not None:
             earlier = {one.symbol.name for one in self.randoms}
-            if not earlier.isdisjoint(t.free_names(value)) or t.free_indices(term):
+            moments = (x for x in (random.mean, random.covariance) if x)
+            if not earlier.isdisjoint(t.free_names(value)) or any(map(t.free_indices, moments)):
                 raise Unsupported(
                     "an average over a Gaussian holds another, or varies with an index"
                 )
@@ -63,6 +69,14 @@ class Formulas:
             x.density.points[0] for x in self.model.laws if family_of(x.formula) == "Bernoulli"
         ]
         return any(isinstance(x, Symbol) and x.name.lower() == variable.lower() for x in stated)
+
+    def _has_formula(self, moment: Term) -> bool:
+        """Whether the one variable that it averages has a written-out law, or two values."""
+        operand = moment.moment if isinstance(moment, t.Conditional) else moment
+        random = {x for x in t.free_names(operand) if self._is_random(x)}
+        own = [x for x in self.model.laws if {x.density.variables[0]} == random]
+        is_named = any(families.point_of(x.formula) for x in own)
+        return bool(own) and (not is_named or self._is_binary(min(random)))
 
     def _moment(self, term: Term) -> Term:
         moment, given = term, tuple[Assignment, ...]()
@@ -120,6 +134,11 @@ class Formulas:
             raise Unsupported(f"no Gaussian law is stated for {target.variable}")
         value = t.GaussianDensity(target.value, system.mean(own), system.covariance(own, own))
         self._note(system)
+        for spread in system.covariances.values():
+            match spread:
+                case t.Power(Symbol() as root, t.Number(2)) if root.shape.is_scalar:
+                    # Whoever writes a variance as σ² means by σ the standard deviation.
+                    self.facts.append(t.Fact(root, t.Property.POSITIVE))
         return value
 
     def _stated(self, name: str, targets: Cell, given: Cell) -> Term | None:
@@ -193,7 +212,7 @@ class Formulas:
                 rest = [x for x in cell if x not in targets]
                 if self._is_last(law, rest) and (formula := self._applied(law, targets, rest)):
                     return [formula, *self._joint(name, rest)]
-        mixture = self._mixture(name, cell)
+        mixture = self._mixture(name, cell) or self._marginal(name, cell)
         return [mixture] if mixture else self._factorised(name, cell)
 
     def _mixture(self, name: str, cell: Cell) -> Term | None:
@@ -209,6 +228,19 @@ class Formulas:
             if self._is_binary(label.variable) and not label.member:
                 cells = ([*cell, label._replace(value=t.number(k))] for k in (0, 1))
                 return t.add(*(product_of(self._joint(name, one)) for one in cells))
+        return None
+
+    def _marginal(self, name: str, cell: Cell) -> Term | None:
+        """Returns a joint law that has one more variable, summed over its values."""
+        for own in (x.density for x in self.model.laws if x.normalised and x not in self._open):
+            rest = [x for x in own.targets if x.variable not in {one.variable for one in cell}]
+            if own.law != name or own.given or not len(rest) == own.count - len(cell) == 1:
+                continue
+            if isinstance(value := rest[0].value, Symbol) and not rest[0].member:
+                fresh = value.changed(name=f"{{{value.name}}}'")
+                body = product_of(self._joint(name, [*cell, rest[0]._replace(value=fresh)]))
+                with suppress(Unsupported):
+                    return self._total(t.Total(fresh, body, rest[0].variable))
         return None
 
     def _is_last(self, law: Law, rest: Cell) -> bool:

@@ -261,8 +261,26 @@ def integrated(total: t.Total, fresh: Symbol) -> tuple[Term, t.Random | None]:
             point, centre = (t.bind(part, [variable], [mean]) for part in (point, centre))
             result = t.GaussianDensity(point, centre, wider)
             return (result if steady == [t.number(1)] else t.product(*steady, result)), None
-    rest = t.bind(t.product(*factors), [variable], [fresh])
+    value: Term = fresh
+    if t.free_indices(weight) and variable.shape.is_scalar:
+        # One standard variable serves every component of a mixture.
+        value = t.add(mean, t.Product(t.Apply("sqrt", spread), fresh))
+        mean, spread = t.number(0), t.number(1)
+    rest = t.bind(t.product(*factors), [variable], [value])
     return t.Expectation(rest), t.Random(fresh, mean, spread, gaussian=True)
+
+
+def inside_mixture(total: t.Total) -> Term | None:
+    """Returns the body as one sum, if a factor of it is a sum of Gaussian densities."""
+    factors = _scalar_factors(total.body)
+    weights = [x for x in factors if any(_is_density_of(y, total.variable) for y in t.subterms(x))]
+    match weights:
+        case [t.SumOver(index)] if index in t.free_indices(total):
+            return None
+        case [t.Add() | t.SumOver() as mixture] if mixture.shape.is_scalar:
+            factors.remove(mixture)
+            return t.map_children(mixture, lambda part: t.product(part, *factors))
+    return None
 
 
 def _is_density_of(factor: Term, variable: Symbol) -> bool:

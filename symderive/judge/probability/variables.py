@@ -7,10 +7,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from symderive import terms as t
+from symderive.judge.probability.averaging import MOMENTS
 from symderive.judge.probability.families import point_of
 from symderive.judge.probability.model import Law, Model, Moment, Query, parts_of, rewritten, shown
 from symderive.terms import Density, Term
-from symderive.terms.probability import PLAIN_LAW, Assignment, Separation, density
+from symderive.terms.probability import (
+    PLAIN_LAW,
+    Assignment,
+    Separation,
+    at_itself,
+    density,
+    is_parameter,
+)
 
 # These mark one more value of a variable: x', θ^{old}, θ*.
 _MARKS = re.compile(
@@ -30,10 +38,26 @@ def _capital(name: str) -> str:
     return re.sub(r"^(\\mathbf\{)?([a-z])(?![a-z])", lambda m: (m[1] or "") + m[2].upper(), name)
 
 
+def _root_of(one: Assignment) -> t.Symbol | None:
+    """Returns the σ of a variable σ²."""
+    match one.value:
+        case t.Power(t.Symbol(name) as root, t.Number(2)) if is_parameter(name):
+            return root if one.variable == f"{name}^{{2}}" else None
+    return None
+
+
 def _as_total(term: Term, facts: Sequence[t.Fact]) -> Term:
     """An integral of a density over all of its variable's values."""
     if not isinstance(term, t.Integral):
         return term
+    variable, body = term.variable, term.body
+    squares = (x for one in parts_of(Density, body) for x in one.targets if _root_of(x))
+    roots = {_root_of(x) for x in squares}
+    if isinstance(body, t.At) and body.value == t.Apply("sqrt", variable):
+        is_whole = term.limits in (None, (t.number(0), t.Infinity())) and body.variable in roots
+        return t.Total(body.variable, body.body, body.variable.name) if is_whole else term
+    if variable in roots:
+        return term  # a density of σ² is none of σ
     parts = t.subterms(term.body)
     points = [x for one in parts for x in (one.points if isinstance(one, Density) else ())]
     points += [x for one in parts if point_of(one) for x in t.children(one)[:2]]
@@ -112,6 +136,26 @@ def _subscripts(densities: Sequence[Density]) -> set[str]:
     return set() if is_compared else {name for name, found in values.items() if len(found) == 1}
 
 
+def _parameters(sides: Sequence[Term], model: Model) -> set[str]:
+    """Returns those that every written density is given, and that E[x] or H(x) leaves unsaid."""
+    written = [x for side in sides for x in _outside_averages(side)]
+    given = [{x for x in one.given if x.value == t.Symbol(x[0], x[1].shape)} for one in written]
+    if not given or not any(t.holds(side, *MOMENTS, t.Total) for side in sides):
+        return set()
+    varied = {x.bound.name for x in parts_of(t.VariableBinder, *sides)}
+    varied.update(x for one in parts_of(t.Conditional, *sides) for x in one.condition.variables)
+    varied |= model.distributed | model.randoms
+    shared = {x.variable for x in set.intersection(*given)}
+    return {name for name in shared - varied if is_parameter(name)}
+
+
+def _outside_averages(term: Term) -> list[Density]:
+    if isinstance(term, Density):
+        return [term]
+    is_measure = isinstance(term, t.Call) and term.name.startswith(("H(", "I("))
+    return [] if is_measure else [x for part in t.children(term) for x in _outside_averages(part)]
+
+
 class Naming:
     """A query and its model, with definitions unfolded and every spelling made one."""
 
@@ -126,6 +170,8 @@ class Naming:
             d for d in context.definitions if d.symbol.name not in variables
         )
         self._facts = context.facts
+        # σ stands for σ², unless it has a density of its own.
+        self._apart = {x.variable for one in parts_of(Density, *whole) for x in one.targets}
         sides = [self._opened(side) for side in query.claim.sides]
         densities = parts_of(Density, *sides, *map(self._opened, stated))
         moments = [*parts_of(t.Expectation, *sides), *parts_of(t.Covariance, *sides)]
@@ -133,7 +179,8 @@ class Naming:
         own = targets & {x.symbol.name for x in context.definitions} | model.distributed
         self.names = _merges(densities, (name for x in moments for name in t.free_names(x)), own)
         is_varied = any(t.holds(x, t.Derivative, t.Optimum) for x in sides) or query.slack
-        self._dropped = set() if is_varied else _subscripts(parts_of(Density, *sides))
+        fixed = _subscripts(parts_of(Density, *sides)) | _parameters(query.claim.sides, model)
+        self._dropped = set() if is_varied else fixed
         self.assumes = tuple(f"{shown(x)} is a fixed parameter" for x in sorted(self._dropped))
         self.query = query._replace(claim=query.claim.mapped(self.of))
         kept = [d for d in context.definitions if d.symbol.name in variables]
@@ -171,7 +218,18 @@ class Naming:
         return frozenset(self.names.get(name) or lower.get(name, name) for name in names)
 
     def _opened(self, term: Term) -> Term:
-        return rewritten(self._unfolded(term), lambda x: _written_out(_as_total(x, self._facts)))
+        term = rewritten(self._unfolded(term), lambda x: _written_out(_as_total(x, self._facts)))
+        return rewritten(term, self._unsquared)
+
+    def _unsquared(self, term: Term) -> Term:
+        if not isinstance(term, Density):
+            return term
+
+        def plain(one: Assignment) -> Assignment:
+            root = _root_of(one)
+            return at_itself(root) if root and root.name not in self._apart else one
+
+        return density(term.law, *(tuple(map(plain, x)) for x in (term.targets, term.given)))
 
     def of(self, term: Term) -> Term:
         return rewritten(self._opened(term), self._named)

@@ -10,13 +10,20 @@ from itertools import combinations
 from symderive import terms as t
 from symderive.evaluate.degrees import Degrees
 from symderive.judge.probability import families
-from symderive.judge.probability.abstract import POSITIVE, abstract_ways, overlap_in, states_a_law
+from symderive.judge.probability.abstract import (
+    POSITIVE,
+    abstract_ways,
+    mapped,
+    overlap_in,
+    states_a_law,
+)
 from symderive.judge.probability.averaging import MOMENTS
 from symderive.judge.probability.formulas import Formulas
 from symderive.judge.probability.gaussians import variable_of
 from symderive.judge.probability.model import Model, Query, Way, parts_of, rewritten, shown
 from symderive.judge.probability.slack import without_slack
 from symderive.judge.probability.variables import Naming
+from symderive.judge.probability.weights import as_averages
 from symderive.terms import Claim, Density, Equation, Symbol, Term, Unsupported
 from symderive.terms.probability import PLAIN_LAW, family_of
 
@@ -25,17 +32,21 @@ _PARAMETERS = ("the means differ", "the covariances differ")
 
 def ways_of(query: Query, model: Model, obstacles: list[str]) -> Iterator[Way]:
     """Why a way is closed is added to `obstacles`."""
+    query, model, weights = as_averages(query, model)
     naming = Naming(query, model)
     makers: tuple[Callable[[Query, Model], Iterator[Way]], ...] = (
         abstract_ways,
         partial(_by_formulas, closed=False),
         partial(_by_formulas, closed=True),
+        _by_both_values,
+        _of_one_member,
         _by_moments,
     )
     for make in makers:
         try:
             for way in make(naming.query, naming.model):
-                yield way._replace(assumes=(*naming.assumes, *way.assumes))
+                doubt = way.doubt or "a law is guessed from a weight" * bool(weights)
+                yield way._replace(assumes=(*weights, *naming.assumes, *way.assumes), doubt=doubt)
         except Unsupported as error:
             obstacles.append(str(error))
 
@@ -94,6 +105,61 @@ def _by_formulas(query: Query, model: Model, *, closed: bool) -> Iterator[Way]:
     is_free = not (left_over and (model.separations or model.laws))
     doubt = doubt or "an earlier equation about the distribution could not be used" * is_unused
     yield way._replace(doubt=doubt, generic=not doubt and is_free or not _opaque_in(way))
+
+
+def _by_both_values(query: Query, model: Model) -> Iterator[Way]:
+    """A claim about p(y), where the laws give p(y = 0) and p(y = 1), is one about each."""
+    targets = [x for one in parts_of(Density, *query.claim.sides) for x in one.targets]
+    stated = [x for law in model.laws for x in law.density.targets]
+    for name, value, member in dict.fromkeys(targets):
+        values = {t.rational(x.value) for x in stated if x.variable == name}
+        is_free = all(name in t.free_names(side) for side in query.claim.sides)
+        if values != {0, 1} or value != Symbol(name) or member or query.slack or not is_free:
+            continue
+        # The sides so made agree for every number y just if they do at 0 and at 1.
+        weights = t.subtract(t.number(1), value), value
+        left, right = (
+            t.add(
+                *(
+                    t.Product(x, t.bind(side, [Symbol(name)], [t.number(k)]))
+                    for k, x in enumerate(weights)
+                )
+            )
+            for side in query.claim.sides
+        )
+        both = Query(query.claim.changed(left=left, right=right))
+        for way in (
+            _by_formulas(both, model, closed=False) if isinstance(both.claim, Equation) else ()
+        ):
+            yield way._replace(assumes=(*way.assumes, f"{shown(name)} is 0 or 1"))
+        return
+
+
+def _of_one_member(query: Query, model: Model) -> Iterator[Way]:
+    """Where only y_i, x_i and the like occur, each is a variable with a closed form of its own."""
+    context = model.context
+    terms = [*query.claim.sides, *(x for law in model.laws for x in (law.density, law.formula))]
+    terms += [x for one in context.definitions for x in (one.symbol, one.value)]
+    places = {x.positions for x in parts_of(Symbol, *terms) if x.positions}
+    if len(places) != 1 or any(t.holds(x, t.Binder, t.Entry, *MOMENTS) for x in terms):
+        return
+
+    def plain(term: Term) -> Term:
+        if isinstance(term, Density):
+            return term.changed(members=((),) * len(term.members))
+        return term.changed(positions=()) if isinstance(term, Symbol) else term
+
+    each = partial(rewritten, change=plain)
+    definitions = (
+        t.Definition(x.symbol.changed(positions=()), each(x.value)) for x in context.definitions
+    )
+    facts = tuple(x.changed(term=each(x.term)) for x in context.facts)
+    context = context.changed(definitions=tuple(definitions), facts=facts, premises=(), bounds=())
+    unused = "an earlier equation about the distribution could not be used"
+    unused *= bool(model.context.premises or model.context.bounds)
+    model = mapped(model, each)._replace(context=context)
+    for way in _by_formulas(query._replace(claim=query.claim.mapped(each)), model, closed=True):
+        yield way._replace(doubt=way.doubt or unused)
 
 
 def _is_plain(term: Term) -> bool:

@@ -10,6 +10,7 @@ from symderive.latex.elaborate.arithmetic import added, divided, entrywise, nega
 from symderive.latex.elaborate.attempt import MARGIN, Attempt, Value, outside
 from symderive.latex.elaborate.clues import is_bracket
 from symderive.latex.elaborate.factors import Item, is_operator, node_of, reach_of
+from symderive.latex.elaborate.leibniz import slopes_in
 from symderive.latex.elaborate.named import DEFINED
 from symderive.latex.elaborate.reductions import REDUCTIONS, is_over_index, over_index
 from symderive.latex.elaborate.scripts import Script, with_scripts
@@ -51,7 +52,9 @@ def standard_meaning(at: Attempt, head: Node, bracket: Node) -> str:
         return scope.meanings[name]
     is_taken = is_symbol(at, name)
     is_sigma = name == "\\sigma" and bracket.parts[0].kind != "list" and name not in scope.shapes
-    if is_sigma and (not is_taken or name_of(bracket.parts[0])):
+    # The bare σ of ∂σ/∂a is that function too.
+    is_derived = is_sigma and any(head == of for side in at.sides for of, _ in slopes_in(side))
+    if is_sigma and (not is_taken or is_derived or name_of(bracket.parts[0])):
         at.presume("\\sigma is the logistic sigmoid")
         return "sigmoid"
     letter = unscripted(head)[0].text

@@ -41,6 +41,7 @@ _MOST_EVENTS = 6
 def is_argument(at: Attempt, head: Node, item: Node) -> bool:
     """The bracket of p(1 - p) holds none. A call that is in no source may hold any formula."""
     is_plain = name_of(item) or item.kind in ("relation", "dots", "words") or is_family(item)
+    is_plain = is_plain or chance.is_squared_parameter(item)
     is_event = _has_events(at) and (item.kind in ("product", "group") or _is_event(at, item))
     is_nested = item.kind == "group" and chance.variable_in(item) is not item.parts[0]
     return bool(is_plain or is_event or is_nested or head.start == head.end)
@@ -49,7 +50,8 @@ def is_argument(at: Attempt, head: Node, item: Node) -> bool:
 def density_of(at: Attempt, head: Node, inside: Node) -> Value:
     before, after = chance.sides_of_bar(inside)
     law, extra = spelt(head), _parameters(at, head)
-    if ";" in inside.text and not all(is_parameter(spelt(chance.variable_in(x))) for x in after):
+    is_parted = inside.kind == "list" and inside.text.lstrip(",").startswith(";")
+    if is_parted and not all(is_parameter(spelt(chance.variable_in(x))) for x in after):
         at.doubt(f"the semicolon in {spelt(inside)} may be a comma", GuessKind.CALL_OR_PRODUCT)
     if chance.names_variables(head):
         script = dict(unscripted(head)[1])["sub"]

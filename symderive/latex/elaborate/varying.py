@@ -19,6 +19,7 @@ from symderive.latex.print.printer import latex
 from symderive.latex.syntax.names import head_of, in_plain_font, script_names, spelt, stem
 from symderive.latex.syntax.tree import Unreadable
 from symderive.terms import Term
+from symderive.terms.probability import variables_beside
 from symderive.terms.unify import resize
 from symderive.terms.walk import bound_symbols, holds
 
@@ -156,6 +157,7 @@ class _Graph:
         if isinstance(binder, t.Derivative) and sought in self.values:
             # What the variable is computed from is held fixed, or its definition would be circular.
             names -= names_reached(self.values[sought], self.values)
+        names -= variables_beside(binder)
         # What a function does with its argument is all written in its body.
         is_open = not isinstance(binder, t.Call | t.At)
         # The inputs of a layer do not depend on its weights, though words call them activations.

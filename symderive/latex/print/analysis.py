@@ -110,6 +110,7 @@ def _assigned(printer: Printer, assignments: Iterable[Assignment]) -> Piece:
     for variable, value, member in assignments:
         name, piece = filled(variable, list(map(position_text, member))), printer.of(value)
         is_itself = isinstance(value, t.Symbol) and value.name == variable or "," in name
+        is_itself |= isinstance(value, t.Power) and name == piece.text.replace("^2", "^{2}")
         pieces.append(piece if is_itself else piece._replace(text=f"{name} = {piece.text}"))
     return joined(pieces, ", ")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symderive.latex.syntax.names import is_capital, name_of, spelt, stem, unscripted
 from symderive.latex.syntax.tree import Node, items_of, remembered, spanning
+from symderive.latex.syntax.vocabulary import GREEK
 
 SET_SIGNS = ("cap", "cup", "setminus")
 GAUSSIAN = "Normal"
@@ -140,6 +141,12 @@ def variable_in(item: Node) -> Node:
     while item.kind == "group" and item.text in ("(", "{"):
         item = item.parts[0]
     return item.parts[0] if (item.kind, item.text) == ("relation", "=") else item
+
+
+def is_squared_parameter(item: Node) -> bool:
+    """The σ² of p(x | μ, σ²) is one variable."""
+    is_square = item.kind == "sup" and item.parts[1] == Node("number", "2")
+    return is_square and stem(name_of(item.parts[0]) or "") in GREEK
 
 
 def complemented(node: Node) -> Node | None:

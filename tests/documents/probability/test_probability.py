@@ -17,7 +17,7 @@ def passages(*names, containing=""):
     return [pytest.param(text, id=title) for title, text in parts if containing in text]
 
 
-SUBJECTS = ("densities", "moments", "gaussians")
+SUBJECTS = ("densities", "moments", "gaussians", "models")
 
 
 @pytest.mark.parametrize("text", passages(*SUBJECTS))
@@ -72,3 +72,26 @@ def test_conditional_moment_after_with_is_not_granted():
     )
     true, false = (check_text(text % sign, "tex").steps[-1] for sign in "+-")
     assert (true.verdict, false.verdict, false.suspect) == ("proved", "unchecked", True)
+
+
+def test_p_is_a_polynomial_where_the_words_last_spoke_of_those():
+    text = (
+        r"Expect little. Take polynomials. \begin{align*} p_0(x) &= 1 \\ p_1(x) &= x \end{align*}"
+    )
+    assert verdicts(text) == "gg"
+
+
+def test_a_density_inside_a_chain_gets_its_formula():
+    text = (
+        r"The error is \[ E(w) = -\ln p(t \mid w) = \frac{1}{2} (t - w)^2 \] for scalars $t$ and "
+        r"$w$. Then \[ \frac{\partial}{\partial w} \ln p(t \mid w) = t %s w. \]"
+    )
+    assert [verdicts(text % sign)[-1] for sign in "-+"] == ["p", "r"]
+
+
+def test_a_sigmoid_that_is_differentiated_by_name_is_no_factor():
+    text = (
+        r"Let $a = w^T x$ for vectors $w$ and $x$. Then \[ \nabla_w \sigma(w^T x) = "
+        r"\frac{\partial \sigma}{\partial a} \frac{\partial a}{\partial w} \]"
+    )
+    assert verdicts(text)[-1] in "pu"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symderive.documents.binding import laws
-from symderive.documents.binding.notation import has_density, is_measure
+from symderive.documents.binding.notation import has_density, is_measure, is_weighted
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
 from symderive.documents.trees import conditions_in, has_moment, is_closed, mentions
@@ -100,6 +100,12 @@ def _relates_densities(f: Features) -> bool:
     return is_put and bool(is_averaged or has_chance(f.left) and has_chance(f.right))
 
 
+def _writes_out_a_moment(f: Features) -> bool:
+    """E[g(x)] = ∫ g(x) p(x) dx may be a claim, or the definition of E."""
+    is_put = f.display and not f.is_granted and f.subject is None
+    return is_put and has_moment(f.left) and not has_moment(f.right) and is_weighted(f.env, f.right)
+
+
 def _equates_events(f: Features) -> bool:
     """No rule makes P(X = 1 | Z = 1) equal to P(X = 0 | Z = 0): only a model does."""
     calls = [chance.density_of(side) for side in (f.left, f.right)]
@@ -136,7 +142,11 @@ EQUALITY = (
     Rule("restated-law", _follows_with, Role.UNCLEAR),
 )
 # These come after the rules by which an equation follows from the one before.
-EXPRESSIONS = (Rule("densities-on-both-sides", _relates_densities, Role.IDENTITY),)
+EXPRESSIONS = (
+    Rule("densities-on-both-sides", _relates_densities, Role.IDENTITY),
+    Rule("moment-written-out", lambda f: _writes_out_a_moment(f) and f.is_claimed, Role.IDENTITY),
+    Rule("moment-written-out", _writes_out_a_moment, Role.UNCLEAR),
+)
 PROPORTION = (
     Rule("questioned", lambda f: f.cues.questioned, Role.ASKS),
     Rule("declaration", _gives_a_prior, Role.ASSUMES),
