@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.instances import at_step, step_of, without_width
-from symderive.documents.trees import mentions, names_of
+from symderive.documents.trees import has_operator, mentions, names_of
 from symderive.latex.elaborate.clues import clues_in, letters_in
 from symderive.latex.elaborate.leibniz import slopes_in
+from symderive.latex.syntax.feasible import OPTIMA
 from symderive.latex.syntax.names import (
     ESTIMATES,
     is_counter,
@@ -128,7 +129,7 @@ def _is_position(old: Node, new: Node, subject: Node, general: Hypothesis) -> bo
     if old.text in names or ("limit", old.text) in clues_in(value) and not has_set:
         return False
     is_own = any(template_of(node) == template_of(subject) for node in names.values())
-    if is_own or old.text not in letters_in(value):
+    if is_own or old.text not in letters_in(value) or has_operator(value, *OPTIMA):
         return False
     if new.kind != "number":
         return old.text in _INDICES and new.text in _STEPS and new.text not in letters_in(value)

@@ -20,11 +20,11 @@ LOSSES = ("L", "l", "\\ell", "J")
 
 
 def without_data(function: Function, place: int) -> Function | None:
-    """ℓ(θ; x) is also written ℓ(θ). But f(x) may be the marginal of f(x | θ)."""
+    """ℓ(θ; x) is also written ℓ(θ). But f(x) may be the marginal of f(x | θ), or another f."""
     head, bracket = function.left.parts
     inside = bracket.parts[0]
-    marks = (";", "|") if stem(spelt(head)) in LOSSES else (";",)
-    if inside.kind != "list" or inside.text[place : place + 1] not in marks:
+    is_cut = inside.kind == "list" and inside.text[place : place + 1] in (";", "|")
+    if not is_cut or stem(spelt(head)) not in LOSSES:
         return None
     items = inside.parts[: place + 1]
     kept = spanning("list", inside.text[:place], *items) if place else items[0]
