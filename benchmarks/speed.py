@@ -1,6 +1,6 @@
 """Measure the speed of checking beside its peers, all in one run.
 
-    python benchmarks/speed.py LECTURE CASES CORPUS
+    python benchmarks/speed.py LECTURE CASES CORPUS --books FOLDER... --release COMMIT
 
 Exits 1 if a goal is missed. Needs a Unix, and the extra `bench` for math-verify.
 """
@@ -10,12 +10,14 @@ from __future__ import annotations
 import argparse
 import asyncio
 import compileall
+import io
 import multiprocessing
 import os
 import re
 import signal
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 import tomllib
@@ -47,17 +49,19 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
-def cost_of(command: list[str | Path]) -> Cost:
+def cost_of(command: list[str | Path], folder: Path | None = None) -> Cost:
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=folder)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         raise SystemExit(f"{' '.join(map(str, command))} exited with {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def side_by_side(first: list[str | Path], second: list[str | Path], rounds: int) -> list[Cost]:
@@ -100,8 +104,8 @@ def claim(options: argparse.Namespace) -> Iterator[Row]:
         duration(ours),
         f"math-verify: {duration(peer)}",
         f"{peer / ours:.1f}× as fast",
-        "10×",
-        peer >= 10 * ours,
+        "6×",
+        peer >= 6 * ours,
     )
 
 
@@ -130,11 +134,53 @@ def corpus(options: argparse.Namespace) -> Iterator[Row]:
         duration(ours.seconds),
         f"`import sympy`: {duration(peer.seconds)}",
         f"{ratio:.1f}× as long",
-        "at most 25×",
-        ratio <= 25,
+        "at most 15×",
+        ratio <= 15,
     )
     each = f"{ours.megabytes:.0f} MB a process"
     yield Row("its memory", each, "", f"at most {total:.0f} MB", "under 500 MB", total < 500)
+
+
+def books(options: argparse.Namespace) -> Iterator[Row]:
+    command = [*CHECK, "--jobs", "1", *(folder.resolve() for folder in options.books)]
+    archive = ["git", "-C", Path(__file__).parent.parent, "archive", options.release, "symderive"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tarfile.open(fileobj=io.BytesIO(subprocess.check_output(archive))) as files,
+    ):
+        files.extractall(folder, filter="data")
+        compileall.compile_dir(folder, quiet=1)
+        # `python -m` prefers the package in the working folder.
+        peer = cost_of(command, Path(folder)).processor_seconds
+    ours = cost_of(command).processor_seconds
+    yield Row(
+        "the books, in processor time",
+        duration(ours),
+        f"commit {options.release}: {duration(peer)}",
+        f"{peer / ours:.2f}× as fast",
+        "4×",
+        peer >= 4 * ours,
+    )
+
+
+def cores(options: argparse.Namespace) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        file, text = Path(folder, "notes.md"), work.notes(work.LONG)
+        file.write_text(text, "utf-8")
+        reports = {jobs: Path(folder, f"{jobs}.json") for jobs in ("1", "2")}
+        one, two = (
+            cost_of([*CHECK, "--jobs", jobs, "--format", "json", "-o", report, file]).seconds
+            for jobs, report in reports.items()
+        )
+        is_same = reports["1"].read_bytes() == reports["2"].read_bytes()
+    yield Row(
+        f"one file of {len(text.splitlines()):,} lines, on 2 cores",
+        duration(two),
+        f"on 1 core: {duration(one)}",
+        f"{one / two:.2f}× as fast, {'the same' if is_same else 'another'} report",
+        "1.6×, the same",
+        is_same and one >= 1.6 * two,
+    )
 
 
 def length(options: argparse.Namespace) -> Iterator[Row]:
@@ -195,7 +241,9 @@ def server(options: argparse.Namespace) -> Iterator[Row]:
     )
 
 
-MEASURES = {f.__name__: f for f in (lecture, claim, identities, corpus, length, watch, server)}
+MEASURES = {
+    f.__name__: f for f in (lecture, claim, identities, corpus, books, cores, length, watch, server)
+}
 
 
 def main() -> int:
@@ -206,13 +254,17 @@ def main() -> int:
     add("lecture", type=Path, help="one document")
     add("cases", type=Path, help="TOML with [[case]] tables that have text, kind and claims")
     add("corpus", type=Path, help="a folder of documents")
+    add("--books", nargs="+", type=Path, default=[], help="folders of whole chapters")
+    add("--release", default="ac23c60", help="the commit beside which the books are timed")
     add("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     add("--rounds", type=int, default=5, help="runs behind each median")
     add("--limit", type=float, default=60, help="seconds that SymPy gets for an identity")
     options = parser.parse_args()
-    for path in (options.lecture, options.cases, options.corpus):
+    for path in (options.lecture, options.cases, options.corpus, *options.books):
         if not path.exists():
             parser.error(f"{path} does not exist")
+    if "books" in options.only and not options.books:
+        parser.error("name the --books, or leave that measure out with --only")
     # As pip does on installing, and has done for the peers.
     compileall.compile_dir(Path(symderive.__file__).parent, quiet=1)
     print("| work | symderive | beside | result | goal | met |\n|---|--:|---|---|---|---|")

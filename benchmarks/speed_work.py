@@ -14,6 +14,7 @@ from symderive.api.checking import check_text
 from symderive.judge.decide import forget
 
 SHORT = 40
+LONG = 910  # sections in 10,000 lines
 IDENTITIES = {
     "hat-matrix idempotence": r"""Let $X \in \mathbb{R}^{n \times p}$. Then
         $$X (X^T X)^{-1} X^T X (X^T X)^{-1} X^T = X (X^T X)^{-1} X^T$$""",
