@@ -48,7 +48,8 @@ def _random_function(env: Environment, setting: Setting) -> Call | None:
         varies = any(one.symbol.name in arguments for one in context.randoms) or any(
             env.binding(x).random is not None for x in arguments
         )
-        if call.body is None and is_letter and not (is_fixed or varies):
+        is_symbol = name in arguments  # as Z_X is, which is only read as a function of X
+        if call.body is None and is_letter and not (is_fixed or varies or is_symbol):
             return call
     return None
 

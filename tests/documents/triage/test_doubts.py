@@ -237,6 +237,7 @@ def test_derivative_passes_under_an_integral_only_if_that_still_converges():
         (r"E[w(t) + z] = w(t) + E[z]", "u"),
         (r"E[f(t) + z] = f(t) + E[z]", "p"),
         (r"E[2 w(z)] = 2 E[w(z)]", "p"),
+        (r"E_{z \mid X}[A_X z] = A_X E_{z \mid X}[z]", "p"),
     ],
 )
 def test_value_of_a_function_may_itself_be_random(claim, expected):
