@@ -53,8 +53,12 @@ def _aliases(env: Environment, link: Link, previous: tuple[Pair, ...]) -> Iterat
     now, earlier = names_of(*link.pair), names_of(*before)
     everything = earlier | now
     parts = {name: p for node in (*before, *link.pair) for p in node.walk() if (name := name_of(p))}
+    heads = (name_of(left) or "" for left, _ in previous)
+    is_answer = all(head != unstarred(head) for head in heads)
     for name, node in everything.items():
         base = unstarred(name)
+        if is_answer and node == link.pair[0] and name not in earlier:
+            continue  # after β̂ = …, ŷ is a new quantity, and no solution for y
         if base == name or any(name in names and base in names for names in (now, earlier)):
             continue
         model = env.definition_of(base)

@@ -147,8 +147,8 @@ def _one_solution(case: Case) -> str:
     apart = [one for one in others if not is_proved(before, context.changed(premises=(one,)))]
     if not is_proved(before, context.changed(premises=(*apart, claim))):
         return ""
-    if is_proved(before, context.changed(premises=())):
-        return ""  # it is a definition, which anything solves
+    if case.outcome.judgement.repair and is_proved(before, context.changed(premises=())):
+        return ""  # it is a definition, which any slip solves too
     is_refuted = explained(case.outcome).judgement.verdict == Verdict.REFUTED
     return "it solves the equation before, but is not its only solution" * is_refuted
 

@@ -249,3 +249,14 @@ def test_item_is_no_question_because_the_item_before_it_is():
     text += r" \[ (a + b)^2 = a^2 + b^2 \] \end{itemize}"
     assert verdicts(text % "Some points lie on the wrong side.") == "r"
     assert verdicts("True or false? " + text % "All is well.") == "u"
+
+
+def test_root_of_a_square_is_one_solution():
+    text = r"Let $W$ be symmetric. \[ W V W = I \iff V = W^{-1} W^{-1} \iff V^{-1} = W W \iff %s \]"
+    assert verdicts(text % "W = V^{-1/2}")[-1] == "u"
+    assert verdicts(text % "V^{-1} W^{-1} = 2 W")[-1] == "r"
+
+
+def test_hat_after_an_answer_is_a_new_quantity():
+    text = r"Let $E = (X^T X)^{-1} X^T$. \[ \hat\beta = (X^T X)^{-1} X^T y = E y \] "
+    assert verdicts(text + r"So the fit is \[ \hat y = X \hat\beta \]")[-1] in "gu"
