@@ -55,7 +55,8 @@ class Setting(NamedTuple):
 
     `sources` are the hypotheses behind the context, and `assumes` what a proof must list.
     `unmet` says why the premises had to be left out. `carried` are the properties that a proof
-    lists if it needs them, and `unproved` all that only an unproved step states.
+    lists if it needs them, and `unproved` all that only an unproved step states. The
+    `recursive` formulas call on their own names, and so define nothing.
     """
 
     claim: Claim
@@ -68,6 +69,7 @@ class Setting(NamedTuple):
     unmet: str = ""
     carried: frozenset[Fact] = frozenset()
     unproved: frozenset[Fact | Claim] = frozenset()
+    recursive: tuple[Definition, ...] = ()
 
 
 def binds(terms: Iterable[Term]) -> bool:
@@ -90,6 +92,7 @@ def setting_of(
     definitions = [*aliases, *reading.ties, *reading.conventions]
     equations: list[tuple[Hypothesis, Equation]] = []
     origin: dict[Definition, Hypothesis] = {}
+    recursive: list[Definition] = []
     unmet = ""
 
     def is_held(hypothesis: Hypothesis, definition: Definition) -> bool:
@@ -109,9 +112,11 @@ def setting_of(
                 unmet = f"the formula for {spelt(hypothesis.nodes[0])} has an index that it lacks"
                 continue
             definition = as_definition(*terms)
+            if definition and _is_circular(definition, definitions):
+                recursive.append(definition)
             if (
                 definition is None
-                or _is_circular(definition, definitions)
+                or definition in recursive
                 or binds(own)
                 and (is_held(hypothesis, definition) or _is_compared(definition, own))
             ):
@@ -194,6 +199,7 @@ def setting_of(
         unproved=frozenset([*stated - {fact for _, fact in sure}]).union(
             line for h, line in lines if h.support == "unproved"
         ),
+        recursive=tuple(recursive),
     )
 
 

@@ -12,6 +12,7 @@ from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Question
 from symderive.documents.binding.models import Modelled
 from symderive.documents.deciding.outcomes import Outcome, unchecked
+from symderive.documents.deciding.vacuity import vacuous
 from symderive.judge.explain.edits import SIGN
 from symderive.judge.probability.decide import (
     UNSTATED,
@@ -67,6 +68,9 @@ def _decided(env: Environment, question: Question, reading: Modelled, refute: bo
     decision = (decide if refute else prove)(query, model)
     outcome = Outcome(decision.judgement, setting, gap=gap, final=True)
     if outcome.accepted:
+        assert decision.way is not None
+        if empty := vacuous(setting, (decision.way.equations[-1], decision.way.context)):
+            return empty
         assumes = dict.fromkeys((*decision.judgement.assumes, *setting.assumes))
         return outcome._replace(judgement=decision.judgement.changed(assumes=tuple(assumes)))
     if outcome.is_false and (excuse := next(_excuses(env, reading, decision), None)):

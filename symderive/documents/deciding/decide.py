@@ -5,25 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from symderive.documents.binding.contexts import Setting, binds, reach, sides_of
+from symderive.documents.binding.contexts import Setting, sides_of
 from symderive.documents.binding.gathering import Obligation
 from symderive.documents.binding.moments import zero_covariances
 from symderive.documents.deciding.outcomes import ACCEPTED, ALARMS, Outcome
+from symderive.documents.deciding.vacuity import vacuous
 from symderive.judge.decide import is_proved, is_readily_proved, judge, judge_and_mend
 from symderive.judge.verdicts import Judgement, Verdict
 from symderive.terms import (
     Claim,
     Code,
     Context,
-    Derivative,
-    Equation,
     Fact,
-    Symbol,
-    Term,
-    Zero,
-    free_names,
-    holds,
-    subterms,
 )
 
 _MILDEST_FIRST = (*ACCEPTED, Verdict.UNCHECKED, Verdict.CONDITIONAL, *ALARMS)
@@ -131,46 +124,10 @@ def dependent_pairs(context: Context) -> list[tuple[str, str]]:
 
 
 def _accepted(judgement: Judgement, setting: Setting) -> Outcome:
-    if all(_is_vacuous(side, setting.full) for side in setting.claim.sides):
-        reason = "both sides are zero, since nothing in them is known to depend on the variable"
-        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
-    if name := _taken_for_constant(setting):
-        reason = f"{name} is differentiated, and its formula could not be used"
-        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
-    if _vanishes_by_definition(setting):
-        reason = "both sides are zero, since a derivative in a definition is read as of a constant"
-        return Outcome(Judgement(Verdict.UNCHECKED, reason, code="unknown-dependence"), setting)
+    if empty := vacuous(setting):
+        return empty
     assumes = dict.fromkeys((*judgement.assumes, *setting.assumes, *_needed(judgement, setting)))
     return Outcome(judgement.changed(assumes=tuple(assumes)), setting)
-
-
-def _is_vacuous(side: Term, context: Context) -> bool:
-    """Whether it holds derivatives, and only of what lacks their variable."""
-    slopes = [part for part in subterms(side) if isinstance(part, Derivative)]
-    return bool(slopes) and all(
-        free_names(one.variable).isdisjoint(reach([one.body], context.definitions))
-        for one in slopes
-        if not holds(one.body, Derivative)
-    )
-
-
-def _taken_for_constant(setting: Setting) -> str:
-    """A lone name under a derivative is read as a function, unless it seemed to have a formula."""
-    defined = {one.symbol.name for one in setting.full.definitions}
-    for slope in (part for side in setting.claim.sides for part in subterms(side)):
-        if isinstance(slope, Derivative) and isinstance(slope.body, Symbol):
-            names = free_names(slope.variable)
-            if slope.body.name not in names and defined.isdisjoint({slope.body.name, *names}):
-                return slope.body.name
-    return ""
-
-
-def _vanishes_by_definition(setting: Setting) -> bool:
-    claim, context = setting.claim, setting.full
-    is_derived = binds(one.value for one in context.definitions)
-    if not is_derived or not all(map(free_names, claim.sides)):
-        return False
-    return is_proved(Equation(claim.left, Zero(claim.left.shape)), context.changed(premises=()))
 
 
 def _needed(judgement: Judgement, setting: Setting) -> list[Fact]:

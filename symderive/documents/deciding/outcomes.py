@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     judgement is not of the setting's own claim, and so cannot be made again. A `suspect` is false
     as read, and unchecked all the same. A false step about probability has the setting of the
     equation that it was `restated` as, and the code and message of each of its own `doubts`.
+    `rough` has those of a reading that only stands in for one that could not be made.
     """
 
     judgement: Judgement
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
     suspect: bool = False
     restated: Setting | None = None
     doubts: tuple[tuple[str, str], ...] = ()
+    rough: tuple[str, str] | None = None
 
     @property
     def accepted(self) -> bool:

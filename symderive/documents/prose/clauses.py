@@ -116,7 +116,8 @@ def _about(
         # The verb belongs to another subject, unless only the last of the group is meant.
         if len(subjects) > 1 or (before in MEASURES and text_at(words, first - 1) != "with"):
             yield from _predicate(words, end, subjects[-1:])
-    else:
+    elif not (opens and phrase and text_at(words, end) in ("the", "a", "an")):
+        # A symbol has one noun phrase: in "for a gain $K$ the covariance …" another subject starts.
         singular = text_at(words, end) in ("is", "has", "denotes", "with", *english.DETERMINERS)
         singular |= text_at(words, end) == "be" and text_at(words, end + 1) in ("a", "an")
         yield from _predicate(words, end, subjects[-1:] if singular else subjects)

@@ -19,6 +19,7 @@ from symderive.documents.prose.stances import (
     stance_of,
 )
 from symderive.documents.prose.vocabulary import words
+from symderive.documents.trees import is_derivative
 from symderive.latex.syntax.names import name_of
 from symderive.latex.syntax.statements import Statement
 from symderive.latex.syntax.tree import Node, items_of
@@ -35,6 +36,7 @@ _ZEROING = re.compile(
     r"|\bvanish|\bfirst order (?:\w+ )?condition|\bstationar(?:ity|y point)|\bzeroing\b"
     r"|\b(?:gradient|derivative)s? (?:\S+ ){0,4}(?:is|be|equals?|are) (?:equal to )?(?:zero|0)\b"
 )
+_IS_ZERO = re.compile(r"\$ (?:, )?(?:which|and (?:this|it)) (?:is|equals) (?:zero|0)\b")
 _REARRANGING = re.compile(
     r"\b(?:rearrang|solving|solved|multiply|premultiply|divid|simplif|collect|isolat|equivalently"
     r"|expanding|cancel|factoring|transposing|inverting|solve for)"
@@ -140,7 +142,10 @@ def cues_in(
 
 
 def says_zero(said: Sequence[Word]) -> bool:
-    return _ZEROING.search(plain(said)) is not None
+    slots = [word for word in said if isinstance(word, Slot) and word.statement.relations]
+    head = slots[-1].statement.sides[0].node if slots else None
+    is_slope = head is not None and is_derivative(head)
+    return bool(_ZEROING.search(text := plain(said)) or is_slope and _IS_ZERO.search(text))
 
 
 def asks(said: Sequence[Word]) -> bool:
@@ -174,6 +179,8 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
     if borrowed and stance in (*GRANTING, "denied", "announced", "cited"):
         # These govern their own sentence only, unless it points ahead.
         stance = stance if stance in GRANTING and points_ahead(borrowed) else "mentioned"
+    if stance == "imposed" and re.match(r"(?:equal )?to zero\b", " ".join(rest)):
+        stance = "cited"  # in "setting ∇f = g to zero", only the zero is imposed
     loosely = _LOOSENESS.findall(" ".join([text, *rest]))
     return Cues(
         "denied" if _LATE_DENIALS.search(" ".join(rest)) else stance,

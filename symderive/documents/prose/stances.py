@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from symderive.documents.outline.blocks import Slot, Word
-from symderive.documents.prose.phrases import plain, text_at
+from symderive.documents.prose.phrases import plain, text_at, word_at
 from symderive.documents.prose.vocabulary import words
 
 Stance = Literal[
@@ -86,7 +86,17 @@ def stance_of(lead: Sequence[Word], *, display: bool, rest: Sequence[Word] = ())
         return _restated(lead)
     if text_at(lead, len(lead) - 1) in (",", ";"):
         return _after_comma(lead[:-1], display, rest)
+    if not display and (place := _joined_display(lead)) is not None:
+        return stance_of(lead[:place], display=True)
     return _governing(lead, display)
+
+
+def _joined_display(lead: Sequence[Word]) -> int | None:
+    """The place of the displayed statement to which "and" adds this one."""
+    place = len(lead) - 2 - (text_at(lead, len(lead) - 2) == ",")
+    word = word_at(lead, place)
+    is_statement = isinstance(word, Slot) and word.display and word.statement.relations
+    return place if is_statement and lead[-1] == "and" else None
 
 
 def is_under_supposition(lead: Sequence[Word]) -> bool:

@@ -34,7 +34,7 @@ from symderive.documents.trees import (
 )
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
-from symderive.latex.syntax.names import call_of, head_of, is_density, name_of, stem
+from symderive.latex.syntax.names import call_of, head_of, is_density, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node, items_of
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, INDEX_LETTERS
 from symderive.terms import Symbol
@@ -92,7 +92,8 @@ class Features:
         is_unused = not symbols_in(*variables_of(self.left)[:1]) <= mentions(self.right)
         is_bracketed = self.left.parts[-1].text == "["
         is_average = has_moment(call[0]) and (is_bracketed or is_random or is_unused)
-        return not (is_array or is_average)
+        is_differential = spelt(call[0]) in ("d", "\\mathrm{d}") and not all(map(name_of, call[1]))
+        return not (is_array or is_average or is_differential)
 
     @property
     def _is_entry(self) -> bool:
@@ -179,10 +180,19 @@ class Features:
         if self._works_out_analysis:
             return True
         symbols = symbols_in(self.left) - {"E", "Var", "Cov"} - conditions_in(self.left)
-        is_known = any(self.env.definition_of(name) for name in symbols)
+        is_known = any(self.env.definition_of(name) for name in symbols) or self._uses_moments
         return (
             has_moment(self.left) and (len(symbols) > 1 or is_known) and not is_closed(self.right)
         )
+
+    @property
+    def _uses_moments(self) -> bool:
+        """Whether the right side is a formula in moments that the text has stated already."""
+        said = self.env.said_about(symbols_in(self.left))
+        moments = [one for one in said if one.kind in ("mean", "covariance")]
+        earlier = [one.nodes[1:] for one in moments if one.nodes[0].start < self.left.start]
+        known = symbols_in(*(node for nodes in earlier for node in nodes))
+        return bool(known) and not self.is_granted and symbols_in(self.right) <= known
 
     @property
     def _works_out_analysis(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from symderive.documents.deciding.decide import explained, with_repair
 from symderive.documents.deciding.outcomes import Outcome
+from symderive.documents.roles.steps import Role
 from symderive.documents.triage.doubts import Doubt, doubts_about
 from symderive.documents.triage.excuses import QUICK, SLOW, Case, excuse_for
 from symderive.documents.triage.slips import changed_numbers, edited_names, is_mended_to_nothing
@@ -24,12 +25,22 @@ def triage(case: Case) -> Outcome:
     # A missing condition comes to light only with the full explanation, and has its own doubts.
     outcome = explained(case.outcome)
     if (doubt := _doubt(case._replace(outcome=outcome))) is None:
-        return outcome
+        return _without_edit_of_proved_line(case, outcome)
     if not _is_near_miss(outcome, doubt):
         return outcome.withheld(doubt.code, doubt.message)
     reason = f"{outcome.judgement.reason}, but {doubt.message}"
     unchecked = outcome.judgement.changed(verdict=Verdict.UNCHECKED, reason=reason, code=doubt.code)
     return outcome._replace(judgement=unchecked, suspect=True)
+
+
+def _without_edit_of_proved_line(case: Case, outcome: Outcome) -> Outcome:
+    """The slip is not in a side that the chain has proved, whatever edit of it would fit."""
+    line, judgement = case.step.link.line, outcome.judgement
+    is_proved = line is not None and line.is_shown and line.role is Role.IDENTITY
+    is_edited = judgement.repair is not None and judgement.repair.side == "left"
+    if not (is_proved and is_edited and judgement.verdict is Verdict.REFUTED):
+        return outcome
+    return outcome._replace(judgement=judgement.changed(repair=None, reason="the two sides differ"))
 
 
 def _doubt(case: Case) -> Doubt | None:

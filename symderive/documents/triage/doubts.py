@@ -74,6 +74,8 @@ class Doubt(NamedTuple):
 
 
 def doubts_about(case: Case) -> Iterator[Doubt]:
+    if case.outcome.rough:
+        yield Doubt(*case.outcome.rough, firm=True)
     yield from _of_role(case)
     yield from _of_functions(case)
     if case.outcome.restated is not None:

@@ -17,7 +17,7 @@ from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
 from symderive.documents.roles.steps import INEQUALITIES, Source, Step
 from symderive.documents.trees import is_closed, is_zero, mentions, shown, unstarred, zero_at
-from symderive.documents.triage.slips import is_arithmetic_slip, is_rounded
+from symderive.documents.triage.slips import changed_numbers, is_arithmetic_slip, is_rounded
 from symderive.judge.decide import is_proved
 from symderive.judge.verdicts import Verdict
 from symderive.latex.syntax.names import head_of, name_of, spelt, stem
@@ -79,6 +79,7 @@ def _rounded(case: Case) -> str:
     if (sides := numeric_sides(case.setting)) and not case.outcome.final:
         is_approx = case.step.link.relation.kind == "approx"
         is_near = may_be_rounded(sides, case.question[:2], stated, is_approx)
+        is_near &= is_approx or changed_numbers(case.outcome) != set()  # a sign makes it exact
     else:
         is_near = is_rounded(case.outcome, *case.question[:2], *stated)
     return "the sides differ, but decimals may have been rounded" * is_near

@@ -7,6 +7,7 @@ from symderive.documents.binding.gathering import Question, read_near
 from symderive.documents.binding.lookahead import Lookahead
 from symderive.documents.deciding.digits import numeric_sides, to_the_digits, with_right_value
 from symderive.documents.deciding.outcomes import Outcome, unchecked
+from symderive.documents.deciding.roughly import read_roughly
 from symderive.documents.deciding.steps import decide_step
 from symderive.documents.roles.steps import EQUALITIES, GIVEN, INEQUALITIES, Role, Source, Step
 from symderive.documents.trees import function_named
@@ -51,6 +52,8 @@ def outcome_of(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, 
         written = case.question[:2]
         rounded = to_the_digits(outcome, written, is_approx)
         return source, rounded or with_right_value(triage(case), written[1], is_approx)
+    if suspect := _suspect_if_read_roughly(Case(env, ahead, step, source, outcome)):
+        return source, suspect
     if outcome.failure is None:
         return source, outcome
     if link.relation.kind in INEQUALITIES and outcome.failure.side is None:
@@ -61,6 +64,16 @@ def outcome_of(env: Environment, step: Step, ahead: Lookahead) -> tuple[Source, 
         # A clash with the line before is no fault of this one.
         return own, _misshapen(env, step) or outcome
     return source, triage_shapes(env, link, outcome)
+
+
+def _suspect_if_read_roughly(case: Case) -> Outcome | None:
+    """What cannot be read exactly is never an alarm, but one edit may make it provable."""
+    is_plain = case.step.link.relation.kind == "=" and case.step.link.slot.order != "claim"
+    if not is_plain or case.step.role is Role.UNCLEAR:
+        return None
+    rough = read_roughly(case.env, case.question, case.outcome)
+    found = triage(case._replace(outcome=rough)) if rough else None
+    return found if found and found.suspect else None
 
 
 def _given(step: Step) -> Outcome:

@@ -12,7 +12,7 @@ from symderive.evaluate.obstacles import Budget
 from symderive.evaluate.outcomes import Agreement
 from symderive.evaluate.points import Point, sample
 from symderive.judge.explain.bounds import other_sign
-from symderive.judge.explain.edits import ORDER, Edit, answer_side, small_edits, weight
+from symderive.judge.explain.edits import ORDER, SIGN, Edit, answer_side, small_edits, weight
 from symderive.judge.inquiry import Inquiry, inquiry_into
 from symderive.judge.verdicts import Repair
 from symderive.search.simplify import simplify
@@ -68,7 +68,7 @@ class _Search:
             return
         self.budget.left -= listing
         most = _WORK // inquiry_into(self.claim, self.context).bulk
-        edits = (e for e in small_edits(own, other)[:most] if self._is_plausible(e.term, other))
+        edits = (e for e in small_edits(own, other)[:most] if self._is_plausible(e, other))
         for edit in islice(edits, _MOST_TRIED):
             if self._proves(self.claim.changed(**{side: edit.term}), self.context):
                 yield edit
@@ -91,17 +91,26 @@ class _Search:
         point = sample(sides, self.context, seed=0, within=self.budget)
         return None if point is None or self.budget.is_spent else point.at(self.places)
 
-    def _is_plausible(self, term: Term, wanted: Term) -> bool:
-        """Whether a term has the wanted value at one point."""
+    def _is_plausible(self, edit: Edit, wanted: Term) -> bool:
+        """Whether it gives the wanted value at one point; with no point, whether it is usual."""
+        term = edit.term
         if self.budget.is_spent:
             return False
+        if self._point is None and self.context.premises:
+            return edit.slip == SIGN or _unscaled(term) in map(_unscaled, self.claim.sides)
         if self._point is None:
             inquiry = Inquiry(Equation(term, wanted), self.context, self.budget)
-            return not self.context.premises and isinstance(inquiry.first_look, Agreement)
+            return isinstance(inquiry.first_look, Agreement)
         try:
             return self._point.may_vanish(t.subtract(term, wanted))
         except SymderiveError:
             return False
+
+
+def _unscaled(term: Term) -> list[Term]:
+    """The factors of a product, without its numbers and its sign."""
+    factors = t.factors_of(term.operand if isinstance(term, t.Negate) else term)
+    return [factor for factor in factors if t.rational(factor) is None]
 
 
 def _work_of_listing(side: Term) -> int:

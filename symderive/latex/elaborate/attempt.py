@@ -114,6 +114,7 @@ class Attempt:
         self.counted: set[str] = set()
         self.limits: list[tuple[Index, Size]] = []
         self.written_sizes: list[Size] = []
+        self.unsized_ones: list[Size] = []
         self.partitions: dict[Size, list[Size]] = {}
         self.unlimited: list[Index] = []
         self.labels: set[str] = set()

@@ -16,6 +16,7 @@ from symderive.latex.elaborate.attempt import (
     outside,
 )
 from symderive.latex.elaborate.clues import core_of, letters_in
+from symderive.latex.elaborate.constants import is_zero, zero_like
 from symderive.latex.elaborate.guessing import declared_shape, known_shape, shows_array
 from symderive.latex.elaborate.positions import entry_of, index_value
 from symderive.latex.elaborate.readings import GuessKind
@@ -253,7 +254,8 @@ def arguments_of(
             arguments.append(at.value(item.parts[0]))
         else:
             shape = known_shape(at, name, parameter)
-            arguments.append(at.value(item, kind_of(shape) if shape else ""))
+            value = at.value(item, kind_of(shape) if shape else "")
+            arguments.append(zero_like(value, shape) if shape and is_zero(value) else value)
     return arguments
 
 

@@ -131,7 +131,9 @@ def _filled(
     at.written_sizes += shape or ()
     if meaning == "zero":
         return Value(Zero(shape), shape) if shape else Value(Number(Fraction(0)), SCALAR)
-    shape = shape or at.shaped(COLUMN)
+    if shape is None:
+        shape = at.shaped(COLUMN)
+        at.unsized_ones.append(shape.rows)
     at.written_sizes += shape
     return Value(Ones(shape), shape)
 

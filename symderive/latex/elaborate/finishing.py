@@ -48,6 +48,7 @@ def finished(at: Attempt, chains: Sequence[Sequence[Node]], values: Sequence[Val
         one, other = (shown_size(at.sizes.resolve(size)) for size in clash)
         raise Misfit(f"the sizes {one} and {other} must be equal", excusable=True)
     heads = {name_of(chain[0]) or "" for chain in chains if len(chain) == 2}
+    _share_length_of_ones(at)
     _name_lone_size(at, chains[0], heads)
     numbers = _numbers(at, heads)
     for name in sorted(substituted):
@@ -226,17 +227,28 @@ def settle_moments(at: Attempt) -> None:
         at.doubt("the expectations may be over different things")
 
 
+def _share_length_of_ones(at: Attempt) -> None:
+    """In 𝟏𝟏ᵀ𝟏𝟏ᵀ no symbol settles the inner length, and every 𝟏 is the same vector."""
+    lengths = list(dict.fromkeys(map(at.sizes.resolve, at.unsized_ones)))
+    held = {at.sizes.resolve(size) for entity in at.entities.values() for size in entity.shape}
+    loose = [size for size in lengths if has_unknown(size) and size not in held]
+    if len(lengths) > 1 and len(lengths) - len(loose) < 2:
+        model = next((size for size in lengths if size not in loose), loose[0])
+        if all(at.sizes.unify(size, model) for size in loose):
+            at.assumes["the vectors of ones have one length"] = None
+
+
 def _name_lone_size(at: Attempt, claim: Sequence[Node], heads: set[str]) -> None:
     """In tr(I) = n, with nothing declared, n can only be the one size that there is."""
     scope, taken = at.scope, at.clues.tagged("limit") | heads | at.varied.keys()
+    is_constant = all(entity.shape.is_scalar for entity in at.entities.values())
     letters = [
         name
         for name in _SIZE_LETTERS.intersection(at.entities)
         if at.entities[name].shape.is_scalar
         and sum(name in letters_in(side) for side in claim) == 1
-        if not (
-            name in scope.shapes or name in scope.sizes or name in scope.defined or name in taken
-        )
+        if not (name in scope.shapes or name in scope.defined or name in taken)
+        if name not in scope.sizes or is_constant
     ]
     if len(letters) != 1 or len(claim) < 2:
         return

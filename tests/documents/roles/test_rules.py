@@ -2,6 +2,7 @@
 
 import pytest
 
+from symderive.api.checking import check_text
 from symderive.documents.pipeline import review
 from symderive.documents.sources import read_text
 
@@ -113,3 +114,36 @@ def test_formulas_for_several_names_do_not_follow_from_each_other():
 def test_point_that_is_given_its_coordinates_is_no_identity():
     assert last(r"The first point is \[ (x_1, y_1) = (3, 2) \]").judgement.verdict == "given"
     assert last(r"So we have \[ (x_1, y_1) = (3, 2) \]").judgement.code == "unclear-role"
+
+
+STATED = {
+    "second moment": r"Let $x$ be a random vector with mean $\mu$ and covariance $\Sigma$. "
+    r"We record the second moment, $E[xx^T] = \Sigma ± \mu\mu^T$, for later.",
+    "differential": r"For square invertible $Y$: $d(Y^{-1}) = ∓Y^{-1}(dY)Y^{-1}$.",
+    "joined to a display": SQUARES + r"It needs one solve, \[ (AB)^T = B^T A^T, \] "
+    r"and $(A + B)^T = A^T ± B^T$.",
+    "derivative that is set to zero": LOSS
+    + r"Setting $\nabla L(w) = 2X^TXw ∓ 2X^Ty$ to zero helps.",
+    "which is zero": LOSS + r"We have $\nabla L(w) = 2X^T(Xw - y)$, which is zero exactly when "
+    r"\[ w = ±(X^TX)^{-1}X^Ty \]",
+    "after solve": LOSS + r"At the optimum \[ \nabla L(w) = 2X^TXw - 2X^Ty = 0. \] "
+    r"We may solve: \[ \hat w = ±(X^TX)^{-1} X^T y \]",
+    "after when": r"Let $f(t) = t^2 a / 2 - t b$. Then $f'(t) = 0$ when $t = ±b / a$.",
+    "value at zero": r"Let $m(p) = c + g^Tp + p^THp$. Then \[ m(q) - m(0) = g^T q ± q^T H q \]",
+}
+
+
+@pytest.mark.parametrize("text", STATED.values(), ids=STATED)
+def test_claim_in_passing_is_never_given(text):
+    right, wrong = (
+        check_text(text.replace("±", plus).replace("∓", minus), "tex").steps[-1]
+        for plus, minus in ("+-", "-+")
+    )
+    assert right.verdict == "proved"
+    assert wrong.verdict == "refuted" or wrong.suspect
+
+
+def test_refuted_formula_is_not_given_when_repeated():
+    text = LOSS + r"Setting the gradient to zero gives \[ \hat w = 2 (X^TX)^{-1} X^T y. \] "
+    text += r"\section{Use} This $\hat w = 2 (X^TX)^{-1} X^T y$ is useful."
+    assert [step.verdict for step in check_text(text, "tex").steps] == ["refuted", "unchecked"]

@@ -260,3 +260,28 @@ def test_root_of_a_square_is_one_solution():
 def test_hat_after_an_answer_is_a_new_quantity():
     text = r"Let $E = (X^T X)^{-1} X^T$. \[ \hat\beta = (X^T X)^{-1} X^T y = E y \] "
     assert verdicts(text + r"So the fit is \[ \hat y = X \hat\beta \]")[-1] in "gu"
+
+
+def test_subject_of_the_clause_does_not_describe_the_symbol_before_it():
+    text = r"Let $H \in \mathbb{R}^{m \times n}$. %s \[ (I - KH)^T = I - H^T K^T \]"
+    assert verdicts(text % "For a gain $K$ the covariance has this factor:") == "p"
+    assert verdicts(text % "With $K$ the covariance, we have") == "s"
+
+
+def test_vectors_of_ones_share_a_length():
+    text = r"Let $v \in \mathbb{R}^n$. Then \[ \mathbf{1}^T \mathbf{1} = %s \]"
+    assert (verdicts(text % "n"), verdicts(text % "2n")) == ("p", "r")
+    ones = r"\mathbf{1} \mathbf{1}^T"
+    text = rf"Let $v \in \mathbb{{R}}^n$. Then \[ {ones} {ones} v = %s {ones} v \]"
+    assert (verdicts(text % "n"), verdicts(text % "2n")) == ("p", "r")
+
+
+def test_rounding_does_not_excuse_a_sign_that_makes_it_exact():
+    text = r"Then \[ (2 - 1.9)^2 + (2 - 2.2)^2 = 0.1^2 %s 0.2^2 \]"
+    assert (verdicts(text % "+"), verdicts(text % "-")) == ("p", "r")
+
+
+def test_no_fix_edits_a_line_that_is_proved():
+    text = r"Let $C$ be positive definite and $W = C^{-1}$. Then \[ W C W = C^{-1} C C^{-1} = I \]"
+    step = check_text(text, "tex").steps[-1]
+    assert (step.verdict, step.fix) == ("refuted", None)

@@ -6,7 +6,8 @@ from symderive.documents.binding.recurrences import is_solution
 from symderive.documents.prose.declarations import is_entry_notation
 from symderive.documents.roles.features import Features, Rule
 from symderive.documents.roles.steps import Role
-from symderive.documents.trees import is_closed, symbols_in
+from symderive.documents.trees import is_closed, symbols_in, unstarred
+from symderive.latex.syntax.names import name_of
 
 
 def _is_questioned(f: Features) -> bool:
@@ -36,6 +37,20 @@ def _follows_unread(f: Features) -> bool:
 
 def _follows_zero(f: Features) -> bool:
     return f.keeps_symbols and f.sources[0].zeroed and (f.display or f.is_claimed)
+
+
+def _answers_zero(f: Features) -> bool:
+    """Whether it gives a formula for a symbol of a derivative that was just set to zero."""
+    is_answer = name_of(f.left) and f.subject and not (f.recurs or is_closed(f.right))
+    if not (is_answer and f.stance != "defined" and f.keeps_symbols):
+        return False
+    before = f.link.before
+    return f.sources[0].zeroed or f.is_granted and before is not None and before.is_stationary
+
+
+def _is_solved(f: Features) -> bool:
+    """A hat or a star marks a solution, which no word can impose."""
+    return f.stance == "imposed" and f.subject != unstarred(f.subject or "")
 
 
 def _lists_names(f: Features) -> bool:
@@ -86,6 +101,8 @@ RULES = (
     Rule("after-unread-antecedent", _follows_unread, Role.UNCLEAR),
     Rule("after-zeroing", lambda f: f.cues.zeroing and _follows_zero(f), Role.CONSEQUENCE),
     Rule("stated-optimum", lambda f: not f.is_granted and _follows_zero(f), Role.RESULT),
+    Rule("stated-optimum", lambda f: _answers_zero(f) and _is_solved(f), Role.RESULT),
+    Rule("chosen-optimum", _answers_zero, Role.UNCLEAR),
     Rule("next-in-solving", _follows_line, Role.CONSEQUENCE),
     Rule("next-in-solving", lambda f: _reworks_row(f) and f.sources, Role.CONSEQUENCE),
     Rule("reworked-row", _reworks_row, Role.IDENTITY),

@@ -71,8 +71,9 @@ def _gives_value(f: Features) -> bool:
     call = call_of(f.left)
     is_unknown = call is not None and not f.env.definition_of(name_of(call[0]))
     is_call = is_unknown and not (f.is_balanced or is_density(function_named(f.left) or ""))
-    is_moment = has_moment(f.left) and not (f.is_computed or has_moment(f.right))
-    return (is_call or is_moment) and not f.is_claimed
+    is_moment = has_moment(f.left) and not has_moment(f.right)
+    is_worked = has_moment(f.left) and f.is_computed
+    return (is_call or is_moment) and not (f.is_claimed or is_worked)
 
 
 def _gives_values(f: Features) -> bool:

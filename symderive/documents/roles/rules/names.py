@@ -88,9 +88,11 @@ def _resumes(f: Features) -> bool:
 
 
 def _is_bound(f: Features) -> bool:
-    """A formula that could not be used binds its name all the same."""
+    """A formula that is false, or could not be used, binds its name all the same."""
     is_unusable = f.is_claimed and f.env.said_of(f.subject or "", "unreadable")
-    return bool(f.old or f.resumed or is_unusable)
+    last = f.env.definitions.get(f.subject or "")
+    is_refuted = last and (last.extent, last.support) == ("nowhere", "unproved")
+    return bool(f.old or f.resumed or is_unusable or is_refuted)
 
 
 def _is_inferred(f: Features) -> bool:

@@ -1,0 +1,29 @@
+"""No step is proved because what varies was read as a constant."""
+
+import pytest
+
+from tests.documents.marked import verdicts
+
+RECURRENT = r"Let \[ h_t = f(x_t, h_{t-1}, w) \] and \[ o_t = g(h_t, v). \] "
+SUM = r"\sum_{t=1}^T \frac{\partial l(y_t, o_t)}{\partial w}"
+DATA = r"Let $Y = \begin{pmatrix} 1 \\ 2 \end{pmatrix}$. "
+FALSE = {
+    "recurrence, zero on both sides": RECURRENT
+    + rf"Let $L(w) = \sum_{{t=1}}^T l(y_t, o_t)$. Then \[ \frac{{dL}}{{dw}} = 3 {SUM} \]",
+    "recurrence, zero on one side": RECURRENT + rf"Then \[ {SUM} = 0 \]",
+    "variance of observed numbers": DATA + r"Then \[ \mathrm{Var}[2Y] = 3 \mathrm{Var}[Y] \]",
+    "parameter that an optimum captures": r"Let $x$ be a random vector and $f(x) = w^T x$. Then "
+    r"\[ \arg\min_w E[(f(x) - w^T x)^2] = 3 E[x x^T]^{-1} E[x f(x)] \]",
+}
+
+
+@pytest.mark.parametrize("text", FALSE.values(), ids=FALSE)
+def test_false_step_is_not_passed(text):
+    assert verdicts(text)[-1] in "ur"
+
+
+def test_step_in_which_something_varies_is_proved():
+    random = r"Let $Y$ be a random vector. Then \[ \mathrm{Var}[2Y] = %s \mathrm{Var}[Y] \]"
+    assert (verdicts(random % 4), verdicts(random % 3)) == ("p", "r")
+    slope = r"Then \[ \frac{d}{dw} (w^2 + c) = %s \frac{d}{dw} w^2 \]"
+    assert (verdicts(slope % ""), verdicts(slope % 3)) == ("p", "r")
