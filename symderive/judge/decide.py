@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from symderive.errors import SymderiveError
 from symderive.evaluate.obstacles import Budget
-from symderive.evaluate.outcomes import Agreement, Counterexample
+from symderive.evaluate.outcomes import BOTH_SIDES, Agreement, Counterexample
 from symderive.judge.inquiry import REMEMBERED, Inquiry, inquiry_into
 from symderive.judge.relevance import relevant
 from symderive.judge.sharing import shared
@@ -29,8 +29,10 @@ from symderive.terms import (
     ShapeError,
     Term,
     code_of,
+    free_names,
     holds,
     subterms,
+    unfold,
 )
 
 NO_CONTEXT = Context()
@@ -124,6 +126,9 @@ def _judgement(claim: Claim, context: Context) -> Judgement:
         return _refuted(claim, context, outcome)
     if isinstance(outcome, Agreement) and (untestable := _why_untestable(claim, context)):
         return untestable
+    if isinstance(outcome, Agreement) and _is_zero_by_chance(claim, context, outcome):
+        reason = "both sides were 0 at every point tried, so a slip would agree as well"
+        return Judgement(Verdict.UNCHECKED, reason, code=Code.SPECIAL_POINTS)
     if isinstance(outcome, Agreement):
         unproved = inquiry.obstacle or "no proof was found"
         holds = "both sides agree" if isinstance(claim, Equation) else "it holds"
@@ -133,6 +138,11 @@ def _judgement(claim: Claim, context: Context) -> Judgement:
         supposed += context.curvatures
         return inquiry.at_negative_bases or Judgement(Verdict.TESTED, reason, supposed)
     return Judgement(Verdict.UNCHECKED, outcome.reason, code=outcome.code)
+
+
+def _is_zero_by_chance(claim: Claim, context: Context, agreement: Agreement) -> bool:
+    is_open = all(free_names(unfold(side, context.definitions)) for side in claim.sides)
+    return BOTH_SIDES in agreement.zeros and is_open and bool(context.premises)
 
 
 def _constrains_a_function(context: Context) -> bool:

@@ -222,6 +222,9 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
         env.add(
             Hypothesis("rank", nodes, env.place, None, extent, _support(env, said, is_directive))
         )
+        is_full = other is not None and read_size(other) in (scope.shape_of(subject) or ())
+        if is_full and env.said_of(name, "unread") == "rank":
+            env.note(name, unread=None)
     elif kind == "random":
         mark_random(env, subject, "" if conditional else str(detail))
     elif kind in ("mean", "covariance"):

@@ -11,7 +11,7 @@ from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis, Place
 from symderive.documents.prose.annotation import Extent
 from symderive.documents.prose.chance import Apart
 from symderive.documents.prose.circumstances import Circumstance
-from symderive.documents.trees import is_derivative, mentions, unstarred
+from symderive.documents.trees import is_closed, is_derivative, mentions, unstarred
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import call_of, head_of, name_of, template_of
 from symderive.latex.syntax.tree import Node
@@ -153,9 +153,15 @@ class Environment:
         is_situational = hypothesis.kind not in ("definition", "model", "function")
         if is_situational and place.sentence in self.bygone:
             return False
-        if hypothesis.support == "supposed" and self.retraction and self.text_of(self.retraction):
-            return place.ordinal >= self.retraction.place.ordinal and self._extends(hypothesis)
-        return self._extends(hypothesis)
+        return self._extends(hypothesis) and not self._is_retracted(hypothesis)
+
+    def _is_retracted(self, hypothesis: Hypothesis) -> bool:
+        """What is said "in general" owes nothing to the numbers of an example either."""
+        mark = self.retraction
+        if mark is None or hypothesis.place.ordinal >= mark.place.ordinal or not self.text_of(mark):
+            return False
+        is_number = hypothesis.kind == "definition" and is_closed(hypothesis.nodes[1])
+        return hypothesis.support == "supposed" or is_number and mark.extent == "sentence"
 
     def _extends(self, hypothesis: Hypothesis) -> bool:
         return self.reaches(hypothesis.place, hypothesis.extent)

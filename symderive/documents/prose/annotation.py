@@ -38,6 +38,8 @@ _INTRODUCING = english.words("let suppose consider fix take given any")
 _RESTRICTING = ("let", "take", "choose", "pick")
 _ASSUMING = english.words("suppose assume assuming supposing")
 _UNIVERSAL = english.words("any every arbitrary")
+_UNIVERSAL_PAIRS = (("for", "all"), ("there", "exists"), ("a", "general"))
+_ADVERBS = english.words("now again here instead")
 _REPORTED = re.compile(
     r"\b(?:later|below|next (?:section|chapter|lecture)) (?:\S+ ){0,4}(?:assum|suppos|requir)"
     r"|\b(?:some|many|other|most) (?:\w+ ){1,2}(?:assum|suppos|requir|take)"
@@ -184,11 +186,9 @@ def _rebound(words: Sequence[Word]) -> Iterator[Node]:
     for place in range(len(words)):
         word, before = text_at(words, place), text_at(words, place - 1)
         subjects: list[Node] = []
-        if word in _UNIVERSAL or (before, word) in (("for", "all"), ("there", "exists")):
+        if word in _UNIVERSAL or (before, word) in _UNIVERSAL_PAIRS:
             subjects = group_at(words, phrase_end(words, place + 1))[0]
-            copula = place - 1 - (before in ("a", "an"))
-            if not subjects and text_at(words, copula) in english.COPULAS and copula > 0:
-                subjects = group_at(words[copula - 1 : copula], 0)[0]
+            subjects = subjects or _subjects_before(words, place - 1 - (before in ("a", "an")))
         elif word in ("replace", "replacing") and text_at(words, place + 2) in ("by", "with"):
             subjects = group_at(words, place + 1)[0]
         members = (member for subject in subjects for member in subjects_of(subject))
@@ -196,6 +196,19 @@ def _rebound(words: Sequence[Word]) -> Iterator[Node]:
     if found := _ALTERING.search(text := plain(words)):
         target = subject_of(words[text.count(" ", 0, found.end())])
         yield from [target] if target and name_of(target) else []
+
+
+def _subjects_before(words: Sequence[Word], verb: int) -> list[Node]:
+    """The symbols of "$A$ and $B$ are" or "$v$ now be"."""
+    verb -= text_at(words, verb) in _ADVERBS
+    if text_at(words, verb) not in english.COPULAS:
+        return []
+    end = verb - (text_at(words, verb - 1) in _ADVERBS)
+    is_plural = text_at(words, verb) != "is" and text_at(words, verb + 1) not in ("a", "an", "any")
+    groups = (
+        group_at(words, start) for start in range(max(0, end - 9 if is_plural else end - 1), end)
+    )
+    return next((subjects for subjects, after in groups if after == end), [])
 
 
 def _existing(words: Sequence[Word]) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from symderive.documents.outline.blocks import Sentence, Slot, Word
 from symderive.documents.prose.flow import points_ahead
 from symderive.documents.prose.lead_ins import other_matter
-from symderive.documents.prose.phrases import group_at, phrase_end, plain, text_at
+from symderive.documents.prose.phrases import group_at, numbered, phrase_end, plain, text_at
 from symderive.documents.prose.problems import Posed, problems_in
 from symderive.documents.prose.stances import (
     GRANTING,
@@ -30,13 +30,15 @@ Result = Literal["", "optimum", "gradient", "hessian"]
 _COMPARISONS = {"=", "!=", "<", ">", "<=", ">="}
 _EXPLAINING = words("where with here")
 _LATE_DENIALS = re.compile(r"\b(?:is|are) (?:\w+ )?(?:false|wrong|incorrect|nonsense)\b|^fails\b")
+# What may stand before such a verb, if the formula is its subject.
+_OF_FORMULA = re.compile(r"(?:(?!the )\w+ |[,;] )*")
 _ZEROING = re.compile(
     r"\b(?:set|sets|setting|equat(?!ion)\w+|put|putting|forc\w+)\b.{0,80}"
     r"\b(?:to|equal|=) (?:zero|0)\b"
     r"|\bvanish|\bfirst order (?:\w+ )?condition|\bstationar(?:ity|y point)|\bzeroing\b"
     r"|\b(?:gradient|derivative)s? (?:\S+ ){0,4}(?:is|be|equals?|are) (?:equal to )?(?:zero|0)\b"
 )
-_IS_ZERO = re.compile(r"\$ (?:, )?(?:which|and (?:this|it)) (?:is|equals) (?:zero|0)\b")
+_IS_ZERO = re.compile(r"\$(\d+) (?:[,.] )?(?:which|(?:and )?(?:this|it)) (?:is|equals) zero\b")
 _REARRANGING = re.compile(
     r"\b(?:rearrang|solving|solved|multiply|premultiply|divid|simplif|collect|isolat|equivalently"
     r"|expanding|cancel|factoring|transposing|inverting|solve for)"
@@ -142,10 +144,17 @@ def cues_in(
 
 
 def says_zero(said: Sequence[Word]) -> bool:
-    slots = [word for word in said if isinstance(word, Slot) and word.statement.relations]
-    head = slots[-1].statement.sides[0].node if slots else None
-    is_slope = head is not None and is_derivative(head)
-    return bool(_ZEROING.search(text := plain(said)) or is_slope and _IS_ZERO.search(text))
+    return _ZEROING.search(plain(said)) is not None
+
+
+def _calls_slope_zero(said: Sequence[Word], fresh: int) -> bool:
+    """Whether "this is zero" follows a derivative, within the last `fresh` words."""
+    for found in _IS_ZERO.finditer(numbered(said)):
+        slot = said[int(found[1])]
+        head = slot.statement.sides[0].node if isinstance(slot, Slot) else None
+        if head and is_derivative(head) and found.string.count(" ", found.end()) < fresh:
+            return True
+    return False
 
 
 def asks(said: Sequence[Word]) -> bool:
@@ -181,10 +190,13 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         stance = stance if stance in GRANTING and points_ahead(borrowed) else "mentioned"
     if stance == "imposed" and re.match(r"(?:equal )?to zero\b", " ".join(rest)):
         stance = "cited"  # in "setting ∇f = g to zero", only the zero is imposed
+    tail = before.words[-2:] if before else ()
+    denial = _LATE_DENIALS.search(" ".join(rest))
+    is_denied = denial is not None and _OF_FORMULA.fullmatch(denial.string[: denial.start()])
     loosely = _LOOSENESS.findall(" ".join([text, *rest]))
     return Cues(
-        "denied" if _LATE_DENIALS.search(" ".join(rest)) else stance,
-        zeroing=says_zero(fresh),
+        "denied" if is_denied else stance,
+        zeroing=says_zero(fresh) or _calls_slope_zero([*tail, *own], len(fresh)),
         rearranging=_REARRANGING.search(text) is not None,
         system=slot.in_system or not near.isdisjoint(_SYSTEMS),
         constrains=re.search(r"\b(?:subject to|constraints?)\b|s\.t\.", text) is not None,
@@ -199,7 +211,9 @@ def _cues(sentence: Sentence, start: int, before: Sentence | None, after: Senten
         appeal=min(_APPEALS.intersection([*near, *rest]), default=""),
         loosely=loosely[-1] if loosely else "",
         cites=_cited(sentence, start - len(fresh), start, before if borrowed else None),
-        questioned=sentence.is_question or asks(fresh) or bool(_RETRACTING.match(plain(reply))),
+        questioned=sentence.is_question
+        or asks(fresh)
+        or bool(_RETRACTING.match(plain(reply)) or denial and not is_denied),
         bare=not fresh or fresh == [":"],
         inside=any(_is_beside(word, slot) for word in sentence.words[max(0, start - 12) : start]),
         explains=any(word in _EXPLAINING for word in lead[-40:] if isinstance(word, str)),

@@ -36,8 +36,9 @@ def dependence_in(words: Sequence[Word]) -> Iterator[Declaration]:
 
 def _is_lone(word: Word) -> bool:
     """A symbol that comes with its formula depends on what that holds."""
-    assert isinstance(word, Slot)
-    return all(relation.kind == "in" for relation in word.statement.relations)
+    return isinstance(word, Slot) and all(
+        relation.kind == "in" for relation in word.statement.relations
+    )
 
 
 def _sources(words: Sequence[Word], start: int, end: int) -> Sequence[Node | None]:

@@ -127,7 +127,8 @@ def _shapes(
             return
     last = text_at(phrase, len(phrase) - 1)
     kinds = [kind for kind, nouns in english.KINDS.items() if last in nouns]
-    if "square" in said and (last == "square" or kinds == ["matrix"]):
+    is_adjectives = last in english.PROPERTY_ENDINGS and {"square", "and"} <= said
+    if "square" in said and (last == "square" or kinds == ["matrix"] or is_adjectives):
         yield Declaration("kind", subject, "square")
     elif kinds and not (meaning and kinds == ["function"]):
         yield Declaration(

@@ -80,6 +80,8 @@ def group_at(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
     while (subject := subject_of(word_at(words, place))) is not None:
         subjects.append(subject)
         end = place = place + 1
+        if _is_aside(words, place):
+            return subjects, place + 3
         joint = [text_at(words, place), text_at(words, place + 1)]
         if joint == [",", "and"] and len(subjects) > 1:
             place += 2
@@ -88,6 +90,16 @@ def group_at(words: Sequence[Word], place: int) -> tuple[list[Node], int]:
         else:
             break
     return subjects, end
+
+
+def _is_aside(words: Sequence[Word], place: int) -> bool:
+    """Whether a remark stands between a subject and its verb: "let $W$, $k < d$, have …"."""
+    marks, inside = (text_at(words, place), text_at(words, place + 2)), word_at(words, place + 1)
+    is_remark = isinstance(inside, Slot) and any(
+        relation.kind in ("<", "<=", ">", ">=", "!=") for relation in inside.statement.relations
+    )
+    has_verb = text_at(words, place + 3) in english.COPULAS | english.HAVING
+    return marks in ((",", ","), ("(", ")")) and is_remark and has_verb
 
 
 def phrase_end(words: Sequence[Word], place: int) -> int:

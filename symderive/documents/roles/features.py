@@ -34,6 +34,7 @@ from symderive.documents.trees import (
 )
 from symderive.latex.elaborate.reader import read
 from symderive.latex.elaborate.readings import Failure
+from symderive.latex.syntax.chance import densities_in
 from symderive.latex.syntax.names import call_of, head_of, is_density, name_of, spelt, stem
 from symderive.latex.syntax.tree import Node, items_of
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS, INDEX_LETTERS
@@ -91,6 +92,11 @@ class Features:
         is_random = any(self.env.binding(name).random is not None for name in names_of(*call[1]))
         is_unused = not symbols_in(*variables_of(self.left)[:1]) <= mentions(self.right)
         is_bracketed = self.left.parts[-1].text == "["
+        # A mean of w is no formula in w, unless that is summed against a density.
+        is_formula = spelt(call[0]) == "E" and not (
+            has_moment(self.right) or densities_in(self.right)
+        )
+        is_random &= not is_formula or is_analytic(self.right)
         is_average = has_moment(call[0]) and (is_bracketed or is_random or is_unused)
         is_differential = spelt(call[0]) in ("d", "\\mathrm{d}") and not all(map(name_of, call[1]))
         return not (is_array or is_average or is_differential)

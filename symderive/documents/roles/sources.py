@@ -63,13 +63,16 @@ def _aliases(env: Environment, link: Link, previous: tuple[Pair, ...]) -> Iterat
             continue
         model = env.definition_of(base)
         gone = [old for key, old in earlier.items() if key not in now and key != "I"]
+        is_renamed = len(gone) == 1 and (
+            len(now) == 1 or bool((now.keys() - {"I"}) & earlier.keys())
+        )
         if base in everything:
             yield node, everything[base]
         elif base in parts and not any(part == parts[base] for part in node.walk()):
             yield node, parts[base]
         elif name in earlier:
             continue
-        elif len(gone) == 1 and node == link.pair[0] and not env.definition_of(name_of(gone[0])):
+        elif is_renamed and node == link.pair[0] and not env.definition_of(name_of(gone[0])):
             yield node, gone[0]
         elif model and model.kind == "model":
             yield node, model.nodes[0]

@@ -278,7 +278,10 @@ def _of_words(case: Case) -> Iterator[Doubt]:
     if word and case.step.rule != "after-arrow" and not is_read:
         message = f'the text\'s "{word}" may bring in something that no formula states; {FORCE}'
         yield Doubt("unread-prose", message)
-    if cues.conditional and case.env.last_supposition != case.env.place.sentence:
+    is_at_zero = cues.zeroing or bool(
+        case.source.previous and link.before and link.before.is_stationary
+    )
+    if cues.conditional and case.env.last_supposition != case.env.place.sentence and not is_at_zero:
         # A condition may leave a bound only its case of equality, or be there to be contradicted.
         message = f"it is stated under a condition that was not read; {FORCE}"
         yield Doubt("unread-prose", message, firm=case.is_bound)

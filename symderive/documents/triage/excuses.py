@@ -26,6 +26,7 @@ from symderive.terms import (
     Cases,
     Equation,
     Optimum,
+    Property,
     Relation,
     Term,
     free_indices,
@@ -35,6 +36,7 @@ from symderive.terms import (
     rename,
     subterms,
 )
+from symderive.terms.unify import has_unknown
 
 FORCE = "add `symderive: claim` to judge it as written"
 _PIECEWISE = ("abs", "sign", "sqrt", "relu")
@@ -183,6 +185,26 @@ def _out_of_scope(case: Case) -> str:
     return ""
 
 
+def _square_if_orthogonal(case: Case) -> str:
+    """Authors call thin matrices orthogonal too, so an undeclared one was read as rectangular."""
+    loose = [
+        one.nodes[0]
+        for one in case.setting.sources
+        if one.kind == "fact" and one.property is Property.ORTHOGONAL
+        for symbol in free_symbols(*(fact.term for fact in case.setting.full.facts))
+        if symbol.name == name_of(one.nodes[0]) and not symbol.shape.is_square
+        if any(map(has_unknown, symbol.shape))
+    ]
+    if not loose:
+        return ""
+    env = case.env.copy()
+    for node in loose:
+        env.scope.declare_square(node)
+    name = spelt(loose[0])
+    reason = f"it holds if {name} is square; if so, add `symderive: ${name}$ is square`"
+    return reason * examine(env, case.question, refute=False).accepted
+
+
 def _former_function(case: Case) -> str:
     formers = (case.env.former.get(name) for name in sorted(case.question.names))
     for former in (one for one in formers if one and one.kind == "function"):
@@ -248,6 +270,7 @@ SLOW: Excuses = {
     "earlier-slip": _earlier_slip,
     "one-solution": _one_solution,
     "out-of-scope": _out_of_scope,
+    "guessed-shape": _square_if_orthogonal,
     "other-definition": _former_function,
     "held-fixed": _held_fixed,
     "drifting-name": _drift,

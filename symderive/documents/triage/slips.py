@@ -75,12 +75,14 @@ def _skeleton(term: Term) -> Iterator[object]:
 
 
 def is_mended_to_nothing(outcome: Outcome) -> bool:
-    """Whether the repair only copies the other side, as for the condition AB = BA, or a premise."""
+    """Whether the repair only copies the other side, as for AB = BA, or an earlier line."""
     repair, setting = outcome.judgement.repair, outcome.setting
     if repair is None or setting is None:
         return False
     mended = setting.claim.changed(**{repair.side: repair.term})
-    return repair.term in setting.claim.sides or mended in setting.full.premises
+    defined = [one.values for one in setting.full.definitions]
+    is_known = mended in setting.full.premises or tuple(mended.sides) in defined
+    return repair.term in setting.claim.sides or is_known
 
 
 def is_arithmetic_slip(outcome: Outcome) -> bool:

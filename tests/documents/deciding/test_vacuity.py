@@ -27,3 +27,8 @@ def test_step_in_which_something_varies_is_proved():
     assert (verdicts(random % 4), verdicts(random % 3)) == ("p", "r")
     slope = r"Then \[ \frac{d}{dw} (w^2 + c) = %s \frac{d}{dw} w^2 \]"
     assert (verdicts(slope % ""), verdicts(slope % 3)) == ("p", "r")
+
+
+def test_sides_that_are_zero_wherever_they_are_tried_are_not_tested():
+    text = r"Let $m = \mathbb{1}[|u| = 7c]$. Suppose \[ m / t = s. \] Then \[ m = 3 s t \]"
+    assert verdicts(text)[-1] in "ur"

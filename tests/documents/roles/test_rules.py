@@ -126,6 +126,11 @@ STATED = {
     + r"Setting $\nabla L(w) = 2X^TXw ∓ 2X^Ty$ to zero helps.",
     "which is zero": LOSS + r"We have $\nabla L(w) = 2X^T(Xw - y)$, which is zero exactly when "
     r"\[ w = ±(X^TX)^{-1}X^Ty \]",
+    "this is zero": LOSS + r"We have \[ \nabla L(w) = 2X^T(Xw - y). \] This is zero iff "
+    r"\[ X^TXw = ±X^Ty \]",
+    "with a derivative": r"Let $f(t) = t^2 - ct$. It is a parabola, with $f'(t) = 2t ∓ c$.",
+    "error function": r"Let $w \sim \mathcal{N}(0, I)$. The energy is \[ E(w) = w^T w - b^T w. \] "
+    r"So \[ \nabla E(w) = 2w ∓ b \]",
     "after solve": LOSS + r"At the optimum \[ \nabla L(w) = 2X^TXw - 2X^Ty = 0. \] "
     r"We may solve: \[ \hat w = ±(X^TX)^{-1} X^T y \]",
     "after when": r"Let $f(t) = t^2 a / 2 - t b$. Then $f'(t) = 0$ when $t = ±b / a$.",

@@ -285,3 +285,54 @@ def test_no_fix_edits_a_line_that_is_proved():
     text = r"Let $C$ be positive definite and $W = C^{-1}$. Then \[ W C W = C^{-1} C C^{-1} = I \]"
     step = check_text(text, "tex").steps[-1]
     assert (step.verdict, step.fix) == ("refuted", None)
+
+
+def test_orthogonal_matrix_may_be_square():
+    text = r"Let $S = U D U^T$, with $U$ %s and $D$ diagonal. Then \[ \det S = %s \det D \]"
+    assert verdicts(text % ("orthogonal", ""))[-1] == "u"
+    assert verdicts(text % ("square and orthogonal", ""))[-1] == "p"
+    assert verdicts(text % ("square and orthogonal", "2"))[-1] == "r"
+
+
+def test_remark_between_subject_and_verb():
+    text = (
+        r"Let $W \in \mathbb{R}^{d \times k}$%s have orthonormal columns. Then \[ W^T W z = %sz \]"
+    )
+    for remark in (", $k < d$,", " ($k < d$)"):
+        assert verdicts(text % (remark, "")) + verdicts(text % (remark, "2")) == "pr"
+
+
+def test_full_rank_leaves_nothing_unread():
+    text = (
+        r"Let $X$ be an $n \times p$ matrix of rank $%s$, $H = X(X^TX)^{-1}X^T$ and $e = y - Hy$. "
+    )
+    assert verdicts(text % "p" + r"Then \[ e^T e = y^T H y \]")[-1] == "r"
+
+
+@pytest.mark.parametrize(
+    "anew",
+    ["Let $v$ now be any vector.", "Here $v$ and $w$ are arbitrary.", "Return to a general $v$."],
+)
+def test_symbol_that_starts_afresh_has_no_excuse(anew):
+    lemma = r"\begin{lemma} Let $v$ be a unit vector. Then $\|v\|^2 = 1$. \end{lemma} "
+    claim = r" Then \[ \|v v^T x\|^2 = (v^T x)^2 \]"
+    assert verdicts(lemma + claim)[-1] == "u"
+    assert verdicts(lemma + anew + claim)[-1] in "rc"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"With $\lambda = 10$ and $\eta = 0.3$ it diverges. In general we need $\eta < 2/\lambda$.",
+        r"Take $W = D^{-1} U^T$. \section{Other} Here we rotate back, $W = U D^{-1} U^T$.",
+    ],
+)
+def test_new_context_is_no_suspect(text):
+    step = check_text(text, "tex").steps[-1]
+    assert (step.verdict, step.suspect) == ("unchecked", False)
+
+
+def test_only_its_own_denial_exempts_a_formula():
+    text = SQUARES + r"We get \[ (AB)^T = A^T B^T, \] %s wrong."
+    assert verdicts(text % "which is") == "g"
+    assert verdicts(text % "and the errors that R prints are") == "u"

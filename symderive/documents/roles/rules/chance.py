@@ -70,7 +70,7 @@ def _is_measured(f: Features) -> bool:
 def _is_moment_of_law(f: Features) -> bool:
     """Two laws leave a covariance open, so a moment of several variables may be supposed."""
     is_one = len(laws.distributed(f.env) & mentions(f.left)) < 2
-    is_put = (f.is_claimed or is_one) and not f.is_granted
+    is_put = (f.is_claimed or is_one) and not (f.is_granted or f.subject == "E")
     return has_moment(f.left) and is_put and laws.follows_from_laws(f.env, f.left)
 
 

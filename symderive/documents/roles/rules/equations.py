@@ -27,6 +27,13 @@ def _is_remark(f: Features) -> bool:
     return f.statement.role in ("remark", "forall") and not (f.is_granted or is_calculation)
 
 
+def _brings_in_slope(f: Features) -> bool:
+    """Whether "with" or "where" gives a formula for the derivative of a function that has one."""
+    heads = {name.rstrip("'") for name in mentions(f.left)}
+    is_determined = any(map(f.env.definition_of, heads)) and not name_of(f.right)
+    return f.stance == "defined" and f.is_slope and f.is_computed and is_determined
+
+
 def _defines_by_inverse(f: Features) -> bool:
     pair = None if f.is_claimed or f.is_balanced else by_inverse(f.left, f.right)
     return pair is not None and f.env.binding(name_of(pair[0]) or "").used is None
@@ -139,6 +146,7 @@ RULES = (
     Rule("calculation", _is_arithmetic, Role.IDENTITY),
     Rule("derivable", _may_be_derived, Role.UNCLEAR),
     Rule("calculation", _gives_optimum_a_formula, Role.IDENTITY),
+    Rule("slope-brought-in", _brings_in_slope, Role.UNCLEAR),
     Rule("supposed", _is_imposed, Role.ASSUMES),
     Rule("to-be-solved", _is_to_be_solved, Role.ASSUMES),
     Rule("opens-solving", _opens_solving, Role.UNCLEAR),
