@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symderive.documents.binding.bounds import bounds_of, curvatures_of
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.hypotheses import EQUATIONS, Hypothesis, Read
+from symderive.documents.binding.hypotheses import EQUATIONS, OF_COVARIANCE, Hypothesis, Read
 from symderive.documents.binding.moments import is_moment, randoms_of
 from symderive.latex.elaborate.readings import Reading
 from symderive.latex.syntax.names import spelt
@@ -20,11 +20,13 @@ from symderive.terms import (
     Claim,
     Context,
     Definition,
+    Density,
     Derivative,
     Differential,
     Entry,
     Equation,
     Fact,
+    GaussianDensity,
     Index,
     Integral,
     Inverse,
@@ -147,6 +149,8 @@ def setting_of(
     near, wide = near | varied, wide | varied
     defined = {definition.symbol.name for definition in definitions}
     facts = [(h, fact) for h, terms in said if (fact := fact_of(env, h, terms, said, own))]
+    if not any(holds(side, GaussianDensity, Density) for side in claim.sides):
+        facts = [(h, _perhaps_singular(h, fact, defined)) for h, fact in facts]
     unoffered = _unoffered(env, reading, claim, own, definitions)
     orders = tuple(env.size_orders.values())[-8:]
 
@@ -254,6 +258,13 @@ def _is_solved_variable(unknown: Term, claim: Claim) -> bool:
     parts = (part for side in claim.sides for part in subterms(side))
     is_varied = any(isinstance(part, Derivative) and part.variable == unknown for part in parts)
     return is_varied and not any(isinstance(side, Zero) for side in claim.sides)
+
+
+def _perhaps_singular(hypothesis: Hypothesis, fact: Fact, defined: set[str]) -> Fact:
+    """The formula of a covariance may be a projection, which only I would make definite."""
+    is_usual = hypothesis.detail == OF_COVARIANCE and fact.property is Property.POSITIVE_DEFINITE
+    is_defined = not defined.isdisjoint(free_names(fact.term))
+    return Fact(fact.term, Property.POSITIVE_SEMIDEFINITE) if is_usual and is_defined else fact
 
 
 def _is_result(fact: Fact, defined: set[str]) -> bool:

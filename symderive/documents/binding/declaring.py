@@ -11,7 +11,7 @@ from symderive.documents.binding.entering import (
     state_moment,
 )
 from symderive.documents.binding.environment import Environment
-from symderive.documents.binding.hypotheses import Hypothesis, Support
+from symderive.documents.binding.hypotheses import OF_COVARIANCE, Hypothesis, Support
 from symderive.documents.binding.spectra import declare_eigenvector, declare_spectral
 from symderive.documents.outline.blocks import Sentence
 from symderive.documents.prose.annotation import Annotation, Extent, Said
@@ -32,6 +32,7 @@ _BUILT = {
     Property.POSITIVE_SEMIDEFINITE: "symmetric",
     Property.POSITIVE_DEFINITE: "definite",
 }
+_MOST_STRAYS = 6
 _FIRST = (*_SHAPES, "arguments", "unread", "named")
 
 
@@ -40,6 +41,9 @@ def declare(env: Environment, sentence: Sentence, annotation: Annotation) -> Non
         _rebind(env, subject)
     if annotation.retracts != "nowhere":
         env.retraction = env.mark("retracted", annotation.retracts)
+    if annotation.generalises:
+        env.generalised = env.place.ordinal
+    env.strays = (*env.strays, *((value, env.place) for value in annotation.strays))[-_MOST_STRAYS:]
     if annotation.circumstance:
         env.turn_to(annotation.circumstance)
     for setting, value in annotation.conventions:
@@ -186,6 +190,9 @@ def _declare_other(env: Environment, said: Said, is_directive: bool) -> None:
             _declare_fact(env, said, Property.POSITIVE_DEFINITE, is_directive)
         elif stated & {Property.UPPER_TRIANGULAR, Property.LOWER_TRIANGULAR}:
             _declare_fact(env, said, Property.INVERTIBLE, is_directive)
+    elif kind == "unread" and detail == "reason":
+        if not env.said_of(name, "unread"):
+            env.note(name, unread=env.mark("reason", "sentence"))
     elif kind == "unread":
         if detail != "restriction" or env.is_declared(name):
             for key in keys:
@@ -303,9 +310,10 @@ def _declare_fact(env: Environment, said: Said, value: Property, is_directive: b
     support, is_denied = _support(env, said, is_directive), said.declaration.kind == "denied"
     if support == "unproved" and env.place.statement and extent == "lasting":
         extent = "statement"
-    env.add(
-        Hypothesis("denied" if is_denied else "fact", (subject,), env.place, value, extent, support)
+    fact = Hypothesis(
+        "denied" if is_denied else "fact", (subject,), env.place, value, extent, support
     )
+    env.add(fact._replace(detail=OF_COVARIANCE) if said.declaration.other else fact)
     name = name_of(subject)
     if name is None or is_denied:
         return

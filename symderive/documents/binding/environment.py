@@ -15,13 +15,15 @@ from symderive.documents.trees import is_closed, is_derivative, mentions, unstar
 from symderive.latex.elaborate.scope import Scope
 from symderive.latex.syntax.names import call_of, head_of, name_of, template_of
 from symderive.latex.syntax.tree import Node
-from symderive.terms import SizeOrder
+from symderive.terms import Property, SizeOrder
 
 # A step is tried with a bounded share of the text, so that time is linear in the document.
 _KEPT_FOR_A_NAME = 16
 _MOST_DEFINITIONS = 16
 _MOST_PREMISES = 6
 _MOST_BOUNDS = 8
+# For how many sentences after "for all matrices" the numbers of an example are set aside.
+_GENERAL_REACH = 2
 
 
 class Mark(NamedTuple):
@@ -92,6 +94,9 @@ class Environment:
         self.kept: tuple[tuple[Node, ...], Mark] | None = None
         # Where the text last set aside what it had supposed.
         self.retraction: Mark | None = None
+        # The last sentence that spoke of all matrices, and the properties given to no symbol.
+        self.generalised = 0
+        self.strays: tuple[tuple[Property, Place], ...] = ()
         # The last sentence from which a passing supposition was read.
         self.last_supposition = -1
         # The circumstance of each kind with the sentences said in it, and those of ended ones.
@@ -156,12 +161,13 @@ class Environment:
         return self._extends(hypothesis) and not self._is_retracted(hypothesis)
 
     def _is_retracted(self, hypothesis: Hypothesis) -> bool:
-        """What is said "in general" owes nothing to the numbers of an example either."""
-        mark = self.retraction
-        if mark is None or hypothesis.place.ordinal >= mark.place.ordinal or not self.text_of(mark):
-            return False
-        is_number = hypothesis.kind == "definition" and is_closed(hypothesis.nodes[1])
-        return hypothesis.support == "supposed" or is_number and mark.extent == "sentence"
+        ordinal, mark = hypothesis.place.ordinal, self.retraction
+        is_general = ordinal < self.generalised >= self.place.ordinal - _GENERAL_REACH
+        if is_general and hypothesis.kind == "definition" and is_closed(hypothesis.nodes[1]):
+            name = name_of(hypothesis.nodes[0]) or ""
+            return head_of(name) not in map(head_of, self.recurrences)  # a start value stays
+        is_earlier = mark is not None and ordinal < mark.place.ordinal
+        return hypothesis.support == "supposed" and is_earlier and bool(self.text_of(mark))
 
     def _extends(self, hypothesis: Hypothesis) -> bool:
         return self.reaches(hypothesis.place, hypothesis.extent)

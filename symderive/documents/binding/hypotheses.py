@@ -29,6 +29,8 @@ Kind = Literal[
 Support = Literal["given", "supposed", "proved", "unproved"]
 
 EQUATIONS = ("premise", "stationary")
+# The detail of a fact that is only what is usual for the covariance of a Gaussian.
+OF_COVARIANCE = "covariance"
 
 
 class Place(NamedTuple):

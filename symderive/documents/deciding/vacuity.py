@@ -24,6 +24,8 @@ def _why(setting: Setting, claim: t.Claim, context: t.Context) -> tuple[str, str
         all(_lacks_variable(side, setting.full) for side in sides) or _vanishes(claim, context)
     ):
         return _DEPENDENCE, f"{zero} nothing in them is known to depend on the variable"
+    if _differentiates_a_constant(setting):
+        return _DEPENDENCE, f"{zero} with the text's formulas what is differentiated is constant"
     if name := _taken_for_constant(setting):
         return _DEPENDENCE, f"{shown(name)} is differentiated, and its formula could not be used"
     if _vanishes_by_definition(setting):
@@ -38,6 +40,13 @@ def _why(setting: Setting, claim: t.Claim, context: t.Context) -> tuple[str, str
 def _vanishes(claim: t.Claim, context: t.Context) -> bool:
     zero = t.Equation(claim.left, t.Zero(claim.left.shape))
     return isinstance(claim, t.Equation) and is_readily_proved(zero, context.changed(premises=()))
+
+
+def _differentiates_a_constant(setting: Setting) -> bool:
+    """Whether the definitions make a derivative zero everywhere, though it is given a formula."""
+    claim, context = setting.claim, setting.full
+    is_formula = isinstance(claim.left, t.Derivative) and t.free_names(claim.right)
+    return bool(is_formula and len(context.definitions) > 1) and _vanishes(claim, context)
 
 
 def _has_variance(side: t.Term) -> bool:

@@ -20,6 +20,7 @@ from symderive.documents.prose.networks import network_in
 from symderive.documents.prose.phrases import group_at, phrase_end, plain, subject_of, text_at
 from symderive.documents.prose.spectra import spectra_in
 from symderive.documents.prose.stances import GRANTING, Stance, is_conditional, stance_of
+from symderive.documents.prose.strays import speaks_of_all, stray_properties, unread_reasons
 from symderive.documents.prose.supports import densities_with_support
 from symderive.documents.trees import subjects_of
 from symderive.latex.syntax.names import name_of
@@ -86,7 +87,8 @@ class Annotation(NamedTuple):
 
     `rebound` are the symbols that start afresh, as in "for any A". `retracts` is how long all that
     was supposed is set aside, as by "in general".
-    `independence` is said of things that the sentence does not name.
+    `independence` is said of things that the sentence does not name, and so are the `strays`.
+    It `generalises` if what follows owes nothing to the numbers of an example.
     """
 
     said: tuple[Said, ...]
@@ -98,6 +100,8 @@ class Annotation(NamedTuple):
     independence: str
     is_foreign: bool
     circumstance: Circumstance | None
+    strays: tuple[Property, ...]
+    generalises: bool
 
 
 def annotate(sentence: Sentence) -> Annotation:
@@ -136,6 +140,7 @@ def annotate(sentence: Sentence) -> Annotation:
         found += [(0, Declaration("unread", member, "foreign")) for member in lone]
     found += [(0, one) for one in _unread_restrictions(sentence, [one for _, one in found])]
     found += [(0, Declaration("unread", node, "exists")) for node in _existing(words)]
+    found += [(0, one) for one in unread_reasons(words, [one for _, one in found])]
     text, stances = plain(words), {place: stance_at(words, place) for place, _ in found}
     return Annotation(
         tuple(Said(one, stances[at], extent_at(sentence, at, stances[at])) for at, one in found),
@@ -147,6 +152,8 @@ def annotate(sentence: Sentence) -> Annotation:
         "" if names_a_pair else unnamed_strength(words),
         is_foreign,
         circumstance_of(words),
+        tuple(stray_properties(words, [one for _, one in found])),
+        speaks_of_all(words) or _if_general(text) != "nowhere",
     )
 
 

@@ -203,7 +203,10 @@ def _distribution(left: Node, law: Node | None, note: str) -> Iterator[Declarati
 
 
 def covariance_facts(spread: Node) -> Iterator[Declaration]:
-    """A Gaussian's covariance is positive definite, and so is the V of σ²V and of V⁻¹."""
+    """A Gaussian's covariance is positive definite, and so is the V of σ²V and of V⁻¹.
+
+    The covariance goes with the fact, as its `other`, to show that no word states it.
+    """
     last = spread.parts[-1] if spread.kind == "product" else spread
     scaled = spread.kind != "product" or all(
         part.kind == "sup" and part.parts[1].text not in ("T", "'") for part in spread.parts[:-1]
@@ -212,7 +215,7 @@ def covariance_facts(spread: Node) -> Iterator[Declaration]:
         last = last.parts[0]
     name = name_of(last)
     if scaled and name and is_capital(name) and stem(name) != "I":
-        yield Declaration("fact", last, Property.POSITIVE_DEFINITE)
+        yield Declaration("fact", last, Property.POSITIVE_DEFINITE, spread)
 
 
 def _letters(node: Node) -> str:

@@ -189,7 +189,9 @@ def _stance_at(lead: Sequence[Word], place: int) -> Stance:
         if word != "for" and _PHRASAL.intersection(before[-1:]):
             return "asserted"  # it belongs to the verb: "arrive at", "end up with"
         return "defined" if word == "with" else "supposed"
-    if word == "while" and place == len(lead) - 1 and before[-1:] != [","]:
+    earlier = word_at(lead, place - 1)
+    is_new_clause = earlier == "," or isinstance(earlier, Slot) and earlier.display
+    if word == "while" and place == len(lead) - 1 and not is_new_clause:
         return "supposed"  # the test of a loop
     if word in ("take", "fix", "pick") and not following:
         return "defined"

@@ -37,10 +37,11 @@ def _without_edit_of_proved_line(case: Case, outcome: Outcome) -> Outcome:
     """The slip is not in a side that the chain has proved, whatever edit of it would fit."""
     line, judgement = case.step.link.line, outcome.judgement
     is_proved = line is not None and line.is_shown and line.role is Role.IDENTITY
-    is_edited = judgement.repair is not None and judgement.repair.side == "left"
-    if not (is_proved and is_edited and judgement.verdict is Verdict.REFUTED):
+    is_earlier = is_proved or case.source.left is not case.step.link.left
+    if not (is_earlier and judgement.repair and judgement.repair.side == "left"):
         return outcome
-    return outcome._replace(judgement=judgement.changed(repair=None, reason="the two sides differ"))
+    reason = "the two sides differ" if judgement.verdict is Verdict.REFUTED else judgement.reason
+    return outcome._replace(judgement=judgement.changed(repair=None, reason=reason))
 
 
 def _doubt(case: Case) -> Doubt | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from symderive.documents.binding.contexts import Setting, binds, reach
@@ -15,6 +15,7 @@ from symderive.documents.deciding.decide import explained
 from symderive.documents.deciding.digits import may_be_rounded, numeric_sides, other_units
 from symderive.documents.deciding.outcomes import Outcome
 from symderive.documents.deciding.steps import question_for
+from symderive.documents.prose.vocabulary import SQUARE_PROPERTIES
 from symderive.documents.roles.steps import INEQUALITIES, Source, Step
 from symderive.documents.trees import is_closed, is_zero, mentions, shown, unstarred, zero_at
 from symderive.documents.triage.slips import changed_numbers, is_arithmetic_slip, is_rounded
@@ -25,6 +26,7 @@ from symderive.terms import (
     Apply,
     Cases,
     Equation,
+    Fact,
     Optimum,
     Property,
     Relation,
@@ -35,12 +37,15 @@ from symderive.terms import (
     holds,
     rename,
     subterms,
+    unfold,
 )
 from symderive.terms.unify import has_unknown
 
 FORCE = "add `symderive: claim` to judge it as written"
 _PIECEWISE = ("abs", "sign", "sqrt", "relu")
 _MOST_OUT_OF_SCOPE = 4
+_STRAY_REACH = 6
+_OF_SQUARES = SQUARE_PROPERTIES | {Property.ORTHOGONAL}
 
 
 class Case(NamedTuple):
@@ -185,6 +190,24 @@ def _out_of_scope(case: Case) -> str:
     return ""
 
 
+def _stray_property(case: Case) -> str:
+    """Words nearby name a property, and it was not read of which symbol."""
+    env, claim, context = case.env, case.setting.claim, case.setting.full
+    recent = [(x, at) for x, at in env.strays if env.place.ordinal - at.ordinal <= _STRAY_REACH]
+    near = (value for value, at in recent if env.is_near(at))
+    symbols = free_symbols(*(unfold(side, context.definitions) for side in claim.sides))
+    matrices = [one for one in symbols if not (one.shape.is_scalar or one.shape.is_vector)]
+    for value, symbol in product(dict.fromkeys(near), matrices[:_MOST_OUT_OF_SCOPE]):
+        fact = Fact(symbol, value)
+        is_open = fact not in context.denied and (
+            symbol.shape.is_square or value not in _OF_SQUARES
+        )
+        if is_open and is_proved(claim, context.changed(facts=(*context.facts, fact))):
+            wanted = f"${shown(symbol.name)}$ is {value}"
+            return f"it holds if {wanted}, which words nearby may say; add `symderive: {wanted}`"
+    return ""
+
+
 def _square_if_orthogonal(case: Case) -> str:
     """Authors call thin matrices orthogonal too, so an undeclared one was read as rectangular."""
     loose = [
@@ -270,6 +293,7 @@ SLOW: Excuses = {
     "earlier-slip": _earlier_slip,
     "one-solution": _one_solution,
     "out-of-scope": _out_of_scope,
+    "unread-prose": _stray_property,
     "guessed-shape": _square_if_orthogonal,
     "other-definition": _former_function,
     "held-fixed": _held_fixed,

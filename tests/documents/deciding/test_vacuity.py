@@ -32,3 +32,21 @@ def test_step_in_which_something_varies_is_proved():
 def test_sides_that_are_zero_wherever_they_are_tried_are_not_tested():
     text = r"Let $m = \mathbb{1}[|u| = 7c]$. Suppose \[ m / t = s. \] Then \[ m = 3 s t \]"
     assert verdicts(text)[-1] in "ur"
+
+
+def test_formulas_that_make_a_cost_constant_prove_no_gradient():
+    text = r"Let $s = A r + B u$ and $J = \|Bu - (s - Ar)\|^2$. Then "
+    assert verdicts(text + r"\[ \nabla_u J = 6 B^T (Bu - (s - Ar)) \]")[-1] == "u"
+
+
+def test_projection_as_a_covariance_is_not_definite():
+    text = r"Let $P = X (X^T X)^{-1} X^T$ and $z \sim \mathcal{N}(0, \sigma^2 P)$. "
+    text += r"Then \[ (I - X (X^T X)^{-1} X^T) y = %s (I - P) y \]"
+    assert verdicts(text % "")[-1] + verdicts(text % "3")[-1] == "pr"
+
+
+def test_numbers_of_an_example_prove_nothing_of_all_matrices():
+    text = r"Take $A = \begin{pmatrix} 2 & 0 \\ 0 & 1 \end{pmatrix}$ and "
+    text += r"$B = \begin{pmatrix} 3 & 0 \\ 0 & 4 \end{pmatrix}$. %s Then \[ AB + A = BA + A \]"
+    assert verdicts(text % "Look at these two.")[-1] == "p"
+    assert verdicts(text % "The rule works for all square matrices.")[-1] == "u"

@@ -336,3 +336,24 @@ def test_only_its_own_denial_exempts_a_formula():
     text = SQUARES + r"We get \[ (AB)^T = A^T B^T, \] %s wrong."
     assert verdicts(text % "which is") == "g"
     assert verdicts(text % "and the errors that R prints are") == "u"
+
+
+THIN = r"Let $W \in \mathbb{R}^{d \times k}$. %s \[ \|Wc\|^2 = \|c\|^2 \] %s"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Its columns being orthonormal, we have", ""),
+        ("We have", "provided the matrix has orthonormal columns."),
+        ("We have", r"which uses that the columns of $W$ were chosen with care."),
+    ],
+)
+def test_hypothesis_in_an_unread_wording_raises_no_alarm(before, after):
+    assert verdicts(THIN % (before, after))[-1] == "u"
+    assert verdicts(THIN % ("The columns are not orthonormal. We have", ""))[-1] in "rc"
+
+
+def test_property_in_an_unread_wording_excuses_no_factor():
+    text = r"Let $W \in \mathbb{R}^{d \times k}$. Its columns being orthonormal, we have "
+    assert verdicts(text + r"\[ \|Wc\|^2 = 2 c^T W^T W c \]")[-1] == "r"

@@ -16,7 +16,7 @@ from symderive.documents.trees import (
     unwrapped,
 )
 from symderive.latex.syntax.feasible import leading_optimum
-from symderive.latex.syntax.names import call_of, is_density, name_of
+from symderive.latex.syntax.names import call_of, is_density, name_of, spelt
 from symderive.latex.syntax.tree import items_of
 from symderive.latex.syntax.vocabulary import INDEX_LETTERS
 
@@ -30,7 +30,7 @@ def _is_remark(f: Features) -> bool:
 def _brings_in_slope(f: Features) -> bool:
     """Whether "with" or "where" gives a formula for the derivative of a function that has one."""
     heads = {name.rstrip("'") for name in mentions(f.left)}
-    is_determined = any(map(f.env.definition_of, heads)) and not name_of(f.right)
+    is_determined = any(map(f.env.definition_of, heads)) and not f.has_new_right
     return f.stance == "defined" and f.is_slope and f.is_computed and is_determined
 
 
@@ -76,7 +76,7 @@ def _is_to_be_solved(f: Features) -> bool:
 def _gives_value(f: Features) -> bool:
     """E[x] = μ or x(0) = 1, where nothing known says what the left side is."""
     call = call_of(f.left)
-    is_unknown = call is not None and not f.env.definition_of(name_of(call[0]))
+    is_unknown = call is not None and not f.env.definition_of(spelt(call[0]).rstrip("'"))
     is_call = is_unknown and not (f.is_balanced or is_density(function_named(f.left) or ""))
     is_moment = has_moment(f.left) and not has_moment(f.right)
     is_worked = has_moment(f.left) and f.is_computed
