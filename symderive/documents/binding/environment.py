@@ -13,7 +13,7 @@ from symderive.documents.prose.chance import Apart
 from symderive.documents.prose.circumstances import Circumstance
 from symderive.documents.trees import is_closed, is_derivative, mentions, unstarred
 from symderive.latex.elaborate.scope import Scope
-from symderive.latex.syntax.names import call_of, head_of, name_of, template_of
+from symderive.latex.syntax.names import call_of, head_of, name_of, spelt, stem, template_of
 from symderive.latex.syntax.tree import Node
 from symderive.terms import Property, SizeOrder
 
@@ -164,8 +164,8 @@ class Environment:
         ordinal, mark = hypothesis.place.ordinal, self.retraction
         is_general = ordinal < self.generalised >= self.place.ordinal - _GENERAL_REACH
         if is_general and hypothesis.kind == "definition" and is_closed(hypothesis.nodes[1]):
-            name = name_of(hypothesis.nodes[0]) or ""
-            return head_of(name) not in map(head_of, self.recurrences)  # a start value stays
+            sequences = {stem(spelt(one.nodes[0])) for one in self.recurrences.values()}
+            return stem(spelt(hypothesis.nodes[0])) not in sequences  # a start value stays
         is_earlier = mark is not None and ordinal < mark.place.ordinal
         return hypothesis.support == "supposed" and is_earlier and bool(self.text_of(mark))
 

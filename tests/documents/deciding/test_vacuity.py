@@ -50,3 +50,9 @@ def test_numbers_of_an_example_prove_nothing_of_all_matrices():
     text += r"$B = \begin{pmatrix} 3 & 0 \\ 0 & 4 \end{pmatrix}$. %s Then \[ AB + A = BA + A \]"
     assert verdicts(text % "Look at these two.")[-1] == "p"
     assert verdicts(text % "The rule works for all square matrices.")[-1] == "u"
+
+
+def test_start_of_a_sequence_holds_in_general():
+    text = r"Let $w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - g^{(t)}$. "
+    text += r"In general \[ w^{(T)} = %s \sum_{t=0}^{T-1} g^{(t)}. \]"
+    assert verdicts(text % "-")[-1] + verdicts(text % "")[-1] == "pr"
