@@ -53,6 +53,7 @@ def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> 
     return line._replace(
         bound=_bound(env, line, step, is_shown),
         is_shown=is_shown,
+        narrowest=line.narrowest or _narrowest(outcome),
         is_equal=line.is_equal and link.relation.kind in EQUALITIES,
         is_plain=line.is_plain and link.relation.kind != "propto" and not link.right.constant,
         last=link.right,
@@ -64,6 +65,13 @@ def extended(env: Environment, step: Step, source: Source, outcome: Outcome) -> 
         is_false=line.is_false or is_false,
         is_stationary=line.is_stationary or is_stationary(env, link, source),
     )
+
+
+def _narrowest(outcome: Outcome) -> Hypothesis | None:
+    """The special case, or the passing supposition, that a proof was made under."""
+    sources = outcome.setting.sources if outcome.accepted and outcome.setting else ()
+    passing = (one for one in sources if one.extent in ("sentence", "paragraph", "item"))
+    return next(passing, None) or next((one for one in sources if one.special), None)
 
 
 def _bound(env: Environment, line: Line, step: Step, is_shown: bool) -> Hypothesis | None:

@@ -147,12 +147,28 @@ def record_name(env: Environment, line: Line, first: Link, extent: Extent) -> Hy
     """A chain that starts with a name gives it the value that the chain has come to."""
     head, last, value = line.head.node, line.last.node, line.value
     is_known = line.support == "proved" and not (line.equation or line.is_false)
+    # A function has one formula at a time, which that of a special case must not replace.
+    is_known |= bool(line.narrowest and head and env.definition_of(function_named(head)))
     if head is None or is_known or line.role in (*SILENT, Role.ASSUMES, Role.STATIONARY):
         return None
     name, kind, found = name_of(head), _kind(env, line), None
     if value is not None and name not in names_of(value):
         extent = _extent(env, line, first, extent, kind)
-        define(env, found := Hypothesis(kind, (head, value), env.place, None, extent, line.support))
+        found = Hypothesis(kind, (head, value), env.place, None, extent, line.support)
+        is_chosen = line.role is Role.DEFINES and env.is_open(name or "")
+        found = found._replace(special=is_chosen or bool(name) and is_closed(value))
+        if narrower := line.narrowest:
+            # What was proved in a special case holds no further than that does.
+            extent = narrower.extent if extent in ("lasting", "section") else extent
+            found = found._replace(special=True, extent=extent)
+        old = env.definition_of(name)
+        if old and (old.support, line.support) == ("given", "supposed"):
+            # "Suppose m = θ" may speak of what m was defined to be.
+            reach = "section" if extent == "lasting" else extent
+            mark = env.mark(f"what is supposed of {name} may constrain it", reach)
+            for other in names_of(old.nodes[1]):
+                env.note(other, unreadable=mark)
+        define(env, found)
     elif value is None and not line.is_false:
         # Its letters are all that can be told of a formula that does not parse.
         letters = {token.text for token in first.right.tokens}

@@ -16,6 +16,7 @@ from symderive.terms import (
     Add,
     Between,
     Binder,
+    Blocks,
     Call,
     Claim,
     Context,
@@ -179,8 +180,12 @@ def setting_of(
     sources = [h for _, h in used] + [h for h, _ in (*equations, *bounds, *curvatures)]
     sources += [h for h, fact in facts if free_names(fact.term) <= near]
     sources += [h for h, _ in said if h.kind in ("mean", "covariance")]
-    assumes: list[Equation | str] = [
-        Equation(*d.values) for d, h in used if h.kind == "model" or h.support in _LISTED
+    listed = [d for d, h in used if h.kind == "model" or h.support in _LISTED]
+    assumes: list[Equation | str] = [Equation(*d.values) for d in listed]
+    assumes += [
+        f"${' = '.join(map(spelt, h.nodes))}$"
+        for d, h in used
+        if h.special and d not in listed and not holds(d.value, Blocks)
     ]
     assumes += [*reading.assumes, *chance.assumes]
     stated = frozenset(fact for _, fact in facts)

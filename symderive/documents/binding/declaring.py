@@ -313,6 +313,7 @@ def _declare_fact(env: Environment, said: Said, value: Property, is_directive: b
     fact = Hypothesis(
         "denied" if is_denied else "fact", (subject,), env.place, value, extent, support
     )
+    fact = fact._replace(special=not is_directive and env.is_open(name_of(subject) or ""))
     env.add(fact._replace(detail=OF_COVARIANCE) if said.declaration.other else fact)
     name = name_of(subject)
     if name is None or is_denied:

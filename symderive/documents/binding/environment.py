@@ -102,6 +102,8 @@ class Environment:
         # The circumstance of each kind with the sentences said in it, and those of ended ones.
         self.circumstances: dict[str, tuple[Circumstance, frozenset[int]]] = {}
         self.bygone: frozenset[int] = frozenset()
+        # The places of special cases that a proof is to do without.
+        self.left_out: frozenset[Place] = frozenset()
         # Expressions such as M/A, to which the text may have given a meaning of its own.
         self.notations: frozenset[str] = frozenset()
         self.layout = ""
@@ -110,6 +112,11 @@ class Environment:
         twin = copy(self)
         vars(twin).update((k, dict(v)) for k, v in vars(self).items() if isinstance(v, dict))
         twin.scope = self.scope.copy()
+        return twin
+
+    def without(self, hypotheses: Iterable[Hypothesis]) -> Environment:
+        twin = self.copy()
+        twin.left_out = self.left_out.union(one.place for one in hypotheses)
         return twin
 
     def enter(self, kind: str, number: int) -> None:
@@ -139,6 +146,13 @@ class Environment:
         """Whether it was said in this section, or at the head of one that encloses it."""
         return place.section in self.sections
 
+    def is_open(self, name: str) -> bool:
+        """Whether a section around this one uses the name, and gives it no formula."""
+        binding = self.binding(name)
+        places = (binding.used, binding.declared and binding.declared.place)
+        is_outer = any(one and one.section in self.sections[:-1] for one in places)
+        return is_outer and self.definition_of(name) is None
+
     def reaches(self, place: Place, extent: Extent) -> bool:
         if extent in ("nowhere", "lasting"):
             return extent == "lasting"
@@ -157,6 +171,8 @@ class Environment:
             return False
         is_situational = hypothesis.kind not in ("definition", "model", "function")
         if is_situational and place.sentence in self.bygone:
+            return False
+        if hypothesis.special and place in self.left_out:
             return False
         return self._extends(hypothesis) and not self._is_retracted(hypothesis)
 

@@ -50,7 +50,10 @@ class Place(NamedTuple):
 
 
 class Hypothesis(NamedTuple):
-    """A moment that is `conditional` on some variables serves only moments given those."""
+    """A moment that is `conditional` on some variables serves only moments given those.
+
+    It is `special` if it narrows a symbol that the text has left open, as one case of it does.
+    """
 
     kind: Kind
     nodes: tuple[Node, ...]
@@ -60,6 +63,7 @@ class Hypothesis(NamedTuple):
     support: Support = "given"
     conditional: tuple[Node, ...] = ()
     detail: str = ""
+    special: bool = False
 
     def names(self) -> frozenset[str]:
         return frozenset().union(*map(mentions, self.nodes))

@@ -8,6 +8,7 @@ from symderive.documents.binding.contexts import Setting, binds, reach
 from symderive.documents.binding.entering import complex_among
 from symderive.documents.binding.environment import Environment
 from symderive.documents.binding.gathering import Obligation, Question, bare, bound, read_near
+from symderive.documents.binding.hypotheses import Hypothesis
 from symderive.documents.binding.moments import is_moment
 from symderive.documents.binding.notation import is_about_chance
 from symderive.documents.binding.recurrences import unrolled
@@ -15,11 +16,11 @@ from symderive.documents.deciding.carried import carried
 from symderive.documents.deciding.complexes import over_complex_numbers
 from symderive.documents.deciding.decide import evaluate, prove
 from symderive.documents.deciding.outcomes import Outcome, unchecked
-from symderive.documents.trees import Pair, conditions_in
+from symderive.documents.trees import Pair, conditions_in, is_instance, is_literal
 from symderive.latex.elaborate.readings import Failure
 from symderive.latex.print.printer import latex
 from symderive.latex.syntax.chance import is_made_up
-from symderive.latex.syntax.names import head_of, in_plain_font, stem
+from symderive.latex.syntax.names import head_of, in_plain_font, spelt, stem
 from symderive.latex.syntax.vocabulary import FUNCTION_LETTERS
 from symderive.terms import Call, Relation, Term, size_letters, subterms
 
@@ -30,10 +31,28 @@ _FIXED_FUNCTIONS = FUNCTION_LETTERS | {"m", "k", "\\mu", "\\ell", "L"}
 def examine(env: Environment, question: Question, *, refute: bool = True) -> Outcome:
     """Without `refute`, only a proof is sought."""
     outcome = _with_recurrences(env, question, refute)
+    if outcome.accepted and (ended := _ended_cases(env, question, outcome)):
+        general = examine(env.without(ended), question, refute=False)
+        said = " = ".join(map(spelt, ended[0].nodes))
+        said += f" is {ended[0].property}" * bool(ended[0].property)
+        reason = f"it holds if {said}, which another section took; restate it if it holds here"
+        return general if general.accepted else outcome.withheld("out-of-scope", reason)
     if outcome.accepted and outcome.setting and (call := _random_function(env, outcome.setting)):
         reason = f"it holds if {latex(call)} is not random; if so, declare its function constant"
         return outcome.withheld("guessed-random", reason)
     return outcome
+
+
+def _ended_cases(env: Environment, question: Question, proof: Outcome) -> list[Hypothesis]:
+    """A step that comes to numbers goes on with its example, in whatever section."""
+    is_worked = is_instance(question.left) or is_instance(question.right)
+    is_worked &= not (is_literal(question.right) and question.right.kind == "name")
+    return [
+        one
+        for one in (proof.setting.sources if proof.setting else ())
+        if one.special and not env.is_near(one.place) and one not in question.extra
+        if not (is_worked and one.kind == "definition" and is_instance(one.nodes[1]))
+    ]
 
 
 def _random_function(env: Environment, setting: Setting) -> Call | None:

@@ -60,6 +60,9 @@ _RETRACTING = re.compile(
 _ALTERING = re.compile(
     r"(?:^|; )(?:(?:now|next|then|,|we) ){0,3}(?:add|subtract) [^;]{0,80} (?:to|from) \$(?=$| [.;])"
 )
+_FOR_NOW = re.compile(
+    r"\b(?:(?:suppose|assume) first|first (?:suppose|assume)|for (?:now|the moment|this part))\b"
+)
 _DEFINING = re.compile(r"\b(?:let|put|define|set|write|denote|consider)\b")
 _GENERALISING = re.compile(
     r"^(?:\w+ )?(?:in general|(?:in|for) the general case|more generally"
@@ -184,6 +187,8 @@ def extent_at(sentence: Sentence, place: int, stance: Stance) -> Extent:
         and (stance not in GRANTING or conditions[0] < place)
     ):
         return "sentence"
+    if _FOR_NOW.search(plain(words[:place])):
+        return "paragraph"
     is_possible = re.search(r"\b(?:can|may|might) be (?:complex|singular|negative|zero)\b", text)
     return "sentence" if is_possible or "contradiction" in text or _PAST.search(text) else "lasting"
 

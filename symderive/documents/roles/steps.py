@@ -73,6 +73,8 @@ class Line(NamedTuple):
     is_equal: bool = True
     # Whether no link so far holds only up to a constant.
     is_plain: bool = True
+    # The special case under which a link was proved.
+    narrowest: Hypothesis | None = None
 
     @property
     def is_solving(self) -> bool:

@@ -151,12 +151,12 @@ def _one_solution(case: Case) -> str:
     claim, context = case.setting.claim, case.setting.full
     if not (case.source.previous and name_of(case.question.left) and context.premises):
         return ""
+    if case.outcome.judgement.repair:
+        return ""  # the line before has another formula as its only solution
     *others, before = context.premises
     apart = [one for one in others if not is_proved(before, context.changed(premises=(one,)))]
     if not is_proved(before, context.changed(premises=(*apart, claim))):
         return ""
-    if case.outcome.judgement.repair and is_proved(before, context.changed(premises=())):
-        return ""  # it is a definition, which any slip solves too
     is_refuted = explained(case.outcome).judgement.verdict == Verdict.REFUTED
     return "it solves the equation before, but is not its only solution" * is_refuted
 

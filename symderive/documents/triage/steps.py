@@ -10,7 +10,7 @@ from symderive.documents.deciding.outcomes import Outcome, unchecked
 from symderive.documents.deciding.roughly import read_roughly
 from symderive.documents.deciding.steps import decide_step
 from symderive.documents.roles.steps import EQUALITIES, GIVEN, INEQUALITIES, Role, Source, Step
-from symderive.documents.trees import function_named
+from symderive.documents.trees import function_named, is_literal
 from symderive.documents.triage.alarms import triage
 from symderive.documents.triage.excuses import FORCE, Case
 from symderive.documents.triage.notes import misplaced_optimum
@@ -82,7 +82,8 @@ def _given(step: Step) -> Outcome:
 
 def _may_redefine(step: Step) -> bool:
     is_drawn = step.link.cues.stance == "asserted" or step.link.chained
-    return step.rule in ("bound-name", "restated-name") and not is_drawn
+    is_example = step.rule == "inferred-value" and is_literal(step.link.pair[1])
+    return is_example or step.rule in ("bound-name", "restated-name") and not is_drawn
 
 
 def _misshapen(env: Environment, step: Step) -> Outcome | None:

@@ -156,3 +156,36 @@ def test_solution_goes_on_in_the_scope_of_its_example():
 
 def test_inner_product_of_numbers_may_be_one_of_functions():
     assert verdicts(r"Let $u = 1$ and $v = x$. Then \[ v - \langle u, v \rangle u = x. \]") == "u"
+
+
+CASES = {
+    "formula": (r"Here $d = -g$.", r"g^T d = -g^T g"),
+    "number": (r"Take $t = 1$.", r"g^T (t d) = d^T g"),
+    "property": (r"Restrict $W$ to be orthogonal.", r"\|W d\|^2 = \|d\|^2"),
+}
+
+
+@pytest.mark.parametrize(("case", "claim"), CASES.values(), ids=CASES)
+def test_special_case_ends_with_its_section(case, claim):
+    text = r"\section{All} Let $W \in \mathbb{R}^{n \times n}$. Always \[ g^T (t d) = t d^T g. \] "
+    text += rf"\subsection{{One}} {case} %s Then \[ {claim} \]"
+    assert verdicts(text % "")[-1] == "p"
+    assert verdicts(text % r"\subsection{Another}")[-1] == "u"
+
+
+def test_what_is_proved_in_a_special_case_ends_with_it():
+    text = r"Let $S = A + \lambda I$. At $\lambda = 0$ we get $S = A$, and so \[ S x = A x. \]"
+    assert verdicts(text)[-1] == "p"
+    assert verdicts(text + "\n\n" + r"Now damp it. Then \[ S y = A y. \]")[-1] != "p"
+
+
+def test_first_supposition_ends_with_its_paragraph():
+    text = r"Suppose first that $c = 0$. %s Then \[ (a + c)^2 = a^2. \]"
+    assert verdicts(text % "") + verdicts(text % "\n\nPut it back.") in ("pu", "pr")
+
+
+def test_supposition_about_a_defined_name_raises_no_alarm():
+    text = r"Let $x$ be a scalar random variable and $c$ a constant. Write $m = E[x]$. %s "
+    text += r"Then \[ E[(x - c)^2] = \mathrm{Var}(x) \]"
+    assert verdicts(text % "Suppose $m = c$.")[-1] == "u"
+    assert verdicts(text % "")[-1] == "r"
