@@ -32,11 +32,12 @@ def examine(env: Environment, question: Question, *, refute: bool = True) -> Out
     """Without `refute`, only a proof is sought."""
     outcome = _with_recurrences(env, question, refute)
     if outcome.accepted and (ended := _ended_cases(env, question, outcome)):
-        general = examine(env.without(ended), question, refute=False)
+        is_tried = env.left_out.issuperset(one.place for one in ended)
+        general = None if is_tried else examine(env.without(ended), question, refute=False)
         said = " = ".join(map(spelt, ended[0].nodes))
         said += f" is {ended[0].property}" * bool(ended[0].property)
         reason = f"it holds if {said}, which another section took; restate it if it holds here"
-        return general if general.accepted else outcome.withheld("out-of-scope", reason)
+        return general if general and general.accepted else outcome.withheld("out-of-scope", reason)
     if outcome.accepted and outcome.setting and (call := _random_function(env, outcome.setting)):
         reason = f"it holds if {latex(call)} is not random; if so, declare its function constant"
         return outcome.withheld("guessed-random", reason)
