@@ -241,6 +241,8 @@ def _setting(env: Environment, question: Question) -> Setting:
     settings = [one for one in obligation.settings if one.reading.layout in ("", layout)]
     best, *others = settings or obligation.settings
     reading = best.reading
+    if any(one.kind is GuessKind.BRACKET for one in reading.guesses):
+        raise SymderiveError("cannot read the request: its brackets do not pair")
     doubts = (*OF_STRUCTURE, GuessKind.DEPENDENCE)
     cause = obligation.gap or best.unmet
     if cause := cause or next((one.message for one in reading.guesses if one.kind in doubts), ""):
