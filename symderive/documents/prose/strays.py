@@ -13,6 +13,8 @@ from symderive.latex.syntax.names import name_of
 from symderive.terms import Property
 
 _OF_ENTRIES = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO, Property.BINARY)
+# The diagonal of a matrix, or a matrix that is diagonal only by blocks.
+_OTHER_DIAGONAL = re.compile(r" (?:the|its|off|main|block) diagonal | diagonal block")
 _REASON = re.compile(
     r"\b(?:since|because|provided|(?:use[sd]?|using|fact) that) (?:(?!then |we )\w+ ){0,5}$"
 )
@@ -27,9 +29,9 @@ def stray_properties(words: Sequence[Word], read: Sequence[Declaration]) -> Iter
     settled = {one.detail for one in read if one.kind in ("fact", "denied", "unread")}
     for phrase, value in english.PROPERTIES.items():
         before, found, _ = text.partition(f" {phrase} ")
-        is_noun = value is Property.DIAGONAL and before.split()[-1:] in (["the"], ["its"], ["off"])
+        is_other = value is Property.DIAGONAL and _OTHER_DIAGONAL.search(text)
         is_denied = not english.NEGATIONS.isdisjoint(before.split()[-8:])
-        if not found or is_noun or is_denied or value in _OF_ENTRIES:
+        if not found or is_other or is_denied or value in _OF_ENTRIES:
             continue
         values = [value]
         if value is Property.ORTHOGONAL:

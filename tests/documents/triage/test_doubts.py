@@ -354,6 +354,11 @@ def test_hypothesis_in_an_unread_wording_raises_no_alarm(before, after):
     assert verdicts(THIN % ("The columns are not orthonormal. We have", ""))[-1] in "rc"
 
 
+def test_block_diagonal_is_not_diagonal():
+    text = SQUARES + r"We stack them into a %s matrix. \[ (AB)^T = B^T A^T = B^T A \]"
+    assert verdicts(text % "diagonal") + verdicts(text % "block diagonal") == "pupc"
+
+
 def test_property_in_an_unread_wording_excuses_no_factor():
     text = r"Let $W \in \mathbb{R}^{d \times k}$. Its columns being orthonormal, we have "
     assert verdicts(text + r"\[ \|Wc\|^2 = 2 c^T W^T W c \]")[-1] == "r"
