@@ -19,11 +19,10 @@ from symderive.evaluate.problem import Constraint, Problem
 from symderive.evaluate.properties import is_zero
 from symderive.evaluate.rules import scope_of
 from symderive.evaluate.scope import Scope
-from symderive.evaluate.systems import System, is_met, residuals
+from symderive.evaluate.systems import MOST_UNKNOWNS, System, is_met, residuals
 from symderive.evaluate.values import Matrix
 from symderive.terms import OverBudget, Unsupported
 
-_MOST_UNKNOWNS = 150
 _NEWTON_FAILURES = 6
 _LINES = 3
 
@@ -157,7 +156,7 @@ class Solver:
         fallback = None
         try:
             system = System(scope, touched, names)
-            for moved in method(system) if 0 < len(system.moves) <= _MOST_UNKNOWNS else ():
+            for moved in method(system) if 0 < len(system.moves) <= MOST_UNKNOWNS else ():
                 # Nothing rests on how the values were found: every constraint is checked again.
                 if is_met(placed := system.placed(moved), constraints):
                     zeroed = any(map(is_zero, moved.values()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from symderive.evaluate import values
 from symderive.evaluate.draws import Member
@@ -12,6 +13,7 @@ from symderive.evaluate.scope import Scope
 from symderive.evaluate.values import Dual, Matrix, Value
 from symderive.terms import Property, Symbol
 
+MOST_UNKNOWNS = 150
 _MIRRORS = {
     Property.SYMMETRIC: 1,
     Property.POSITIVE_DEFINITE: 1,
@@ -57,13 +59,15 @@ class System:
         ]
         self.miss = self._column(self.scope)
         self.start = {key: value for key, value in self.scope.seen.items() if key[0] in names}
-        self.moves = [
+        moves = (
             (member, direction)
             for member, value in self.start.items()
             for direction in _directions(
                 *values.dimensions(value), scope.draws.held(member) if kept else ()
             )
-        ]
+        )
+        # Each move is a whole matrix, and one more than the limit shows that there are too many.
+        self.moves = list(islice(moves, MOST_UNKNOWNS + 1))
         self._varying = {name: scope.draws.problem.followers(name) for name in names}
 
     def _column(self, scope: Scope, level: int = 0) -> Matrix:
